@@ -1,0 +1,104 @@
+"""Which names an expression can take, and so which piles and cells it can mean."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from cardsim.language import tree as t
+
+OwnerKind = Literal["game", "player", "team"]
+CELL_KINDS = {t.Type.INT: "sto", t.Type.STR: "str", t.Type.MAP: "points"}
+
+
+class Place(NamedTuple):
+    """All the piles or cells of one kind and name, whichever player or team owns them."""
+
+    owner: OwnerKind
+    kind: str
+    name: str
+
+
+def owner_kind(owner: t.Expr | None) -> OwnerKind:
+    if owner is None:
+        return "game"
+    return "player" if owner.type is t.Type.PLAYER else "team"
+
+
+class Places:
+    def __init__(self, rules: t.Rules) -> None:
+        self.nodes = [node for node in t.walk(rules) if node is not rules]
+        self.binders: dict[t.Binding, t.Loop | t.Let] = {
+            node.binding: node for node in self.nodes if isinstance(node, t.Loop | t.Let)
+        }
+        self.values: dict[str, set[str]] = defaultdict(set)  # of each attribute
+        for card in rules.cards:
+            for key, value in card.attributes.items():
+                self.values[key].add(value)
+        self._stored: dict[Place, set[str]] = defaultdict(set)
+        self._names: dict[t.Expr, frozenset[str]] = {}
+        self._settle_stored_names()
+
+        written = {
+            name for node in self.nodes if isinstance(node, t.Name | t.Names) for name in self.names(node)
+        }
+        self.all_names = sorted(written.union([""], self.values, *self.values.values()))
+        self.name_numbers = {name: number for number, name in enumerate(self.all_names)}
+
+    def source(self, binding: t.Binding) -> t.Expr:
+        """The value of a `let`, or the collection that a loop takes its members from."""
+        binder = self.binders[binding]
+        return binder.value if isinstance(binder, t.Let) else binder.collection
+
+    def names(self, expr: t.Expr) -> frozenset[str]:
+        """Every value that a name, or a member of a list of names, can have."""
+        if expr not in self._names:
+            self._names[expr] = self._find_names(expr)
+        return self._names[expr]
+
+    def of(self, expr: t.Expr) -> frozenset[Place]:
+        """Every place that a cell, a PILE or PILES can be."""
+        match expr:
+            case t.Cell():
+                kind, key = CELL_KINDS[expr.type], expr.key
+            case t.Pile() | t.Indexed():
+                kind, key = expr.kind, expr.name
+            case t.Var():
+                return self.of(self.source(expr.binding))
+            case t.GroupAt(groups=inner) | t.Filter(collection=inner):
+                return self.of(inner)
+            case _:
+                raise TypeError(f"{type(expr).__name__} names no place")
+        return frozenset(Place(owner_kind(expr.owner), kind, name) for name in self.names(key))
+
+    def is_memory(self, expr: t.Expr) -> bool:
+        """Whether this is a `mem` pile, or a collection of them."""
+        return expr.type in (t.Type.PILE, t.Type.PILES) and next(iter(self.of(expr))).kind == "mem"
+
+    def _find_names(self, expr: t.Expr) -> frozenset[str]:
+        match expr:
+            case t.Name():
+                return frozenset([expr.value])
+            case t.Names():
+                return frozenset(expr.values)
+            case t.Var():
+                return self.names(self.source(expr.binding))
+            case t.Filter():
+                return self.names(expr.collection)
+            case t.Attribute():
+                return frozenset([""]).union(*(self.values.get(key, ()) for key in self.names(expr.key)))
+            case t.Cell():
+                return frozenset([""]).union(*(self._stored[place] for place in self.of(expr)))
+        raise TypeError(f"{type(expr).__name__} gives no name")
+
+    def _settle_stored_names(self) -> None:
+        writes = [node for node in self.nodes if isinstance(node, t.SetCell) and node.cell.type is t.Type.STR]
+        changed = True
+        while changed:
+            changed = False
+            self._names.clear()
+            for write in writes:
+                for place in self.of(write.cell):
+                    if not self.names(write.value) <= self._stored[place]:
+                        self._stored[place] |= self.names(write.value)
+                        changed = True
