@@ -1,0 +1,121 @@
+"""What came of a plan: its digests, and how its games ended."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from cardsim.language.errors import Position
+from cardsim.language.limits import Cause
+from cardsim.records.batch import Batch
+from cardsim.runs.plan import Plan
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Stop:
+    """All the games that stopped early for one cause at one place."""
+
+    cause: Cause
+    position: Position
+    count: int
+    game: int  # the number of the first of them
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How some games ended. Tallies add up, to the same sum in any order."""
+
+    finished: int = 0
+    stops: tuple[Stop, ...] = ()  # in the order of their first games
+    ties: int = 0  # finished games of two or more seats in which every seat came first
+    without_decisions: int = 0  # finished games in which nobody had a decision
+    rollouts: int = 0
+    failed_rollouts: int = 0
+
+    @property
+    def unfinished(self) -> int:
+        """Games that reached a limit."""
+        return sum(stop.count for stop in self.stops if stop.cause.is_limit)
+
+    @property
+    def failed(self) -> int:
+        """Games that met a fault."""
+        return sum(stop.count for stop in self.stops if not stop.cause.is_limit)
+
+    @property
+    def games(self) -> int:
+        return self.finished + self.unfinished + self.failed
+
+    @classmethod
+    def of(cls, batch: Batch) -> Tally:
+        games = batch.games
+        stops = _stops(batch)
+        stopped = sum(stop.count for stop in stops)
+        decisions = games.decisions[games.cause == 0] if stopped else games.decisions
+        return cls(
+            finished=len(decisions),
+            stops=stops,
+            ties=_ties(batch),
+            without_decisions=len(decisions) - int(np.count_nonzero(decisions)),
+            rollouts=int(games.rollouts.sum()),
+            failed_rollouts=int(games.failed_rollouts.sum()),
+        )
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(
+            self.finished + other.finished,
+            _merged((*self.stops, *other.stops)),
+            self.ties + other.ties,
+            self.without_decisions + other.without_decisions,
+            self.rollouts + other.rollouts,
+            self.failed_rollouts + other.failed_rollouts,
+        )
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[T]):
+    plan: Plan
+    digests: list[T]  # one for each batch, in game order
+    tally: Tally
+
+
+def _stops(batch: Batch) -> tuple[Stop, ...]:
+    games = batch.games
+    if not games.cause.any():
+        return ()
+    rows = np.flatnonzero(games.cause)
+    keys = games.cause[rows].astype(np.int64) << 56 | games.line[rows].astype(np.int64) << 28
+    _, firsts, counts = np.unique(keys | games.column[rows], return_index=True, return_counts=True)
+    return _merged(
+        Stop(
+            Cause(int(games.cause[row])),
+            Position(int(games.line[row]), int(games.column[row])),
+            int(count),
+            int(games.game[row]),
+        )
+        for row, count in zip(rows[firsts], counts, strict=True)
+    )
+
+
+def _ties(batch: Batch) -> int:
+    ranks = batch.games.ranks
+    if ranks.shape[1] < 2:
+        return 0
+    # A seat at a time: NumPy is slow to reduce along a short axis.
+    tied = ranks[:, 0] == 1
+    for seat in range(1, ranks.shape[1]):
+        tied &= ranks[:, seat] == 1
+    return int(np.count_nonzero(tied))
+
+
+def _merged(stops: Iterable[Stop]) -> tuple[Stop, ...]:
+    groups: dict[tuple[Cause, Position], Stop] = {}
+    for stop in sorted(stops, key=lambda stop: stop.game):
+        first = groups.get((stop.cause, stop.position))
+        groups[stop.cause, stop.position] = replace(first, count=first.count + stop.count) if first else stop
+    return tuple(groups.values())
