@@ -1,0 +1,55 @@
+"""The two ways of running the experiments and counting their results."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from cardsim.language.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Convention:
+    name: str
+    player: str  # the skilled player, by its short name
+    random_factor: int  # the all-random experiment plays this many times as many games
+    every_seat: (
+        bool  # the lone skilled player rotates and Fairness is the worst seat's; else seat 0 stands for all
+    )
+    split_wins: bool  # a first place shared by k players counts 1/k for each, rather than 1
+    every_winner: bool  # Drama and Security average over the winners, rather than follow the lowest seat
+    level_is_behind: (
+        tuple[int, ...] | None
+    )  # player counts at which a point on the threshold is below; None: all
+
+    def counts_level_as_behind(self, seats: int) -> bool:
+        return self.level_is_behind is None or seats in self.level_is_behind
+
+
+DEFAULT = Convention(
+    name="default",
+    player="mc:memory=none",
+    random_factor=100,
+    every_seat=True,
+    split_wins=True,
+    every_winner=True,
+    level_is_behind=None,
+)
+
+BLOG = Convention(
+    name="blog",
+    player="mc:memory=none",
+    random_factor=1,
+    every_seat=False,
+    split_wins=False,
+    every_winner=False,
+    # The blog's estimates passed through text with 15 digits, which put 5/6 just below itself.
+    level_is_behind=(4,),
+)
+
+CONVENTIONS = {convention.name: convention for convention in (DEFAULT, BLOG)}
+
+
+def convention_named(name: str) -> Convention:
+    if not isinstance(name, str) or name not in CONVENTIONS:
+        raise UsageError(f"there is no convention {name!r}; the conventions are {', '.join(CONVENTIONS)}")
+    return CONVENTIONS[name]

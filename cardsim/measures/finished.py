@@ -1,0 +1,40 @@
+"""The part of a batch that may be scored."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
+
+Columns = TypeVar("Columns", GameColumns, DecisionColumns, EstimateColumns)
+
+
+def finished(batch: Batch) -> Batch:
+    """The batch less the games that met a fault or a limit."""
+    if not batch.games.cause.any():
+        return batch
+    games = batch.games.cause == 0
+    decisions = games[game_rows(batch)]
+    estimated = batch.decisions.estimated
+    estimates = np.repeat(decisions[estimated], batch.decisions.options[estimated])
+    return Batch(
+        _rows(batch.games, games), _rows(batch.decisions, decisions), _rows(batch.estimates, estimates)
+    )
+
+
+def game_rows(batch: Batch) -> NDArray[np.intp]:
+    """For each decision, its game's row in the batch."""
+    return np.repeat(np.arange(len(batch.games.game)), kept_decisions(batch))
+
+
+def kept_decisions(batch: Batch) -> NDArray[np.intp]:
+    """For each game, how many of its decisions the batch holds."""
+    return np.diff(np.searchsorted(batch.decisions.game, batch.games.game, side="right"), prepend=0)
+
+
+def _rows(columns: Columns, wanted: NDArray[np.bool_]) -> Columns:
+    return type(columns)(*(getattr(columns, column.name)[wanted] for column in fields(columns)))

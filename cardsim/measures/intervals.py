@@ -1,0 +1,135 @@
+"""Means over games that add up exactly across batches, and their 95% intervals."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import sqrt
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+ALPHA = 0.05
+RESAMPLES = 2000
+# Games are pooled by deal into at most this many groups, so memory and bootstrap time stay flat. It is
+# a prime, so that no group falls into step with the rotation of seats.
+GROUPS = 1009
+# Multiples of this add without rounding, and so to the same total in any order.
+_GRID = 2.0**-36
+_DECIMALS = 9
+
+
+@dataclass(frozen=True)
+class Value:
+    """A measure with its 95% interval, or the reason why it is undefined. One game gives no interval."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+    @classmethod
+    def of(cls, value: float, bounds: tuple[float, float] | None) -> Value:
+        if bounds is None:
+            return cls(_tidy(value))
+        return cls(_tidy(value), _tidy(min(value, *bounds)), _tidy(max(value, *bounds)))
+
+    def to_json(self) -> dict[str, float | None] | None:
+        return None if self.value is None else {"value": self.value, "low": self.low, "high": self.high}
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A total over a count, both kept for each group of whole games so that games can be resampled."""
+
+    groups: NDArray[np.int16]  # those that hold anything, ascending
+    totals: Floats
+    counts: Floats
+
+    @classmethod
+    def of(cls, deals: NDArray[np.int64], totals: NDArray[Any], counts: NDArray[Any] | None = None) -> Mean:
+        """From a total for each game, and the number of things it sums: one, unless `counts` is given."""
+        if totals.dtype.kind == "f":
+            totals = np.rint(totals / _GRID) * _GRID
+        return cls._pooled(deals - deals // GROUPS * GROUPS, totals, counts)  # NumPy's % is slower
+
+    @classmethod
+    def _pooled(cls, groups: NDArray[Any], totals: NDArray[Any], counts: NDArray[Any] | None) -> Mean:
+        sizes = np.bincount(groups, counts)
+        used = np.flatnonzero(sizes)
+        sums = np.bincount(groups, totals)
+        return cls(used.astype(np.int16), sums[used].astype(np.float64), sizes[used].astype(np.float64))
+
+    def __add__(self, other: Mean) -> Mean:
+        return self._pooled(
+            np.concatenate([self.groups, other.groups]),
+            np.concatenate([self.totals, other.totals]),
+            np.concatenate([self.counts, other.counts]),
+        )
+
+    @property
+    def count(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def value(self) -> float:
+        return float(self.totals.sum() / self.counts.sum())
+
+    def resampled(self) -> Floats:
+        """The mean of each bootstrap sample. Means over the same deals draw the same samples."""
+        weights = _weights(len(self.groups))
+        # einsum, since a matrix product wakes a pool of spinning BLAS threads.
+        means: Floats = np.einsum("rg,g->r", weights, self.totals) / np.einsum(
+            "rg,g->r", weights, self.counts
+        )
+        return means
+
+    def estimate(self, if_empty: str) -> Value:
+        if not self.count:
+            return Value(reason=if_empty)
+        return Value.of(self.value, percentiles(self.resampled(), len(self.groups)))
+
+
+def percentiles(resampled: Floats, groups: int) -> tuple[float, float] | None:
+    """The 95% interval from bootstrap samples of so many groups."""
+    if groups < 2:
+        return None
+    tail = ALPHA / 2
+    if groups < 200:
+        from scipy.special import stdtrit
+
+        # Small samples understate their own spread: reach as far into the tails as Student's t would.
+        tail = NormalDist().cdf(sqrt(groups / (groups - 1)) * stdtrit(groups - 1, tail))
+    low, high = np.quantile(resampled, [tail, 1 - tail])
+    return float(low), float(high)
+
+
+def share_interval(total: float, squares: float, games: int, among: int = 1) -> tuple[float, float]:
+    """An interval for the mean of shares between 0 and 1, which holds for `among` such means at once.
+
+    It is Agresti and Coull's, with the observed variance so that split wins narrow it.
+    """
+    z = NormalDist().inv_cdf(1 - ALPHA / (2 * among))
+    padded = games + z * z
+    centre = (total + z * z / 2) / padded
+    variance = (squares + z * z / 2) / padded - centre * centre
+    reach = z * sqrt(variance / padded)
+    return max(0.0, centre - reach), min(1.0, centre + reach)
+
+
+@lru_cache(maxsize=2)
+def _weights(groups: int) -> Floats:
+    """Samples by groups: how often each group is drawn. Fixed, so intervals depend on the records alone."""
+    rng = np.random.default_rng(groups)
+    weights = np.empty((RESAMPLES, groups))
+    for sample in weights:
+        sample[:] = np.bincount(rng.integers(groups, size=groups), minlength=groups)
+    return weights
+
+
+def _tidy(number: float) -> float:
+    return round(float(number), _DECIMALS) + 0.0  # adding 0 turns -0.0 into 0.0

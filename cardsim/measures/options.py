@@ -1,0 +1,71 @@
+"""Measures of the choices on offer: Convergence, and the number of options over time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.measures.finished import finished, kept_decisions
+from cardsim.measures.intervals import Floats, Mean
+from cardsim.records.batch import Batch
+
+
+def convergence(batch: Batch) -> Mean:
+    """(1 - slope)/2 of each game's least-squares line through its option counts. It needs two decisions."""
+    batch = finished(batch)
+    lengths = kept_decisions(batch)
+    rows, options = np.repeat(np.arange(len(lengths)), lengths), batch.decisions.options
+    sum_y = np.bincount(rows, options, len(lengths))
+    sum_xy = np.bincount(rows, _decision_numbers(lengths) * options, len(lengths))
+    sloped = lengths > 1
+    t = lengths[sloped].astype(np.float64)
+    slopes = (12 * sum_xy[sloped] - 6 * (t - 1) * sum_y[sloped]) / (t * (t * t - 1))
+    return Mean.of(batch.games.deal[sloped], (1 - slopes) / 2)
+
+
+class OptionCurve(NamedTuple):
+    """For each decision number, over the games that reach it."""
+
+    games: NDArray[np.int64]
+    mean: Floats
+    low: NDArray[np.int64]  # the 10th percentile
+    high: NDArray[np.int64]  # the 90th
+
+
+@dataclass(frozen=True)
+class OptionCounts:
+    """How many games had each number of options at each decision number."""
+
+    cells: NDArray[np.int64]  # decision number << 32 | options, ascending
+    games: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, batch: Batch) -> OptionCounts:
+        batch = finished(batch)
+        if not len(batch.decisions.game):
+            return cls(np.zeros(0, np.int64), np.zeros(0, np.int64))
+        cells = _decision_numbers(kept_decisions(batch)) << 32 | batch.decisions.options
+        return cls(*np.unique(cells, return_counts=True))
+
+    def __add__(self, other: OptionCounts) -> OptionCounts:
+        if not len(other.cells):
+            return self
+        cells, where = np.unique(np.concatenate([self.cells, other.cells]), return_inverse=True)
+        games = np.bincount(where, np.concatenate([self.games, other.games]))
+        return OptionCounts(cells, games.astype(np.int64))
+
+    def curve(self) -> OptionCurve:
+        numbers, options = self.cells >> 32, self.cells & 0xFFFFFFFF
+        games = np.bincount(numbers, self.games).astype(np.int64)
+        mean = np.bincount(numbers, self.games * options) / games
+        before, running = np.cumsum(games) - games, np.cumsum(self.games)
+        low, high = (options[np.searchsorted(running, before - -games * tenths // 10)] for tenths in (1, 9))
+        return OptionCurve(games, mean, low, high)
+
+
+def _decision_numbers(lengths: NDArray[Any]) -> NDArray[np.int64]:
+    """Each decision's number within its game, from 0."""
+    return np.arange(lengths.sum(), dtype=np.int64) - np.repeat(np.cumsum(lengths) - lengths, lengths)

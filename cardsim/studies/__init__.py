@@ -1,0 +1,1 @@
+"""Studies: each plans some runs and gathers measures from them."""
