@@ -1,0 +1,10 @@
+"""From nested lists to the checked tree: forms, names and types.
+
+To add a form, write a builder with its template (see `templates`) in the module for its subject.
+"""
+
+# Importing a module of builders registers its forms.
+from cardsim.language.checker import actions, cards, control, numbers, sequences, shapes, storage  # noqa: F401
+from cardsim.language.checker.program import check_game
+
+__all__ = ["check_game"]

@@ -1,0 +1,241 @@
+"""The checker's state, and its dispatch from a list to the builder of that form."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from cardsim.language import tree
+from cardsim.language.checker import advice
+from cardsim.language.checker.dialects import Dialect
+from cardsim.language.checker.templates import (
+    EXPRESSIONS,
+    STATEMENTS,
+    TYPED,
+    Mistake,
+    Template,
+    fitting,
+    is_literal,
+)
+from cardsim.language.errors import Position
+from cardsim.language.findings import Findings
+from cardsim.language.limits import INT_MAX, INT_MIN, Limits
+from cardsim.language.suggestions import closest, listed
+from cardsim.language.syntax import Atom, Form, Item, head_of, is_atom, sketch
+from cardsim.language.tree import Binding, Expr, PileKind, Stmt, Type
+
+Constant = int | str | tuple[str, ...] | range
+_Node = TypeVar("_Node")
+
+# Builders of the forms that do not begin with a keyword. Each answers None to a list of another shape.
+SHAPES: list[Callable[[Checker, Form], Expr | None]] = []
+
+
+@dataclass(frozen=True)
+class Variable:
+    """What a variable stands for. The meaning is None if its definition had an error."""
+
+    meaning: Binding | Constant | None
+    position: Position
+
+
+class Checker:
+    """Turns lists into nodes.
+
+    After an error, `expect` and `statement` return a bare `Expr` or `Stmt`, so that the rest of the form
+    is still checked. A tree with such a gap is never handed out.
+    """
+
+    def __init__(self, findings: Findings, dialect: Dialect, limits: Limits) -> None:
+        self.findings = findings
+        self.dialect = dialect
+        self.limits = limits
+        self.variables: dict[str, Variable] = {}
+        self.pile_kinds: dict[Binding, PileKind | None] = {}
+        self.counts: dict[str, int] = {}  # of "player" and "team", once the setup has given them
+        self.in_choice = False
+
+    @contextmanager
+    def recovering(self) -> Iterator[None]:
+        """Report a mistake, and go on after the block."""
+        try:
+            yield
+        except Mistake as mistake:
+            if mistake.message:
+                self.findings.error(mistake.position, mistake.message)
+
+    def expression(self, item: Item, wanted: Type | None = None) -> Expr:
+        """A value of any type. `wanted` only helps to read a doubtful word."""
+        if isinstance(item, Atom):
+            return self._atom(item, wanted)
+        if not item.items:
+            raise Mistake(item.position, "these parentheses are empty, but a value is needed here")
+        for shape in SHAPES:
+            if value := shape(self, item):
+                return value
+        if item.head in EXPRESSIONS:
+            return self._build(item, EXPRESSIONS[item.head])
+        culprit, message = advice.unknown_value(item)
+        raise Mistake(culprit.position, message)
+
+    def expect(self, item: Item, wanted: Type, user: str) -> Expr:
+        """A value of one type, needed by the form called `user`."""
+        with self.recovering():
+            value = self.expression(item, wanted)
+            if value.type is wanted or (value.type, wanted) == (Type.PILE, Type.CARDS):
+                return value
+            raise Mistake(item.position, advice.wrong_type(user, wanted, item, value.type))
+        return Expr(item.position, wanted)
+
+    def collection(self, item: Item, user: str) -> Expr:
+        value = self.expression(item)
+        if value.type is Type.TEAM:
+            return tree.Members(value.position, Type.PLAYERS, value)
+        if value.type not in tree.MEMBER_TYPE:
+            raise Mistake(
+                item.position,
+                f"{user} needs a collection, such as a pile, player or (range 1 .. 3), "
+                f"but {sketch(item)} is {value.type.value}",
+            )
+        return value
+
+    def statement(self, item: Item) -> Stmt:
+        with self.recovering():
+            if isinstance(item, Atom):
+                remedy = "; is a ( missing before it?" if item.text in (*STATEMENTS, *EXPRESSIONS) else ""
+                raise Mistake(item.position, f"an action is needed here, not {sketch(item)}{remedy}")
+            if item.head == "shuffle" and item.word(1) == "faro":
+                message = "shuffle faro is not supported, as no dialect defines it; write (shuffle PILE)"
+                raise Mistake(item.position, message)
+            if item.head in STATEMENTS:
+                return self._build(item, STATEMENTS[item.head])
+            if not item.items:
+                raise Mistake(item.position, "these parentheses are empty; to do nothing, write (turn pass)")
+            if isinstance(item.items[0], Form) or is_atom(item.items[0], "VARIABLE"):
+                return self._guard(item)
+            if item.head in EXPRESSIONS or item.head == "game":
+                message = f"{sketch(item)} is a value, but an action is needed here"
+                raise Mistake(item.position, f"{message}; a test guards an action as (TEST ACTION)")
+            raise Mistake(item.items[0].position, advice.unknown_head(item, "action", STATEMENTS))
+        return Stmt(item.position)
+
+    @contextmanager
+    def binding(self, variable: Item, value: Expr | None, *, member: bool) -> Iterator[Binding]:
+        """Let a variable stand for a value, or for a member of it. None is a value with an error."""
+        name = self.variable_name(variable)
+        if value is None:
+            binding = Binding(name, Type.INT)
+        else:
+            binding = Binding(name, tree.MEMBER_TYPE[value.type] if member else value.type)
+            self.pile_kinds[binding] = self.pile_kind(value)
+        hidden = self.variables.pop(name, None)
+        self.variables[name] = Variable(binding if value else None, variable.position)
+        try:
+            yield binding
+        finally:
+            del self.variables[name]
+            if hidden:
+                self.variables[name] = hidden
+
+    def variable_name(self, item: Item) -> str:
+        if not isinstance(item, Atom) or item.type not in ("VARIABLE", "NAME"):
+            raise Mistake(item.position, f"a variable such as 'X is needed here, not {sketch(item)}")
+        name = item.text.removeprefix("'").upper()
+        if not re.fullmatch("[A-Z0-9_]+", name):
+            self.findings.error(item.position, "variables have only the capitals A to Z, digits and _")
+        elif item.text != f"'{name}":
+            self.findings.error(item.position, f"a variable is an apostrophe and capitals; write '{name}")
+        return name
+
+    def pile_kind(self, value: Expr) -> PileKind | None:
+        """The kind of a real pile or of indexed piles, however they are reached."""
+        match value:
+            case tree.Pile() | tree.Indexed():
+                return value.kind
+            case tree.Var(type=Type.PILE | Type.PILES):
+                return self.pile_kinds[value.binding]
+            case tree.GroupAt(groups=piles) | tree.Filter(type=Type.PILES, collection=piles):
+                return self.pile_kind(piles)
+        return None
+
+    def _build(self, form: Form, templates: Sequence[Template[_Node]]) -> _Node:
+        template = fitting(form, templates)
+        operands = [
+            self.expect(item, TYPED[part], form.head) if part in TYPED else item
+            for part, item in template.pairs(form)
+            if not is_literal(part)
+        ]
+        return template.build(self, form, *operands)
+
+    def _guard(self, form: Form) -> Stmt:
+        first, *rest = form.items
+        starts_with_action = head_of(first) in STATEMENTS.keys() - EXPRESSIONS.keys()
+        if starts_with_action or not rest:
+            if rest or not starts_with_action:
+                remedy = "a guarded action is (TEST ACTION), and several actions are (do (ACTION ...))"
+            else:
+                remedy = "remove the outer pair of parentheses"
+            raise Mistake(form.position, f"{sketch(form)} is not an action; {remedy}")
+        test = self.expect(first, Type.BOOL, "a guard")
+        if len(rest) > 1:
+            message = "a test guards one action, and there is no else; join several with (do (ACTION ...))"
+            raise Mistake(rest[1].position, message)
+        return tree.Guard(form.position, test, self.statement(rest[0]))
+
+    def _atom(self, atom: Atom, wanted: Type | None) -> Expr:
+        if atom.type == "NAME" or (wanted is Type.STR and atom.text.isdigit()):
+            return tree.Name(atom.position, Type.STR, atom.text)
+        if atom.type == "NUMBER":
+            return tree.Number(atom.position, Type.INT, literal_number(atom))
+        if atom.type == "VARIABLE" and wanted is Type.MAP:
+            key = tree.Name(atom.position, Type.STR, self.variable_name(atom))
+            return tree.Cell(atom.position, Type.MAP, None, key)
+        if atom.type == "VARIABLE":
+            return self._variable(atom)
+        if atom.text in ("player", "team") and wanted is not Type.STR:
+            return tree.Everyone(atom.position, Type.PLAYERS if atom.text == "player" else Type.TEAMS, False)
+        raise Mistake(atom.position, advice.bare_word(atom, wanted))
+
+    def _variable(self, atom: Atom) -> Expr:
+        name, at = self.variable_name(atom), atom.position
+        if name not in self.variables:
+            raise Mistake(at, f"{sketch(atom)} is not defined here; {self._in_scope(name)}")
+        match meaning := self.variables[name].meaning:
+            case None:
+                raise Mistake(at)
+            case Binding():
+                return tree.Var(at, meaning.type, meaning)
+            case int():
+                return tree.Number(at, Type.INT, meaning)
+            case str():
+                return tree.Name(at, Type.STR, meaning)
+            case range():
+                ends = [tree.Number(at, Type.INT, end) for end in (meaning.start, meaning.stop - 1)]
+                return tree.Range(at, Type.INTS, *ends)
+            case _:
+                return tree.Names(at, Type.STRS, meaning)
+
+    def _in_scope(self, unknown: str) -> str:
+        if not self.variables:
+            return "a variable is made by declare, let, all, any or filter, and lives only inside that form"
+        names = [f"'{name} (line {known.position.line})" for name, known in reversed(self.variables.items())]
+        match = closest(unknown, self.variables)
+        return f"in scope {'are' if len(names) > 1 else 'is'} {listed(names)}" + (
+            f"; did you mean '{match}?" if match else ""
+        )
+
+
+def literal_number(atom: Atom) -> int:
+    sign, digits = -1 if atom.text[0] == "-" else 1, atom.text.lstrip("-0") or "0"
+    if len(digits) > 10 or not INT_MIN <= sign * int(digits) <= INT_MAX:
+        message = f"{sketch(atom)} is outside the range of numbers, {INT_MIN:,} to {INT_MAX:,}"
+        raise Mistake(atom.position, message)
+    return sign * int(digits)
+
+
+def is_gap(value: Expr) -> bool:
+    """Whether this stands in for a value with an error."""
+    return type(value) is Expr

@@ -1,0 +1,95 @@
+"""Forms that give a number or a test."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any, cast
+
+from cardsim.language import tree
+from cardsim.language.arithmetic import calculate
+from cardsim.language.checker import advice
+from cardsim.language.checker.core import Checker
+from cardsim.language.checker.templates import Mistake, expression_form
+from cardsim.language.syntax import Atom, Form, Item, sketch
+from cardsim.language.tree import Cell, Expr, Type
+
+_COMPARABLE = (Type.INT, Type.STR, Type.CARD, Type.PLAYER, Type.TEAM)
+
+
+@expression_form("(+|* NUMBER NUMBER ...)", "(-|//|%|^ NUMBER NUMBER)", "(tri|fib NUMBER)")
+def arithmetic(checker: Checker, form: Form, *operands: Expr) -> Expr:
+    values = [operand.value for operand in operands if isinstance(operand, tree.Number)]
+    if len(values) == len(operands):
+        with suppress(ArithmeticError):  # a fault only if play comes this way
+            return tree.Number(form.position, Type.INT, calculate(form.head, values))
+    return tree.Arithmetic(form.position, Type.INT, cast(Any, form.head), operands)
+
+
+@expression_form("(random NUMBER)", "(random NUMBER .. NUMBER)")
+def random(checker: Checker, form: Form, *ends: Expr) -> Expr:
+    low = ends[0] if len(ends) == 2 else tree.Number(form.position, Type.INT, 0)
+    return tree.Random(form.position, Type.INT, low, ends[-1])
+
+
+@expression_form("(size COLLECTION)")
+def size(checker: Checker, form: Form, collection: Item) -> Expr:
+    return tree.Size(form.position, Type.INT, checker.collection(collection, "size"))
+
+
+@expression_form("(score CARD using MAP)")
+def score(checker: Checker, form: Form, card: Expr, points: Cell) -> Expr:
+    return tree.Score(form.position, Type.INT, card, points)
+
+
+@expression_form("(sum|scoremax|scoremin CARDS using MAP)")
+def total(checker: Checker, form: Form, cards: Expr, points: Cell) -> Expr:
+    return tree.Total(form.position, Type.INT, cast(Any, form.head.removeprefix("score")), cards, points)
+
+
+@expression_form("(pid PLAYER)", "(tid TEAM)")
+def number_of(checker: Checker, form: Form, who: Expr) -> Expr:
+    return tree.NumberOf(form.position, Type.INT, who, checker.dialect.base)
+
+
+@expression_form("(<|<=|>|>= NUMBER NUMBER)")
+def order(checker: Checker, form: Form, left: Expr, right: Expr) -> Expr:
+    return tree.Compare(form.position, Type.BOOL, cast(Any, form.head), left, right)
+
+
+@expression_form("(==|!= VALUE VALUE)")
+def equality(checker: Checker, form: Form, first: Item, second: Item) -> Expr:
+    sides = []
+    for item in (first, second):
+        with checker.recovering():
+            sides.append(checker.expression(item))
+    if len(sides) < 2:
+        return Expr(form.position, Type.BOOL)
+    left, right = _as_name(first, *sides), _as_name(second, *reversed(sides))
+    if left.type is not right.type:
+        raise Mistake(
+            form.position,
+            f"{form.head} compares two of a kind, but {sketch(first)} is {left.type.value} "
+            f"and {sketch(second)} is {right.type.value}"
+            + (advice.conversion(left.type, right.type) or advice.conversion(right.type, left.type)),
+        )
+    if left.type not in _COMPARABLE:
+        message = f"{form.head} compares numbers, names, cards, players or teams"
+        raise Mistake(form.position, f"{message}, but {sketch(first)} is {left.type.value}")
+    return tree.Compare(form.position, Type.BOOL, cast(Any, form.head), left, right)
+
+
+def _as_name(item: Item, value: Expr, other: Expr) -> Expr:
+    """Digits that are compared with a name are a name, as in (== (cardatt RANK 'C) 7)."""
+    if other.type is Type.STR and isinstance(item, Atom) and item.text.isdigit():
+        return tree.Name(item.position, Type.STR, item.text)
+    return value
+
+
+@expression_form("(and|or TEST ...)")
+def logic(checker: Checker, form: Form, *tests: Expr) -> Expr:
+    return tree.Logic(form.position, Type.BOOL, cast(Any, form.head), tests) if tests[1:] else tests[0]
+
+
+@expression_form("(not TEST)")
+def negation(checker: Checker, form: Form, test: Expr) -> Expr:
+    return tree.Not(form.position, Type.BOOL, test)

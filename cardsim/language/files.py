@@ -1,0 +1,48 @@
+"""Where the grammar and the games are."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from cardsim.language.errors import UsageError
+from cardsim.language.suggestions import closest, listed
+
+
+def data_folder(name: str) -> Path:
+    """A folder that is inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def bundled_games() -> dict[str, Path]:
+    """The games that come with cardsim, by name."""
+    return dict(sorted((path.stem, path) for path in data_folder("games").glob("*.rcy")))
+
+
+def find_game(game: str | os.PathLike[str]) -> Path:
+    """The file at a path or, failing that, the bundled game of that name."""
+    if not isinstance(game, str | os.PathLike):
+        raise UsageError(f"a game is a path or a bundled game's name, not {type(game).__name__}")
+    text = os.fspath(game)
+    bundled = bundled_games()
+    if os.path.exists(text) and not os.path.isdir(text):
+        return Path(text)
+    if text in bundled:
+        return bundled[text]
+    if os.path.isdir(text):
+        raise UsageError(f"{text} is a folder; name a rules file in it")
+    if match := closest(text, bundled) or _similar_file(text):
+        raise UsageError(f"there is no file or bundled game {text!r}; did you mean {match}?")
+    names = listed(bundled, most=100) or "missing"
+    raise UsageError(f"there is no file or bundled game {text!r}; the bundled games are {names}")
+
+
+def _similar_file(path: str) -> str | None:
+    folder, name = os.path.split(path)
+    try:
+        neighbours = [entry for entry in os.listdir(folder or ".") if entry.endswith((".rcy", ".gdl"))]
+    except (OSError, ValueError):
+        return None
+    match = closest(name, sorted(neighbours))
+    return os.path.join(folder, match) if match else None

@@ -1,0 +1,48 @@
+"""The diagnostics gathered in one reading of a game."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from cardsim.language.errors import Diagnostic, Position, RulesError, Source
+
+MOST_OF_A_SEVERITY = 50
+
+
+class Findings:
+    """Errors, warnings and notes, each said once. A flood of errors ends the reading."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._found: dict[str, dict[tuple[Position, str], Diagnostic]] = {
+            "error": {},
+            "warning": {},
+            "note": {},
+        }
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return list(self._found["error"].values())
+
+    def error(self, position: Position, message: str) -> None:
+        self._add("error", position, message)
+        if len(self._found["error"]) >= MOST_OF_A_SEVERITY:
+            last = Diagnostic("note", self.source, position, f"stopped after {MOST_OF_A_SEVERITY} errors")
+            raise RulesError([*self.in_order(), last])
+
+    def warn(self, position: Position, message: str) -> None:
+        self._add("warning", position, message)
+
+    def note(self, position: Position, message: str) -> None:
+        self._add("note", position, message)
+
+    def in_order(self) -> tuple[Diagnostic, ...]:
+        everything = (diagnostic for found in self._found.values() for diagnostic in found.values())
+        return tuple(sorted(everything, key=lambda diagnostic: diagnostic.position))
+
+    def failure(self) -> RulesError:
+        return RulesError(self.in_order())
+
+    def _add(self, severity: Literal["error", "warning", "note"], position: Position, message: str) -> None:
+        if len(self._found[severity]) < MOST_OF_A_SEVERITY:
+            self._found[severity][position, message] = Diagnostic(severity, self.source, position, message)

@@ -1,0 +1,97 @@
+"""From a file's tokens to its outermost lists: stray text, nesting, and what follows the game."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+
+from cardsim.language.errors import Position
+from cardsim.language.findings import Findings
+from cardsim.language.limits import Limits
+from cardsim.language.syntax import Atom, sketch
+
+_OPERATORS = {"=": "==", "/": "//", "!": "not", "&": "and", "&&": "and", "|": "or", "||": "or", ".": ".."}
+_OPERATORS |= {"=<": "<=", "=>": ">=", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "//", "…": ".."}
+_BRACKETS = dict.fromkeys("[{（", "(") | dict.fromkeys("]}）", ")")
+
+
+def split_after_game(tokens: Sequence[Atom]) -> tuple[Sequence[Atom], Sequence[Atom]]:
+    """The tokens up to the parenthesis that closes a game with its scoring, and the rest."""
+    depth = 0
+    scored = False
+    for index, token in enumerate(tokens):
+        depth += (token.type == "OPEN") - (token.type == "CLOSE")
+        scored = scored or (token.text == "scoring" and depth == 2)
+        if depth == 0 and scored:
+            return tokens[: index + 1], tokens[index + 1 :]
+    return tokens, ()
+
+
+def without_strays(tokens: Sequence[Atom], findings: Findings) -> list[Atom]:
+    """Report text that is no part of the language, and go on with what it evidently stands for."""
+    kept = []
+    for index, token in enumerate(tokens):
+        if token.type == "FOREIGN_COMMENT":
+            findings.error(token.position, f"comments start with ;; and not with a single {token.text[0]}")
+        elif token.type != "STRAY":
+            kept.append(token)
+        elif token.text in _BRACKETS:
+            meant = _BRACKETS[token.text]
+            findings.error(
+                token.position, f"lists have plain round parentheses; write {meant} for {token.text}"
+            )
+            kept.append(Atom("OPEN" if meant == "(" else "CLOSE", meant, token.position))
+        elif token.text == "." and _is_fraction(tokens, index):
+            findings.error(token.position, "numbers are whole; scale them all up to avoid a fraction")
+            kept.pop()
+        elif token.text in _OPERATORS:
+            meant = _OPERATORS[token.text]
+            findings.error(token.position, f"there is no operator {token.text}; did you mean {meant}?")
+            kept.append(Atom("OPERATOR", meant, token.position))
+        else:
+            findings.error(token.position, _stray_message(token.text))
+    return kept
+
+
+def _is_fraction(tokens: Sequence[Atom], dot: int) -> bool:
+    return [token.type for token in tokens[dot - 1 : dot + 2]] == ["NUMBER", "STRAY", "NUMBER"]
+
+
+def _stray_message(character: str) -> str:
+    if character == "'":
+        return "an apostrophe starts a variable, such as 'CARD, with no space after it and none at its end"
+    if character in '"“”„':
+        return "names have no quotes; write them bare, in capitals"
+    if character.isascii() and character.isprintable():
+        return f"{character} has no meaning here; remove it, or start a comment with ;;"
+    name = unicodedata.name(character, "a control character").lower()
+    return f"U+{ord(character):04X} ({name}) can stand only in a comment; remove it"
+
+
+def check_outline(tokens: Sequence[Atom], findings: Findings, limits: Limits) -> None:
+    """Stop at a file that does not open like a game, or that nests too deeply."""
+    if not tokens:
+        findings.error(
+            Position(1, 1), "there are no rules here; a game is (game (setup ...) ... (scoring ...))"
+        )
+        raise findings.failure()
+    if tokens[0].type != "OPEN":
+        message = f"the rules must begin with (game, not with {sketch(tokens[0])}; comments start with ;;"
+        findings.error(tokens[0].position, message)
+        raise findings.failure()
+    depth = 0
+    for token in tokens:
+        depth += (token.type == "OPEN") - (token.type == "CLOSE")
+        if depth > limits.nesting:
+            findings.error(token.position, limits.passed("nesting"))
+            raise findings.failure()
+
+
+def is_balanced(tokens: Sequence[Atom]) -> bool:
+    """Whether the tokens are whole lists with nothing between them."""
+    depth = 0
+    for token in tokens:
+        if depth == 0 and token.type != "OPEN":
+            return False
+        depth += (token.type == "OPEN") - (token.type == "CLOSE")
+    return depth == 0
