@@ -1,0 +1,1 @@
+"""A plain walk of the checked tree: the readable definition of the rules."""

@@ -40,8 +40,8 @@ def analyse(rules: Rules) -> Analysis:
         effects = Effects(places, provenance)
         bounds = Bounds(rules, places, provenance)
         piles = Piles(rules, places, bounds)
-        forks = Forks(places, provenance)
+        forks = Forks(rules, places, provenance)
         order = Order(rules, places, provenance, effects, piles, forks)
-        steps = Steps(rules, bounds)
+        steps = Steps(rules, bounds, forks)
         _analyses[rules] = Analysis(places, provenance, effects, bounds, piles, forks, order, steps)
     return _analyses[rules]

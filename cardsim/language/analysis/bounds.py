@@ -38,8 +38,10 @@ class Bounds:
         self._cards = rules.cards
         self._teams = rules.teams
         self._seats = rules.seats
-        self._members = rules.limits.members
+        self._piles = rules.limits.piles
         self.memory_size = len(rules.cards) + rules.limits.remembered
+        self.members = max(rules.limits.members, self.memory_size)  # a pile is never too large to look at
+        self.most_volume = CARDS_PER_GROUP * self.members
         self._maps = [node for node in places.nodes if isinstance(node, t.SetMap)]
         self._spans: dict[t.Expr, Span] = {}
         self._sizes: dict[t.Expr, int] = {}
@@ -84,7 +86,7 @@ class Bounds:
             case t.Tuples():
                 return max(0, min(self.span(groups.count).high, self.size(groups.cards)))
             case t.Subsets():
-                return min(self.size(groups.cards), self._members.bit_length())
+                return min(self.size(groups.cards), self.members.bit_length())
         return max(map(self.size, inputs(groups, self._places)), default=0)
 
     def volume(self, groups: t.Expr) -> int:
@@ -94,9 +96,9 @@ class Bounds:
                 return self.size(groups.cards)
             case t.Var() | t.Filter():
                 return self.volume(inputs(groups, self._places)[0])
-            case t.Indexed():
-                return self.size(groups) * self.memory_size if groups.kind == "mem" else len(self._cards)
-        return min(self.size(groups) * self.width(groups), CARDS_PER_GROUP * self._members)
+            case t.Indexed() if groups.kind != "mem":
+                return len(self._cards)
+        return min(self.size(groups) * self.width(groups), self.most_volume)
 
     def _tally(self, key: str) -> Counter[str]:
         return Counter(card.attributes.get(key, "") for card in self._cards)
@@ -181,11 +183,11 @@ class Bounds:
             case t.Range():
                 return max(0, self.span(expr.high).high - self.span(expr.low).low + 1)
             case t.Filter(type=t.Type.INTS) | t.GroupEach():
-                return min(self.size(expr.collection), self._members)
+                return min(self.size(expr.collection), self.members)
             case t.Filter():
                 return self.size(expr.collection)
             case t.Combine(operator="union") if not self._provenance.is_distinct(expr):
-                return min(self.volume(expr.groups), self._members)
+                return min(self.volume(expr.groups), self.members)
             case t.Combine():
                 return min(self.volume(expr.groups), deck)
             case t.Slice():
@@ -199,12 +201,12 @@ class Bounds:
             case t.Partition():
                 return max(len(self._tally(key)) for key in self._places.names(expr.key))
             case t.Subsets() | t.Runs():
-                return min(2 ** min(self.size(expr.cards), 62) - 1, self._members)
+                return min(2 ** min(self.size(expr.cards), 62) - 1, self.members)
             case t.Tuples():
                 cards, (low, high) = self.size(expr.cards), self.span(expr.count)
-                return min(comb(cards, low), self._members) if 0 <= low == high < 20 else self._members
+                return min(comb(cards, low), self.members) if 0 <= low == high < 20 else self.members
             case t.Indexed():
-                return self._members if expr.kind == "mem" else deck
+                return self._piles if expr.kind == "mem" else deck
         raise TypeError(f"{type(expr).__name__} is no collection")
 
 

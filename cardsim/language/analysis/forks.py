@@ -21,7 +21,7 @@ class Key(Enum):
     POSITION = auto()  # the member's place in the collection
 
 
-def card_signatures(count: int) -> list[int]:
+def _card_signatures(count: int) -> list[int]:
     """64 bits for each card. For a small deck, a sum of them is simply the set's mask."""
     if count <= 64:
         return [1 << card for card in range(count)]
@@ -29,11 +29,16 @@ def card_signatures(count: int) -> list[int]:
 
 
 class Forks:
-    def __init__(self, places: Places, provenance: Provenance) -> None:
+    def __init__(self, rules: t.Rules, places: Places, provenance: Provenance) -> None:
         self._places = places
         self._provenance = provenance
         self.blind: set[t.Binding] = set()  # forks over cards that the chooser may not see
         self.keys: dict[t.Binding, Key] = {}
+        self.signatures = _card_signatures(len(rules.cards))
+        self.forking: set[t.Node] = set()  # statements that are a fork or hold one
+        for node in reversed(places.nodes):
+            if isinstance(node, t.Fork) or not self.forking.isdisjoint(t.children(node)):
+                self.forking.add(node)
         for choice in places.nodes:
             if isinstance(choice, t.Choice):
                 for statement in choice.statements:

@@ -70,9 +70,8 @@ class Piles:
 
     def is_seen(self, pile: int, seat: int) -> bool:
         place, owner, _ = self.names[pile]
-        owns = (
-            (place.owner == "player" and owner == seat) or (place.owner == "team" and seat in self._teams[owner])
-        )
+        holders = {"game": (), "player": (owner,)}.get(place.owner)
+        owns = seat in (self._teams[owner] if holders is None else holders)
         return {"iloc": owns, "oloc": not owns, "hloc": False}.get(place.kind, True)
 
     def _holders(self, family: Family) -> int:

@@ -9,15 +9,17 @@ from __future__ import annotations
 
 from cardsim.language import tree as t
 from cardsim.language.analysis.bounds import Bounds
+from cardsim.language.analysis.forks import Forks
 
 FREE_WORK = 4096  # nodes that one loop may visit in all without being counted
 
 
 class Steps:
-    def __init__(self, rules: t.Rules, bounds: Bounds) -> None:
+    def __init__(self, rules: t.Rules, bounds: Bounds, forks: Forks) -> None:
+        self._forking = forks.forking
         self._bounds = bounds
         # Steps for each round or group. A loop is known by its variable, anything else by its node.
-        self.prices: dict[t.Node, int] = {}
+        self.prices: dict[t.Node | t.Binding, int] = {}
         for part in (*rules.blocks, rules.scoring):
             self._work(part, followed_by_fork=False)
 
@@ -27,7 +29,7 @@ class Steps:
             work = 1
             for statement in reversed(node.body):
                 work += self._work(statement, followed_by_fork=followed_by_fork)
-                followed_by_fork = followed_by_fork or has_fork(statement)
+                followed_by_fork = followed_by_fork or statement in self._forking
             return work
         if isinstance(node, t.Loop | t.Repeat):
             return self._loop_work(node, followed_by_fork)
@@ -45,7 +47,7 @@ class Steps:
         return work
 
     def _loop_work(self, loop: t.Loop | t.Repeat, followed_by_fork: bool) -> int:
-        paid_by: t.Node
+        paid_by: t.Node | t.Binding
         if isinstance(loop, t.Repeat):
             head, paid_by, rounds = loop.count, loop, max(0, self._bounds.span(loop.count).high)
         else:
@@ -58,9 +60,3 @@ class Steps:
             self.prices[paid_by] = 1 + body // FREE_WORK
             return 1 + head_work
         return 1 + head_work + rounds * body
-
-
-def has_fork(statement: t.Node) -> bool:
-    if isinstance(statement, t.Fork):
-        return True
-    return any(has_fork(child) for child in t.children(statement) if isinstance(child, t.Stmt))

@@ -1,0 +1,115 @@
+"""A game's rules, ready to play."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from cardsim.engine.interpreted import InterpretedMoment
+from cardsim.engine.moment import Moment
+from cardsim.engine.state import State
+from cardsim.interpreter.streams import Stream, deal_key, split
+from cardsim.interpreter.table import Table
+from cardsim.language import parse_rules, read_rules
+from cardsim.language.errors import Diagnostic, Source, UsageError
+from cardsim.language.limits import Limits
+from cardsim.language.tree import Rules
+
+ENGINES = ("native", "interpreter")
+
+
+class Game:
+    """The rules of a game. Make one with `load`."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        settings: Mapping[str, object] | None = None,
+        engine: str = "native",
+        *,
+        seats: int | None = None,
+    ) -> None:
+        if engine not in ENGINES:
+            raise UsageError(f"there is no engine {engine!r}; the engines are {' and '.join(ENGINES)}")
+        self.rules = rules
+        self.settings = dict(settings or {})
+        self.engine = engine
+        self.asked_seats = seats  # None when the file or its settings give the player count
+
+    @property
+    def name(self) -> str:
+        return self.rules.name
+
+    @property
+    def seats(self) -> int:
+        return self.rules.seats
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self.rules.warnings
+
+    def new_state(self, seed: int | None = None, game: int = 0) -> State:
+        """Deal, and run to the first decision. It starts as game number `game` of a run with this seed."""
+        seed = secrets.randbits(63) if seed is None else seed
+        for name, number in (("seed", seed), ("game", game)):
+            if not (hasattr(number, "__index__") and 0 <= number < 2**63):
+                raise UsageError(f"{name} must be a whole number from 0 to 2**63 - 1, not {number!r}")
+        chance, streams = split(deal_key(int(seed), int(game)), self.seats)
+        state = State(self.first_moment(chance), streams)
+        state.raise_if_stopped()
+        return state
+
+    def first_moment(self, chance: Stream) -> Moment:
+        if self.engine == "interpreter":
+            return InterpretedMoment(self, Table(), chance)
+        from cardsim.engine.native import NativeMoment
+
+        return NativeMoment.first(self, chance)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}, {self.seats} seats>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = tuple((name, tuple(v) if isinstance(v, list) else v) for name, v in self.settings.items())
+        return _rebuild, (self.rules.source, self.asked_seats, settings, self.rules.limits, self.engine)
+
+
+def load(
+    game: str | os.PathLike[str] | Game,
+    seats: int | None = None,
+    settings: Mapping[str, object] | None = None,
+    *,
+    engine: str | None = None,
+    limits: Limits | Mapping[str, int] | None = None,
+) -> Game:
+    """Read and check a game, given by its path or a bundled game's name.
+
+    `settings` replace declared constants, and `limits` change limits by name. Given a `Game`,
+    whatever is not named here is kept.
+    """
+    if not isinstance(game, Game):
+        rules = read_rules(game, seats=seats, settings=settings, limits=limits)
+        return Game(rules, settings, engine or "native", seats=seats)
+    rules, merged = game.rules, {**game.settings, **(settings or {})}
+    if seats not in (None, game.seats) or settings or limits:
+        if isinstance(limits, Mapping):
+            limits = {**vars(rules.limits), **limits}
+        rules = parse_rules(
+            rules.source.text,
+            rules.source.path,
+            seats=game.asked_seats if seats is None else seats,
+            settings=merged,
+            limits=limits or rules.limits,
+        )
+    return Game(rules, merged, engine or game.engine, seats=game.asked_seats if seats is None else seats)
+
+
+@lru_cache(maxsize=256)
+def _rebuild(
+    source: Source, seats: int | None, settings: tuple[tuple[str, object], ...], limits: Limits, engine: str
+) -> Game:
+    rules = parse_rules(source.text, source.path, seats=seats, settings=dict(settings), limits=limits)
+    return Game(rules, dict(settings), engine, seats=seats)

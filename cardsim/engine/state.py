@@ -1,0 +1,140 @@
+"""One play of a game."""
+
+from __future__ import annotations
+
+from operator import index as as_index
+from typing import TYPE_CHECKING, Any
+
+from cardsim.engine.moment import Moment
+from cardsim.engine.random import random_key
+from cardsim.interpreter.control import ranks_of
+from cardsim.interpreter.describe import describe
+from cardsim.interpreter.explain import limit_passed
+from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.streams import Stream, split
+from cardsim.language.errors import CardsimError, Diagnostic, UsageError
+from cardsim.language.limits import Cause
+
+if TYPE_CHECKING:
+    from cardsim.engine.view import View
+
+
+class GameStopped(CardsimError):
+    """The game met a fault or a limit during play."""
+
+    def __init__(self, cause: Cause, diagnostic: Diagnostic) -> None:
+        super().__init__(cause, diagnostic)
+        self.cause = cause
+        self.diagnostic = diagnostic
+
+    def __str__(self) -> str:
+        return str(self.diagnostic)
+
+
+class Option:
+    """One thing that the mover may do. `str()` puts it in words.
+
+    Its `key` names the same move in every world that the mover cannot tell apart.
+    """
+
+    def __init__(self, moment: Moment, key: OptionKey) -> None:
+        self._moment = moment
+        self.key = key
+
+    def __str__(self) -> str:
+        return describe(self._moment.game.rules, self._moment.table(), Stream(self._moment.chance), self.key)
+
+    def __repr__(self) -> str:
+        return f"<Option {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Option) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+class State:
+    """A game in progress. It stands at a decision until `is_over`."""
+
+    def __init__(self, moment: Moment, streams: list[Stream]) -> None:
+        self.game = moment.game
+        self.moment = moment
+        self.streams = streams  # one for each seat
+
+    @property
+    def is_over(self) -> bool:
+        return not self.moment.keys
+
+    @property
+    def seat(self) -> int:
+        """The seat that is to decide."""
+        return self.moment.seat
+
+    @property
+    def options(self) -> list[Option]:
+        return [Option(self.moment, key) for key in self.moment.keys]
+
+    @property
+    def scores(self) -> list[int]:
+        return list(self._final_scores())
+
+    @property
+    def ranks(self) -> list[int]:
+        """Raw ranks: 1 is best, and ties share the better rank."""
+        return list(ranks_of(self._final_scores(), higher_wins=self.game.rules.higher_wins))
+
+    def apply(self, option: int | Option) -> None:
+        """Carry out an option, usually given by its index, and run on to the next decision.
+
+        Raises GameStopped if the game then meets a fault or a limit.
+        """
+        keys = self.moment.keys
+        if not keys:
+            raise UsageError("the game is over, so there is no option to apply")
+        if isinstance(option, Option) and option.key in keys:
+            key = option.key
+        elif not isinstance(option, Option) and hasattr(option, "__index__") and 0 <= option < len(keys):
+            key = keys[as_index(option)]
+        else:
+            raise UsageError(f"{option!r} is not an option here; give an index from 0 to {len(keys) - 1}")
+        self.moment = self.moment.after(key)
+        self.raise_if_stopped()
+
+    def playout(self, rng: Any = None) -> None:
+        """Play at random to the end. Given a generator or a seed, all further chance comes from that."""
+        chance = self.moment.chance
+        if rng is not None:
+            stream, self.streams = split(random_key(rng), self.game.seats)
+            chance = stream.state
+        self.moment = self.moment.played_out(chance, self.streams)
+        self.raise_if_stopped()
+
+    def view(self, seat: int) -> View:
+        """What one seat can see."""
+        from cardsim.engine.view import View
+
+        if not 0 <= seat < self.game.seats:
+            raise UsageError(f"there is no seat {seat}; the seats are 0 to {self.game.seats - 1}")
+        return View(self.moment, seat)
+
+    def copy(self) -> State:
+        return State(self.moment, [stream.copy() for stream in self.streams])
+
+    def raise_if_stopped(self) -> None:
+        if self.moment.halt is None:
+            return
+        cause, position, message = self.moment.halt
+        if message is None:
+            message = (
+                limit_passed(self.game.rules, cause)
+                if cause.is_limit
+                else cause.name.lower().replace("_", " ")
+            )
+        raise GameStopped(cause, Diagnostic("error", self.game.rules.source, position, message))
+
+    def _final_scores(self) -> tuple[int, ...]:
+        self.raise_if_stopped()
+        if self.moment.scores is None:
+            raise UsageError("the game is not over yet, so it has no scores or ranks")
+        return self.moment.scores

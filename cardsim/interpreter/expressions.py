@@ -1,0 +1,394 @@
+"""The value of every expression."""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardsim.interpreter import groups as grouping
+from cardsim.interpreter.arithmetic import calculate, checked
+from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.streams import Chance
+from cardsim.interpreter.table import Cards, PointMap, Table
+from cardsim.interpreter.words import Words
+from cardsim.language import tree as t
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.bounds import is_sum
+from cardsim.language.analysis.places import CELL_KINDS, Place, owner_kind
+from cardsim.language.limits import Cause
+
+COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@dataclass
+class Meter:
+    """The steps left until the next decision, shared by all the paths of a choice."""
+
+    left: int
+
+
+class Evaluator:
+    """One method for each kind of expression, named after it.
+
+    A card is its number, or None for no card. A PILE is its number, and CARDS a tuple of cards.
+    """
+
+    def __init__(self, rules: t.Rules, table: Table, chance: Chance) -> None:
+        self.rules = rules
+        self.facts = analyse(rules)
+        self.words = Words(rules)
+        self.table = table
+        self.chance = chance
+        self.variables: dict[t.Binding, Any] = {}
+        self.meter = Meter(rules.limits.steps)
+        self.last_pile: int | None = None  # to name the pile when a card is missing
+
+    def value(self, expr: t.Expr) -> Any:
+        return getattr(self, type(expr).__name__)(expr)
+
+    def cards(self, expr: t.Expr) -> Cards:
+        """A pile or view as cards: by number, unless the rules read their order."""
+        value = self.value(expr)
+        cards: Cards = self.contents(value) if expr.type is t.Type.PILE else value
+        return cards if expr in self.facts.order.cards else tuple(sorted(cards))
+
+    def groups(self, expr: t.Expr) -> list[Cards]:
+        groups: list[Cards]
+        if expr.type is t.Type.PILES:
+            groups = self._gather(expr, map(self.contents, self.value(expr)), counted=False)
+        else:
+            groups = self.value(expr)
+        return groups if expr in self.facts.order.cards else [tuple(sorted(group)) for group in groups]
+
+    def members(self, expr: t.Expr) -> Sequence[Any]:
+        if expr.type in t.CARD_SEQUENCES:
+            return self.cards(expr)
+        members: Sequence[Any] = self.groups(expr) if expr.type is t.Type.GROUPS else self.value(expr)
+        return members
+
+    def rounds(self, loop: t.Loop) -> Sequence[Any]:
+        """The members of a loop, paid for."""
+        members = self.members(loop.collection)
+        if isinstance(loop, t.GroupEach) or (isinstance(loop, t.Filter) and loop.type is t.Type.INTS):
+            self._check_members(loop, len(members))
+        self.pay(loop, len(members), loop.binding)
+        return members
+
+    def each(self, loop: t.Loop) -> Iterator[Any]:
+        """Bind a loop's variable to each member in turn."""
+        for member in self.rounds(loop):
+            self.variables[loop.binding] = member
+            yield member
+
+    def pay(self, node: t.Node, count: int, priced_by: t.Binding | None = None) -> None:
+        self.spend(node, count * self.facts.steps.prices.get(priced_by or node, 0))
+
+    def spend(self, node: t.Node, steps: int) -> None:
+        self.meter.left -= steps
+        if self.meter.left < 0:
+            raise Stop(Cause.STEPS, node)
+
+    def contents(self, pile: int) -> Cards:
+        self.last_pile = pile
+        return self.table.piles.get(pile, ())
+
+    def card(self, expr: t.Expr, user: t.Node, verb: str) -> int:
+        """A card that must be there."""
+        self.last_pile = None
+        card: int | None = self.value(expr)
+        if card is None:
+            raise Stop(Cause.NO_CARD, user, f"there is no card to {verb}{self._which_is_empty()}")
+        return card
+
+    def face(self, card: int) -> int:
+        """Every look at a card's face comes through here, so that a subclass can notice secrets."""
+        return card
+
+    def home(self, card: int) -> int:
+        real = self.facts.piles.real_count
+        return next(pile for pile, cards in self.table.piles.items() if pile < real and card in cards)
+
+    def address(self, cell: t.Cell) -> tuple[Place, int]:
+        owner = self.value(cell.owner) if cell.owner else 0
+        return Place(owner_kind(cell.owner), CELL_KINDS[cell.type], self.value(cell.key)), owner
+
+    def index(self, at: t.End | t.Expr, count: int, node: t.Node) -> int:
+        """The place meant in a sequence of `count`; an end of an empty one is for the caller to refuse."""
+        if isinstance(at, str):
+            return count - 1 if at == "top" else 0
+        return self.within(self.value(at), 0, count - 1, node)
+
+    def within(self, number: int, low: int, high: int, node: t.Node) -> int:
+        if not low <= number <= high:
+            allowed = f"it must be from {low} to {high}" if low <= high else "there is nothing to pick from"
+            raise Stop(Cause.OUT_OF_RANGE, node, f"{number} is out of range here: {allowed}")
+        return number
+
+    def Var(self, node: t.Var) -> Any:
+        return self.variables[node.binding]
+
+    def Cell(self, node: t.Cell) -> Any:
+        value = self.table.cells.get(self.address(node))
+        if value is not None:
+            return value
+        return {t.Type.INT: 0, t.Type.STR: ""}.get(node.type, (0,) * len(self.rules.cards))
+
+    def Number(self, node: t.Number) -> int:
+        return node.value
+
+    def Arithmetic(self, node: t.Arithmetic) -> int:
+        return checked(calculate(node, [self.value(operand) for operand in node.operands]), node)
+
+    def Random(self, node: t.Random) -> int:
+        low: int = self.value(node.low)
+        high: int = self.value(node.high)
+        if low > high:
+            raise Stop(Cause.OUT_OF_RANGE, node, f"there is no number from {low} to {high} to draw")
+        return low + self.chance.draw(high - low + 1)
+
+    def Size(self, node: t.Size) -> int:
+        return checked(len(self.members(node.collection)), node)
+
+    def Score(self, node: t.Score) -> int:
+        card = self.face(self.card(node.card, node, "score"))
+        return checked(self.value(node.points)[card], node)
+
+    def Total(self, node: t.Total) -> int:
+        cards, points = self._scored(node.cards, node.points)
+        scores = [points[card] for card in cards]
+        if node.operator == "sum":
+            return checked(sum(scores), node)
+        return checked(
+            max(scores, default=-1) if node.operator == "max" else min(scores, default=2**31 - 1), node
+        )
+
+    def NumberOf(self, node: t.NumberOf) -> int:
+        return int(self.value(node.who)) + node.base
+
+    def SumOver(self, node: t.SumOver) -> int:
+        total = 0
+        for _ in self.each(node):
+            total = checked(total + self.value(node.body), node)
+        return total
+
+    def Compare(self, node: t.Compare) -> bool:
+        left, right = self._compared(node.left), self._compared(node.right)
+        if node.left.type is t.Type.CARD:
+            same = left is not None and right is not None and self.face(left) == self.face(right)
+            return same == (node.operator == "==")
+        return bool(COMPARISONS[node.operator](left, right))
+
+    def Logic(self, node: t.Logic) -> bool:
+        return (all if node.operator == "and" else any)(map(self.value, node.operands))
+
+    def Not(self, node: t.Not) -> bool:
+        return not self.value(node.operand)
+
+    def Quantifier(self, node: t.Quantifier) -> bool:
+        return (all if node.operator == "all" else any)(self.value(node.body) for _ in self.each(node))
+
+    def Name(self, node: t.Name) -> str:
+        return node.value
+
+    def Attribute(self, node: t.Attribute) -> str:
+        key, card = self.value(node.key), self.value(node.card)
+        return "" if card is None else self.attribute(key, card)
+
+    def attribute(self, key: str, card: int) -> str:
+        return self.rules.cards[self.face(card)].attributes.get(key, "")
+
+    def CardAt(self, node: t.CardAt) -> int | None:
+        cards = self.cards(node.cards)
+        place = self.index(node.at, len(cards), node)
+        return cards[place] if cards else None
+
+    def BestCard(self, node: t.BestCard) -> int:
+        self.last_pile = None
+        cards, points = self._scored(node.cards, node.points)
+        if not cards:
+            raise Stop(
+                Cause.NO_CARD, node, f"{node.operator} has no cards to pick from{self._which_is_empty()}"
+            )
+        best = (max if node.operator == "max" else min)(points[card] for card in cards)
+        tied = sorted({card for card in cards if points[card] == best})
+        return tied[self.chance.draw(len(tied))] if len(tied) > 1 else tied[0]
+
+    def Turn(self, node: t.Turn) -> int:
+        current, count = self._cycle(node.type is t.Type.PLAYER)
+        queued = self.table.frames[-1].queued
+        if node.which == "next" and node.type is t.Type.PLAYER and queued is not None:
+            return queued
+        return (current + {"current": 0, "next": 1, "previous": -1}[node.which]) % count
+
+    def Numbered(self, node: t.Numbered) -> int:
+        _, count = self._cycle(node.type is t.Type.PLAYER)
+        return self.within(self.value(node.number), node.base, node.base + count - 1, node) - node.base
+
+    def OwnerOf(self, node: t.OwnerOf) -> int:
+        home = self.home(self.card(node.card, node, "find the owner of"))
+        place, owner, _ = self.facts.piles.names[home]
+        if place.owner != "player":
+            raise Stop(Cause.NO_OWNER, node, f"no player owns this card: it lies in {self.words.pile(home)}")
+        return owner
+
+    def TeamOf(self, node: t.TeamOf) -> int:
+        seat = self.value(node.player)
+        return next(team for team, seats in enumerate(self.rules.teams) if seat in seats)
+
+    def Everyone(self, node: t.Everyone) -> list[int]:
+        current, count = self._cycle(node.type is t.Type.PLAYERS)
+        return [member for member in range(count) if not (node.others and member == current)]
+
+    def Members(self, node: t.Members) -> tuple[int, ...]:
+        return self.rules.teams[int(self.value(node.team))]
+
+    def Names(self, node: t.Names) -> tuple[str, ...]:
+        return node.values
+
+    def Range(self, node: t.Range) -> range:
+        return range(self.value(node.low), self.value(node.high) + 1)
+
+    def Pile(self, node: t.Pile) -> int:
+        owner = self.value(node.owner) if node.owner else 0
+        place = Place(owner_kind(node.owner), node.kind, self.value(node.name))
+        index = self.value(node.index) if node.index else 0
+        if index not in self.facts.piles.index_ranges[node]:
+            raise Stop(Cause.PILE_INDEX, node)
+        return self.facts.piles.number(place, owner, index)
+
+    def Filter(self, node: t.Filter) -> Sequence[Any]:
+        def has_cards(member: Any) -> bool:
+            return bool(self.contents(member) if node.type is t.Type.PILES else member)
+
+        grouped = node.type in t.GROUP_SEQUENCES
+        return tuple(
+            member
+            for member in self.each(node)
+            if (not grouped or has_cards(member)) and self.value(node.body)
+        )
+
+    def Combine(self, node: t.Combine) -> Cards:
+        groups = self.groups(node.groups)
+        cards = tuple(card for group in groups for card in group)
+        if node.operator == "union":
+            self._check_members(node, len(cards))
+            return cards
+        wanted = len(groups) if node.operator == "intersect" else 1
+        return tuple(card for card, count in Counter(cards).items() if count == wanted)
+
+    def Slice(self, node: t.Slice) -> Cards:
+        count, cards = self.value(node.count), self.cards(node.cards)
+        self.within(count, 0, len(cards), node)
+        return (cards[::-1] if node.end == "top" else cards)[:count]
+
+    def RunAtEnd(self, node: t.RunAtEnd) -> Cards:
+        least = self.value(node.length)
+        cards, points = self._scored(node.cards, node.points)
+        return grouping.run_at_start(cards[::-1] if node.end == "top" else cards, least, points)
+
+    def GroupAt(self, node: t.GroupAt) -> Any:
+        groups = self.members(node.groups)
+        at = (
+            self.value(node.at) if isinstance(node.at, t.Expr) else 0 if node.at == "top" else len(groups) - 1
+        )
+        if not groups:
+            raise Stop(Cause.OUT_OF_RANGE, node, "there is no group to take")
+        return groups[self.within(at, 0, len(groups) - 1, node)]
+
+    def GroupList(self, node: t.GroupList) -> list[Cards]:
+        return self._gather(node, map(self.cards, node.groups), counted=False)
+
+    def GroupEach(self, node: t.GroupEach) -> list[Cards]:
+        return self._gather(node, (self.cards(node.body) for _ in self.each(node)), counted=False)
+
+    def Partition(self, node: t.Partition) -> list[Cards]:
+        key = self.value(node.key)
+        return self._regroup(
+            node, lambda cards: grouping.partition(cards, lambda card: self.attribute(key, card))
+        )
+
+    def Subsets(self, node: t.Subsets) -> list[Cards]:
+        def make(cards: Cards) -> Iterator[Cards]:
+            self._check_members(node, 2 ** len(cards) - 1)
+            self.pay(node, 2 ** len(cards) - 1)
+            return grouping.subsets(cards)
+
+        return self._regroup(node, make)
+
+    def Tuples(self, node: t.Tuples) -> list[Cards]:
+        count = self.value(node.count)
+        cards, points = self._scored(node.cards, node.points)
+        return self._gather(node, grouping.tuples(cards, count, points), counted=True)
+
+    def Runs(self, node: t.Runs) -> list[Cards]:
+        least = self.value(node.length)
+        cards, points = self._scored(node.cards, node.points)
+        return self._gather(node, grouping.runs(cards, least, points, largest=node.largest), counted=True)
+
+    def Indexed(self, node: t.Indexed) -> list[int]:
+        owner = self.value(node.owner) if node.owner else 0
+        place = Place(owner_kind(node.owner), node.kind, self.value(node.name))
+        piles = self.facts.piles
+        return sorted(
+            pile
+            for pile, cards in self.table.piles.items()
+            if cards and piles.names[pile][:2] == (place, owner)
+        )
+
+    def _compared(self, expr: t.Expr) -> Any:
+        """Sums and differences that are only compared are exact, and so cannot overflow."""
+        if isinstance(expr, t.Arithmetic) and is_sum(expr):
+            return calculate(expr, [self._compared(operand) for operand in expr.operands])
+        return self.value(expr)
+
+    def _cycle(self, of_players: bool) -> tuple[int, int]:
+        """The current player or team, and how many there are."""
+        if of_players:
+            return self.table.seat, self.rules.seats
+        return self.table.team_frames[-1], len(self.rules.teams)
+
+    def _scored(self, cards: t.Expr, points: t.Cell) -> tuple[Cards, PointMap]:
+        return tuple(map(self.face, self.cards(cards))), self.value(points)
+
+    def _regroup(
+        self, node: t.Partition | t.Subsets, make: Callable[[Cards], Iterable[Cards]]
+    ) -> list[Cards]:
+        """If their order is not read, groups come as from sorted cards; each keeps its own order."""
+        cards = self.cards(node.cards)
+        if node in self.facts.order.groups or node not in self.facts.order.cards:
+            return list(make(cards))
+        return [tuple(sorted(group, key=cards.index)) for group in make(tuple(sorted(cards)))]
+
+    def _gather(self, node: t.Expr, groups: Iterable[Cards], *, counted: bool) -> list[Cards]:
+        """List groups within the limits. `counted` ones come in a number that is not known beforehand."""
+        gathered: list[Cards] = []
+        volume = 0
+        for group in groups:
+            gathered.append(group)
+            volume += len(group)
+            if volume > self.facts.bounds.most_volume:
+                raise Stop(Cause.MEMBERS, node)
+            if counted:
+                self._check_members(node, len(gathered))
+        if counted:
+            self.pay(node, len(gathered))
+        return gathered
+
+    def _check_members(self, node: t.Node, count: int) -> None:
+        if count > self.facts.bounds.members:
+            raise Stop(Cause.MEMBERS, node)
+
+    def _which_is_empty(self) -> str:
+        if self.last_pile is None or self.table.piles.get(self.last_pile):
+            return ""
+        return f": {self.words.pile(self.last_pile)} is empty"

@@ -1,0 +1,62 @@
+"""Random streams (wyrand). The native code draws the very same numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Protocol, Self
+
+# Stored games replay only under the same streams and the same order of options.
+STREAMS_VERSION = 1
+
+INCREMENT = 0xA0761D6478BD642F
+SCRAMBLER = 0xE7037ED1A0B428DB
+WORD = 2**64 - 1
+
+
+class Chance(Protocol):
+    """The source of all chance in the rules."""
+
+    def draw(self, count: int) -> int: ...
+
+    def copy(self) -> Self: ...
+
+
+class Stream:
+    __slots__ = ("state",)
+
+    def __init__(self, state: int) -> None:
+        self.state = state
+
+    def next(self) -> int:
+        """64 random bits."""
+        self.state = (self.state + INCREMENT) & WORD
+        product = self.state * (self.state ^ SCRAMBLER)
+        return (product >> 64) ^ (product & WORD)
+
+    def draw(self, count: int) -> int:
+        """A number from 0 to count - 1. Its bias, count / 2**64, is too small to be worth a retry."""
+        return self.next() * count >> 64
+
+    def copy(self) -> Stream:
+        return Stream(self.state)
+
+
+def deal_key(seed: int, deal: int) -> int:
+    """The number from which all the streams of one game are made."""
+    return Stream((Stream(seed).next() + deal * INCREMENT) & WORD).next()
+
+
+def split(key: int, seats: int) -> tuple[Stream, list[Stream]]:
+    """A stream for chance in the rules, and one for each seat."""
+    source = Stream(key)
+    return Stream(source.next()), [Stream(source.next()) for _ in range(seats)]
+
+
+def shuffled(cards: Iterable[int], chance: Chance) -> list[int]:
+    """A uniform permutation that does not depend on the order the cards were in."""
+    result: list[int] = []
+    for count, card in enumerate(sorted(cards), start=1):
+        place = chance.draw(count)
+        result.append(card)
+        result[-1], result[place] = result[place], card
+    return result

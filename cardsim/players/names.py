@@ -1,0 +1,57 @@
+"""From `mc:rollouts=100` or `package.module:Class` to a player."""
+
+from __future__ import annotations
+
+import inspect
+from contextlib import suppress
+from importlib import import_module
+
+from cardsim.language.errors import UsageError
+from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer
+from cardsim.players.player import Player
+
+BUILT_IN: dict[str, type[Player]] = {"random": RandomPlayer, "mc": MonteCarloPlayer}
+
+
+def parse_player(spec: str | Player) -> Player:
+    if isinstance(spec, Player):
+        return spec
+    if not isinstance(spec, str):
+        raise UsageError(f"a player is a name such as 'mc' or an instance of cardsim.Player, not {spec!r}")
+    head, *parts = (part.strip() for part in spec.split(":"))
+    if head in BUILT_IN:
+        kind = BUILT_IN[head]
+    elif parts and "=" not in parts[0]:
+        kind = _import_class(head, parts.pop(0))
+    else:
+        raise UsageError(f"there is no player {head!r}; use {', '.join(BUILT_IN)} or package.module:Class")
+    settings = dict(_setting(spec, part) for part in parts)
+    signature = inspect.signature(kind)
+    try:
+        signature.bind(**settings)
+    except TypeError as error:
+        known = ", ".join(signature.parameters) or "none"
+        raise UsageError(f"player {spec!r}: {error}; its settings are: {known}") from None
+    player = kind(**settings)
+    player.name = spec.strip()
+    return player
+
+
+def _import_class(module: str, name: str) -> type[Player]:
+    try:
+        kind = getattr(import_module(module), name)
+    except Exception as error:  # a user's module can fail in any way
+        raise UsageError(f"cannot load the player {module}:{name}: {error}") from error
+    if not (isinstance(kind, type) and issubclass(kind, Player)) or inspect.isabstract(kind):
+        raise UsageError(f"{module}:{name} must be a subclass of cardsim.Player that defines choose")
+    return kind
+
+
+def _setting(spec: str, part: str) -> tuple[str, object]:
+    name, equals, text = part.partition("=")
+    if not equals:
+        raise UsageError(f"player {spec!r}: write each setting as name=value, not {part!r}")
+    for number in (int, float):
+        with suppress(ValueError):
+            return name, number(text)
+    return name, text

@@ -1,0 +1,43 @@
+"""What every player is."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.engine import Random, View
+from cardsim.engine.moment import Estimate
+
+
+class Decision(NamedTuple):
+    choice: int
+    estimates: Sequence[Estimate] = ()  # one for each option, or none
+    rollouts: int = 0  # tried, whether or not they finished
+
+
+class Player(ABC):
+    """Subclass this and define `choose`.
+
+    class First(cardsim.Player):
+        def choose(self, view, rng):
+            return 0
+    """
+
+    _name: str | None = None
+
+    @property
+    def name(self) -> str:
+        """The player as it was typed, or else its class's name."""
+        return self._name or type(self).__name__
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._name = name
+
+    @abstractmethod
+    def choose(self, view: View, rng: Random) -> int:
+        """The index of one of `view.options`. Take all randomness from `rng`, so that games replay."""
+
+    def _decide(self, view: View, rng: Random) -> Decision:
+        return Decision(self.choose(view, rng))

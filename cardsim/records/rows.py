@@ -1,0 +1,47 @@
+"""Record columns as the engines fill them: games in place, decisions and estimates row by row."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.records.batch import DecisionColumns, EstimateColumns, GameColumns
+
+DECISION_WIDTH = 5  # game, mover, options, choice, estimated
+
+
+def estimate_width(seats: int) -> int:
+    """Rollouts, the mover's score sum, then a rank sum for each seat."""
+    return 2 + seats
+
+
+def blank_games(
+    numbers: NDArray[np.int64], deals: NDArray[np.int64], seating: NDArray[np.int16]
+) -> GameColumns:
+    count = len(numbers)
+    return GameColumns(
+        game=numbers,
+        deal=deals,
+        seating=seating,
+        cause=np.zeros(count, np.int8),
+        line=np.zeros(count, np.int32),
+        column=np.zeros(count, np.int32),
+        decisions=np.zeros(count, np.int32),
+        options=np.zeros(count, np.int64),
+        scores=np.zeros(seating.shape, np.int32),
+        ranks=np.zeros(seating.shape, np.int16),
+        rollouts=np.zeros(count, np.int64),
+        failed_rollouts=np.zeros(count, np.int64),
+    )
+
+
+def decision_columns(rows: NDArray[np.int64]) -> DecisionColumns:
+    game, mover, options, choice, estimated = rows.reshape(-1, DECISION_WIDTH).T
+    return DecisionColumns(
+        game.copy(), mover.astype(np.int16), options.astype(np.int32), choice.astype(np.int32), estimated != 0
+    )
+
+
+def estimate_columns(rows: NDArray[np.int64], seats: int) -> EstimateColumns:
+    table = rows.reshape(-1, estimate_width(seats))
+    return EstimateColumns(table[:, 0].astype(np.int32), table[:, 2:].astype(np.int32), table[:, 1].copy())
