@@ -15,7 +15,7 @@ from cardsim.measures.wins import scaled_rank
 from cardsim.records.batch import Batch
 
 TREND_POINTS = 100
-_TREND_UNIT = 2**28  # mean ranks are summed as integer multiples of 1 over this, to add up in any order
+_TREND_UNIT = 2**24  # mean ranks are summed as integer multiples of 1 over this, to add up in any order
 
 
 def threshold(seats: int) -> float:

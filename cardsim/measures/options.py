@@ -57,6 +57,10 @@ class OptionCounts:
         games = np.bincount(where, np.concatenate([self.games, other.games]))
         return OptionCounts(cells, games.astype(np.int64))
 
+    def forced_share(self) -> float:
+        """The share of decisions with one option. It needs at least one decision."""
+        return float(self.games[self.cells & 0xFFFFFFFF == 1].sum() / self.games.sum())
+
     def curve(self) -> OptionCurve:
         numbers, options = self.cells >> 32, self.cells & 0xFFFFFFFF
         games = np.bincount(numbers, self.games).astype(np.int64)

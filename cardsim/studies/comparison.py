@@ -58,7 +58,7 @@ class Comparison:
 
     def __repr__(self) -> str:
         labels = ", ".join(game.label for game in self.games)
-        return f"<Comparison of {labels}: {self.count:,} games, seed {self.seed}, {self.convention.name} convention>"
+        return f"<Comparison of {labels}: {self.count:,} games, seed {self.seed}, {self.convention.name}>"
 
 
 def compare(

@@ -1,0 +1,79 @@
+"""A comparison's numbers as CSV. Seats count from 0 and places from 1."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from cardsim.measures.catalogue import MEASURES
+from cardsim.measures.leads import TREND_POINTS
+from cardsim.studies.comparison import Comparison
+from cardsim.studies.profile import ending_counts
+
+Rows = Iterator[Sequence[object]]
+
+
+def comparison_tables(comparison: Comparison) -> dict[str, Rows]:
+    """Each file's rows, its heading first."""
+    return {
+        "measures.csv": _measures(comparison),
+        "win_shares.csv": _win_shares(comparison),
+        "trends.csv": _trends(comparison),
+        "options.csv": _options(comparison),
+        "experiments.csv": _experiments(comparison),
+    }
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """Text that a spreadsheet would take for a formula gets the apostrophe that marks it as text."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + cell
+    return cell
+
+
+def _measures(comparison: Comparison) -> Rows:
+    yield "game", "seats", *(measure.name + end for measure in MEASURES for end in ("", "_low", "_high"))
+    for game in comparison.games:
+        values = (game.measures[measure.name] for measure in MEASURES)
+        yield game.label, game.seats, *(cell for v in values for cell in (v.value, v.low, v.high))
+
+
+def _win_shares(comparison: Comparison) -> Rows:
+    yield "game", "seat", "win_share", "low", "high"
+    for game in comparison.games:
+        for seat, share in enumerate(game.win_shares):
+            yield game.label, seat, share.value, share.low, share.high
+
+
+def _trends(comparison: Comparison) -> Rows:
+    yield "game", "place", "share_played", "scaled_rank"
+    for game in comparison.games:
+        if game.skilled and game.skilled.trend.games:
+            for place, curve in enumerate(game.skilled.trend.curves().T.round(6).tolist(), 1):
+                for moment, rank in enumerate(curve):
+                    yield game.label, place, round(moment / (TREND_POINTS - 1), 6), rank
+
+
+def _options(comparison: Comparison) -> Rows:
+    yield "game", "decision", "games", "mean_options", "percentile_10", "percentile_90"
+    for game in comparison.games:
+        columns = (column.round(6).tolist() for column in game.random.options.curve())
+        for number, row in enumerate(zip(*columns, strict=True)):
+            yield game.label, number, *row
+
+
+def _experiments(comparison: Comparison) -> Rows:
+    rows = [
+        {"game": game.label, "experiment": name, **ending_counts(tally)}
+        for game in comparison.games
+        for name, tally in game.tallies.items()
+    ]
+    yield list(rows[0])
+    yield from (list(row.values()) for row in rows)

@@ -1,0 +1,68 @@
+"""Numbers and facts about a game, put into words."""
+
+from __future__ import annotations
+
+import textwrap
+from itertools import dropwhile, takewhile
+
+from cardsim.language.limits import Cause, Limits
+from cardsim.measures.intervals import Value
+
+_FAULTS = {
+    Cause.NO_CARD: "a card was needed where there was none",
+    Cause.NO_OPTION: "a choice had no options",
+    Cause.NO_OWNER: "the rules asked for the owner of a card that has none",
+    Cause.OUT_OF_RANGE: "a number was out of range",
+    Cause.DIVISION_BY_ZERO: "a division by zero",
+    Cause.OVERFLOW: "a number grew too large",
+}
+
+
+def description(rules: str) -> str:
+    """The first paragraph of the comment that opens a rules file."""
+    lines = dropwhile(lambda line: not line, map(str.strip, rules.split("\n")))
+    comment = (line.strip(";").strip() for line in takewhile(lambda line: line.startswith(";"), lines))
+    paragraph = takewhile(_has_words, dropwhile(lambda line: not _has_words(line), comment))
+    return textwrap.shorten(" ".join(paragraph), 1200, placeholder=" …")
+
+
+def _has_words(line: str) -> bool:
+    return any(character.isalnum() for character in line)
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def fixed(number: float, decimals: int = 2) -> str:
+    """With a true minus sign, and none on a zero."""
+    return f"{number:z,.{decimals}f}".replace("-", "−")
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    return fixed(100 * share, decimals) + "%"
+
+
+def interval(value: Value) -> str:
+    """With a third decimal where two would hide its width."""
+    if value.low is None or value.high is None:
+        return "no interval"
+    decimals = 3 if 0 < value.high - value.low < 0.02 else 2
+    return f"{fixed(value.low, decimals)}{' to ' if value.low < 0 else '–'}{fixed(value.high, decimals)}"
+
+
+def setting(value: object) -> str:
+    if isinstance(value, range):
+        return f"{value.start}..{value.stop}"
+    return "(" + ", ".join(map(str, value)) + ")" if isinstance(value, tuple) else str(value)
+
+
+def why_stopped(cause: Cause, limits: Limits) -> str:
+    if cause.is_limit:
+        return limits.passed(cause.name.lower())
+    return _FAULTS.get(cause, cause.name.lower().replace("_", " "))
