@@ -1,0 +1,58 @@
+"""Check, compile, play and compare card games written in RECYCLE.
+
+The names in `__all__` are the public interface. Each is imported on first use, so that a command that
+needs little starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from cardsim._version import __version__
+
+if TYPE_CHECKING:
+    from cardsim.api import compare, simulate
+    from cardsim.engine import Game, GameStopped, Option, State, View, load
+    from cardsim.language.errors import CardsimError, RulesError, UsageError
+    from cardsim.players import Player
+    from cardsim.records.files import StorageError
+    from cardsim.records.run import Run, open_run
+
+__all__ = [
+    "CardsimError",
+    "Game",
+    "GameStopped",
+    "Option",
+    "Player",
+    "RulesError",
+    "Run",
+    "State",
+    "StorageError",
+    "UsageError",
+    "View",
+    "__version__",
+    "compare",
+    "load",
+    "open_run",
+    "simulate",
+]
+
+_HOMES = {
+    "api": ("compare", "simulate"),
+    "engine": ("Game", "GameStopped", "Option", "State", "View", "load"),
+    "language.errors": ("CardsimError", "RulesError", "UsageError"),
+    "players": ("Player",),
+    "records.files": ("StorageError",),
+    "records.run": ("Run", "open_run"),
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"cardsim.{module}"), name)
+        raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

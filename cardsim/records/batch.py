@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,3 +53,46 @@ class Batch:
     games: GameColumns
     decisions: DecisionColumns
     estimates: EstimateColumns
+
+
+def joined(batches: Sequence[Batch]) -> Batch:
+    """One batch holding the games of several, in their order."""
+    if len(batches) == 1:
+        return batches[0]
+
+    def stacked(parts: Sequence[Any]) -> Any:
+        columns = ([getattr(part, column.name) for part in parts] for column in fields(parts[0]))
+        return type(parts[0])(*map(np.concatenate, columns))
+
+    return Batch(
+        stacked([batch.games for batch in batches]),
+        stacked([batch.decisions for batch in batches]),
+        stacked([batch.estimates for batch in batches]),
+    )
+
+
+def no_games(seats: int) -> Batch:
+    """A batch without rows."""
+
+    def column(dtype: type, *width: int) -> Any:
+        return np.zeros((0, *width), dtype)
+
+    i16, i32, i64 = np.int16, np.int32, np.int64
+    return Batch(
+        GameColumns(
+            game=column(i64),
+            deal=column(i64),
+            seating=column(i16, seats),
+            cause=column(np.int8),
+            line=column(i32),
+            column=column(i32),
+            decisions=column(i32),
+            options=column(i64),
+            scores=column(i32, seats),
+            ranks=column(i16, seats),
+            rollouts=column(i64),
+            failed_rollouts=column(i64),
+        ),
+        DecisionColumns(column(i64), column(i16), column(i32), column(i32), column(np.bool_)),
+        EstimateColumns(column(i32), column(i32, seats), column(i64)),
+    )

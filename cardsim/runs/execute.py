@@ -1,37 +1,38 @@
-"""Playing plans: cutting them into batches, handing those to workers and gathering what comes back."""
+"""Playing plans: handing their games to workers and gathering what comes back."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from os import PathLike
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from typing import Any, TypeVar
 
-import numpy as np
-
 from cardsim.records.batch import Batch
+from cardsim.runs.executors import Executor, InProcess
 from cardsim.runs.outcome import Outcome, Tally
-from cardsim.runs.plan import Plan
+from cardsim.runs.plan import Plan, whole_number
+from cardsim.runs.schedule import Schedule, Status
+from cardsim.runs.store import Store, describe
+from cardsim.runs.tasks import Done, Job
+
+__all__ = ["Progress", "Status", "execute"]
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Status:
-    done: int  # games, over all plans
-    total: int
-    fraction: float  # of the estimated work, since games differ a thousandfold in cost
-
-
 Progress = Callable[[Status], None]
+
+MAX_WORKERS = 1024
+# A run with less work than this, in seconds, is over sooner without a pool.
+WORTH_FORKING = 0.25
+WORTH_SPAWNING = 1.5
 
 
 def execute(
     plans: Sequence[Plan],
     digest: Callable[[Batch], T] | Sequence[Callable[[Batch], T]],
     *,
+    merge: Callable[[T, T], T] | None = None,
     workers: int | None = None,
-    out: str | PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
     study: Mapping[str, Any] | None = None,
 ) -> list[Outcome[T]]:
@@ -40,30 +41,110 @@ def execute(
     `digest` (one function, or one for each plan) runs in the workers, so it and its result must be
     picklable. It gets a batch of consecutive games, finished or not; either all of them keep their
     decisions or none does. Batches are cut by the clock, so whatever is made of the digests must not depend
-    on the cuts: use integer sums, or values for each game.
+    on the cuts: use integer sums, or values for each game. `merge`, which must give the same result in any
+    order, folds a plan's digests into one as they arrive, so that memory stays flat.
 
     With `out`, batches are stored there as they finish, and those already there are read and digested
     instead of played. `study` is JSON that says what the plans are for, such as
     `{"kind": "compare", "convention": "blog"}`; it is stored, and must match for a run to be resumed.
     `workers` is at most how many processes play; the default is one for each core.
-
-    The caller draws the seed and picks the folder. To have faults and ties reported, keep the outcomes:
-    `cardsim.runs.findings.findings(outcomes)` puts them into words.
     """
-    from cardsim.runs.play import play_batch
+    if workers is not None:
+        workers = whole_number("the number of workers", workers, 1, MAX_WORKERS)
+    if not plans:
+        return []
+    digests = [digest] * len(plans) if callable(digest) else digest
+    jobs = [Job(plan, each, merge, out is not None) for plan, each in zip(plans, digests, strict=True)]
+    gathered = [_Gathered(job) for job in jobs]
+    stored: list[list[range]] = [[] for _ in jobs]
+    with ExitStack() as stack:
+        store = None
+        if out is not None:
+            from cardsim.records.folder import claimed
 
-    outcomes = []
-    for index, plan in enumerate(plans):
-        function = digest if callable(digest) else digest[index]
-        digests, tally = [], Tally()
-        for start, stop in (0, plan.keep_decisions), (plan.keep_decisions, plan.games):
-            if start < stop:
-                numbers = np.arange(start, stop, dtype=np.int64)
-                keep = start < plan.keep_decisions
-                batch = play_batch(
-                    plan.game, plan.players, plan.seed, numbers, numbers, plan.seating(numbers), keep
-                )
-                digests.append(function(batch))
-                tally += Tally.of(batch)
-        outcomes.append(Outcome(plan, digests, tally))
-    return outcomes
+            store = Store(stack.enter_context(claimed(out)), describe(plans, study))
+            for index, job in enumerate(jobs):
+                for games, batch in store.recover(index):
+                    gathered[index].add(games, [job.digest(batch)], Tally.of(batch))
+                    stored[index].append(games)
+        schedule = Schedule(plans, stored)
+        if progress:
+            progress(schedule.status())
+        for done in _results(jobs, schedule, workers, stack):
+            if store:
+                store.add(done)
+            gathered[done.task.job].add(done.task.games, done.digests, done.tally)
+            if progress:
+                progress(schedule.status())
+    return [each.outcome() for each in gathered]
+
+
+class _Gathered:
+    """The results of one job, which arrive in any order."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._digests: dict[int, list[Any]] = {}
+        self._tally = Tally()
+
+    def add(self, games: range, digests: list[Any], tally: Tally) -> None:
+        self._tally += tally
+        if self._job.merge and self._digests:
+            digests = [self._job.merge(*self._digests.popitem()[1], *digests)]
+        self._digests[games.start] = digests
+
+    def outcome(self) -> Outcome[Any]:
+        digests = [digest for start in sorted(self._digests) for digest in self._digests[start]]
+        return Outcome(self._job.plan, digests, self._tally)
+
+
+def _results(
+    jobs: Sequence[Job], schedule: Schedule, workers: int | None, stack: ExitStack
+) -> Iterator[Done]:
+    """Begin in this process, and move to a pool once the run proves long enough to repay one."""
+    slots = workers or _cores()
+    executor: Executor = InProcess(jobs)
+    if slots > 1:
+        for done in _drain(executor, schedule, ahead=False):
+            yield done
+            if schedule.seconds_left() > WORTH_FORKING and (pool := _pool(jobs, schedule, slots, workers)):
+                executor = stack.enter_context(closing(pool))
+                break
+    yield from _drain(executor, schedule, ahead=True)
+
+
+def _pool(jobs: Sequence[Job], schedule: Schedule, slots: int, workers: int | None) -> Executor | None:
+    from cardsim.runs.pool import Pool, WorkerError, start_method
+
+    if start_method() != "fork" and schedule.seconds_left() < WORTH_SPAWNING:
+        return None
+    try:
+        return Pool(jobs, slots)
+    except WorkerError:
+        if workers is not None:
+            raise
+        return InProcess(jobs)
+
+
+def _drain(executor: Executor, schedule: Schedule, *, ahead: bool) -> Iterator[Done]:
+    """Results until the schedule is empty. With `ahead`, workers play on while the caller stores one."""
+    running = 0
+
+    def fill() -> None:
+        nonlocal running
+        while running < executor.slots and (task := schedule.take(executor.slots)):
+            executor.submit(task)
+            running += 1
+
+    while schedule.games_left:
+        fill()
+        done = executor.collect()
+        running -= 1
+        schedule.record(done)
+        if ahead:
+            fill()
+        yield done
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

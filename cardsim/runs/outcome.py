@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -13,7 +13,7 @@ from cardsim.language.limits import Cause
 from cardsim.records.batch import Batch
 from cardsim.runs.plan import Plan
 
-T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,9 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[T]):
+class Outcome(Generic[T_co]):
     plan: Plan
-    digests: list[T]  # one for each batch, in game order
+    digests: Sequence[T_co]  # one for each batch, in game order
     tally: Tally
 
 

@@ -1,0 +1,29 @@
+"""Check that the lock file is current, and that a built wheel holds all that cardsim needs."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[1]
+UV = shutil.which("uv", path=os.pathsep.join(map(str, (PROJECT / ".bootstrap").iterdir()))) or "uv"
+os.environ.setdefault("UV_SYSTEM_CERTS", "true")
+
+subprocess.run([UV, "lock", "--check", "--python", sys.executable], cwd=PROJECT, check=True)
+with tempfile.TemporaryDirectory() as scratch:
+    subprocess.run(
+        [UV, "build", "--quiet", "--python", sys.executable, "-o", scratch], cwd=PROJECT, check=True
+    )
+    with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
+        wheel.extractall(scratch)
+    # Run from the unpacked wheel, whose package comes before the checkout's on the path.
+    main_job = "cardsim.compare(['hearts', 'agram'], games=5, out='report')"
+    program = f"import os, cardsim; assert os.path.samefile(cardsim.__path__[0], 'cardsim'); {main_job}"
+    subprocess.run([sys.executable, "-c", program], cwd=scratch, check=True)
+    for needed in "report/index.html", "cardsim/py.typed":
+        if not Path(scratch, needed).is_file():
+            sys.exit(f"the wheel lacks, or failed to make, {needed}")
+print("The wheel runs a comparison.")

@@ -1,0 +1,75 @@
+"""Run a command in the project's own environment, setting that up first if need be.
+
+    python bootstrap.py cardsim compare hearts agram
+    python bootstrap.py pytest
+
+This is `uv run` for a machine that has only Python. It fetches uv into .bootstrap/, and uv installs the
+versions in uv.lock into .venv/. Nothing is installed outside those two folders.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent
+UV = "uv>=0.13,<0.14"
+
+
+def programs(environment: Path) -> str:
+    return str(environment / ("Scripts" if os.name == "nt" else "bin"))
+
+
+def find_uv() -> str:
+    home = PROJECT / ".bootstrap"
+    folders = os.pathsep.join([programs(home), str(home / "bin")])
+    if not shutil.which("uv", path=folders):
+        print("Fetching uv...", file=sys.stderr)
+        install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", UV]
+        if succeeds([sys.executable, "-m", "venv", "--clear", str(home)]):
+            subprocess.run([os.path.join(programs(home), "python"), *install], check=True, stdout=sys.stderr)
+        else:  # Debian's Python can have pip but not venv
+            shutil.rmtree(home, ignore_errors=True)
+            subprocess.run([sys.executable, *install, "--target", str(home)], check=True, stdout=sys.stderr)
+    return shutil.which("uv", path=folders) or sys.exit(f"error: pip did not put uv in {home}")
+
+
+def succeeds(command: "list[str]") -> bool:
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+def set_up() -> Path:
+    environment = PROJECT / ".venv"
+    variables = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(environment)}
+    variables.pop("VIRTUAL_ENV", None)
+    # Like pip, trust the system's certificates, which a company's proxy may depend on.
+    variables.setdefault("UV_SYSTEM_CERTS", "true")
+    sync = [find_uv(), "sync", "--frozen", "--inexact", "--project", str(PROJECT)]
+    if environment.exists():
+        sync.append("--quiet")
+    elif sys.version_info >= (3, 11):  # noqa: UP036 - with an older Python, uv finds or fetches a newer one
+        sync += ["--python", sys.executable]
+    subprocess.run(sync, env=variables, check=True)
+    return environment
+
+
+def main(command: "list[str]") -> int:
+    if not command or command[0].startswith("-"):
+        print(__doc__, file=sys.stderr)
+        return 2
+    try:
+        environment = set_up()
+    except subprocess.CalledProcessError:
+        sys.exit("error: the environment could not be set up. It needs pip or venv, and once the network.")
+    os.environ["PATH"] = os.pathsep.join([programs(environment), os.environ.get("PATH", os.defpath)])
+    program = shutil.which(command[0]) or sys.exit(f"error: there is no command {command[0]}")
+    if os.name != "nt":
+        os.execv(program, [program, *command[1:]])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command to handle
+    return subprocess.run([program, *command[1:]]).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

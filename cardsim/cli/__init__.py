@@ -1,0 +1,63 @@
+"""The command line. A command's module imports the engine only once the command runs."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from cardsim._version import __version__
+from cardsim.cli.check import check
+from cardsim.cli.compare import compare
+from cardsim.cli.output import FAULT, WRONG_USAGE, tell, tell_error
+from cardsim.cli.simulate import simulate
+from cardsim.language.errors import CardsimError, UsageError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in check, simulate, compare:
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"cardsim {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Check, play and compare card games written in RECYCLE."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command, and exit with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a card's suit must not crash a legacy console
+    # NumPy's idle BLAS threads would spin on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        try:
+            app(arguments, prog_name="cardsim")
+        finally:
+            sys.stdout.flush()
+    except CardsimError as error:
+        tell_error(error)
+        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAULT)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            tell(f"error: {error}")
+        sys.stdout = io.StringIO()  # or Python would try to flush it again on exit
+        sys.exit(FAULT)

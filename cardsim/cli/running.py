@@ -1,0 +1,98 @@
+"""What every command that plays games does during and after play."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from typer import Exit
+
+from cardsim.cli.output import FAULT, tell
+
+if TYPE_CHECKING:
+    from cardsim.runs.execute import Progress, Status
+    from cardsim.runs.outcome import Outcome
+
+INTERRUPTED = 128 + signal.SIGINT
+REDRAW_SECONDS = 0.1
+LOG_SECONDS = 10.0
+
+
+@contextmanager
+def playing(folder: Path | None) -> Iterator[Progress]:
+    """Show progress, and after Ctrl-C say how to carry on."""
+    try:
+        with _bar() if sys.stderr.isatty() else _log() as progress:
+            yield progress
+    except KeyboardInterrupt:
+        from cardsim.runs.findings import quoted
+
+        if folder is None:
+            tell("Interrupted.")
+        else:
+            option = quoted(["--out", str(folder)])
+            tell(f"Interrupted. Finished games are stored: to carry on, repeat the command with {option}")
+        raise Exit(INTERRUPTED) from None
+
+
+def conclude(outcomes: Sequence[Outcome[object]]) -> None:
+    """Report what went wrong in play, and exit with a fault if a game failed or none finished."""
+    from cardsim.runs.findings import findings
+
+    sys.stdout.flush()
+    found = findings(outcomes)
+    for finding in found:
+        tell(finding)
+    if any(finding.severity == "error" for finding in found):
+        raise Exit(FAULT)
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    from rich import progress as rich
+    from rich.console import Console
+
+    # No refreshing thread, as it might hold a lock just when a worker is forked.
+    with rich.Progress(
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TextColumn("{task.description}"),
+        rich.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as bar:
+        task, drawn = bar.add_task("compiling", total=1.0), 0.0
+
+        def redraw(status: Status) -> None:
+            nonlocal drawn
+            if status.done and (monotonic() - drawn > REDRAW_SECONDS or status.done == status.total):
+                bar.update(task, completed=status.fraction, description=_games(status), refresh=True)
+                drawn = monotonic()
+
+        yield redraw
+
+
+@contextmanager
+def _log() -> Iterator[Progress]:
+    """A line now and then, for a log file."""
+    written = monotonic()
+
+    def write(status: Status) -> None:
+        nonlocal written
+        if monotonic() - written > LOG_SECONDS:
+            tell(f"{status.fraction:.0%}: {_games(status)}")
+            written = monotonic()
+
+    yield write
+
+
+def _games(status: Status) -> str:
+    return f"{status.done:,} of {status.total:,} games"

@@ -1,0 +1,110 @@
+"""`cardsim simulate`"""
+
+from __future__ import annotations
+
+from math import sqrt
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from cardsim.cli import options
+from cardsim.cli.output import FAULT, counted, figure, show, show_json, show_table, tell
+from cardsim.cli.running import conclude, playing
+from cardsim.language.errors import UsageError
+
+if TYPE_CHECKING:
+    from cardsim.runs.outcome import Outcome
+    from cardsim.runs.plan import Plan
+    from cardsim.studies.totals import Totals
+
+PLAYERS_HELP = "By seat: random, mc, mc:rollouts=100 or package.module:Class. The last fills the other seats."
+KEEP_HELP = "With --out, the first N games also store their decisions.  [default: 10000]"
+
+
+def simulate(
+    game: options.OneGame,
+    players: Annotated[str, Option(metavar="P,P,...", help=PLAYERS_HELP)] = "random",
+    games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 1000,
+    seed: options.Seed = None,
+    only: Annotated[
+        int | None, Option("--game", metavar="K", help="Play only game K, from 0, and print its moves.")
+    ] = None,
+    seats: options.Seats = None,
+    settings: options.Settings = None,
+    limits: options.Limits = None,
+    workers: options.Workers = None,
+    engine: options.Engine = options.EngineName.native,
+    out: options.Out = None,
+    keep_decisions: Annotated[int | None, Option(metavar="N", help=KEEP_HELP)] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play a game many times and summarise the results."""
+    from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
+    from cardsim.runs.store import choose_seed
+    from cardsim.studies import simulation
+
+    if only is not None and out is not None:
+        raise UsageError(
+            "--game shows one game and stores nothing; leave out --out, and give the run's --seed"
+        )
+    if keep_decisions is not None and out is None:
+        raise UsageError("--keep-decisions needs --out, as nothing is stored without it")
+    if keep_decisions is None:
+        keep_decisions = 0 if out is None else simulation.KEPT_DECISIONS
+    options.allow_local_players()
+    (loaded,) = options.load_games([game], seats, settings, limits, engine)
+    seating = simulation.seated(loaded, players)
+    plan = Plan(loaded.name, loaded, seating, games, choose_seed(seed, out), keep_decisions=keep_decisions)
+    if only is not None:
+        _show_game(plan, whole_number("--game", only, 0, MAX_GAMES), as_json)
+        return
+    with playing(out) as progress:
+        outcome = simulation.play(plan, workers=workers, out=out, progress=progress)
+    if as_json:
+        show_json(simulation.summary(outcome))
+    else:
+        _show_summary(outcome)
+    if out is not None:
+        tell(f"Stored in {out}")
+    conclude([outcome])
+
+
+def _show_summary(outcome: Outcome[Totals]) -> None:
+    plan, tally, (totals,) = outcome.plan, outcome.tally, outcome.digests
+    show(f"{plan.game.name}: {counted(plan.game.seats, 'seat')}, seed {plan.seed}")
+    show(
+        f"{counted(plan.games, 'game')}: {tally.finished:,} finished, "
+        f"{tally.unfinished:,} unfinished, {tally.failed:,} failed"
+    )
+    if not tally.finished:
+        return
+    show(f"Decisions a game:   {figure(totals.decisions.mean)} (sd {figure(totals.decisions.sd)})")
+    show(f"Options a decision: {figure(totals.options.mean)} (sd {figure(totals.options.sd)})")
+    show()
+    rows = [["seat", "player", "win share", "std. error", "mean score", "sd"]]
+    for seat, player in enumerate(plan.players):
+        share, score = totals.win_share(seat), totals.score(seat)
+        error = None if share.sd is None else share.sd / sqrt(share.count)
+        shares = [figure(share.mean, ".1%"), figure(error, ".1%")]
+        rows.append([str(seat), player.name, *shares, figure(score.mean), figure(score.sd)])
+    show_table(rows, text_columns=2)
+    show(f"\nThe {'highest' if plan.game.rules.higher_wins else 'lowest'} score wins; a shared win is split.")
+
+
+def _show_game(plan: Plan, number: int, as_json: bool) -> None:
+    import numpy as np
+
+    from cardsim.runs.findings import explanation
+    from cardsim.runs.play import narrate
+
+    numbers = np.array([number], np.int64)
+    moves = narrate(plan.game, plan.players, plan.seed, int(plan.deals(numbers)[0]), plan.seating(numbers)[0])
+    stopped = explanation(plan, number)
+    if as_json:
+        document = {"game": plan.game.name, "seats": plan.game.seats, "seed": plan.seed, "number": number}
+        show_json({**document, "finished": stopped is None, "moves": moves})
+    else:
+        show("\n".join([f"{plan.game.name}: game {number} with seed {plan.seed}", *moves]))
+    if stopped:
+        tell(stopped)
+        raise Exit(FAULT)

@@ -1,0 +1,135 @@
+"""The manifest: all that is needed to understand a run's records, or to play them again."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, get_origin, get_type_hints
+
+from cardsim.records.files import StorageError, write_atomically
+
+MANIFEST = "manifest.json"
+RECORDS = "records"
+FORMAT = "cardsim-run"
+FORMAT_VERSION = 1
+
+_FOLDER_NAME = re.compile(r"[a-z0-9-]+")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A plan, as it is stored."""
+
+    name: str
+    folder: str  # under records/
+    game: str
+    path: str
+    seats: int
+    higher_wins: bool
+    settings: dict[str, Any]
+    limits: dict[str, int]
+    players: list[str]
+    player_settings: list[dict[str, Any]]
+    seed: int
+    games: int
+    rotate: bool
+    keep_decisions: int
+    rules: str
+
+
+@dataclass(frozen=True)
+class Manifest:
+    cardsim: str  # the release that last wrote to the run
+    streams: int  # the version of the random streams and of the order of options
+    study: dict[str, Any]
+    experiments: list[Experiment]
+
+    def write(self, folder: Path) -> None:
+        document = {"format": FORMAT, "version": FORMAT_VERSION, **asdict(self)}
+        write_atomically(folder / MANIFEST, json.dumps(document, indent=2).encode("ascii") + b"\n")
+
+    @classmethod
+    def read(cls, folder: Path) -> Manifest:
+        path = folder / MANIFEST
+        try:
+            document = json.loads(path.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            raise StorageError(f"{folder} holds no run: there is no {MANIFEST} in it") from None
+        except OSError as error:
+            raise StorageError(f"cannot read {path}: {error.strerror}") from error
+        except (ValueError, RecursionError) as error:
+            raise StorageError(f"{path} is damaged: {error}") from error
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            raise StorageError(f"{path} is not the manifest of a cardsim run")
+        if document.get("version") != FORMAT_VERSION:
+            raise StorageError(
+                f"{path} is in format {document.get('version')!r}, and this release reads formats up to "
+                f"{FORMAT_VERSION}; a newer cardsim may open it"
+            )
+        try:
+            values = _checked(cls, document)
+            experiments = [Experiment(**_checked(Experiment, entry)) for entry in values.pop("experiments")]
+            _check_experiments(experiments)
+        except ValueError as error:
+            raise StorageError(f"{path} is damaged: {error}") from error
+        return cls(**values, experiments=experiments)
+
+    def differences(self, asked: Manifest) -> Iterator[str]:
+        """Why the run that is asked for neither continues nor extends this one."""
+        if self.study != asked.study:
+            yield _was("study", self.study, asked.study)
+        if self.streams != asked.streams:
+            yield f"it was played by cardsim {self.cardsim}, whose random streams differ"
+        if len(self.experiments) != len(asked.experiments):
+            yield _was("number of experiments", len(self.experiments), len(asked.experiments))
+            return
+        for old, new in zip(self.experiments, asked.experiments, strict=True):
+            if old.rules != new.rules:
+                same_name = old.game == new.game
+                yield (
+                    f"the rules of {old.game} have changed" if same_name else _was("game", old.game, new.game)
+                )
+            for key in "seats", "settings", "players", "player_settings", "seed", "rotate":
+                if getattr(old, key) != getattr(new, key):
+                    yield _was(key.replace("_", " "), getattr(old, key), getattr(new, key))
+            for limit, value in old.limits.items():
+                if new.limits.get(limit, value) != value:
+                    yield _was(f"limit {limit}", value, new.limits[limit])
+            if new.games < old.games:
+                yield f"it has {old.games:,} games of {old.name}, and a run can only grow"
+            elif new.keep_decisions < old.keep_decisions:
+                yield f"it keeps the decisions of {old.keep_decisions:,} games, and a run can only grow"
+
+
+def folder_name(index: int, name: str) -> str:
+    """A name for an experiment's folder that is safe on every file system."""
+    return "-".join([f"{index:02}", *re.findall("[a-z0-9]+", name.lower())])[:60]
+
+
+def _was(what: str, stored: object, asked: object) -> str:
+    return f"{what}: {json.dumps(stored)} there, {json.dumps(asked)} here"
+
+
+def _checked(kind: type, entry: object) -> dict[str, Any]:
+    """The fields of `kind` from a JSON object, each of its declared type."""
+    hints = get_type_hints(kind)
+    if not isinstance(entry, dict):
+        raise ValueError(f"expected an object, not {entry!r}")
+    for field in fields(kind):
+        expected = get_origin(hints[field.name]) or hints[field.name]
+        if type(entry.get(field.name)) is not expected:
+            raise ValueError(f"{field.name!r} is missing or of the wrong type")
+    return {field.name: entry[field.name] for field in fields(kind)}
+
+
+def _check_experiments(experiments: list[Experiment]) -> None:
+    if not experiments:
+        raise ValueError("it lists no experiment")
+    for experiment in experiments:
+        if not _FOLDER_NAME.fullmatch(experiment.folder):
+            raise ValueError(f"{experiment.folder!r} is not the name of an experiment's folder")
+        if not 1 <= experiment.seats <= len(experiment.players):
+            raise ValueError(f"the players of {experiment.name} do not fill its seats")

@@ -1,0 +1,109 @@
+"""One experiment's records on disk: a Parquet file for each table and each range of games.
+
+A shard exists once its `games` file does, so that file is written last and removed first.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from cardsim.records.batch import Batch
+from cardsim.records.files import PARTIAL, StorageError, write_atomically
+from cardsim.records.tables import TABLES, from_tables, to_table
+
+_NAME = re.compile(r"([0-9]+)-([0-9]+)\.parquet")
+_RISING = ("game", "deal")
+
+
+def encode(batch: Batch, keep_decisions: bool) -> dict[str, bytes]:
+    """A shard's files, by table. Workers encode, and the one process that holds the lock writes."""
+    files = {}
+    for name in TABLES if keep_decisions else TABLES[:1]:
+        table, sink = to_table(batch, name), pa.BufferOutputStream()
+        pq.write_table(
+            table,
+            sink,
+            compression="zstd",
+            use_dictionary=[column for column in table.column_names if column not in _RISING],
+            column_encoding=dict.fromkeys(_RISING, "DELTA_BINARY_PACKED"),
+            write_statistics=["game"],
+            write_page_checksum=True,
+        )
+        files[name] = sink.getvalue().to_pybytes()
+    return files
+
+
+@dataclass(frozen=True)
+class Shard:
+    folder: Path
+    games: range
+
+    def path(self, table: str) -> Path:
+        return self.folder / table / f"{self.games.start:012}-{self.games.stop - 1:012}.parquet"
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        for table in reversed(TABLES):
+            if table in files:
+                write_atomically(self.path(table), files[table])
+
+    def remove(self) -> None:
+        for table in TABLES:
+            self.path(table).unlink(missing_ok=True)
+
+    @property
+    def has_decisions(self) -> bool:
+        return self.path("decisions").exists()
+
+    def read(self, seats: int) -> Batch:
+        tables = {name: self._table(name) for name in (TABLES if self.has_decisions else TABLES[:1])}
+        try:
+            batch = from_tables(tables, seats)
+        except (KeyError, ValueError, TypeError, pa.ArrowException) as error:
+            raise self._damaged("games", f"unexpected contents: {error}") from error
+        numbers, decisions = batch.games.game, batch.decisions
+        if len(numbers) != len(self.games) or numbers[0] != self.games.start:
+            raise self._damaged("games", "it holds other games than its name says")
+        if (
+            "decisions" in tables
+            and len(decisions.game) < batch.games.decisions[batch.games.cause == 0].sum()
+        ):
+            raise self._damaged("decisions", "rows are missing")
+        if len(batch.estimates.rollouts) != decisions.options[decisions.estimated].sum():
+            raise self._damaged("estimates", "it does not match the decisions")
+        return batch
+
+    def _table(self, name: str) -> pa.Table:
+        try:
+            data = pa.BufferReader(self.path(name).read_bytes())
+            # No threads, as this process may be about to fork.
+            return pq.ParquetFile(data, page_checksum_verification=True).read(use_threads=False)
+        except (OSError, ValueError, pa.ArrowException) as error:
+            raise self._damaged(name, str(error).strip()) from error
+
+    def _damaged(self, table: str, reason: str) -> StorageError:
+        return StorageError(
+            f"{self.path(table)} is damaged ({reason}). Repeat the run with the same folder to mend it."
+        )
+
+
+def list_shards(folder: Path, table: str = "games") -> list[Shard]:
+    """The shards that have a file for this table, in game order."""
+    matches = (_NAME.fullmatch(path.name) for path in (folder / table).glob("*.parquet"))
+    shards = (Shard(folder, range(int(match[1]), int(match[2]) + 1)) for match in matches if match)
+    return sorted((shard for shard in shards if shard.games), key=lambda shard: shard.games.start)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Clear away what an interrupted write left behind."""
+    whole = set(list_shards(folder))
+    for table in TABLES:
+        for path in (folder / table).glob(PARTIAL):
+            path.unlink()
+        for shard in set(list_shards(folder, table)) - whole:
+            shard.remove()

@@ -1,0 +1,130 @@
+"""What a person should be told about a run: its faults, its limits, and signs of a mistake in the rules."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from cardsim.language import bundled_games
+from cardsim.language.errors import Diagnostic, Position
+from cardsim.language.limits import Cause
+from cardsim.runs.outcome import Outcome, Stop, Tally
+from cardsim.runs.plan import Plan
+from cardsim.runs.play import explain
+from cardsim.runs.store import settings_of
+
+if TYPE_CHECKING:
+    from cardsim.engine import Game
+    from cardsim.players import Player
+
+MOST_EXPLAINED = 20  # places in one game; each costs a replay in the interpreter
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: Literal["error", "warning", "note"]
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def findings(outcomes: Sequence[Outcome[object]]) -> list[Finding]:
+    """Game by game, with each fault or limit once, however many plans and games met it."""
+    by_game: dict[int, list[Outcome[object]]] = {}
+    for outcome in outcomes:
+        by_game.setdefault(id(outcome.plan.game), []).append(outcome)
+    return [finding for group in by_game.values() for finding in _of_one_game(group)]
+
+
+def command_for(plan: Plan, number: int) -> str:
+    """The command that plays one game of a plan and prints its moves."""
+    game = plan.game
+    words = ["cardsim", "simulate", _as_typed(game)]
+    if game.asked_seats is not None:
+        words += ["--seats", str(game.asked_seats)]
+    for name, value in settings_of(game).items():
+        words += ["--set", f"{name}={value}"]
+    for limit in fields(game.rules.limits):
+        if (value := getattr(game.rules.limits, limit.name)) != limit.default:
+            words += ["--limit", f"{limit.name}={value}"]
+    names = [_spec(plan.players[index]) for index in plan.seating(np.array([number]))[0]]
+    while len(names) > 1 and names[-1] == names[-2]:
+        names.pop()
+    words += ["--players", ",".join(names), "--seed", str(plan.seed), "--game", str(number)]
+    return quoted(words)
+
+
+def quoted(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def explanation(plan: Plan, number: int) -> Diagnostic | None:
+    """Why one game of a plan stopped early, if it did."""
+    numbers = np.array([number], np.int64)
+    return explain(plan.game, plan.players, plan.seed, int(plan.deals(numbers)[0]), plan.seating(numbers)[0])
+
+
+def _of_one_game(outcomes: Sequence[Outcome[object]]) -> Iterator[Finding]:
+    game = outcomes[0].plan.game
+    tally = sum((outcome.tally for outcome in outcomes), Tally())
+    examples: dict[tuple[Cause, Position], tuple[Plan, int]] = {}
+    for outcome in outcomes:
+        for stop in outcome.tally.stops:
+            examples.setdefault((stop.cause, stop.position), (outcome.plan, stop.game))
+    stops = sorted(tally.stops, key=lambda stop: (stop.cause.is_limit, -stop.count, stop.position))
+    for index, stop in enumerate(stops):
+        plan, number = examples[stop.cause, stop.position]
+        yield _of_stop(stop, plan, number, tally, replay=index < MOST_EXPLAINED)
+
+    def remark(severity: Literal["error", "warning", "note"], message: str) -> Finding:
+        return Finding(severity, f"{game.rules.source.path}: {severity}: {message}")
+
+    if not tally.finished:
+        yield remark("error", "no game finished, so there is nothing to measure")
+    elif tally.without_decisions == tally.finished:
+        yield remark("warning", "no game had a decision: play never reaches a `choice`")
+    if tally.ties == tally.finished > 1:
+        yield remark("warning", "every game was a tie between all players: check the `scoring`")
+    if tally.failed_rollouts:
+        yield remark(
+            "note",
+            f"{tally.failed_rollouts:,} of {tally.rollouts:,} rollouts met a fault or a limit, "
+            "and were left out of the players' estimates",
+        )
+
+
+def _of_stop(stop: Stop, plan: Plan, number: int, tally: Tally, *, replay: bool) -> Finding:
+    rules, name = plan.game.rules, stop.cause.name.lower()
+    severity: Literal["error", "warning"] = "warning" if stop.cause.is_limit and tally.finished else "error"
+    explained = explanation(plan, number) if replay else None
+    if explained and explained.position == stop.position:
+        message = explained.message
+    else:  # a player written in Python need not play the same way twice
+        message = rules.limits.passed(name) if stop.cause.is_limit else name.replace("_", " ")
+    ending = "went unfinished" if stop.cause.is_limit else "failed"
+    return Finding(
+        severity,
+        f"{Diagnostic(severity, rules.source, stop.position, message)}\n"
+        f"  {stop.count:,} of {tally.games:,} games {ending} here. "
+        f"The first was game {number} with seed {plan.seed}; to see it:\n    {command_for(plan, number)}",
+    )
+
+
+def _as_typed(game: Game) -> str:
+    path = game.rules.source.path
+    if bundled_games().get(game.name) == Path(path) and not os.path.isfile(game.name):
+        return game.name
+    return os.path.join(os.curdir, path) if path.startswith("-") else path
+
+
+def _spec(player: Player) -> str:
+    kind = type(player)
+    return f"{kind.__module__}:{kind.__name__}" if player.name == kind.__name__ else player.name

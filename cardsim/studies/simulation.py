@@ -1,0 +1,131 @@
+"""One game, played many times by the same players."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial, reduce
+from operator import add
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cardsim.language.errors import UsageError
+from cardsim.players import Player, parse_player
+from cardsim.records.batch import Batch
+from cardsim.records.run import BatchSource, Run, stored_source
+from cardsim.runs.execute import Progress, execute
+from cardsim.runs.findings import findings
+from cardsim.runs.outcome import Outcome
+from cardsim.runs.plan import Plan
+from cardsim.runs.store import describe
+from cardsim.studies.totals import Totals
+
+if TYPE_CHECKING:
+    from cardsim.engine import Game
+
+STUDY = {"kind": "simulate"}
+KEPT_DECISIONS = 10_000  # by default, the first so many games keep their decisions
+MOST_HELD = 1_000_000  # games whose records stay in memory; about 100 MB
+
+
+class Simulation(Run):
+    """A run of one game: its records, and a summary of the games that finished."""
+
+    def __init__(self, outcome: Outcome[Totals], source: BatchSource, folder: Path | None) -> None:
+        super().__init__(describe([outcome.plan], STUDY), [source], folder)
+        self._outcome = outcome
+
+    @cached_property
+    def findings(self) -> list[str]:
+        """Each fault or limit that games met, and anything else that suggests a mistake in the rules."""
+        return [str(finding) for finding in findings([self._outcome])]
+
+    def to_json(self) -> dict[str, Any]:
+        """The summary that `cardsim simulate --json` prints."""
+        return summary(self._outcome)
+
+    def __repr__(self) -> str:
+        plan, tally = self._outcome.plan, self._outcome.tally
+        return (
+            f"<Simulation of {plan.game.name}, seed {plan.seed}: {tally.finished:,} games finished, "
+            f"{tally.unfinished:,} unfinished, {tally.failed:,} failed>"
+        )
+
+
+def seated(game: Game, players: str | Player | Iterable[str | Player]) -> tuple[Player, ...]:
+    """A player for each seat, the last one filling those that remain."""
+    if isinstance(players, str):
+        players = [name.strip() for name in players.split(",")]
+    given = [parse_player(player) for player in (players if isinstance(players, Iterable) else [players])]
+    if not 1 <= len(given) <= game.seats:
+        raise UsageError(
+            f"{game.name} takes 1 to {game.seats} players, one a seat, but {len(given)} were given"
+        )
+    return (*given, *given[-1:] * (game.seats - len(given)))
+
+
+def play(
+    plan: Plan, *, workers: int | None, out: str | PathLike[str] | None, progress: Progress | None
+) -> Outcome[Totals]:
+    """Play a plan, holding nothing in memory but its totals."""
+    return execute([plan], Totals.of, merge=add, workers=workers, out=out, progress=progress, study=STUDY)[0]
+
+
+def simulate(
+    plan: Plan, *, workers: int | None, out: str | PathLike[str] | None, progress: Progress | None
+) -> Simulation:
+    """Play a plan, with its records in `out`, else in memory, else (if too many) played again on demand."""
+    if out is not None:
+        outcome = play(plan, workers=workers, out=out, progress=progress)
+        return Simulation(
+            outcome, stored_source(Path(out), describe([plan], STUDY).experiments[0]), Path(out)
+        )
+    if plan.games > MOST_HELD:
+        outcome = play(plan, workers=workers, out=None, progress=progress)
+        return Simulation(outcome, partial(_played, plan, workers), None)
+    held = execute([plan], _with_totals, workers=workers, progress=progress)[0]
+    batches, totals = zip(*held.digests, strict=True)
+    return Simulation(Outcome(plan, [reduce(add, totals)], held.tally), partial(iter, batches), None)
+
+
+def summary(outcome: Outcome[Totals]) -> dict[str, Any]:
+    plan, tally, (totals,) = outcome.plan, outcome.tally, outcome.digests
+    seats = range(plan.game.seats)
+    return {
+        "game": plan.game.name,
+        "seats": plan.game.seats,
+        "seed": plan.seed,
+        "games": plan.games,
+        "finished": tally.finished,
+        "unfinished": tally.unfinished,
+        "failed": tally.failed,
+        "decisions": totals.decisions.to_json(),
+        "options": totals.options.to_json(),
+        "score": [totals.score(seat).to_json() for seat in seats],
+        "win_share": [totals.win_share(seat).mean for seat in seats],
+        "players": [player.name for player in plan.players],
+        "rollouts": tally.rollouts,
+        "failed_rollouts": tally.failed_rollouts,
+        "stops": [
+            {
+                "cause": stop.cause.name.lower(),
+                "line": stop.position.line,
+                "column": stop.position.column,
+                "games": stop.count,
+                "first_game": stop.game,
+            }
+            for stop in tally.stops
+        ],
+    }
+
+
+def _with_totals(batch: Batch) -> tuple[Batch, Totals]:
+    return batch, Totals.of(batch)
+
+
+def _whole(batch: Batch) -> Batch:
+    return batch
+
+
+def _played(plan: Plan, workers: int | None) -> Sequence[Batch]:
+    return execute([plan], _whole, workers=workers)[0].digests
