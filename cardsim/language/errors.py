@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+_SHOWN_WIDTH = 160
+
 
 class Position(NamedTuple):
     """Line and column, both from 1."""
@@ -35,10 +37,21 @@ class Diagnostic:
         line, column = self.position
         heading = f"{self.source.path}:{line}:{column}: {self.severity}: {self.message}"
         lines = self.source.text.split("\n")
-        if not 1 <= line <= len(lines):
-            return heading
-        shown = lines[line - 1].replace("\t", " ")
-        return f"{heading}\n  {shown}\n  {' ' * (column - 1)}^"
+        if not self.source.text or not 1 <= line <= len(lines):
+            return _printable(heading)
+        text = lines[line - 1]
+        start = max(0, min(column - _SHOWN_WIDTH // 2, len(text) - _SHOWN_WIDTH))
+        before, after = "..." * (start > 0), "..." * (start + _SHOWN_WIDTH < len(text))
+        shown = before + _printable(text[start : start + _SHOWN_WIDTH]) + after
+        return f"{_printable(heading)}\n  {shown}\n  {' ' * (len(before) + column - 1 - start)}^"
+
+
+def _printable(text: str) -> str:
+    """The text with one harmless character for each that a terminal might act on."""
+    return "".join(
+        character if character.isprintable() or character == "\n" else " " if character.isspace() else "?"
+        for character in text
+    )
 
 
 class CardsimError(Exception):

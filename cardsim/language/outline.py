@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate
 
-from cardsim.language.errors import Position
+from cardsim.language.errors import Diagnostic, Position, Source
 from cardsim.language.findings import Findings
 from cardsim.language.limits import Limits
 from cardsim.language.syntax import Atom, sketch
@@ -15,12 +16,16 @@ _OPERATORS |= {"=<": "<=", "=>": ">=", "≤": "<=", "≥": ">=", "≠": "!=", "�
 _BRACKETS = dict.fromkeys("[{（", "(") | dict.fromkeys("]}）", ")")
 
 
+def depth_change(token: Atom) -> int:
+    return (token.type == "OPEN") - (token.type == "CLOSE")
+
+
 def split_after_game(tokens: Sequence[Atom]) -> tuple[Sequence[Atom], Sequence[Atom]]:
     """The tokens up to the parenthesis that closes a game with its scoring, and the rest."""
     depth = 0
     scored = False
     for index, token in enumerate(tokens):
-        depth += (token.type == "OPEN") - (token.type == "CLOSE")
+        depth += depth_change(token)
         scored = scored or (token.text == "scoring" and depth == 2)
         if depth == 0 and scored:
             return tokens[: index + 1], tokens[index + 1 :]
@@ -68,8 +73,8 @@ def _stray_message(character: str) -> str:
     return f"U+{ord(character):04X} ({name}) can stand only in a comment; remove it"
 
 
-def check_outline(tokens: Sequence[Atom], findings: Findings, limits: Limits) -> None:
-    """Stop at a file that does not open like a game, or that nests too deeply."""
+def check_outline(tokens: Sequence[Atom], findings: Findings, limits: Limits) -> int:
+    """The greatest depth. Stops at a file that does not open like a game, or that nests too deeply."""
     if not tokens:
         findings.error(
             Position(1, 1), "there are no rules here; a game is (game (setup ...) ... (scoring ...))"
@@ -79,12 +84,24 @@ def check_outline(tokens: Sequence[Atom], findings: Findings, limits: Limits) ->
         message = f"the rules must begin with (game, not with {sketch(tokens[0])}; comments start with ;;"
         findings.error(tokens[0].position, message)
         raise findings.failure()
-    depth = 0
-    for token in tokens:
-        depth += (token.type == "OPEN") - (token.type == "CLOSE")
-        if depth > limits.nesting:
+    depths = list(accumulate(map(depth_change, tokens)))
+    # Measured from the lowest point so far, since surplus parentheses must not hide a deep list.
+    heights = [depth - min(low, 0) for depth, low in zip(depths, accumulate(depths, min), strict=True)]
+    for token, height in zip(tokens, heights, strict=True):
+        if height > limits.nesting:
             findings.error(token.position, limits.passed("nesting"))
             raise findings.failure()
+    return max(heights)
+
+
+def outside_game(tokens: Sequence[Atom], source: Source) -> Diagnostic:
+    """The error for the first token that is in no list. The tokens must have one."""
+    depths = accumulate(map(depth_change, tokens), initial=0)
+    stray = next(
+        token for token, depth in zip(tokens, depths, strict=False) if not depth and token.text != "("
+    )
+    message = f"{sketch(stray)} is outside the game; remove it, or the ) that closes the game too early"
+    return Diagnostic("error", source, stray.position, message)
 
 
 def is_balanced(tokens: Sequence[Atom]) -> bool:
@@ -93,5 +110,5 @@ def is_balanced(tokens: Sequence[Atom]) -> bool:
     for token in tokens:
         if depth == 0 and token.type != "OPEN":
             return False
-        depth += (token.type == "OPEN") - (token.type == "CLOSE")
+        depth += depth_change(token)
     return depth == 0

@@ -4,23 +4,28 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from cardsim.language import outline
+from cardsim.language.analysis import analyse
 from cardsim.language.checker import check_game
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.checker.seating import requested_seats
 from cardsim.language.decoding import read_source, text_source
-from cardsim.language.errors import Source
+from cardsim.language.errors import Diagnostic, RulesError, Source
 from cardsim.language.files import find_game
 from cardsim.language.findings import Findings
 from cardsim.language.limits import Limits
-from cardsim.language.syntax import nest, tokenise
+from cardsim.language.parentheses import Tracer
+from cardsim.language.slips import find_slips
+from cardsim.language.syntax import Atom, nest, tokenise
 from cardsim.language.tree import Rules
 
-_FRAMES_PER_PARENTHESIS = 8
+_FRAMES_PER_PARENTHESIS = 12
+_ORDINARY_DEPTH = 40
 
 
 def read_rules(
@@ -56,24 +61,54 @@ def _checked(
     source: Source, seats: int | None, settings: Mapping[str, object] | None, limits: Limits
 ) -> Rules:
     seats = None if seats is None else requested_seats(seats, limits)
+    settings = named_settings(settings)
     findings = Findings(source)
     game, rest = outline.split_after_game(tokenise(source.text))
     tokens = outline.without_strays(game, findings)
-    outline.check_outline(tokens, findings, limits)
-    with _room_to_recurse(limits):
+    depth = outline.check_outline(tokens, findings, limits)
+    tracer = Tracer(source, partial(_errors_in, source, limits))
+    with _room_to_recurse(depth):
         if not outline.is_balanced(tokens):
-            findings.error(tokens[0].position, "the parentheses are not balanced")
-            raise findings.failure()
-        rules = check_game(nest(tokens), findings, limits, seats, named_settings(settings))
+            raise _with_errors(findings, tracer.unbalanced(tokens) or [outline.outside_game(tokens, source)])
+        strays = findings.errors
+        try:
+            rules = check_game(nest(tokens), findings, limits, seats, settings)
+        except RulesError:
+            # The other errors would only be the echoes of a misplaced parenthesis.
+            if not strays and _errors_in(source, limits, tokens) and (traced := tracer.misplaced(tokens)):
+                raise _with_errors(Findings(source), traced) from None
+            raise
         if rest:
             findings.warn(rest[0].position, "this comes after the end of the game, and is ignored; remove it")
+        try:
+            analysis = analyse(rules)
+        except RulesError as error:
+            raise _with_errors(findings, error.diagnostics) from None
+        find_slips(rules, analysis, findings)
     return replace(rules, warnings=findings.in_order())
 
 
+def _errors_in(source: Source, limits: Limits, tokens: Sequence[Atom]) -> list[Diagnostic]:
+    findings = Findings(source)
+    with suppress(RulesError):
+        check_game(nest(tokens), findings, limits)
+    return findings.errors
+
+
+def _with_errors(findings: Findings, errors: Sequence[Diagnostic]) -> RulesError:
+    for error in errors:
+        findings.error(error.position, error.message)
+    return findings.failure()
+
+
 @contextmanager
-def _room_to_recurse(limits: Limits) -> Iterator[None]:
+def _room_to_recurse(depth: int) -> Iterator[None]:
+    """The limit is shared by all threads, so it is left alone for files of ordinary depth."""
+    if depth <= _ORDINARY_DEPTH:
+        yield
+        return
     before = sys.getrecursionlimit()
-    sys.setrecursionlimit(before + _FRAMES_PER_PARENTHESIS * limits.nesting)
+    sys.setrecursionlimit(before + _FRAMES_PER_PARENTHESIS * depth)
     try:
         yield
     finally:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from itertools import islice
+from itertools import islice, zip_longest
 
 _LONGEST_WORD = 40
 _MOST_CANDIDATES = 500
@@ -36,3 +36,12 @@ def listed(words: Iterable[object], conjunction: str = "and", most: int = 16) ->
     if len(texts) > most:
         texts[most - 1 :] = [f"{len(texts) - most + 1} more"]
     return f"{', '.join(texts[:-1])} {conjunction} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def is_typo_of(word: str, other: str) -> bool:
+    """Whether one slip of the fingers separates two words. Short and numbered words differ on purpose."""
+    if min(len(word), len(other)) < 4 or word == other or not (word + other).replace("_", "").isalpha():
+        return False
+    start = next(at for at, (a, b) in enumerate(zip_longest(word, other)) if a != b)
+    a, b = word[start:], other[start:]
+    return a[1:] == b or a == b[1:] or a[1:] == b[1:] != "" or (a[:2] == b[1::-1] and a[2:] == b[2:])

@@ -142,9 +142,8 @@ def unknown_value(form: Form) -> tuple[Item, str]:
     if second in EXPRESSIONS and is_atom(form.items[1], "OPERATOR"):
         return form.items[1], f"an operator comes first in its list: write ({second} A B)"
     if form.head == "game" or not is_atom(first, "KEYWORD", "WORD", "OPERATOR"):
-        if match := is_atom(first, "NAME") and closest(form.head, EXPRESSIONS):
-            if match == form.head.lower():
-                return first, f"keywords are written in lower case; write {match}"
+        if form.head.lower() in (*EXPRESSIONS, "game") and form.head.isupper():
+            return first, f"keywords are written in lower case; write {form.head.lower()}"
         if len(form.items) == 1:
             return form, f"{sketch(first)} has a pair of parentheses too many; remove them"
         if all(is_atom(item, "NAME", "NUMBER") for item in form.items):
