@@ -72,4 +72,5 @@ class OptionCounts:
 
 def _decision_numbers(lengths: NDArray[Any]) -> NDArray[np.int64]:
     """Each decision's number within its game, from 0."""
-    return np.arange(lengths.sum(), dtype=np.int64) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    firsts: NDArray[np.int64] = np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.arange(len(firsts), dtype=np.int64) - firsts

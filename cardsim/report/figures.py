@@ -107,7 +107,7 @@ class Easel:
         self._reference(1 / seats, "even\nshare")
         top = min(1.15 * max(highs.max(), 1 / seats), 1.02)
         if seats <= 6:
-            for at, value in zip(x, values, strict=True):
+            for at, value in enumerate(values, 1):
                 self._axes.text(at, 0.03 * top, percent(value, 1), ha="center", va="bottom", weight="bold")
         marked = x[:: -(-seats // 8)].tolist()
         self._x(0.4, seats + 0.6, "Seat", {seat: ordinal(seat) for seat in marked})

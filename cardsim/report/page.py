@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import PurePath
 
 import jinja2
 
+from cardsim._version import __version__
 from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.wins import win_share
 from cardsim.report import words
 from cardsim.report.figures import easel
 from cardsim.report.panels import panels
+from cardsim.report.preface import Preface, preface
 from cardsim.studies.comparison import Comparison
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED
 from cardsim.studies.profile import Profile
@@ -37,9 +38,18 @@ def comparison_page(comparison: Comparison, files: Sequence[str]) -> str:
             facts=[_facts(game) for game in comparison.games],
             reasons=list(dict.fromkeys(reasons)),
             files=files,
-            version=_version(),
+            version=__version__,
         )
     )
+
+
+def _preface(game: Profile) -> Preface:
+    return preface(game.name, game.game.rules.source.text)
+
+
+def _heading(game: Profile) -> str:
+    """The game's label, with its name as the rules spell it."""
+    return game.label.replace(game.name, _preface(game).title, 1)
 
 
 def _facts(game: Profile) -> list[tuple[str, str]]:
@@ -77,7 +87,8 @@ def _templates() -> jinja2.Environment:
     )
     environment.filters.update(
         counted=words.counted,
-        description=words.description,
+        heading=_heading,
+        preface=_preface,
         file_name=lambda path: PurePath(path).name,
         fixed=words.fixed,
         interval=words.interval,
@@ -88,10 +99,3 @@ def _templates() -> jinja2.Environment:
         along=lambda number: round(100 * min(max(number, 0), 1), 1),
     )
     return environment
-
-
-def _version() -> str:
-    try:
-        return version("cardsim")
-    except PackageNotFoundError:
-        return "(not installed)"

@@ -35,7 +35,7 @@ def _lead_histories(game: Profile, easel: Easel) -> Panel:
         return Panel(title, finding=security.reason or "none of the first games finished")
     return Panel(
         title,
-        easel.lead_histories(game.skilled.histories, game.seats),
+        easel.lead_histories(sorted(game.skilled.histories, key=lambda history: history.game), game.seats),
         f"Winners spend {percent(1 - security.value)} of the game behind.",
         "Each line is one player's expected place in a sample game between thinking players: winners in "
         "orange, one of them in bold, the rest in grey. Below the dashed line, midway between first and "
@@ -84,9 +84,10 @@ def _seat_finding(game: Profile) -> str:
     if not uneven:
         return "No seat is clearly better or worse than an even share."
     _, seat, value = max(uneven)
-    how = "" if game.convention.split_wins else "With shared wins split, "
-    sentence = f"{how}the {ordinal(seat + 1)} seat takes {percent(value, 1)} of the wins; even is {percent(even, 1)}."
-    return sentence[0].upper() + sentence[1:]
+    opening = "The" if game.convention.split_wins else "With shared wins split, the"
+    return (
+        f"{opening} {ordinal(seat + 1)} seat wins {percent(value, 1)}; an even share is {percent(even, 1)}."
+    )
 
 
 def _options(game: Profile, easel: Easel) -> Panel:
@@ -105,6 +106,6 @@ def _options(game: Profile, easel: Easel) -> Panel:
         f"{percent(forced)} of decisions offer just one option."
         if forced
         else "Every decision offers a choice.",
-        f"The options at each decision in {counted(curve.games[0], 'game')} of random play. The band holds the "
-        f"middle 80% of games.{cut}",
+        f"The options at each decision in {counted(curve.games[0], 'game')} of random play. The band holds "
+        f"the middle 80% of games.{cut}",
     )

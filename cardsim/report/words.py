@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
-from itertools import dropwhile, takewhile
-
 from cardsim.language.limits import Cause, Limits
 from cardsim.measures.intervals import Value
 
@@ -18,25 +15,13 @@ _FAULTS = {
 }
 
 
-def description(rules: str) -> str:
-    """The first paragraph of the comment that opens a rules file."""
-    lines = dropwhile(lambda line: not line, map(str.strip, rules.split("\n")))
-    comment = (line.strip(";").strip() for line in takewhile(lambda line: line.startswith(";"), lines))
-    paragraph = takewhile(_has_words, dropwhile(lambda line: not _has_words(line), comment))
-    return textwrap.shorten(" ".join(paragraph), 1200, placeholder=" …")
-
-
-def _has_words(line: str) -> bool:
-    return any(character.isalnum() for character in line)
-
-
 def ordinal(number: int) -> str:
     ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def fixed(number: float, decimals: int = 2) -> str:

@@ -14,7 +14,7 @@ from cardsim.measures.conventions import Convention, convention_named
 from cardsim.runs.execute import Progress, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
-from cardsim.studies.experiments import experiments
+from cardsim.studies.experiments import experiments, merged
 from cardsim.studies.profile import Profile
 
 if TYPE_CHECKING:
@@ -86,6 +86,7 @@ def compare(
     outcomes = execute(
         [experiment.plan for experiment in every],
         [experiment.digest for experiment in every],
+        merge=merged,
         workers=workers,
         out=out,
         progress=progress,

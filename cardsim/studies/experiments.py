@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import partial, reduce
-from operator import add
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -83,7 +82,7 @@ class SkilledPlay:
     drama: Mean
     security: Mean
     trend: leads.Trend
-    histories: tuple[leads.History, ...]
+    histories: tuple[leads.History, ...]  # in no set order
 
     @classmethod
     def of(cls, batch: Batch, convention: Convention) -> SkilledPlay:
@@ -96,10 +95,9 @@ class SkilledPlay:
 Play = TypeVar("Play", RandomPlay, LonePlay, SkilledPlay)
 
 
-def combined(digests: Sequence[Play]) -> Play:
-    """The digest of all the batches, from each one's in game order."""
-    kind = type(digests[0])
-    return kind(*(reduce(add, (getattr(digest, part.name) for digest in digests)) for part in fields(kind)))
+def merged(first: Play, second: Play) -> Play:
+    """The digest of two batches of one experiment, whichever was played first."""
+    return type(first)(*(getattr(first, part.name) + getattr(second, part.name) for part in fields(first)))
 
 
 class Experiment(NamedTuple):

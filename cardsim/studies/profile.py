@@ -12,7 +12,7 @@ from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.conventions import Convention
 from cardsim.measures.intervals import Value
 from cardsim.runs.outcome import Outcome, Tally
-from cardsim.studies.experiments import LONE, RANDOM, SKILLED, LonePlay, RandomPlay, SkilledPlay, combined
+from cardsim.studies.experiments import LONE, RANDOM, SKILLED, LonePlay, RandomPlay, SkilledPlay
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
@@ -30,7 +30,7 @@ class Profile:
 
     @classmethod
     def of(cls, label: str, convention: Convention, outcomes: Mapping[str, Outcome[Any]]) -> Profile:
-        plays = {name: combined(outcome.digests) for name, outcome in outcomes.items()}
+        plays = {name: outcome.digests[0] for name, outcome in outcomes.items()}
         tallies = {name: outcome.tally for name, outcome in outcomes.items()}
         game = outcomes[RANDOM].plan.game
         return cls(game, label, convention, tallies, plays[RANDOM], plays.get(LONE), plays.get(SKILLED))

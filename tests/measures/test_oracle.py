@@ -1,0 +1,177 @@
+"""The vectorised measures against a naive reading of their definitions, on any records, cut anywhere."""
+
+from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+from math import ceil, sqrt
+from operator import add
+from statistics import linear_regression, mean
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from measures.made_up import Decision, Played, batch
+from pytest import approx
+
+from cardsim.measures import leads, options, wins
+from cardsim.measures.conventions import BLOG, DEFAULT
+
+quick = settings(max_examples=120, deadline=None, derandomize=True)
+conventions = st.sampled_from([DEFAULT, BLOG])
+
+
+@st.composite
+def records(draw):
+    seats = draw(st.sampled_from([2, 3, 4, 4, 5, 16]))
+    rng = draw(st.randoms(use_true_random=True))
+
+    def estimate():
+        rollouts = rng.choice([0, 2, 7, 10, 10])
+        return rollouts, [sum(rng.choice([1, 1, 2, seats]) for _ in range(rollouts)) for _ in range(seats)]
+
+    def decision():
+        count = rng.randint(1, 4)
+        estimates = [estimate() for _ in range(count)] if rng.random() < 0.7 else None
+        return Decision(rng.randrange(seats), count, rng.randrange(count), estimates)
+
+    def game(length):
+        scores = [rng.randrange(4) for _ in range(seats)]
+        ranks = [1 + sum(other > score for other in scores) for score in scores]
+        return Played(
+            ranks, [decision() for _ in range(length)], rng.choice([0] * 4 + [1, 38]), rng.randrange(seats)
+        )
+
+    return seats, [game(length) for length in draw(st.lists(st.integers(0, 7), min_size=1, max_size=8))]
+
+
+def done(games):
+    return [game for game in games if not game.cause]
+
+
+def scaled(rank, seats):
+    return Fraction(seats - rank) / (seats - 1)
+
+
+def history(game, seats):
+    chosen = [d.estimates[d.choice] for d in game.decisions if d.estimates]
+    return [
+        [scaled(Fraction(total, rollouts), seats) for total in sums] for rollouts, sums in chosen if rollouts
+    ]
+
+
+def win(game, seat, convention):
+    return Fraction(game.ranks[seat] == 1, game.ranks.count(1) if convention is DEFAULT else 1)
+
+
+def agrees(found, values):
+    assert found.count == len(values)
+    if values:
+        assert found.value == approx(float(mean(values)), abs=1e-9)
+
+
+@quick
+@given(records(), conventions)
+def test_fairness_order_and_skill_gain(record, convention):
+    n, games = record
+    made, games = batch(games), done(games)
+    if not games:
+        assert wins.fairness(wins.SeatWins.of(made), convention).value is None
+        return
+    seats = range(n) if convention is DEFAULT else [0]
+    shares = [mean(win(game, seat, convention) for game in games) for seat in seats]
+    fairness = min(n * w if w <= Fraction(1, n) else n * (1 - w) / (n - 1) for w in shares)
+    found = wins.fairness(wins.SeatWins.of(made), convention)
+    assert found.value == approx(float(fairness), abs=1e-6)
+    assert 0 <= found.low <= found.value <= found.high <= 1
+
+    a = mean(win(game, game.seat, convention) for game in games)
+    order = (a - Fraction(1, n)) / (1 - Fraction(1, n))
+    assert wins.order(wins.player_wins(made, convention), n).value == approx(float(order), abs=1e-6)
+
+    own = mean(scaled(game.ranks[game.seat], n) for game in games)
+    base = mean(scaled(game.ranks[seat], n) for game in games for seat in seats)
+    gain = wins.skill_gain(wins.player_rank(made), wins.seat_rank(made, convention), n).value
+    assert gain == (None if base == 1 else approx(float((own - base) / (1 - base)), abs=1e-8))
+
+
+@quick
+@given(records())
+def test_convergence_and_options_over_time(record):
+    _, games = record
+    counts = [[d.options for d in game.decisions] for game in done(games)]
+    slopes = [linear_regression(range(len(ys)), ys).slope for ys in counts if len(ys) > 1]
+    agrees(options.convergence(batch(games)), [(1 - slope) / 2 for slope in slopes])
+
+    columns = [sorted(ys[t] for ys in counts if len(ys) > t) for t in range(max(map(len, counts), default=0))]
+    curve = options.OptionCounts.of(batch(games)).curve()
+    assert curve.games.tolist() == [len(column) for column in columns]
+    assert curve.mean.tolist() == approx([mean(column) for column in columns])
+    assert curve.low.tolist() == [column[ceil(len(column) / 10) - 1] for column in columns]
+    assert curve.high.tolist() == [column[ceil(len(column) * 9 / 10) - 1] for column in columns]
+
+
+@quick
+@given(records())
+def test_spread(record):
+    n, games = record
+    gaps = []
+    for decision in (d for game in done(games) for d in game.decisions if d.estimates):
+        values = [scaled(Fraction(sums[decision.mover], r), n) for r, sums in decision.estimates if r]
+        gaps += [max(values) - min(values)] if values else []
+    agrees(leads.spread(batch(games)), gaps)
+
+
+@quick
+@given(records(), conventions)
+def test_drama_and_security(record, convention):
+    n, games = record
+    theta = 1 - Fraction(1, 2 * (n - 1))
+    dramas, securities = [], []
+    for game in done(games):
+        if points := history(game, n):
+            winners = [seat for seat in range(n) if game.ranks[seat] == 1]
+            lines = [
+                [point[seat] for point in points] for seat in winners[: n if convention is DEFAULT else 1]
+            ]
+            level_counts = convention is DEFAULT or n == 4
+            below = [[e for e in line if e < theta or (e == theta and level_counts)] for line in lines]
+            dramas.append(mean(mean(sqrt(theta - e) for e in b) if b else 0 for b in below))
+            securities.append(mean(1 - len(b) / len(points) for b in below))
+    drama, security = leads.drama_and_security(leads.Leads.of(batch(games)), convention)
+    agrees(drama, dramas)
+    agrees(security, securities)
+
+
+@quick
+@given(records())
+def test_trend(record):
+    n, games = record
+    curves = []
+    for game in done(games):
+        if points := history(game, n):
+            points.append([scaled(rank, n) for rank in game.ranks])
+            lines = np.array(points, float).T[sorted(range(n), key=lambda seat: (game.ranks[seat], -seat))]
+            curves.append([np.interp(np.linspace(0, 1, 100), np.linspace(0, 1, len(y)), y) for y in lines])
+    trend = leads.Trend.of(leads.Leads.of(batch(games)))
+    assert trend.games == len(curves)
+    if curves:
+        assert trend.curves() == approx(np.mean(curves, axis=0).T, abs=1e-6)
+
+
+@quick
+@given(records(), conventions, st.sets(st.integers(0, 8)))
+def test_cuts_change_not_one_bit(record, convention, cuts):
+    n, games = record
+    edges = sorted({0, len(games), *(cut for cut in cuts if cut < len(games))})
+    parts = [batch(games[start:stop], n, start) for start, stop in pairwise(edges)]
+    for summary in (
+        wins.SeatWins.of,
+        options.OptionCounts.of,
+        options.convergence,
+        leads.spread,
+        lambda part: wins.player_wins(part, convention),
+        lambda part: wins.seat_rank(part, convention),
+        lambda part: leads.Trend.of(leads.Leads.of(part)),
+        lambda part: leads.drama_and_security(leads.Leads.of(part), convention)[0],
+    ):
+        np.testing.assert_equal(vars(reduce(add, map(summary, parts))), vars(summary(batch(games))))
