@@ -1,0 +1,183 @@
+"""Holding the native engine against the interpreter. Each check gives the first difference, or None."""
+
+import re
+from contextlib import contextmanager
+from dataclasses import fields
+from unittest.mock import patch
+
+import numpy as np
+
+from cardsim.engine import Game, Random
+from cardsim.interpreter.expressions import Evaluator
+from cardsim.interpreter.streams import Stream, deal_key, split
+from cardsim.language import parse_rules
+from cardsim.language.analysis import analyse
+from cardsim.players import parse_player
+from cardsim.runs.play import play_batch
+from conformance.generator import generate
+
+EFFORT = 150_000  # expressions that the interpreter may evaluate for one check of a random game
+
+
+class TooSlow(BaseException):
+    """Not an Exception, so that nothing on the way takes it for a player's mistake."""
+
+
+@contextmanager
+def effort(budget):
+    """Bound the interpreter's work by a count, so that the same checks run on every machine."""
+    value = Evaluator.value
+
+    def counted(self, expr):
+        nonlocal budget
+        budget -= 1
+        if budget < 0:
+            raise TooSlow
+        return value(self, expr)
+
+    with patch.object(Evaluator, "value", counted):
+        yield
+
+
+def rules_of(text, path="<rules>"):
+    """Read a game under the limits in its `;; limits: NAME=N ...` comment."""
+    pairs = re.findall(r"(\w+)=(\d+)", " ".join(re.findall(";; limits:(.*)", text)))
+    return parse_rules(text, path, limits={name: int(value) for name, value in pairs})
+
+
+def play(rules, engine, players, games, *, keep=False, seed=1):
+    """A batch of the games with these numbers. The players go round the seats from game to game."""
+    numbers = np.array(games, np.int64)
+    seating = ((np.arange(rules.seats) + numbers[:, None]) % len(players)).astype(np.int16)
+    seated = [parse_player(player) for player in players]
+    return play_batch(Game(rules, engine=engine), seated, seed, numbers, numbers.copy(), seating, keep)
+
+
+def first_moment(rules, engine, game):
+    return Game(rules, engine=engine).first_moment(split(deal_key(1, game), rules.seats)[0])
+
+
+def batches_differ(rules, players, games, *, keep):
+    expected = play(rules, "interpreter", players, games, keep=keep)
+    found = play(rules, "native", players, games, keep=keep)
+    for table in fields(expected):
+        for column in fields(getattr(expected, table.name)):
+            want, got = (getattr(getattr(batch, table.name), column.name) for batch in (expected, found))
+            if want.dtype != got.dtype or not np.array_equal(want, got):
+                where = f"{players}, games {list(games)}, keep={keep}: {table.name}.{column.name}"
+                return _report(where, (want.dtype, want.tolist()), (got.dtype, got.tolist()))
+    return None
+
+
+def walk(rules, game):
+    """Both engines' moments, side by side, through one game of random moves."""
+    moments = [first_moment(rules, engine, game) for engine in ("interpreter", "native")]
+    picks = Stream(game)
+    yield moments
+    while keys := moments[0].keys:
+        key = keys[picks.draw(len(keys))]
+        moments = [moment.after(key) for moment in moments]
+        yield moments
+
+
+def steps_differ(rules, game):
+    """Options, tables and the chance stream at every decision, and a sample and a playout at some."""
+    for step, (expected, found) in enumerate(walk(rules, game)):
+        where = f"game {game}, step {step}"
+        if difference := _moments_differ(where, expected, found):
+            return difference
+        if step in (0, 3) and expected.keys:
+            worlds = [moment.redealt(step % rules.seats, Stream(step)) for moment in (expected, found)]
+            if difference := _moments_differ(f"{where}, sample", *worlds):
+                return difference
+        if step == 2 and expected.keys:
+            ends = [moment.played_out(7, split(step, rules.seats)[1]) for moment in (expected, found)]
+            if (want := _result(ends[0])) != (got := _result(ends[1])):
+                return _report(f"{where}, playout", want, got)
+    return None
+
+
+def late_estimates_differ(rules, game, *, rollouts, decisions):
+    """Rollouts at the last few decisions, where they are short."""
+    for expected, found in reversed(list(walk(rules, game))[-decisions - 1 : -1]):
+        want, got = (moment.estimates(Random(game).stream, rollouts) for moment in (expected, found))
+        if want != got:
+            return _report(f"game {game}, estimates after {expected.decisions} decisions", want, got)
+    return None
+
+
+def _result(moment):
+    return {"halt": moment.halt and moment.halt[:2], "scores": moment.scores and tuple(moment.scores)}
+
+
+def _observed(moment):
+    """All that must agree. A table that a stop has left half changed is not compared."""
+    seen = _result(moment)
+    if moment.halt:
+        return seen
+    table, names = moment.table(), analyse(moment.game.rules).piles.names
+    seen["piles"] = {
+        " ".join(map(str, (*names[pile].place, *names[pile][1:]))): tuple(cards)
+        for pile, cards in sorted(table.piles.items())
+        if cards
+    }
+    seen["cells"] = {
+        " ".join(map(str, (*place, owner))): value
+        for (place, owner), value in sorted(table.cells.items())
+        if (any(value) if isinstance(value, tuple) else value)
+    }
+    seen |= {"keys": list(map(tuple, moment.keys)), "decisions": moment.decisions}
+    if moment.keys:
+        seen |= {"seat": moment.seat, "chance": moment.chance, "block": table.block}
+        seen |= {"frames": table.frames, "team frames": table.team_frames}
+    return seen
+
+
+def _moments_differ(where, expected, found):
+    want, got = _observed(expected), _observed(found)
+    for name, value in want.items():
+        other = got.get(name)
+        if value != other:
+            if isinstance(value, dict) and isinstance(other, dict):
+                value, other = dict(value.items() - other.items()), dict(other.items() - value.items())
+            return _report(f"{where}: {name}", value, other)
+    return None
+
+
+def _report(where, want, got):
+    return f"{where}\n  interpreter: {str(want)[:600]}\n  native:      {str(got)[:600]}"
+
+
+def _each_game(check, count):
+    return lambda rules: next(filter(None, (check(rules, game) for game in range(count))), None)
+
+
+CHECKS = {
+    "steps": _each_game(steps_differ, 3),
+    "playouts": _each_game(lambda rules, game: batches_differ(rules, ["random"], _some(game), keep=False), 3),
+    "decisions": _each_game(lambda rules, game: batches_differ(rules, ["random"], _some(game), keep=True), 2),
+    "estimates": lambda rules: late_estimates_differ(rules, 0, rollouts=2, decisions=3),
+    "mc": _each_game(
+        lambda rules, game: batches_differ(rules, ["mc:rollouts=2", "random"], [game], keep=game == 0), 2
+    ),
+}
+
+
+def _some(part):
+    """Batches that grow, so that a slow game is still compared once."""
+    return range(4**part // 4, 4**part)
+
+
+def run_check(name, rules):
+    """A check stops without a finding once the interpreter has used up its effort."""
+    try:
+        with effort(EFFORT):
+            return CHECKS[name](rules)
+    except TooSlow:
+        return None
+
+
+def disagreement(seed):
+    """How the engines differ on the random game with this seed, or None."""
+    rules = rules_of(generate(seed))
+    return next(filter(None, (run_check(name, rules) for name in CHECKS)), None)

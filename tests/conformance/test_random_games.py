@@ -1,0 +1,87 @@
+"""Random games. For a longer search, run fuzz.py."""
+
+from collections import Counter
+from contextlib import suppress
+from statistics import median
+
+import pytest
+
+from cardsim.language import tree
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.order import Order
+from cardsim.language.limits import Cause
+from conformance import fuzz
+from conformance.agreement import TooSlow, disagreement, effort, play, rules_of
+from conformance.generator import generate
+from conformance.order_oracle import compared_layers
+
+
+@pytest.fixture(scope="module")
+def games():
+    return [rules_of(generate(seed)) for seed in range(250)]
+
+
+@pytest.fixture(scope="module")
+def records(games):
+    found = []
+    for rules in games:
+        with suppress(TooSlow), effort(20_000):
+            found.append(play(rules, "interpreter", ["random"], [0]).games)
+    return found
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_engines_agree(seed):
+    assert disagreement(seed) is None
+
+
+def test_a_seed_gives_one_game():
+    assert generate(5) == generate(5) != generate(6)
+
+
+def test_every_kind_of_node_is_generated(games):
+    kinds = {kind for kind in vars(tree).values() if isinstance(kind, type) and issubclass(kind, tree.Node)}
+    generated = {type(node) for rules in games for node in tree.walk(rules)}
+    assert kinds - generated == {tree.Node, tree.Expr, tree.Stmt}
+
+
+def test_a_variable_of_every_type_is_used(games):
+    used = {node.type for rules in games for node in tree.walk(rules) if isinstance(node, tree.Var)}
+    assert set(tree.Type) - used == {tree.Type.MAP}
+
+
+def test_tables_vary(games):
+    assert {1, 16} <= {rules.seats for rules in games}
+    assert {(len(rules.cards) - 1) // 64 for rules in games} == {0, 1, 2}
+    places = {place[:2] for rules in games for place in analyse(rules).piles.families}
+    assert len(places) == 3 * 5  # owners and kinds
+    ordered = Counter(("player", "iloc", "HAND") in analyse(rules).order.piles for rules in games)
+    assert min(ordered[True], ordered[False]) > len(games) / 4
+
+
+def test_every_cause_is_met_but_most_games_finish(records):
+    causes = Counter(Cause(record.cause[0]) for record in records)
+    assert set(causes) == set(Cause)
+    assert causes[Cause.NONE] > len(records) / 2
+    assert median(record.decisions[0] for record in records) >= 6
+
+
+def test_orders_that_count_as_unread_change_nothing():
+    depths = []
+    for seed in range(60):
+        pairs = compared_layers(generate(seed), budget=5_000)
+        assert all(analysed == kept for analysed, kept in pairs), f"seed {seed}"
+        depths.append(len(pairs))
+    assert median(depths) >= 2
+
+
+def test_the_order_oracle_notices_a_wrong_analysis(monkeypatch):
+    monkeypatch.setattr(Order, "_read_cards", lambda self, expr: None)
+    assert any(analysed != kept for seed in range(5) for analysed, kept in compared_layers(generate(seed)))
+
+
+def test_shrinking_keeps_what_fails(monkeypatch):
+    monkeypatch.setattr(fuzz, "failure", lambda text, names: ("steps", "odd") if "shuffle" in text else None)
+    shrunk, _ = fuzz.shrink(generate(7), "steps", "odd", seconds=600)
+    assert "shuffle" in shrunk
+    assert len(list(tree.walk(rules_of(shrunk)))) < 20
