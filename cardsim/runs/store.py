@@ -41,7 +41,7 @@ def settings_of(game: Game) -> dict[str, int | str]:
     for name in sorted(named_settings(game.settings)):
         value = game.rules.constants[name]
         if isinstance(value, range):
-            settings[name] = f"{value.start}..{value.stop}"
+            settings[name] = f"{value.start}..{value.stop - 1}"
         else:
             settings[name] = ",".join(value) if isinstance(value, tuple) else value
     return settings

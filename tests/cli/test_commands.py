@@ -1,0 +1,163 @@
+import json
+import re
+import shlex
+import shutil
+import sys
+
+import pytest
+from runs.support import FERRY, LEDGE, MISTAKES, finish, python
+
+import cardsim
+from cardsim.cli import main
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs a command in an empty folder, giving its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def command(*arguments):
+        with pytest.raises(SystemExit) as exit:
+            main([str(argument) for argument in arguments])
+        return exit.value.code, *capsys.readouterr()
+
+    return command
+
+
+def test_check_reports_every_file(run):
+    status, output, errors = run("check", MISTAKES / "03_misspelt_keyword.rcy", FERRY)
+    assert status == 1
+    assert re.search(r"03_misspelt_keyword.rcy:12:\d+: error: .*\n.*shufle.*\n +\^", errors)
+    assert output.splitlines() == [f"{MISTAKES / '03_misspelt_keyword.rcy'}: 1 error", f"{FERRY}: ok"]
+
+
+@pytest.mark.parametrize(
+    ("name", "strict"), [("06_misspelt_location", 1), ("28_no_shuffle", 0), ("00_base", 0)]
+)
+def test_strict_counts_warnings_but_not_notes(run, name, strict):
+    assert run("check", MISTAKES / f"{name}.rcy")[0] == 0
+    status, output, _ = run("check", "--strict", "--json", MISTAKES / f"{name}.rcy")
+    assert (status, json.loads(output)["games"][0]["ok"]) == (strict, not strict)
+
+
+def test_check_imports_nothing_heavy():
+    status, _, errors = finish(python("-X", "importtime", "-m", "cardsim", "check", FERRY))
+    imported = set(re.findall(r"\| +(\w+)", errors))
+    assert status == 0 and "lark" in imported
+    assert not imported & {"llvmlite", "numpy", "pandas", "pyarrow", "matplotlib", "scipy"}
+
+
+def test_simulate_prints_json_and_stores_nothing(run, tmp_path):
+    status, output, errors = run("simulate", FERRY, "--games", 200, "--seed", 1, "--set", "LIMIT=4", "--json")
+    summary = json.loads(output)
+    assert (status, errors, list(tmp_path.iterdir())) == (0, "", [])
+    assert summary == cardsim.simulate(FERRY, games=200, seed=1, settings={"LIMIT": 4}).to_json()
+    expected = {"game": "Ferry3", "seats": 3, "seed": 1, "games": 200, "finished": 200, "unfinished": 0}
+    assert summary.items() >= {**expected, "failed": 0, "decisions": {"mean": 9, "sd": 0}}.items()
+
+
+def test_a_drawn_seed_is_printed(run):
+    _, output, _ = run("simulate", FERRY, "--games", 50)
+    seed = re.search(r"seed (\d+)", output)[1]
+    assert run("simulate", FERRY, "--games", 50, "--seed", seed, "--engine", "interpreter")[1] == output
+    assert f"seed {seed}" not in run("simulate", FERRY, "--games", 50)[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="reads the command as a POSIX shell would")
+@pytest.mark.parametrize("command", ["simulate", "compare"])
+def test_each_stop_is_reported_once_with_a_command_that_shows_it(run, command):
+    name = shutil.copy(LEDGE, "-Zoë's $game; 1.rcy")
+    options = ["--games", 100, "--seed", 4, "--seats", 3, "--set", "STRIDE=2", "--limit", "decisions=3"]
+    status, output, errors = run(command, *options, "--json", "--", name)
+    summary = json.loads(output) if command == "simulate" else json.loads(output)["games"][0]
+    reports = re.findall(r"rcy(:\d+:\d+): (\w+): (.*)\n.*\n.*\n  ([\d,]+) of .*\n +(cardsim .*)", errors)
+    assert status == 1
+    assert [(severity, int(count.replace(",", ""))) for _, severity, _, count, _ in reports] == [
+        ("error", summary["failed"]),
+        ("warning", summary["unfinished"]),
+    ]
+    for place, _, message, _, line in reports:
+        status, moves, errors = run(*shlex.split(line)[1:])
+        assert status == 1 and "seat 0:" in moves
+        assert f"{place}: error: {message}" in errors
+
+
+def test_game_k_is_that_game_of_the_run(run):
+    games = cardsim.simulate(FERRY, "mc,random", games=8, seed=9).games
+    status, output, _ = run("simulate", FERRY, "--players", "mc,random", "--seed", 9, "--game", 7)
+    assert status == 0
+    assert output.splitlines()[-1] == "scores: " + ", ".join(map(str, games.filter(like="score_").iloc[7]))
+
+
+def test_limits_alone_are_a_fault_only_if_no_game_finishes(run, tmp_path):
+    safe = tmp_path / "safe.rcy"
+    safe.write_text(LEDGE.read_text().replace("FOOTING) 0", "FOOTING) 2"))
+    status, output, _ = run("simulate", safe, "--limit", "decisions=2", "--games", 99, "--seed", 1, "--json")
+    assert status == 0 and json.loads(output)["unfinished"] > 0
+    status, output, errors = run("simulate", FERRY, "--limit", "decisions=2", "--games", 9, "--json")
+    assert status == 1 and "--limit decisions=N" in errors
+    assert json.loads(output)["win_share"] == [None] * 3
+
+
+def test_playing_shows_warnings_and_errors_stop_all_play(run, tmp_path):
+    status, _, errors = run("simulate", MISTAKES / "10_misspelt_storage.rcy", "--games", 5)
+    assert status == 0 and "SCROE" in errors and "tie" in errors
+    status, output, errors = run("compare", *sorted(MISTAKES.glob("0[035]_*")))
+    assert (status, output, list(tmp_path.iterdir())) == (1, "", [])
+    assert "shufle" in errors and "'CARD" in errors
+
+
+def test_a_player_in_the_current_folder(run, tmp_path):
+    (tmp_path / "my_bot.py").write_text(
+        "import cardsim\nclass Wild(cardsim.Player):\n    def choose(self, view, rng):\n        return 99\n"
+    )
+    status, _, errors = run("simulate", FERRY, "--players", "my_bot:Wild", "--seed", 3)
+    assert status == 1 and "my_bot:Wild answered 99" in errors and "seed 3" in errors
+
+
+def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(run, tmp_path):
+    status, output, _ = run("compare", FERRY, "--games", 20, "--seed", 1, "--convention", "blog")
+    (folder,) = (tmp_path / "results").iterdir()
+    assert status == 0 and (folder / "index.html").is_file() and folder.name in output
+    expected = cardsim.compare([FERRY], games=20, seed=1, convention="blog")
+    assert f"{expected.table.drama.iloc[0]:.2f}" in output.splitlines()[1]
+    _, output, _ = run("compare", FERRY, "--games", 20, "--convention", "blog", "--out", folder, "--json")
+    assert json.loads(output)["games"] == expected.to_json()["games"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("check missing.rcy", "missing.rcy"),
+        ("check FERRY --limit nope=3", "nope"),
+        ("simulate FERRY --games 0", "number of games"),
+        ("simulate FERRY --games many", "--games"),
+        ("simulate FERRY --seed -1", "seed"),
+        ("simulate FERRY --game -1", "--game"),
+        ("simulate FERRY --game 1 --out x", "--out"),
+        ("simulate FERRY --workers 0", "workers"),
+        ("simulate FERRY --engine steam", "steam"),
+        ("simulate FERRY --players mc,mc,mc,mc", "4 were given"),
+        ("simulate FERRY --players mc:depth=2", "depth"),
+        ("simulate FERRY --set LIMIT", "NAME=VALUE"),
+        ("simulate FERRY --set LIMIT=4 --set LIMIT=5", "two values"),
+        ("simulate FERRY --set NOPE=1", "NOPE"),
+        ("simulate FERRY --limit steps=lots", "whole number"),
+        ("simulate FERRY --out FERRY", "is a file"),
+        ("compare FERRY --convention mine", "blog"),
+        ("compare FERRY --games -5", "number of games"),
+        ("compare FERRY --workers 0", "workers"),
+    ],
+)
+def test_wrong_usage_exits_2_and_leaves_nothing(run, tmp_path, words, cause):
+    status, output, errors = run(*(FERRY if word == "FERRY" else word for word in words.split()))
+    assert (status, output) == (2, "")
+    assert cause in errors
+    assert not list(tmp_path.glob("*/*"))
+
+
+def test_a_rules_file_cannot_send_commands_to_the_terminal(run, tmp_path):
+    (tmp_path / "odd.rcy").write_text(FERRY.read_text().replace("(scoring min", "(scoring \x1b[2J min"))
+    status, _, errors = run("check", "odd.rcy")
+    assert status == 1 and "\x1b" not in errors
