@@ -113,11 +113,12 @@ def seat_rank(batch: Batch, convention: Convention) -> Mean:
 
 
 def win_share(wins: Mean) -> Value:
-    if wins.count and wins.value in (0, 1):
-        # Every resample of a clean sweep is a clean sweep, which would claim certainty.
+    share = wins.estimate(NONE_FINISHED)
+    if wins.count and share.low == share.high:
+        # When all games ended alike, so does every resample, which would claim certainty.
         total = wins.value * wins.count
-        return Value.of(wins.value, share_interval(total, total, wins.count))
-    return wins.estimate(NONE_FINISHED)
+        return Value.of(wins.value, share_interval(total, total * wins.value, wins.count))
+    return share
 
 
 def order(wins: Mean, seats: int) -> Value:

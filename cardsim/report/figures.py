@@ -92,7 +92,9 @@ class Easel:
         self._lines(lines[:1], color=WINNER, linewidth=2.6)
         named = sorted({*np.linspace(0, seats - 1, min(seats, 8)).round().astype(int).tolist()})
         for place, height in zip(named, _apart(curves[-1, named], 0.075), strict=True):
-            self._margin(height, ordinal(place + 1), color=DARK_WINNER if place == 0 else INK, weight="bold")
+            leader = [(1.01, curves[-1, place]), (1.05, height), (1.08, height)]
+            self._lines([leader], color=colours[place], linewidth=1.6, clip_on=False)
+            self._margin(height, ordinal(place + 1), x=1.095, weight="bold")
         return self._finish_ranks()
 
     def win_shares(self, shares: Sequence[Value]) -> str:
@@ -137,8 +139,8 @@ class Easel:
         self._axes.axhline(height, color=INK, linewidth=1.1, dashes=(4, 2.5), zorder=3)
         self._margin(min(height, 0.97), label)
 
-    def _margin(self, height: float, label: str, **style: Any) -> None:
-        self._axes.text(1.02, height, label, transform=self._axes.get_yaxis_transform(), va="center", **style)
+    def _margin(self, height: float, label: str, x: float = 1.02, **style: Any) -> None:
+        self._axes.text(x, height, label, transform=self._axes.get_yaxis_transform(), va="center", **style)
 
     def _x(self, low: float, high: float, label: str, ticks: dict[Any, str]) -> None:
         self._axes.set_xticks(list(ticks), list(ticks.values()))

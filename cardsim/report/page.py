@@ -52,6 +52,23 @@ def _heading(game: Profile) -> str:
     return game.label.replace(game.name, _preface(game).title, 1)
 
 
+def _extremes(games: Sequence[Profile], measure: str) -> list[tuple[str, Profile]]:
+    """The games, if any, whose intervals lie wholly above or below all the others."""
+    spans = [
+        (value.low, value.high, game)
+        for game in games
+        if (value := game.measures[measure]).low is not None and value.high is not None
+    ]
+    found: list[tuple[str, Profile]] = []
+    for low, high, game in spans:
+        others = [span for span in spans if span[2] is not game]
+        if others and all(low > other_high for _, other_high, _ in others):
+            found.insert(0, ("Highest", game))
+        elif others and all(high < other_low for other_low, _, _ in others):
+            found.append(("Lowest", game))
+    return found
+
+
 def _facts(game: Profile) -> list[tuple[str, str]]:
     """A few figures that give a game's size and feel, each with what it counts."""
     random, lone, games = game.random, game.lone, game.random.wins.games
@@ -70,7 +87,7 @@ def _facts(game: Profile) -> list[tuple[str, str]]:
         share = win_share(lone.wins)
         bounds = ""
         if share.low is not None and share.high is not None:
-            bounds = f" ({100 * share.low:.0f}–{words.percent(share.high)})"
+            bounds = f" ({100 * share.low:.0f}–\N{WORD JOINER}{words.percent(share.high)})"
         facts.append((words.percent(lone.wins.value), f"of wins go to a lone thinking player{bounds}"))
         shared = 1 - random.wins.firsts[:, 0].sum() / max(games, 1)
         facts.append((words.percent(shared), "of random games end in a shared win"))
@@ -89,6 +106,7 @@ def _templates() -> jinja2.Environment:
         counted=words.counted,
         heading=_heading,
         preface=_preface,
+        extremes=_extremes,
         file_name=lambda path: PurePath(path).name,
         fixed=words.fixed,
         interval=words.interval,

@@ -36,7 +36,7 @@ def _lead_histories(game: Profile, easel: Easel) -> Panel:
     return Panel(
         title,
         easel.lead_histories(sorted(game.skilled.histories, key=lambda history: history.game), game.seats),
-        f"Winners spend {percent(1 - security.value)} of the game behind.",
+        f"Winners spend {percent(1 - security.value)} of the game below the threshold.",
         "Each line is one player's expected place in a sample game between thinking players: winners in "
         "orange, one of them in bold, the rest in grey. Below the dashed line, midway between first and "
         "second place, a player counts as behind.",

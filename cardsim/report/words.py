@@ -37,7 +37,9 @@ def interval(value: Value) -> str:
     """With a third decimal where two would hide its width."""
     if value.low is None or value.high is None:
         return "no interval"
-    decimals = 3 if 0 < value.high - value.low < 0.02 else 2
+    if value.low == value.high:
+        return "no variation"
+    decimals = 3 if value.high - value.low < 0.02 else 2
     return f"{fixed(value.low, decimals)}{' to ' if value.low < 0 else '–'}{fixed(value.high, decimals)}"
 
 

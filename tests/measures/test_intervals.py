@@ -81,6 +81,11 @@ def test_a_clean_sweep_is_not_certainty():
     assert order.low < 0.5 < order.value == order.high == 1
 
 
+def test_nor_are_a_few_ties():
+    order = wins.order(mean_of(np.full(3, 0.5)), 2)
+    assert order.low < order.value == 0 < order.high
+
+
 def test_one_game_gives_no_interval():
     assert mean_of(np.array([0.25])).estimate("") == Value(0.25)
 

@@ -74,6 +74,12 @@ def test_every_value_is_shown_with_its_interval_or_its_reason(comparison, page):
     assert all(measure.meaning in page.text["measures"] for measure in MEASURES)
 
 
+def test_only_a_game_clear_of_the_others_is_singled_out(comparison, page, tmp_path):
+    assert "Highest: solo, 1.00 Lowest: crowd, 0.52" in page.text["measures"]
+    twins = replace(comparison, games=(comparison.games[0], replace(comparison.games[0], label="twin")))
+    assert Page(write_comparison(twins, tmp_path)).text["measures"].count("No game stands clear") == 7
+
+
 def test_it_says_how_it_was_made(page):
     assert all(fact in page.text[""] for fact in ("4321", __version__, "default", "mc:memory=none"))
     assert "no memory" in page.text["method"]
