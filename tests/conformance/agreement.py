@@ -6,6 +6,7 @@ from dataclasses import fields
 from unittest.mock import patch
 
 import numpy as np
+from conformance.generator import generate
 
 from cardsim.engine import Game, Random
 from cardsim.interpreter.expressions import Evaluator
@@ -14,7 +15,6 @@ from cardsim.language import parse_rules
 from cardsim.language.analysis import analyse
 from cardsim.players import parse_player
 from cardsim.runs.play import play_batch
-from conformance.generator import generate
 
 EFFORT = 150_000  # expressions that the interpreter may evaluate for one check of a random game
 

@@ -14,10 +14,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from cardsim import RulesError
 from conformance.agreement import CHECKS, rules_of, run_check
 from conformance.generator import generate
 from conformance.lists import layout, read_lists, smaller
+
+from cardsim import RulesError
 
 PATIENCE = 90  # seconds before a check counts as hanging
 

@@ -15,7 +15,7 @@ HOLE = re.compile(r"<(?:(\w)=)?(\w+)(?: (\$?\w+))?>|\$(\w)")
 SUITS = ["RED", "BLUE", "GREEN", "GOLD", "GREY"]
 KINDS = ["vloc", "vloc", "iloc", "hloc", "oloc"]
 OPEN_ENDED = ("EACH", "PICK", "BOUND")  # their variable lives on in the form around them
-STATEMENTS = ("STMT", "OPTION", "PLAY")
+STATEMENTS = ("STMT", "OPTION", "PLAY", "LOOP", "TROUBLE")
 LOW_LIMITS = {"pile_index": 1, "remembered": 2, "members": 12, "picks": 2, "options": 8, "steps": 12}
 
 
@@ -50,10 +50,11 @@ class Writer:
 
     def _choose_forms(self):
         self.richness = self.one_of(0.1, 0.25, 0.4, 0.6, 0.8, 1)
-        self.carelessness = self.one_of(0, 0, 0, 0, 0, 0.03, 0.3)
+        self.carelessness = self.one_of(0, 0, 0, 0, 0, 0, 0, 0.03, 0.3)
         self.computes_names = self.chance(self.richness / 2)
         self.reads_order = self.chance(0.5)
-        self.is_reckless = self.chance(0.15)
+        self.is_reckless = self.chance(0.12)
+        self.seeks_trouble = self.chance(0.15)
         shares = {
             "!": 1,
             "+": 1,
@@ -71,7 +72,7 @@ class Writer:
         return form._replace(weight=form.weight * 8) if form.flag in "-or" and self.chance(0.15) else form
 
     def _choose_table(self):
-        self.seats = self.one_of(1, 2, 2, 2, 3, 3, 4, 4, 5, self.random.randint(6, 16))
+        self.seats = self.one_of(1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, self.random.randint(6, 15), 16)
         self.dialect = self.one_of(2019, 2025, 2026, 2026)
         order = self.random.sample(range(self.seats), self.seats)
         count = self.random.randint(1, min(self.seats, 4))
@@ -270,9 +271,9 @@ class Writer:
 
     def _limits(self):
         limits = {"pile_index": 2 if self.seats > 4 else 5, "options": 400, "steps": 20000, "decisions": 60}
-        if self.chance(0.7):
+        if self.chance(0.7) or self.seeks_trouble:
             limits["members"] = 1000
-        if self.chance(0.2):
+        if self.chance(0.15):
             for name in self.random.sample([*LOW_LIMITS, "decisions"], 2):
                 limits[name] = self.random.randint(1, LOW_LIMITS.get(name, 10))
                 if name == "members":
@@ -335,6 +336,9 @@ class Writer:
             blocks.append(self._stage(level + 1))
         if self.chance(0.15):
             blocks.append(self._choice())
+        if self.seeks_trouble and level == 0:
+            trouble = f"((> {passes} {self.random.randint(1, 4)}) {self.at_depth('<TROUBLE>', 2)})"
+            blocks.append(self.one_of(f"(do ({trouble}))", f"(choice ((turn pass) {trouble}))"))
         self.random.shuffle(blocks)
         over = self.one_of("player", "player", "player", "team")
         return (

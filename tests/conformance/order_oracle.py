@@ -2,12 +2,13 @@
 
 from collections import Counter
 
+from conformance.agreement import TooSlow, effort, rules_of
+from conformance.enumeration import step, summary
+
 from cardsim.interpreter.stop import Stop
 from cardsim.interpreter.table import Table
 from cardsim.language import tree
 from cardsim.language.analysis import analyse
-from conformance.agreement import TooSlow, effort, rules_of
-from conformance.enumeration import step, summary
 
 
 class FixedChance:

@@ -19,6 +19,12 @@ INT
   9 ! <var INT>
   4 ! <COUNTER>
   4 ! (size <PILE>)
+  9 ! (size <var INTS>)
+  9 ! (size <var STRS>)
+  9 ! (size <var PLAYERS>)
+  9 ! (size <var TEAMS>)
+  9 ! (size <var GROUPS>)
+  9 ! (size <var VIEW>)
   1 - 'LIMIT
   3 - (size <CARDS>)
   2 - (size <ANY_GROUPS>)
@@ -302,6 +308,13 @@ SCALARS
 EACH
   8 ! <CARDS> <bind CARD>
   3 ! <CROWD> <bind PLAYER>
+  30 ! <var INTS> <bind INT>
+  30 ! <var STRS> <bind STR>
+  30 ! <var PLAYERS> <bind PLAYER>
+  30 ! <var TEAMS> <bind TEAM>
+  30 ! <var GROUPS> <bind VIEW>
+  30 ! <var PILES> <bind PILE>
+  30 ! <var MEMS> <bind MEM>
   1 - <TEAMS> <bind TEAM>
   2 - <INTS> <bind INT>
   2 - <STRS> <bind STR>
@@ -329,7 +342,7 @@ BOUND
   1 - <MEM> <bind MEM>
   2 - <CARD> <bind CARD>
   1 - <STR> <bind STR>
-  1 - <BOOL> <bind BOOL>
+  2 - <BOOL> <bind BOOL>
   1 - <PLAYER> <bind PLAYER>
   1 - <TEAM> <bind TEAM>
   2 - <GROUPS> <bind GROUPS>
@@ -378,11 +391,26 @@ STMT
   4 - (<BOOL> <STMT>)
   5 - (all <EACH> <STMT>)
   3 - (any <PICK> <STMT>)
-  4 - (let <BOUND> <STMT>)
+  5 - (let <BOUND> <STMT>)
+  2 - (let <BOUND> (do (<STMT> <LOOP>)))
+  20 + (<var BOOL> <STMT>)
   1 r (repeat 300 (remember (top <STOCK>) (top <MEM>)))
   1 r (repeat <huge> <STMT>)
+LOOP
+  1 ! (all <EACH> <STMT>)
 PLAY
   1 ! (move <var CARD> <PLACE>)
+TROUBLE
+  2 ! (repeat 200 (remember (top <STOCK>) <MEM_PLACE>))
+  1 ! (inc <COUNTER> (size (subsets (union <CARDS> <STOCK>))))
+  1 ! (inc <COUNTER> (size (union (all (range 1 .. 300) <bind INT> <safe CARDS>))))
+  2 ! (move <CARD> (top (game vloc WON (+ 4 <COUNTER> <INT>))))
+  1 ! (inc <COUNTER> (// <INT> (% <INT> 2)))
+  1 ! (inc <COUNTER> (* 1000000000 (size <PILE>)))
+  1 ! (cycle next (owner <ANY_CARD>))
+  1 ! (repeat 5 (move (top <STOCK>) <PLACE>))
+  1 ! (inc <COUNTER> (size (top (+ 3 <INT>) <CARDS>)))
+  1 ! (all (range 0 .. (* 9000 (size <PILE>))) <bind INT> (inc <COUNTER>))
 WHO
   6 ! <PLAYER>
   1 - current

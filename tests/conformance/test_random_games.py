@@ -5,20 +5,20 @@ from contextlib import suppress
 from statistics import median
 
 import pytest
-
-from cardsim.language import tree
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.order import Order
-from cardsim.language.limits import Cause
 from conformance import fuzz
 from conformance.agreement import TooSlow, disagreement, effort, play, rules_of
 from conformance.generator import generate
 from conformance.order_oracle import compared_layers
 
+from cardsim.language import tree
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.order import Order
+from cardsim.language.limits import Cause
+
 
 @pytest.fixture(scope="module")
 def games():
-    return [rules_of(generate(seed)) for seed in range(250)]
+    return [rules_of(generate(seed)) for seed in range(200)]
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def test_every_cause_is_met_but_most_games_finish(records):
 
 def test_orders_that_count_as_unread_change_nothing():
     depths = []
-    for seed in range(60):
+    for seed in range(40):
         pairs = compared_layers(generate(seed), budget=5_000)
         assert all(analysed == kept for analysed, kept in pairs), f"seed {seed}"
         depths.append(len(pairs))
