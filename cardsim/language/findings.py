@@ -10,11 +10,11 @@ MOST_OF_A_SEVERITY = 50
 
 
 class Findings:
-    """Errors, warnings and notes, each said once. A flood of errors ends the reading."""
+    """Errors, warnings and notes, each said once for a line. A flood of errors ends the reading."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._found: dict[str, dict[tuple[Position, str], Diagnostic]] = {
+        self._found: dict[str, dict[tuple[int, str], Diagnostic]] = {
             "error": {},
             "warning": {},
             "note": {},
@@ -45,4 +45,5 @@ class Findings:
 
     def _add(self, severity: Literal["error", "warning", "note"], position: Position, message: str) -> None:
         if len(self._found[severity]) < MOST_OF_A_SEVERITY:
-            self._found[severity][position, message] = Diagnostic(severity, self.source, position, message)
+            diagnostic = Diagnostic(severity, self.source, position, message)
+            self._found[severity].setdefault((position.line, message), diagnostic)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from cardsim.language.errors import Diagnostic, Position, Source
@@ -20,16 +20,18 @@ def depth_change(token: Atom) -> int:
     return (token.type == "OPEN") - (token.type == "CLOSE")
 
 
-def split_after_game(tokens: Sequence[Atom]) -> tuple[Sequence[Atom], Sequence[Atom]]:
-    """The tokens up to the parenthesis that closes a game with its scoring, and the rest."""
+def split_after_game(tokens: Iterator[Atom], limits: Limits) -> tuple[list[Atom], Atom | None]:
+    """The tokens up to the parenthesis that closes a game with its scoring, and the first one after it."""
+    game = []
     depth = 0
     scored = False
-    for index, token in enumerate(tokens):
+    for token in tokens:
+        game.append(token)
         depth += depth_change(token)
         scored = scored or (token.text == "scoring" and depth == 2)
-        if depth == 0 and scored:
-            return tokens[: index + 1], tokens[index + 1 :]
-    return tokens, ()
+        if (depth == 0 and scored) or depth > limits.nesting:
+            break
+    return game, next(tokens, None)
 
 
 def without_strays(tokens: Sequence[Atom], findings: Findings) -> list[Atom]:
@@ -37,7 +39,7 @@ def without_strays(tokens: Sequence[Atom], findings: Findings) -> list[Atom]:
     kept = []
     for index, token in enumerate(tokens):
         if token.type == "FOREIGN_COMMENT":
-            findings.error(token.position, f"comments start with ;; and not with a single {token.text[0]}")
+            findings.error(token.position, f"comments start with ;; and not with {_comment_mark(token.text)}")
         elif token.type != "STRAY":
             kept.append(token)
         elif token.text in _BRACKETS:
@@ -56,6 +58,10 @@ def without_strays(tokens: Sequence[Atom], findings: Findings) -> list[Atom]:
         else:
             findings.error(token.position, _stray_message(token.text))
     return kept
+
+
+def _comment_mark(comment: str) -> str:
+    return f"a single {comment[0]}" if comment[0] in ";#" else comment[:2]
 
 
 def _is_fraction(tokens: Sequence[Atom], dot: int) -> bool:
@@ -105,10 +111,10 @@ def outside_game(tokens: Sequence[Atom], source: Source) -> Diagnostic:
 
 
 def is_balanced(tokens: Sequence[Atom]) -> bool:
-    """Whether the tokens are whole lists with nothing between them."""
+    """Whether the tokens are one or more whole lists with nothing between them."""
     depth = 0
     for token in tokens:
         if depth == 0 and token.type != "OPEN":
             return False
         depth += depth_change(token)
-    return depth == 0
+    return depth == 0 and len(tokens) > 0

@@ -16,10 +16,13 @@ from cardsim.language.outline import depth_change, is_balanced
 from cardsim.language.syntax import Atom, sketch
 
 Tokens = Sequence[Atom]
-Check = Callable[[Tokens], Sequence[Diagnostic]]  # the errors that balanced tokens have
+Check = Callable[[Tokens], list[Diagnostic]]  # the errors that balanced tokens have
 
-_TOKENS_TO_TRY = 200_000  # in all trials together, which keeps the answer within about a second
+_TOKENS_TO_TRY = 120_000  # in all trials together, which keeps the answer within about a second
 _MOST_REPAIRS = 4
+_SHORTEST_GAME = 10
+_TOKENS_IN_A_LINE = 30
+_WIDEST_INDENT = 400
 
 
 @dataclass(frozen=True)
@@ -93,26 +96,36 @@ class Tracer:
         step = -1 if excess > 0 else 1
         if abs(excess) > _MOST_REPAIRS:
             return [self._many(tokens, step, abs(excess))]
+        if abs(excess) == 2 and (both := self._sound_pair(tokens, step, step)):
+            return both
         found = []
         for _ in range(abs(excess) - 1):
             repair = next(self._repairs(tokens, step))
             found.append(repair.explained(self._source))
             tokens = repair.applied()
-        repair, errors = self._best(tokens, step)
+        repair, errors = self._best(tokens, step, _TOKENS_TO_TRY)
         # Other errors are trusted only after a single repair that the indentation bears out.
-        others = errors if not found and repair.gain > 0 else []
+        others = errors if errors and not found and repair.gain > 0 else []
         return [*found, repair.explained(self._source), *others]
 
     def misplaced(self, tokens: Tokens) -> list[Diagnostic]:
         """The errors for a parenthesis that is missing in one place and made up for in another, if any is."""
-        tries = min(8, _TOKENS_TO_TRY // (16 * len(tokens)))
-        for step in (-1, 1):
-            for first in islice(self._repairs(tokens, step), tries if len(tokens) > 2 else 0):
-                if first.gain <= 0:
-                    break
-                for second in islice(self._repairs(first.applied(), -step), 4):
-                    if is_balanced(mended := second.applied()) and not self._check(mended):
-                        return [first.explained(self._source), second.explained(self._source)]
+        if len(tokens) < _SHORTEST_GAME:
+            return []
+        if tokens[-1].type == "CLOSE":
+            last = _Repair(tokens, len(tokens) - 1, "", 0)
+            repair, errors = self._best(last.applied(), -1, _TOKENS_TO_TRY // 4)
+            if errors == [] and repair.index < last.index:
+                return [repair.explained(self._source), last.explained(self._source)]
+        return self._sound_pair(tokens, -1, 1) or self._sound_pair(tokens, 1, -1)
+
+    def _sound_pair(self, tokens: Tokens, first_step: int, second_step: int) -> list[Diagnostic]:
+        for first in islice(self._repairs(tokens, first_step), min(12, _TOKENS_TO_TRY // (8 * len(tokens)))):
+            if first.gain <= 0:
+                break
+            for second in islice(self._repairs(first.applied(), second_step), 4):
+                if is_balanced(mended := second.applied()) and not self._check(mended):
+                    return [first.explained(self._source), second.explained(self._source)]
         return []
 
     def _many(self, tokens: Tokens, step: int, count: int) -> Diagnostic:
@@ -121,33 +134,33 @@ class Tracer:
         message = f"the file has {count:,} {kind} ), and one is likely here: {likeliest.message}"
         return Diagnostic("error", self._source, likeliest.position, message)
 
-    def _best(self, tokens: Tokens, step: int) -> tuple[_Repair, Sequence[Diagnostic]]:
+    def _best(self, tokens: Tokens, step: int, budget: int) -> tuple[_Repair, list[Diagnostic] | None]:
+        """The likeliest single repair, and the errors left after it; None if it could not be checked."""
         tried = []
-        for repair in islice(self._repairs(tokens, step), _TOKENS_TO_TRY // len(tokens)):
+        for repair in islice(self._repairs(tokens, step), budget // len(tokens)):
             if is_balanced(mended := repair.applied()):
                 if not (errors := self._check(mended)):
                     return repair, []
                 tried.append((repair, errors))
         if not tried:
-            return next(self._repairs(tokens, step)), []
+            return next(self._repairs(tokens, step)), None
         return min(tried, key=lambda trial: (-trial[0].gain, len(trial[1])))
 
     def _repairs(self, tokens: Tokens, step: int) -> Iterator[_Repair]:
         """The ways to change the depth by `step`, likeliest first."""
         lines = [list(line) for _, line in groupby(range(len(tokens)), lambda at: tokens[at].position.line)]
         gains = self._gains(tokens, lines, step)
-        for number in sorted(range(len(lines)), key=lambda number: (-gains[number], -number)):
-            line, gain = lines[number], gains[number]
-            if step < 0:
-                for at in reversed(line):
-                    if at == line[-1] or (tokens[at + 1].type != "CLOSE" and tokens[at].type != "OPEN"):
-                        yield _Repair(tokens, at + 1, ")", gain)
-                yield from (_Repair(tokens, at, "", gain) for at in _run_ends(tokens, line, "OPEN"))
-            else:
-                yield from (_Repair(tokens, at, "", gain) for at in _run_ends(tokens, line, "CLOSE"))
-                for at in line:
-                    if tokens[at].type != "CLOSE" and (at == line[0] or tokens[at - 1].type != "OPEN"):
-                        yield _Repair(tokens, at, "(", gain)
+        ranked = sorted(range(len(lines)), key=lambda number: (-gains[number], -number))
+        for gain, group in groupby(ranked, gains.__getitem__):
+            equals = [lines[number] for number in group]
+            # Most slips are among the closing parentheses at the end of a line.
+            for line in equals:
+                if step < 0:
+                    yield _Repair(tokens, line[-1] + 1, ")", gain)
+                elif tokens[line[-1]].type == "CLOSE":
+                    yield _Repair(tokens, line[-1], "", gain)
+            for line in equals:
+                yield from (_Repair(tokens, *edit, gain) for edit in _edits_within(tokens, line, step))
 
     def _gains(self, tokens: Tokens, lines: Sequence[Sequence[int]], step: int) -> list[int]:
         """For each line, how many more expectations are met if all later lines move by `step`."""
@@ -158,15 +171,16 @@ class Tracer:
             first = tokens[line[0]]
             if first.type == "CLOSE":
                 continue
-            indent = len(self._lines[first.position.line - 1][: first.position.column - 1].expandtabs(4))
+            indent = self._indent(first)
             while above and above[-1][0] > indent:
                 above.pop()
             if above:
                 their_indent, theirs = above[-1]
                 anchor = lines[theirs][0]
-                # A line can also align with the second parenthesis of a line that begins with two.
-                if indent == their_indent + 1 and tokens[anchor].type == tokens[anchor + 1].type == "OPEN":
-                    anchor, their_indent = anchor + 1, indent
+                # A line can also align with a list that begins within the line above.
+                for at in lines[theirs][:_TOKENS_IN_A_LINE][1:-1]:
+                    if tokens[at].type == first.type == "OPEN" and self._indent(tokens[at]) == indent:
+                        anchor, their_indent = at, indent
                 deeper = depths[line[0]] - depths[anchor]
                 if their_indent == indent:
                     gain = abs(deeper) - abs(deeper + step)
@@ -177,9 +191,19 @@ class Tracer:
             above.append((indent, number))
         return list(accumulate(changes))
 
+    def _indent(self, token: Atom) -> int:
+        line, column = token.position
+        return len(self._lines[line - 1][: min(column - 1, _WIDEST_INDENT)].expandtabs(4))
 
-def _run_ends(tokens: Tokens, line: Sequence[int], parenthesis: str) -> Iterator[int]:
-    """One of each run of like parentheses in a line, as removing any of them is the same."""
-    for at in reversed(line):
-        if tokens[at].type == parenthesis and (at == line[-1] or tokens[at + 1].type != parenthesis):
-            yield at
+
+def _edits_within(tokens: Tokens, line: Sequence[int], step: int) -> Iterator[tuple[int, str]]:
+    """The index and insertion of each other repair in a line. A run of like parentheses needs only one."""
+    removed = "OPEN" if step < 0 else "CLOSE"
+    for at in reversed(line[:-1] if step > 0 else line):
+        if tokens[at].type == removed and (at == line[-1] or tokens[at + 1].type != removed):
+            yield at, ""
+    for at in line:
+        if tokens[at].type == "CLOSE" or (at != line[0] and tokens[at - 1].type == "OPEN"):
+            continue
+        if step > 0 or at != line[0]:
+            yield at, "(" if step > 0 else ")"

@@ -20,6 +20,7 @@ from cardsim.language.files import find_game
 from cardsim.language.findings import Findings
 from cardsim.language.limits import Limits
 from cardsim.language.parentheses import Tracer
+from cardsim.language.size import refuse_vast_naming
 from cardsim.language.slips import find_slips
 from cardsim.language.syntax import Atom, nest, tokenise
 from cardsim.language.tree import Rules
@@ -63,7 +64,7 @@ def _checked(
     seats = None if seats is None else requested_seats(seats, limits)
     settings = named_settings(settings)
     findings = Findings(source)
-    game, rest = outline.split_after_game(tokenise(source.text))
+    game, rest = outline.split_after_game(tokenise(source.text), limits)
     tokens = outline.without_strays(game, findings)
     depth = outline.check_outline(tokens, findings, limits)
     tracer = Tracer(source, partial(_errors_in, source, limits))
@@ -75,11 +76,13 @@ def _checked(
             rules = check_game(nest(tokens), findings, limits, seats, settings)
         except RulesError:
             # The other errors would only be the echoes of a misplaced parenthesis.
-            if not strays and _errors_in(source, limits, tokens) and (traced := tracer.misplaced(tokens)):
+            in_the_file = not (seats or settings) or _errors_in(source, limits, tokens)
+            if in_the_file and not strays and (traced := tracer.misplaced(tokens)):
                 raise _with_errors(Findings(source), traced) from None
             raise
         if rest:
-            findings.warn(rest[0].position, "this comes after the end of the game, and is ignored; remove it")
+            findings.warn(rest.position, "this comes after the end of the game, and is ignored; remove it")
+        refuse_vast_naming(rules, findings)
         try:
             analysis = analyse(rules)
         except RulesError as error:

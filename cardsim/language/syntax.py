@@ -94,12 +94,10 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer="basic", transformer=Lists())
 
 
-def tokenise(text: str) -> list[Atom]:
+def tokenise(text: str) -> Iterator[Atom]:
     """Every text has tokens: what the language lacks comes as WORD, FOREIGN_COMMENT or STRAY."""
-    return [
-        Atom(token.type, token.value, Position(token.line or 1, token.column or 1))
-        for token in _parser().lex(text.translate(_LOOKALIKES))
-    ]
+    for token in _parser().lex(text.translate(_LOOKALIKES)):
+        yield Atom(token.type, token.value, Position(token.line or 1, token.column or 1))
 
 
 def nest(tokens: Sequence[Atom]) -> list[Form]:

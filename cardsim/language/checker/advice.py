@@ -82,8 +82,9 @@ def wrong_type(user: str, wanted: Type, item: Item, found: Type) -> str:
     message = f"{user} needs {needed}, but {sketch(item)} {verb} {found.value}"
     if is_atom(item, "NAME") and wanted is Type.INT:
         return f"{message}; a cell is written (game sto {sketch(item)}), and a variable '{sketch(item)}"
-    remedy = conversion(found, wanted)
-    return message + remedy
+    if is_atom(item, "VARIABLE") and (found, wanted) == (Type.STR, Type.INT):
+        return f"{message}; a list holds names even if they are digits, so use (range 1 .. 3) for numbers"
+    return message + conversion(found, wanted)
 
 
 def conversion(found: Type, wanted: Type) -> str:
@@ -141,6 +142,8 @@ def unknown_value(form: Form) -> tuple[Item, str]:
         return form, f"{sketch(form)} is an action, but a value is needed here"
     if second in EXPRESSIONS and is_atom(form.items[1], "OPERATOR"):
         return form.items[1], f"an operator comes first in its list: write ({second} A B)"
+    if second == "..":
+        return form, "the numbers from one to another are written (range NUMBER .. NUMBER)"
     if form.head == "game" or not is_atom(first, "KEYWORD", "WORD", "OPERATOR"):
         if form.head.lower() in (*EXPRESSIONS, "game") and form.head.isupper():
             return first, f"keywords are written in lower case; write {form.head.lower()}"
@@ -158,7 +161,7 @@ def unknown_value(form: Form) -> tuple[Item, str]:
             return form.items[1], f"the kind is missing before {second}: one of {listed(PLACE_WORDS, 'or')}"
         return form, f"{sketch(form)} is not a value; a list begins with its keyword or operator"
     if form.head in ("current", "next", "previous", "other"):
-        return form, f"write ({form.head} player) or ({form.head} team)"
+        return form, f"write ({form.head} player) or ({form.head} team), in parentheses of its own"
     if form.head in PLACE_WORDS:
         return first, f"the owner is missing; write (game {form.head} ...) or (PLAYER {form.head} ...)"
     return first, unknown_head(form, "form", [*EXPRESSIONS, "game", "current", "next", "previous", "other"])

@@ -57,6 +57,7 @@ class Checker:
         self.pile_kinds: dict[Binding, PileKind | None] = {}
         self.counts: dict[str, int] = {}  # of "player" and "team", once the setup has given them
         self.in_choice = False
+        self._names_copied = 0  # lists made of lists could otherwise double without end
 
     @contextmanager
     def recovering(self) -> Iterator[None]:
@@ -163,12 +164,18 @@ class Checker:
 
     def _build(self, form: Form, templates: Sequence[Template[_Node]]) -> _Node:
         template = fitting(form, templates)
+        if template.parts[1:2] == ("'V",) and self._starts_with_its_variable(form):
+            raise Mistake(form.items[1].position, f"the variable comes second; write {template}")
         operands = [
             self.expect(item, TYPED[part], form.head) if part in TYPED else item
             for part, item in template.pairs(form)
             if not is_literal(part)
         ]
         return template.build(self, form, *operands)
+
+    def _starts_with_its_variable(self, form: Form) -> bool:
+        first, second = (is_atom(item, "VARIABLE") for item in form.items[1:3])
+        return first and not second and form.word(1)[1:] not in self.variables
 
     def _guard(self, form: Form) -> Stmt:
         first, *rest = form.items
@@ -216,6 +223,11 @@ class Checker:
                 ends = [tree.Number(at, Type.INT, end) for end in (meaning.start, meaning.stop - 1)]
                 return tree.Range(at, Type.INTS, *ends)
             case _:
+                self._names_copied += len(meaning)
+                if self._names_copied > self.limits.file_size:
+                    passed = self.limits.passed("file_size")
+                    self.findings.error(at, f"with its declared lists written out, this would be {passed}")
+                    raise self.findings.failure()
                 return tree.Names(at, Type.STRS, meaning)
 
     def _in_scope(self, unknown: str) -> str:

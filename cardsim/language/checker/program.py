@@ -13,7 +13,7 @@ from cardsim.language.checker.control import block
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.decks import create_deck
 from cardsim.language.checker.dialects import find_dialect
-from cardsim.language.checker.templates import Mistake
+from cardsim.language.checker.templates import STATEMENTS, Mistake
 from cardsim.language.errors import UsageError
 from cardsim.language.findings import Findings
 from cardsim.language.limits import Limits
@@ -22,6 +22,7 @@ from cardsim.language.syntax import Form, Item, head_of, sketch
 from cardsim.language.tree import Type
 
 _SECTIONS = ("dialect", "declare", "setup", "scoring")
+_MOST_GUESSES = 200
 _CREATED = ("players", "teams", "deck")
 
 
@@ -99,7 +100,10 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
     parts, error = _Parts(game), checker.findings.error
     for item in game.items[1:]:
         head = head_of(item)
-        role = head if head in (*_SECTIONS, "score", "set") else closest(head, _SECTIONS)
+        is_known = head in ("", "stage", "choice", *_SECTIONS) or head in STATEMENTS
+        role = head if is_known or len(parts.blocks) > _MOST_GUESSES else closest(head, _SECTIONS)
+        if isinstance(item, Form) and item.word(1) in ("max", "min"):
+            role = "scoring"
         if not isinstance(item, Form) or role not in _SECTIONS:
             if parts.scoring:
                 error(item.position, f"{sketch(item)} comes after the scoring, which must be last")

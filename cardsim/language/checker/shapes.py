@@ -37,6 +37,8 @@ def pile(checker: Checker, form: Form) -> Expr | None:
     kind = form.word(1)
     if kind not in PILE_KINDS or form.head in EXPRESSIONS:
         return None
+    if form.word(3) == "-" or (form.items[3:] and is_atom(form.items[3], "NAME")):
+        raise Mistake(form.items[3].position, "a pile's name is one word; join its parts with _")
     if len(form.items) not in (3, 4):
         raise Mistake(form.position, f"a pile is (OWNER {kind} NAME), with perhaps a number after the name")
     holder = owner(checker, form.items[0])
@@ -101,10 +103,8 @@ def names(checker: Checker, items: Sequence[Item]) -> tuple[str, ...]:
             match checker.expression(item, Type.STR):
                 case tree.Name(value=value):
                     found.append(value)
-                case tree.Names(values=values) if len(found) + len(values) <= checker.limits.members:
+                case tree.Names(values=values):
                     found.extend(values)
-                case tree.Names():
-                    raise Mistake(item.position, checker.limits.passed("members"))
                 case _:
                     raise Mistake(item.position, f"a list holds only fixed names, not {sketch(item)}")
     return tuple(found)

@@ -61,9 +61,9 @@ def settled_comparisons(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
                 stored = set(places.names(one)) - {""}
                 if stored and other.value not in stored:
                     cell = written(max(places.of(one)))
-                    yield Slip(
-                        other, f"{cell} is never set to {other.value}; {_choices(other.value, stored)}"
-                    )
+                    message = f"{cell} is never set to {other.value}; {_choices(other.value, stored)}"
+                    # A name that some card has is no misspelling, and may be tested just in case.
+                    yield Slip(other, message, is_note=bool(_attribute_with(other.value, places)))
 
 
 def _absent_value(key: str, value: t.Expr, places: Places) -> Iterator[Slip]:
@@ -90,4 +90,4 @@ def _choices(word: str, names: set[str]) -> str:
     known = sorted(names)
     abbreviated = [name for name in known if name.startswith(word) or word.startswith(name)]
     match = closest(word, known) or (abbreviated[0] if len(abbreviated) == 1 else None)
-    return f"did you mean {match}?" if match else f"there {'are' if known[1:] else 'is only'} {listed(known)}"
+    return f"did you mean {match}?" if match else f"it can be {listed(known, 'or')}"

@@ -15,24 +15,19 @@ def short_decks(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
     """Count the cards certainly drawn from each deck, until something else may have touched it."""
     sizes: Counter[Place] = Counter()
     drawn: Counter[Place] = Counter()
-    unknown: set[object] = set()
+    unknown: set[object] = {*_refilled_in_loops(rules, analysis)}
     for action, times in _certain_actions(rules, rules.blocks, 1):
-        touched: set[object] = set(analysis.effects.writes(action))
-        if isinstance(action, t.Shuffle):
-            continue
         if isinstance(action, t.Create) and (deck := _game_pile(action.pile)):
             sizes[deck] += len(action.cards)
-            continue
-        if isinstance(action, t.Move) and (deck := _dealt_from(action)) and deck in sizes:
-            refilled = deck in analysis.places.of(action.to.cards)
-            touched -= set() if refilled else {deck}
+        elif isinstance(action, t.Move) and (deck := _dealt_from(action)) and deck in sizes:
+            unknown |= analysis.places.of(action.to.cards)
             drawn[deck] += times
-            if deck not in unknown and not refilled and drawn[deck] > sizes[deck]:
-                if deck not in _refilled_in_loops(rules, analysis):
-                    counts = f"needs {drawn[deck]:,} cards, but {written(deck)} has only {sizes[deck]:,}"
-                    yield Slip(action, f"by here the deal {counts}; deal fewer cards, or create more")
+            if deck not in unknown and drawn[deck] > sizes[deck]:
                 unknown.add(deck)
-        unknown |= touched
+                counts = f"needs {drawn[deck]:,} cards, but {written(deck)} has only {sizes[deck]:,}"
+                yield Slip(action, f"by here the deal {counts}; deal fewer cards, or create more")
+        elif not isinstance(action, t.Shuffle):
+            unknown |= analysis.effects.writes(action)
 
 
 def _certain_actions(rules: t.Rules, blocks: tuple[t.Block, ...], times: int) -> Iterator[tuple[t.Node, int]]:

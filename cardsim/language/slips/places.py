@@ -9,6 +9,7 @@ from itertools import islice
 from cardsim.language import tree as t
 from cardsim.language.analysis import Analysis
 from cardsim.language.analysis.places import CELL_KINDS, Place, Places
+from cardsim.language.analysis.provenance import taken_from
 from cardsim.language.slips.slip import Slip, written
 from cardsim.language.suggestions import closest, is_typo_of
 
@@ -30,7 +31,9 @@ def never_written(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
             message = f"{written(place)} is read but never set, so it is always {_UNWRITTEN[place.kind]}"
         else:
             message = f"nothing ever puts a card in {written(place)}"
-        yield Slip(node, message + (_likely_meant(place, writes) or "; fill it, or correct its name"))
+        yield Slip(
+            node, message + (_likely_meant(place, writes) or "; give it something, or correct its name")
+        )
 
 
 def never_read(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
@@ -40,16 +43,25 @@ def never_read(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
     # A place that is read but never written has its own warning, which points here.
     used = [place for place in reads if place in writes][:_MOST_COMPARED]
     mentions = Counter(place for target in _targets(places) for place in places.of(target))
+    turned_over = set(_turned_over(analysis))
     for place, node in islice(writes.items(), _MOST_COMPARED):
-        if place in reads or mentions[place] > 1 or len(places.of(node)) > 1:
+        if place in reads or place in turned_over or mentions[place] > 1 or len(places.of(node)) > 1:
             continue
         for other in used:
             misspelt = other[:2] == place[:2] and is_typo_of(place.name, other.name)
-            mistaken = other.name == place.name and place.kind in _UNWRITTEN and other.kind in _UNWRITTEN
+            mistaken = other.name == place.name and (place.kind in _UNWRITTEN) == (other.kind in _UNWRITTEN)
             if misspelt or mistaken:
                 remedy = f"did you mean {written(other)} (line {reads[other].position.line})?"
                 yield Slip(node, f"{written(place)} is written here but never read; {remedy}")
                 break
+
+
+def _turned_over(analysis: Analysis) -> Iterator[Place]:
+    """A move between two kinds of one pile is how cards are shown, and nothing need read them afterwards."""
+    for move in analysis.places.nodes:
+        if isinstance(move, t.Move | t.MoveAll):
+            sources = {origin.name for origin in analysis.provenance.origin_places(taken_from(move)[0])}
+            yield from (place for place in analysis.places.of(move.to.cards) if place.name in sources)
 
 
 def _targets(places: Places) -> list[t.Expr]:
@@ -92,7 +104,8 @@ def _likely_meant(place: Place, writes: Mapping[Place, t.Expr]) -> str:
         if other.name == place.name:
             differs = "kind" if other.kind != place.kind else "owner"
             where = f"{written(other)} (line {writes[other].position.line})"
-            return f"; did you mean {where}? With another {differs} it is another {'cell' if is_cell else 'pile'}"
+            noun = "cell" if is_cell else "pile"
+            return f"; another {differs} makes another {noun}, so did you mean {where}?"
     same_kind = [other for other in alike if other.kind == place.kind]
     for candidates in (same_kind, alike):
         if name := closest(place.name, (other.name for other in candidates)):
