@@ -38,9 +38,9 @@ def step(rules, table, key, chance):
     return actor.table, [], control.final_scores(actor)
 
 
-def chance_steps(rules, table, key):
-    """Each result of a step, with its probability."""
-    scripts = [((), 1)]
+def chance_steps(rules, table, key, openings):
+    """Each result of a step, with its probability, if the draws begin with one of the openings."""
+    scripts = [(draws, len(openings)) for draws in openings]
     while scripts:
         draws, ways = scripts.pop()
         try:
@@ -49,25 +49,40 @@ def chance_steps(rules, table, key):
             scripts += [((*draws, draw), ways * more.count) for draw in range(more.count)]
 
 
-def exact_results(rules):
-    """The probability of each (scores, number of decisions) when everyone plays at random."""
+def draws_for(order):
+    """The draws with which a shuffle of the cards 0 to n - 1 gives this order."""
+    cards, draws = list(order), []
+    while cards:
+        draws.append(cards.index(len(cards) - 1))
+        cards[draws[-1]] = cards[-1]
+        cards.pop()
+    return tuple(reversed(draws))
+
+
+def exact_results(rules, openings=((),), face=int):
+    """The probability of each (scores, number of decisions) when everyone plays at random.
+
+    Two things make a larger game feasible: `openings` are equally likely first draws that stand for all
+    of them, and tables are merged if `face` cannot tell their cards apart.
+    """
     results = Counter()
     layer = [(Fraction(1), Table(), [None])]
     while layer:
         weights, tables = Counter(), {}
         for weight, table, keys in layer:
             for key in keys:
-                for chance, (after, options, scores) in chance_steps(rules, table, key):
+                for chance, (after, options, scores) in chance_steps(rules, table, key, openings):
                     share = weight * chance / len(keys)
                     if scores:
                         results[scores, after.decisions] += share
                     else:
-                        weights[summary(after)] += share
-                        tables[summary(after)] = after, options
+                        weights[summary(after, face)] += share
+                        tables[summary(after, face)] = after, options
+        openings = ((),)
         layer = [(weight, *tables[name]) for name, weight in weights.items()]
     return results
 
 
-def summary(table):
-    piles = frozenset((pile, cards) for pile, cards in table.piles.items() if cards)
+def summary(table, face=int):
+    piles = frozenset((pile, *map(face, cards)) for pile, cards in table.piles.items() if cards)
     return piles, frozenset(table.cells.items()), *map(tuple, (table.frames, table.team_frames, table.block))

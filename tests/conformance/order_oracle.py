@@ -25,7 +25,8 @@ def with_every_order_read(rules):
     facts = analyse(rules)
     expressions = {node for node in tree.walk(rules) if isinstance(node, tree.Expr)}
     facts.order.piles |= facts.piles.families.keys()
-    facts.order.cards |= expressions
+    # The order among runs means nothing, and is defined to follow the numbers of the cards.
+    facts.order.cards |= expressions - {node.cards for node in expressions if isinstance(node, tree.Runs)}
     facts.order.groups |= expressions
     return rules
 

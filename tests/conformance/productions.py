@@ -410,7 +410,7 @@ TROUBLE
   1 ! (cycle next (owner <ANY_CARD>))
   1 ! (repeat 5 (move (top <STOCK>) <PLACE>))
   1 ! (inc <COUNTER> (size (top (+ 3 <INT>) <CARDS>)))
-  1 ! (all (range 0 .. (* 9000 (size <PILE>))) <bind INT> (inc <COUNTER>))
+  1 ! (all (range 0 .. (* 9000 (size <PILE>))) <bind INT> (inc <safe COUNTER>))
 WHO
   6 ! <PLAYER>
   1 - current

@@ -1,0 +1,93 @@
+"""The public games against their published statistics, and both engines move for move on real games."""
+
+import json
+from math import sqrt
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conformance.agreement import TooSlow, batches_differ, effort, late_estimates_differ, play
+
+from cardsim import RulesError
+from cardsim.language import bundled_games, read_rules
+from cardsim.language.limits import Cause
+
+GAMES = 4000
+EXACT = sorted((Path(__file__).parents[1] / "cases" / "exact").glob("*.rcy"))
+PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "public"
+LISTED = json.loads((PUBLIC / "expected.json").read_text("utf-8")) if PUBLIC.is_dir() else {}
+
+
+def listed(kind):
+    """Without the files there is one case, which the `public` fixture skips with its reason."""
+    return [name for name, entry in LISTED.items() if entry["expect"] == kind] or ["absent"]
+
+
+def misfits(entry, games):
+    """The statistics that are further from the listed ones than 4.5 standard errors."""
+    assert len(entry["score"]) == games.scores.shape[1]
+    done = games.cause == Cause.NONE
+    decisions = games.decisions[done]
+    samples = [
+        ("decisions", decisions, entry["decisions"]),
+        ("options", games.options[done] / np.maximum(decisions, 1), entry["options"]),
+        *((f"score {seat}", games.scores[done, seat], want) for seat, want in enumerate(entry["score"])),
+    ]
+    spread = 4.5 * sqrt(1 / entry["games"] + 1 / done.sum())
+    return [
+        f"{name}: {sample.mean():.4f}, not {want['mean']}"
+        for name, sample, want in samples
+        if not abs(sample.mean() - want["mean"]) <= spread * max(want["sd"], sample.std()) + 0.001
+    ]
+
+
+def assert_engines_agree(rules):
+    assert batches_differ(rules, ["random"], [0, 1], keep=False) is None
+    assert batches_differ(rules, ["random"], [2], keep=True) is None
+    try:
+        with effort(60_000):
+            assert batches_differ(rules, ["mc:rollouts=1", "random"], [3], keep=True) is None
+    except TooSlow:
+        assert late_estimates_differ(rules, 3, rollouts=1, decisions=3) is None
+
+
+@pytest.mark.parametrize("name", listed("plays"))
+def test_public_statistics(public, name):
+    games = play(read_rules(public / name), "native", ["random"], range(GAMES)).games
+    assert set(games.cause.tolist()) == {Cause.NONE}
+    assert misfits(LISTED[name], games) == []
+
+
+def test_the_statistics_tell_two_variants_apart(public):
+    games = play(read_rules(public / "2019/Hearts4.gdl"), "native", ["random"], range(GAMES)).games
+    assert misfits(LISTED["2019/Hearts.gdl"], games)
+
+
+@pytest.mark.parametrize("name", listed("error"))
+@pytest.mark.parametrize("engine", ["native", "interpreter"])
+def test_broken_public_games_are_refused_or_fail(public, name, engine):
+    try:
+        rules = read_rules(public / name)
+    except RulesError as error:
+        assert error.diagnostics[0].position.line > 1
+    else:
+        causes = set(map(Cause, play(rules, engine, ["random"], range(5)).games.cause))
+        assert all(cause and not cause.is_limit for cause in causes)
+
+
+@pytest.mark.parametrize("name", listed("may not end"))
+def test_endless_public_games_meet_the_limit_on_decisions(public, name):
+    rules = read_rules(public / name, limits={"decisions": 100})
+    causes = set(play(rules, "native", ["random"], range(200)).games.cause.tolist())
+    assert causes - {Cause.NONE} == {Cause.DECISIONS}
+    assert_engines_agree(rules)
+
+
+@pytest.mark.parametrize("name", listed("plays"))
+def test_engines_agree_on_public_games(public, name):
+    assert_engines_agree(read_rules(public / name))
+
+
+@pytest.mark.parametrize("game", [*bundled_games(), *EXACT], ids=lambda game: Path(game).stem)
+def test_engines_agree_on_our_games(game):
+    assert_engines_agree(read_rules(game))
