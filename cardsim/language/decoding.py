@@ -63,9 +63,12 @@ def _decode(data: bytes) -> str:
 
 def _plain_source(text: str, path: str) -> Source:
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    source = Source(path, _LINE_END.sub("\n", re.sub("[\ud800-\udfff]", "\ufffd", text)))
     if "\0" in text:
-        raise _refusal(path, "this is a binary file; save the rules as plain text")
-    return Source(path, _LINE_END.sub("\n", re.sub("[\ud800-\udfff]", "\ufffd", text)))
+        lines = source.text.partition("\0")[0].split("\n")
+        message = "here is a zero byte, so this is a binary or damaged file; save the rules as plain text"
+        raise RulesError([Diagnostic("error", source, Position(len(lines), len(lines[-1]) + 1), message)])
+    return source
 
 
 def _refusal(path: str, message: str) -> RulesError:

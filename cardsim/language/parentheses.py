@@ -114,7 +114,8 @@ class Tracer:
             return []
         if tokens[-1].type == "CLOSE":
             last = _Repair(tokens, len(tokens) - 1, "", 0)
-            repair, errors = self._best(last.applied(), -1, _TOKENS_TO_TRY // 4)
+            # Every file with an error comes this way, so the search is short.
+            repair, errors = self._best(last.applied(), -1, min(_TOKENS_TO_TRY // 4, 20 * len(tokens)))
             if errors == [] and repair.index < last.index:
                 return [repair.explained(self._source), last.explained(self._source)]
         return self._sound_pair(tokens, -1, 1) or self._sound_pair(tokens, 1, -1)
