@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cardsim.engine.moment import SAMPLE_ATTEMPTS, Estimate, Halt, Moment
+from cardsim.engine.moment import Estimate, Halt, Moment
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Actor
 from cardsim.interpreter.explain import explain
 from cardsim.interpreter.options import OptionKey, list_options
-from cardsim.interpreter.redeal import redeal
+from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS, redeal
 from cardsim.interpreter.stop import Stop
 from cardsim.interpreter.streams import Stream, split
 from cardsim.interpreter.table import Table

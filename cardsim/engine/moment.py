@@ -15,8 +15,6 @@ from cardsim.language.limits import Cause
 if TYPE_CHECKING:
     from cardsim.engine.game import Game
 
-SAMPLE_ATTEMPTS = 8  # worlds drawn in search of one that has the option, before a rollout fails
-
 
 class Halt(NamedTuple):
     """An early end. Only the interpreter puts it in words."""

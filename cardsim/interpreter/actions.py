@@ -12,7 +12,6 @@ from cardsim.language.analysis.places import Place
 from cardsim.language.analysis.provenance import consumed_view
 from cardsim.language.limits import Cause
 
-CONTROL = (t.Repeat, t.Do, t.Guard, t.ForEach, t.Let)
 Slot = t.End | int  # where a card goes in a pile
 
 
@@ -26,7 +25,7 @@ class Actor(Evaluator):
 
     def run(self, statement: t.Stmt) -> None:
         getattr(self, type(statement).__name__)(statement)
-        if not isinstance(statement, CONTROL):
+        if isinstance(statement, t.SINGLE_ACTIONS):
             self.acted = True
 
     def bound_value(self, let: t.Let) -> object:
@@ -101,6 +100,7 @@ class Actor(Evaluator):
         pile, slot = self._destination(node.to)
         for card in reversed(cards) if node.source.at == "top" else cards:
             self.move(card, pile, slot, node)
+            self.acted = True
         if view := consumed_view(node):
             self.variables[view] = ()
 
@@ -118,7 +118,9 @@ class Actor(Evaluator):
 
     def ForgetAll(self, node: t.ForgetAll) -> None:
         pile = self.value(node.pile)
-        self.forget(pile, range(len(self.contents(pile))))
+        if count := len(self.contents(pile)):
+            self.forget(pile, range(count))
+            self.acted = True
 
     def Shuffle(self, node: t.Shuffle) -> None:
         self.shuffle(self.value(node.pile))

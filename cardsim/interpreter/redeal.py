@@ -7,6 +7,8 @@ from cardsim.interpreter.table import Table
 from cardsim.language import tree as t
 from cardsim.language.analysis import analyse
 
+SAMPLE_ATTEMPTS = 8  # worlds drawn in search of one that has the option, before a rollout fails
+
 
 def redeal(rules: t.Rules, table: Table, seat: int, chance: Chance) -> Table:
     """Every place keeps its back. The result does not depend on where the unseen cards really are."""

@@ -547,6 +547,8 @@ class Stage(Node):
 
 
 Block = Stage | Choice | Stmt
+# Each of these makes an option exist. MoveAll and ForgetAll do so only if they find a card.
+SINGLE_ACTIONS = (Move, Remember, Forget, Shuffle, SwapCards, SwapPiles, SetCell, SetMap, Increase, Cycle, Pass)
 Loop = ForEach | Fork | Filter | Quantifier | SumOver | GroupEach
 
 

@@ -8,6 +8,20 @@ from numpy.typing import NDArray
 from cardsim.records.batch import DecisionColumns, EstimateColumns, GameColumns
 
 DECISION_WIDTH = 5  # game, mover, options, choice, estimated
+GAME_COLUMN_BITS = {
+    "game": 64,
+    "deal": 64,
+    "seating": 16,
+    "cause": 8,
+    "line": 32,
+    "column": 32,
+    "decisions": 32,
+    "options": 64,
+    "scores": 32,
+    "ranks": 16,
+    "rollouts": 64,
+    "failed_rollouts": 64,
+}
 
 
 def estimate_width(seats: int) -> int:

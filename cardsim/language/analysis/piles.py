@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class Piles:
     def __init__(self, rules: t.Rules, places: Places, bounds: Bounds) -> None:
         self.owners: dict[OwnerKind, int] = {"game": 1, "player": rules.seats, "team": len(rules.teams)}
         self._teams = rules.teams
-        self.families = _group_places(places)
+        self.families = group_places(_mixed_piles(places))
         self.index_ranges: dict[t.Pile, range] = {}
         indexes: dict[Family, set[int]] = {family: set() for family in self.families.values()}
         total = 0
@@ -88,16 +89,19 @@ def _index_range(pile: t.Pile, bounds: Bounds, limit: int) -> range:
     return range(low, high + 1)
 
 
-def _group_places(places: Places) -> dict[Place, Family]:
+def group_places(mixed: Iterable[frozenset[Place]]) -> dict[Place, Family]:
+    """The families that result when the places of each set must be laid out alike."""
     families: dict[Place, Family] = {}
-    for node in places.nodes:
-        if isinstance(node, t.Pile | t.Indexed):
-            together = places.of(node)
-        elif isinstance(node, t.SwapPiles):
-            together = places.of(node.first) | places.of(node.second)
-        else:
-            continue
+    for together in dict.fromkeys(mixed):
         joined = set(together).union(*(families[place].places for place in together if place in families))
         family = Family(sorted(joined), [])
         families.update(dict.fromkeys(family.places, family))
     return families
+
+
+def _mixed_piles(places: Places) -> Iterator[frozenset[Place]]:
+    for node in places.nodes:
+        if isinstance(node, t.Pile | t.Indexed):
+            yield places.of(node)
+        elif isinstance(node, t.SwapPiles):
+            yield places.of(node.first) | places.of(node.second)

@@ -1,0 +1,95 @@
+"""Native states as the interpreter's tables."""
+
+from __future__ import annotations
+
+from cardsim.compiler.layout import Layout, Shape, cell_field
+from cardsim.interpreter.table import Cards, Frame, PointMap, Table
+from cardsim.language.analysis.piles import Family
+
+
+def empty_state(layout: Layout) -> bytes:
+    """The state before the first block: all zeros, but that each ring closes on itself."""
+    state = bytearray(layout.size)
+    rings = b"".join(node.to_bytes(layout.node_bits // 8, "little") for node in range(layout.nodes))
+    for name in ("below", "above"):
+        if field := layout.fields.get(name):
+            state[field.offset : field.end] = rings
+    return bytes(state)
+
+
+class StateReader:
+    def __init__(self, layout: Layout, state: bytes) -> None:
+        self._layout, self._state = layout, state
+
+    def read(self, name: str, index: int = 0) -> int:
+        field = self._layout.fields[name]
+        start = field.offset + index * field.bits // 8
+        return int.from_bytes(self._state[start : start + field.bits // 8], "little", signed=field.signed)
+
+    def place(self) -> tuple[int, int, list[int]]:
+        """The depths of the player and team frames, and the block, of a state at a decision or its end."""
+        if not (resume := self.read("resume")):
+            return 0, 0, [len(self._layout.rules.blocks)]
+        decision = self._layout.decisions[(resume - 1) // 2]
+        players = sum(stage.over == "player" for stage in decision.stages)
+        return players, len(decision.stages) - players, list(decision.block)
+
+    def seat(self) -> int:
+        return self.read(f"seat {self.place()[0]}")
+
+    def table(self) -> Table:
+        layout = self._layout
+        players, teams, block = self.place()
+        table = Table(
+            piles={
+                pile: cards for pile in range(len(layout.facts.piles.names)) if (cards := self._pile(pile))
+            },
+            frames=[self._frame(depth) for depth in range(players + 1)],
+            team_frames=[self.read(f"team {depth}") for depth in range(teams + 1)],
+            block=block,
+            decisions=self.read("decisions"),
+        )
+        for place, family in layout.cell_families.items():
+            owners = layout.facts.piles.owners[place.owner]
+            for owner in range(owners):
+                index = family.places.index(place) * owners + owner
+                if not (value := self.read(cell_field(family), index)):
+                    continue
+                if place.kind == "points":
+                    table.cells[place, owner] = self._point_map(family, index, value)
+                else:
+                    table.cells[place, owner] = (
+                        layout.facts.places.all_names[value] if place.kind == "str" else value
+                    )
+        return table
+
+    def _frame(self, depth: int) -> Frame:
+        queued = self.read(f"queued {depth}")
+        return Frame(self.read(f"seat {depth}"), queued - 1 if queued else None)
+
+    def _pile(self, pile: int) -> Cards:
+        layout = self._layout
+        shape = layout.shape(layout.facts.piles.names[pile].place)
+        if shape is Shape.MEMORY:
+            memory = pile - layout.facts.piles.real_count
+            start = memory * layout.facts.bounds.memory_size
+            return tuple(
+                self.read("memories", start + place) for place in range(self.read("memory sizes", memory))
+            )
+        if not (mask := self.read("masks", pile)):
+            return ()
+        if shape is Shape.SET:
+            return tuple(card for card in range(mask.bit_length()) if mask >> card & 1)
+        nodes = [layout.deck + pile]
+        for _ in range(mask.bit_count()):
+            nodes.append(self.read("below", nodes[-1]))
+        return tuple(nodes[:0:-1])
+
+    def _point_map(self, family: Family, index: int, version: int) -> PointMap:
+        tables, name = self._layout.maps[family], cell_field(family)
+        scores = tables.scores[version]
+        for slot, value in enumerate(tables.values):
+            mask = self.read(f"{name} cards {slot}", index)
+            points = self.read(f"{name} value {slot}", index) if value is None else value
+            scores = [score + points * (mask >> card & 1) for card, score in enumerate(scores)]
+        return tuple(scores)

@@ -1,0 +1,223 @@
+"""The flat buffer that holds a native state, and the record that native calls share with their caller.
+
+Every real pile has a mask of its cards. A pile whose order is read is also a ring through the `below`
+links, closed by a node of its own whose number follows the cards'; the top of an empty pile is thus
+a number that is no card. Piles that lose cards from the middle or use their bottom keep `above` too.
+"""
+
+from __future__ import annotations
+
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple, TypeVar
+
+from cardsim.compiler.ir import Value
+from cardsim.compiler.point_maps import MapTables
+from cardsim.language import tree as t
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.piles import Family, group_places
+from cardsim.language.analysis.places import Place
+
+_Number = TypeVar("_Number", int, Value)
+
+
+class Shape(Enum):
+    SET = auto()
+    STACK = auto()
+    LIST = auto()
+    MEMORY = auto()
+
+
+class Field(NamedTuple):
+    offset: int
+    bits: int
+    length: int
+    signed: bool
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.length * self.bits // 8
+
+
+class Run(IntEnum):
+    """The 64-bit words of the shared record. The seats' streams and then their scores follow them."""
+
+    CHANCE = 0
+    INTERRUPTED = auto()
+    SEAT = auto()
+    OPTION_COUNT = auto()
+    DECISIONS = auto()
+    OPTION_SUM = auto()
+    PLAYOUT = auto()  # the address of that function, which lives in another module
+    PLAYOUT_SCRATCH = auto()
+    STREAMS = auto()
+
+
+class Job(IntEnum):
+    """The 64-bit words that describe a batch of games. The addresses of its columns follow them."""
+
+    SEED = 0
+    GAMES = auto()
+    PLAYED = auto()
+    KEEPING = auto()  # 1 if decisions and estimates are kept
+    ROLLOUTS = auto()  # the address of each player's
+    DECISION_ROWS = auto()  # an address, the rows it has room for, and those filled
+    DECISION_ROOM = auto()
+    DECISIONS = auto()
+    ESTIMATE_ROWS = auto()
+    ESTIMATE_ROOM = auto()
+    ESTIMATES = auto()
+    COLUMNS = auto()
+
+
+class Outcome(IntEnum):
+    """What a native call returns. A fault or a limit is negative; see `stop_code`."""
+
+    FINISHED = 0
+    DECIDING = 1
+    APPLIED = 2
+    NO_SUCH_OPTION = 3
+
+
+def stop_code(cause: int, line: int, column: int) -> int:
+    return -(cause | line << 8 | column << 35)
+
+
+def stop_parts(code: _Number) -> tuple[_Number, _Number, _Number]:
+    packed = 0 - code
+    return packed & 255, packed >> 8 & 2**27 - 1, packed >> 35
+
+
+class Decision(NamedTuple):
+    """A choice and where it stands. A state resumes before choice i at 2i + 1, and after it at 2i + 2."""
+
+    choice: t.Choice
+    stages: tuple[t.Stage, ...]
+    block: tuple[int, ...]
+
+
+class Layout:
+    def __init__(self, rules: t.Rules) -> None:
+        self.rules = rules
+        self.facts = facts = analyse(rules)
+        self.deck = len(rules.cards)
+        self.mask_bits = 64 * max(1, -(-self.deck // 64))
+        self.nodes = self.deck + facts.piles.real_count + 1
+        self.node_bits = 8 if self.nodes <= 256 else 16
+        self.fields: dict[str, Field] = {}
+        self.size = 0
+
+        self.decisions: list[Decision] = []
+        self._add("resume", 32)
+        self._add("decisions", 32)
+        self._add_frames(rules.blocks, (), ())
+        self._add_cells()
+        self.shapes = self._find_shapes()
+        self._add("masks", self.mask_bits, facts.piles.real_count)
+        if Shape.STACK in self.shapes.values() or Shape.LIST in self.shapes.values():
+            self._add("below", self.node_bits, self.nodes)
+        if Shape.LIST in self.shapes.values():
+            self._add("above", self.node_bits, self.nodes)
+        if memories := len(facts.piles.names) - facts.piles.real_count:
+            self._add("memory sizes", 32, memories)
+            self._add("memories", self.node_bits, memories * facts.bounds.memory_size)
+        self.size += -self.size % 8
+
+        self.most_picks = max((self.picks(s) for d in self.decisions for s in d.choice.statements), default=0)
+        self.most_picks = min(self.most_picks, rules.limits.picks)
+        self.key_width = 2 + self.most_picks  # the statement, the number of picks, their keys
+        self.most_options = min(
+            max((self.paths(d.choice) for d in self.decisions), default=0), rules.limits.options
+        )
+        self.run_size = Run.STREAMS + 2 * rules.seats
+
+    def shape(self, place: Place) -> Shape:
+        return self.shapes[self.facts.piles.families[place]]
+
+    def picks(self, statement: t.Node) -> int:
+        """The most forks on one path through a statement."""
+        inner = sum(self.picks(child) for child in t.children(statement) if isinstance(child, t.Stmt))
+        if isinstance(statement, t.Fork):
+            return inner + 1
+        return inner and inner * self._rounds(statement)
+
+    def paths(self, node: t.Node) -> int:
+        """The most options that a choice or a statement can give, or one past the limit."""
+        most = self.rules.limits.options + 1
+        inner = [self.paths(child) for child in t.children(node) if isinstance(child, t.Stmt)]
+        if isinstance(node, t.Choice):
+            return min(sum(inner), most)
+        product = max(1, self.facts.bounds.size(node.collection)) if isinstance(node, t.Fork) else 1
+        for paths in inner:
+            product = min(product * paths ** min(self._rounds(node), most.bit_length()), most)
+        return product
+
+    def _rounds(self, statement: t.Node) -> int:
+        if isinstance(statement, t.ForEach):
+            return max(1, self.facts.bounds.size(statement.collection))
+        if isinstance(statement, t.Repeat):
+            return max(1, self.facts.bounds.span(statement.count).high)
+        return 1
+
+    def _add(self, name: str, bits: int, length: int = 1, *, signed: bool = False) -> None:
+        if name not in self.fields:
+            self.fields[name] = Field(self.size + -self.size % min(bits // 8, 8), bits, length, signed)
+            self.size = self.fields[name].end
+
+    def _add_frames(
+        self, blocks: tuple[t.Block, ...], stages: tuple[t.Stage, ...], path: tuple[int, ...]
+    ) -> None:
+        players = sum(stage.over == "player" for stage in stages)
+        self._add(f"seat {players}", 8)
+        self._add(f"queued {players}", 8)  # the seat plus 1, or 0
+        self._add(f"team {len(stages) - players}", 8)
+        for index, block in enumerate(blocks):
+            if isinstance(block, t.Stage):
+                self._add_frames(block.blocks, (*stages, block), (*path, index))
+            elif isinstance(block, t.Choice):
+                self.decisions.append(Decision(block, stages, (*path, index)))
+
+    def _add_cells(self) -> None:
+        places = self.facts.places
+        self.cell_families = group_places(
+            places.of(node) for node in places.nodes if isinstance(node, t.Cell)
+        )
+        self.maps: dict[Family, MapTables] = {}
+        writes = [node for node in places.nodes if isinstance(node, t.SetMap)]
+        for family in dict.fromkeys(self.cell_families.values()):
+            name, first = cell_field(family), family.places[0]
+            length = len(family.places) * self.facts.piles.owners[first.owner]
+            self._add(name, 32, length, signed=first.kind == "sto")
+            if first.kind == "points":
+                own = [write for write in writes if not places.of(write.cell).isdisjoint(family.places)]
+                self.maps[family] = MapTables.of(own, self.rules.cards)
+                for slot, value in enumerate(self.maps[family].values):
+                    self._add(f"{name} cards {slot}", self.mask_bits, length)
+                    if value is None:
+                        self._add(f"{name} value {slot}", 32, length, signed=True)
+
+    def _find_shapes(self) -> dict[Family, Shape]:
+        facts = self.facts
+        two_way: set[Place] = set()
+        for node in facts.places.nodes:
+            match node:
+                case t.Move(card=t.CardAt(cards=t.Expr(type=t.Type.PILE), at="top")):
+                    pass
+                case t.Move():
+                    two_way |= facts.provenance.origin_places(node.card)
+                case t.MoveAll() if node.source.cards.type is not t.Type.PILE:
+                    two_way |= facts.provenance.origin_places(node.source.cards)
+                case t.CardAt(cards=t.Expr(type=t.Type.PILE), at="bottom"):
+                    two_way |= facts.places.of(node.cards)
+        shapes = {}
+        for family in facts.piles.families.values():
+            if family.places[0].kind == "mem":
+                shapes[family] = Shape.MEMORY
+            elif family.places[0] not in facts.order.piles:
+                shapes[family] = Shape.SET
+            else:
+                shapes[family] = Shape.STACK if two_way.isdisjoint(family.places) else Shape.LIST
+        return shapes
+
+
+def cell_field(family: Family) -> str:
+    return ":".join(family.places[0])

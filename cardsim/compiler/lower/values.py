@@ -1,0 +1,152 @@
+"""What cards and collections are while code is being written."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from cardsim.compiler import bits
+from cardsim.compiler.ir import Array, Value
+from cardsim.compiler.storage import Pile
+
+Homes = tuple[Pile, ...] | None  # the piles that cards were read from, if those are few and known
+Body = Callable[[Any, Value], None]  # given a member and its place
+
+
+@dataclass(frozen=True)
+class Card:
+    """A card, or a number past the deck's for no card."""
+
+    number: Value
+    homes: Homes = None
+
+
+@dataclass(frozen=True)
+class Listing:
+    cards: Array
+    count: Value
+
+    @contextmanager
+    def each(self, *, downward: bool = False) -> Iterator[Value]:
+        with self.count.f.loop(self.count) as place:
+            yield self.cards[self.count - 1 - place if downward else place]
+
+
+@dataclass(frozen=True)
+class Cards:
+    """A sequence of cards. It has a mask unless a card may repeat.
+
+    Without an order the cards go by number. With both, they are those of the order that are in the
+    mask, and `whole` says that this is all of them. A pile serves as an order only until it changes.
+    """
+
+    mask: Value | None
+    order: Listing | Pile | None = None
+    whole: bool = True
+    homes: Homes = None
+
+    def count(self) -> Value:
+        if self.mask is not None:
+            return bits.count(self.mask)
+        assert isinstance(self.order, Listing)
+        return self.order.count
+
+    def is_empty(self) -> Value:
+        return self.count().eq(0) if self.mask is None else self.mask.eq(0)
+
+    def only(self, mask: Value) -> Cards:
+        return Cards(mask, self.order, whole=False, homes=self.homes)
+
+
+class Members(ABC):
+    """A collection that has been evaluated: later changes to the state do not touch it."""
+
+    homes: Homes = None
+
+    @abstractmethod
+    def count(self) -> Value: ...
+
+    @abstractmethod
+    def at(self, place: Value) -> Any: ...
+
+    def each(self, body: Body) -> None:
+        count = self.count()
+        with count.f.loop(count) as place:
+            body(self.at(place), place)
+
+
+class Counted(Members):
+    def __init__(self, count: Value, at: Callable[[Value], Any], homes: Homes = None) -> None:
+        self._count, self._at, self.homes = count, at, homes
+
+    def count(self) -> Value:
+        return self._count
+
+    def at(self, place: Value) -> Any:
+        return self._at(place)
+
+
+class CardsByNumber(Members):
+    def __init__(self, mask: Value, homes: Homes) -> None:
+        self.mask, self.homes = mask, homes
+
+    def count(self) -> Value:
+        return bits.count(self.mask)
+
+    def at(self, place: Value) -> Card:
+        return Card(bits.nth(self.mask, place), self.homes)
+
+    def each(self, body: Body) -> None:
+        place = self.mask.f.variable(0)
+        with bits.each(self.mask) as card:
+            body(Card(card, self.homes), place.get())
+            place.add(1)
+
+
+class MaskSubsets(Members):
+    def __init__(self, cards: Cards, mask: Value) -> None:
+        self._cards, self._mask = cards, mask
+
+    def count(self) -> Value:
+        return (self._mask.f.constant(1) << bits.count(self._mask)) - 1
+
+    def at(self, place: Value) -> Cards:
+        return self._cards.only(bits.deposit(place + 1, self._mask))
+
+    def each(self, body: Body) -> None:
+        f = self._mask.f
+        subset = f.variable(0, self._mask.bits)
+        with f.loop(self.count()) as place:
+            subset.set((subset.get() - self._mask) & self._mask)
+            body(self._cards.only(subset.get()), place)
+
+
+class MaskPartition(Members):
+    def __init__(self, cards: Cards, mask: Value, alike: Callable[[Value], Value]) -> None:
+        self._cards, self._mask, self._alike = cards, mask, alike
+
+    def count(self) -> Value:
+        count = self._mask.f.variable(0)
+        self.each(lambda group, place: count.add(1))
+        return count.get()
+
+    def at(self, place: Value) -> Cards:
+        f = self._mask.f
+        rest = f.variable(self._mask)
+        with f.loop(place):
+            rest.set(rest.get() & ~self._alike(bits.lowest(rest.get())))
+        return self._cards.only(rest.get() & self._alike(bits.lowest(rest.get())))
+
+    def each(self, body: Body) -> None:
+        f = self._mask.f
+        rest, place = f.variable(self._mask), f.variable(0)
+        with f.forever() as end:
+            left = rest.get()
+            f.goto_if(left.eq(0), end)
+            group = left & self._alike(bits.lowest(left))
+            rest.set(left ^ group)
+            body(self._cards.only(group), place.get())
+            place.add(1)

@@ -1,0 +1,256 @@
+"""A compiled game, and the calls into it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.compiler.cache import cached
+from cardsim.compiler.codec import empty_state
+from cardsim.compiler.layout import Job, Layout, Outcome, Run
+from cardsim.compiler.machine import Library, Target, host, machine_code
+from cardsim.interpreter.options import OptionKey
+from cardsim.language.errors import UsageError
+from cardsim.language.tree import Rules
+from cardsim.records.batch import Batch
+from cardsim.records.rows import (
+    DECISION_WIDTH,
+    GAME_COLUMN_BITS,
+    blank_games,
+    decision_columns,
+    estimate_columns,
+    estimate_width,
+)
+
+
+class Step(NamedTuple):
+    """Where a native call left a game."""
+
+    outcome: int
+    state: bytes
+    chance: int
+    keys: list[OptionKey]
+    scores: tuple[int, ...]
+
+
+def program_for(rules: Rules) -> Program:
+    return _program(rules, host())
+
+
+@lru_cache(maxsize=64)
+def _program(rules: Rules, target: Target) -> Program:
+    return Program(rules, target)
+
+
+def _address(array: NDArray[np.generic]) -> int:
+    return int(array.ctypes.data)
+
+
+class _Workspace:
+    """The memory of one native call at a time. The system provides only the pages that get used."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.run = np.zeros(layout.run_size, np.uint64)
+        self.state = np.zeros(layout.size, np.uint8)
+        self.rows = self._reserve(8 * (layout.most_options + 2) * layout.key_width).view(np.int64)
+        self._scratch: dict[Library, NDArray[np.uint8]] = {}
+
+    def scratch(self, library: Library) -> int:
+        if library not in self._scratch:
+            self._scratch[library] = self._reserve(library.call("scratch_size") + 8)
+        return _address(self._scratch[library])
+
+    def _reserve(self, size: int) -> NDArray[np.uint8]:
+        try:
+            return np.zeros(size, np.uint8)
+        except MemoryError:
+            raise UsageError(
+                f"this game's limits call for {size:,} bytes of memory; lower --limit members or options"
+            ) from None
+
+
+class Program:
+    def __init__(self, rules: Rules, target: Target) -> None:
+        self.rules, self.layout, self._target = rules, Layout(rules), target
+        self._idle: list[_Workspace] = []
+
+    @cached_property
+    def playing(self) -> Library:
+        return self._load("playing")
+
+    @cached_property
+    def stepping(self) -> Library:
+        return self._load("stepping")
+
+    def prepare(self, *, stepping: bool) -> list[Library]:
+        return [self.playing, self.stepping] if stepping else [self.playing]
+
+    def start(self, chance: int) -> Step:
+        return self.advance(empty_state(self.layout), chance)
+
+    def advance(
+        self, state: bytes, chance: int, *, key: OptionKey | None = None, redeal_for: int | None = None
+    ) -> Step:
+        """Run to the next decision, after a redeal for a seat or after carrying out a listed option."""
+        library, width = self.stepping, self.layout.key_width
+        with self._workspace(state, chance) as space:
+            arguments = _address(space.state), _address(space.run), space.scratch(library)
+            if redeal_for is not None:
+                library.call("sample", *arguments, redeal_for)
+            if key is not None:
+                space.rows[: len(key) + 1] = key[0], len(key) - 1, *key[1:]
+                library.call("apply", *arguments, _address(space.rows))
+            outcome = library.call("advance", *arguments, _address(space.rows))
+            count = int(space.run[Run.OPTION_COUNT]) if outcome == Outcome.DECIDING else 0
+            rows = space.rows[: count * width].reshape(count, width).tolist()
+            return self._step(space, outcome, [(row[0], *row[2 : 2 + row[1]]) for row in rows])
+
+    def playout(self, state: bytes, chance: int, streams: Sequence[int]) -> Step:
+        with self._workspace(state, chance) as space:
+            space.run[Run.STREAMS : Run.STREAMS + len(streams)] = streams
+            arguments = _address(space.state), _address(space.run), space.scratch(self.playing)
+            return self._step(space, self.playing.call("playout", *arguments), [])
+
+    def repeat_playouts(self, state: bytes, streams: Sequence[int], count: int) -> int:
+        """Play a state out many times, for timing; give the sum of the games' decisions."""
+        with self._workspace(state, streams[0]) as space:
+            space.run[Run.STREAMS : Run.STREAMS + self.rules.seats] = streams[1:]
+            arguments = _address(space.state), _address(space.run), space.scratch(self.playing)
+            return self.playing.call("repeat_playouts", *arguments, count)
+
+    def estimate(
+        self, state: bytes, keys: Sequence[OptionKey], seat: int, stream: int, rollouts: int
+    ) -> tuple[NDArray[np.int64], int]:
+        """A row of estimates for each option, and the seat's stream afterwards."""
+        estimates = np.zeros((len(keys), estimate_width(self.rules.seats)), np.int64)
+        with self._workspace(state, 0) as space:
+            rows = space.rows.reshape(-1, self.layout.key_width)
+            for row, key in zip(rows, keys, strict=False):
+                row[: len(key) + 1] = key[0], len(key) - 1, *key[1:]
+            space.run[Run.OPTION_COUNT], space.run[Run.STREAMS + seat] = len(keys), stream
+            self._link_playout(space)
+            arguments = (
+                _address(space.state),
+                _address(space.run),
+                space.scratch(self.stepping),
+                _address(rows),
+            )
+            _interruptibly(
+                space, lambda: self.stepping.call("estimate", *arguments, _address(estimates), seat, rollouts)
+            )
+            return estimates, int(space.run[Run.STREAMS + seat])
+
+    def play(
+        self,
+        rollouts: Sequence[int],
+        seed: int,
+        numbers: NDArray[np.int64],
+        deals: NDArray[np.int64],
+        seating: NDArray[np.int16],
+        keep_decisions: bool,
+    ) -> Batch:
+        """Play a batch between built-in players, each given by its rollouts: 0 for the random one."""
+        seats, width = self.rules.seats, estimate_width(self.rules.seats)
+        numbers, deals = np.ascontiguousarray(numbers, np.int64), np.ascontiguousarray(deals, np.int64)
+        games, budgets = (
+            blank_games(numbers, deals, np.ascontiguousarray(seating, np.int16)),
+            np.array(rollouts, np.int64),
+        )
+        stepping = keep_decisions or any(rollouts)
+        if len(deals) != len(numbers) or seating.shape != (len(numbers), seats):
+            raise ValueError("a batch needs a deal and a row of seats for each game")
+        if stepping and seating.size and not 0 <= seating.min() <= seating.max() < len(rollouts):
+            raise ValueError("a seat is given to a player that is not there")
+        job = np.zeros(Job.COLUMNS + len(GAME_COLUMN_BITS), np.int64)
+        job[Job.COLUMNS :] = [_address(getattr(games, name)) for name in GAME_COLUMN_BITS]
+        job[[Job.SEED, Job.GAMES, Job.KEEPING, Job.ROLLOUTS]] = (
+            seed,
+            len(numbers),
+            keep_decisions,
+            _address(budgets),
+        )
+        decisions, estimates = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+        room = 1 << 16
+        with self._workspace(None, 0) as space:
+            arguments = _address(job), _address(space.run)
+            if not stepping:
+                library, scratch = self.playing, space.scratch(self.playing)
+                _interruptibly(space, lambda: library.call("random_games", *arguments, scratch), games, job)
+            while job[Job.PLAYED] < len(numbers):
+                library, scratch, played = self.stepping, space.scratch(self.stepping), job[Job.PLAYED]
+                rows = np.empty(room * DECISION_WIDTH, np.int64), np.empty(4 * room * width, np.int64)
+                job[[Job.DECISION_ROWS, Job.DECISION_ROOM, Job.DECISIONS]] = _address(rows[0]), room, 0
+                job[[Job.ESTIMATE_ROWS, Job.ESTIMATE_ROOM, Job.ESTIMATES]] = _address(rows[1]), 4 * room, 0
+                self._link_playout(space)
+                call = partial(library.call, "games", *arguments, scratch, _address(space.rows))
+                _interruptibly(space, call, games, job, budgets, rows)
+                decisions.append(rows[0][: job[Job.DECISIONS] * DECISION_WIDTH])
+                estimates.append(rows[1][: job[Job.ESTIMATES] * width])
+                room *= 4 if job[Job.PLAYED] == played else 1
+        return Batch(
+            games,
+            decision_columns(np.concatenate(decisions)),
+            estimate_columns(np.concatenate(estimates), seats),
+        )
+
+    def _load(self, name: str) -> Library:
+        def compile_module() -> bytes:
+            from cardsim.compiler.modules import module_text
+
+            return machine_code(module_text(name, self.layout, has_pdep=self._target.has_pdep), self._target)
+
+        rules = self.rules
+        description = (
+            name,
+            self._target,
+            rules.source.text,
+            dict(rules.constants),
+            rules.seats,
+            rules.limits,
+        )
+        return Library(cached(repr(description), compile_module), self._target)
+
+    def _link_playout(self, space: _Workspace) -> None:
+        space.run[Run.PLAYOUT], space.run[Run.PLAYOUT_SCRATCH] = (
+            self.playing.address("playout"),
+            space.scratch(self.playing),
+        )
+
+    @contextmanager
+    def _workspace(self, state: bytes | None, chance: int) -> Iterator[_Workspace]:
+        try:
+            space = self._idle.pop()
+        except IndexError:
+            space = _Workspace(self.layout)
+        if state is not None:
+            space.state[:] = np.frombuffer(state, np.uint8)
+        space.run[Run.CHANCE] = chance
+        yield space
+        self._idle.append(space)  # not after an interruption, when native code may still be using it
+
+    def _step(self, space: _Workspace, outcome: int, keys: list[OptionKey]) -> Step:
+        scores = tuple(space.run[Run.STREAMS + self.rules.seats :].view(np.int64).tolist())
+        return Step(outcome, space.state.tobytes(), int(space.run[Run.CHANCE]), keys, scores)
+
+
+def _interruptibly(space: _Workspace, call: Callable[[], object], *buffers: object) -> None:
+    """Make a long native call on a thread, as Python handles Ctrl-C only between its own instructions."""
+
+    def work(*kept_alive: object) -> None:
+        call()
+
+    thread = threading.Thread(target=work, args=(space, *buffers), daemon=True)
+    thread.start()
+    try:
+        while thread.is_alive():
+            thread.join(0.1)  # an endless wait cannot be interrupted on Windows
+    except BaseException:
+        space.run[Run.INTERRUPTED] = 1
+        thread.join(1)
+        raise

@@ -1,0 +1,1 @@
+"""Native routines that are the same for every game but for its layout."""

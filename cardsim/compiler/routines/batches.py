@@ -1,0 +1,119 @@
+"""Loops that play whole batches of games and fill in their records."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cardsim.compiler.codec import empty_state
+from cardsim.compiler.ir import Function, Module, Value
+from cardsim.compiler.layout import Job, Layout, Outcome, Run, stop_parts
+from cardsim.compiler.routines.monte_carlo import best_option, each_rank
+from cardsim.compiler.routines.random import deal_key, draw_from, split
+from cardsim.records.rows import DECISION_WIDTH, GAME_COLUMN_BITS, estimate_width
+
+
+class _Games:
+    """The games of a job, and the state that each is played in."""
+
+    def __init__(self, f: Function, layout: Layout) -> None:
+        self.f, self.layout = f, layout
+        self.job, self.run, self.scratch = f.array("job"), f.array("run"), f.array("scratch")
+        self.state = f.module.scratch(self.scratch, layout.size, 8).viewed(8)
+        self.columns = {
+            name: f.array_at(self.job[Job.COLUMNS + place], bits)
+            for place, (name, bits) in enumerate(GAME_COLUMN_BITS.items())
+        }
+
+    @contextmanager
+    def each(self) -> Iterator[Value]:
+        """Set up each game from the first that is still to play."""
+        f, job = self.f, self.job
+        with f.block() as interrupted, f.loop(job[Job.GAMES], job[Job.PLAYED]) as game:
+            f.goto_if(self.run.at(Run.INTERRUPTED).read_volatile().ne(0), interrupted, rarely=True)
+            split(deal_key(job[Job.SEED], self.columns["deal"][game]), self.run, self.layout.rules.seats)
+            self.state.copy_from(f.table(empty_state(self.layout), 8), self.layout.size)
+            yield game
+            job[Job.PLAYED] = game + 1
+        f.give(0)
+
+    def record(self, game: Value, outcome: Value, decisions: Value, options: Value) -> None:
+        columns, first = self.columns, game * self.layout.rules.seats
+        columns["decisions"][game], columns["options"][game] = decisions, options
+
+        def result(seat: Value, score: Value, rank: Value) -> None:
+            columns["scores"][first + seat], columns["ranks"][first + seat] = score, rank
+
+        def stop() -> None:
+            for name, part in zip(("cause", "line", "column"), stop_parts(outcome), strict=True):
+                columns[name][game] = part
+
+        self.f.either(outcome.eq(Outcome.FINISHED), lambda: each_rank(self.layout, self.run, result), stop)
+
+
+def write_random_games(module: Module, layout: Layout) -> None:
+    games = _Games(module.function("random_games", "*job", "*run", "*scratch"), layout)
+    with games.each() as game:
+        outcome = games.f.call("playout", games.state, games.run, games.scratch)
+        games.record(game, outcome, games.run[Run.DECISIONS], games.run[Run.OPTION_SUM])
+
+
+def write_repeat_playouts(module: Module, layout: Layout) -> None:
+    """`repeat_playouts` plays one state out many times, and gives the decisions made; it is for timing."""
+    f = module.function("repeat_playouts", "*state", "*run", "*scratch", "count")
+    run, decisions = f.array("run"), f.variable(0)
+    world = module.scratch(f.array("scratch"), layout.size, 8).viewed(8)
+    with f.loop(f.number("count")):
+        world.copy_from(f.array("state"), layout.size)
+        f.call("playout", world, run, f.array("scratch"))
+        decisions.add(run[Run.DECISIONS])
+    f.give(decisions.get())
+
+
+def write_games(module: Module, layout: Layout) -> None:
+    """`games` seats any built-in players. It returns early when the rows for its records run out."""
+    f = module.function("games", "*job", "*run", "*scratch", "*rows")
+    games, rows, seats = _Games(f, layout), f.array("rows"), layout.rules.seats
+    job, run, state, columns = games.job, games.run, games.state, games.columns
+    width, keeping = estimate_width(seats), job[Job.KEEPING]
+    with games.each() as game:
+        decisions, options, rollouts, finished = (f.variable(0) for _ in range(4))
+        decision_rows, estimate_rows = f.variable(job[Job.DECISIONS]), f.variable(job[Job.ESTIMATES])
+        outcome = f.variable(0)
+        with f.forever() as over:
+            outcome.set(f.call("advance", state, run, games.scratch, rows))
+            f.goto_if(outcome.get().ne(Outcome.DECIDING), over)
+            count, seat = run[Run.OPTION_COUNT], run[Run.SEAT]
+            is_full = (decision_rows.get() >= job[Job.DECISION_ROOM]) | (
+                estimate_rows.get() + count > job[Job.ESTIMATE_ROOM]
+            )
+            with f.when(is_full | run.at(Run.INTERRUPTED).read_volatile().ne(0)):
+                f.give(0)
+            each = f.array_at(job[Job.ROLLOUTS])[columns["seating"][game * seats + seat]]
+            choice = f.variable(0)
+
+            def search() -> None:
+                estimates = f.array_at(job[Job.ESTIMATE_ROWS]).at(estimate_rows.get() * width)
+                f.call("estimate", state, run, games.scratch, rows, estimates, seat, each)
+                choice.set(best_option(layout, run, estimates, seat))
+                rollouts.add(each * count)
+                with f.loop(count) as option:
+                    finished.add(estimates[option * width])
+                estimate_rows.add(count * keeping)
+
+            f.either(each.ne(0), search, lambda: choice.set(draw_from(run, seat + Run.STREAMS, count)))
+            row = f.array_at(job[Job.DECISION_ROWS]).at(decision_rows.get() * DECISION_WIDTH)
+            for place, value in enumerate(
+                [columns["game"][game], seat, count, choice.get(), each.ne(0).resized()]
+            ):
+                row[place] = value
+            decision_rows.add(keeping)
+            decisions.add(1)
+            options.add(count)
+            f.call("apply", state, run, games.scratch, rows.at(choice.get() * layout.key_width))
+        games.record(game, outcome.get(), decisions.get(), options.get())
+        columns["rollouts"][game], columns["failed_rollouts"][game] = (
+            rollouts.get(),
+            rollouts.get() - finished.get(),
+        )
+        job[Job.DECISIONS], job[Job.ESTIMATES] = decision_rows.get(), estimate_rows.get()

@@ -1,0 +1,51 @@
+"""Random streams, drawing the same numbers as `interpreter/streams.py`."""
+
+from __future__ import annotations
+
+from cardsim.compiler.ir import Array, Value, Variable
+from cardsim.compiler.layout import Run
+from cardsim.interpreter.streams import INCREMENT, SCRAMBLER
+
+
+def next_word(stream: Variable) -> Value:
+    stream.add(INCREMENT)
+    return _scrambled(stream.get())
+
+
+def draw(stream: Variable, count: Value) -> Value:
+    return _high_word(next_word(stream), count)
+
+
+def draw_from(streams: Array, index: Value | int, count: Value) -> Value:
+    stream = count.f.variable(streams[index])
+    drawn = draw(stream, count)
+    streams[index] = stream.get()
+    return drawn
+
+
+def deal_key(seed: Value, deal: Value) -> Value:
+    return _scrambled(_scrambled(seed + INCREMENT) + (deal + 1) * INCREMENT)
+
+
+def split(key: Value, run: Array, seats: int) -> None:
+    """Start the stream for chance and those of the seats."""
+    source = key.f.variable(key)
+    run[Run.CHANCE] = next_word(source)
+    for seat in range(seats):
+        run[Run.STREAMS + seat] = next_word(source)
+
+
+def shuffle_in(cards: Array, held: Value, card: Value, chance: Variable) -> None:
+    """Add a card at a random place among those held."""
+    place = draw(chance, held + 1)
+    cards[held] = cards[place]
+    cards[place] = card
+
+
+def _scrambled(state: Value) -> Value:
+    product = state.resized(128) * (state ^ SCRAMBLER).resized(128)
+    return (product >> 64).resized(64) ^ product.resized(64)
+
+
+def _high_word(one: Value, other: Value) -> Value:
+    return (one.resized(128) * other.resized(128) >> 64).resized(64)

@@ -1,0 +1,75 @@
+"""Dealing again the cards that a seat cannot see, as `interpreter/redeal.py` does."""
+
+from __future__ import annotations
+
+from cardsim.compiler import bits
+from cardsim.compiler.ir import Array, Function, Value, Variable
+from cardsim.compiler.layout import Layout
+from cardsim.compiler.point_maps import mask_of
+from cardsim.compiler.routines.random import shuffle_in
+from cardsim.compiler.storage import Pile, Storage
+
+
+class Redeal:
+    """The plan is made once for a state and a seat; `deal` then makes any number of worlds from it."""
+
+    def __init__(self, f: Function, layout: Layout, state: Array, seat: Value) -> None:
+        self._f, self._layout = f, layout
+        cards, piles = layout.rules.cards, layout.facts.piles
+        backs = sorted({card.back for card in cards})
+        self._backs = len(backs)
+
+        def room(count: int) -> Array:
+            return f.module.scratch(f.array("scratch"), count + 1, 32)
+
+        self._pool, self._shuffled, self._dealt = room(layout.deck), room(layout.deck), room(layout.deck)
+        self._sources = room(layout.deck)  # for each hidden place, its card's index in the shuffled pool
+        self._starts = room(len(backs))
+        self._piles, self._ends = room(layout.deck), room(layout.deck)
+
+        storage, hidden, count = Storage(f, layout, state), f.variable(0, layout.mask_bits), f.variable(0)
+        seen = [
+            piles.is_seen(pile, one) for one in range(layout.rules.seats) for pile in range(piles.real_count)
+        ]
+        with f.loop(piles.real_count) as pile:
+            mask = storage.mask(Pile(pile, None))
+            with f.when(mask.ne(0) & f.table(seen)[seat * piles.real_count + pile].eq(0)):
+                hidden.set(hidden.get() | mask)
+                self._piles[count.get()] = pile
+                count.add(1)
+        self._count = count.get()
+
+        masks = [mask_of(n for n, card in enumerate(cards) if card.back == back) for back in backs]
+        pooled, next_source = f.variable(0), room(len(backs))
+        with f.loop(len(backs)) as back:
+            self._starts[back] = next_source[back] = pooled.get()
+            with bits.each(hidden.get() & f.table(masks, layout.mask_bits)[back]) as card:
+                self._pool[pooled.get()] = card
+                pooled.add(1)
+        self._starts[len(backs)] = pooled.get()
+
+        back_of, places = f.table([backs.index(card.back) for card in cards]), f.variable(0)
+        self._ends[0] = 0
+        with f.loop(self._count) as index:
+            with f.loop(storage.unload(Pile(self._piles[index], None), self._dealt)) as place:
+                back = back_of[self._dealt[place]]
+                self._sources[places.get()] = next_source[back]
+                next_source[back] += 1
+                places.add(1)
+            self._ends[index + 1] = places.get()
+
+    def deal(self, world: Array, chance: Variable) -> None:
+        """Deal into a copy of the state."""
+        f, storage = self._f, Storage(self._f, self._layout, world)
+        with f.loop(self._backs) as back:
+            start = self._starts[back]
+            with f.loop(self._starts[back + 1] - start) as held:
+                shuffle_in(self._shuffled.at(start), held, self._pool[start + held], chance)
+        dealt = self._shuffled
+        if self._backs > 1:
+            dealt = self._dealt
+            with f.loop(self._starts[self._backs]) as place:
+                dealt[place] = self._shuffled[self._sources[place]]
+        with f.loop(self._count) as index:
+            pile, start = Pile(self._piles[index], None), self._ends[index]
+            storage.reload(pile, dealt.at(start), self._ends[index + 1] - start)

@@ -1,0 +1,61 @@
+"""The compiled code as an engine."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cardsim.compiler.codec import StateReader
+from cardsim.compiler.layout import Outcome, stop_parts
+from cardsim.compiler.program import Step, program_for
+from cardsim.engine.moment import Estimate, Halt, Moment
+from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.streams import Stream
+from cardsim.interpreter.table import Table
+from cardsim.language.errors import Position
+from cardsim.language.limits import Cause
+
+if TYPE_CHECKING:
+    from cardsim.engine.game import Game
+
+
+class NativeMoment(Moment):
+    def __init__(self, game: Game, step: Step) -> None:
+        self.game, self.state, self.chance, self.keys = game, step.state, step.chance, step.keys
+        self.scores = step.scores if step.outcome == Outcome.FINISHED else None
+        self.halt = None
+        if step.outcome < 0:
+            cause, line, column = stop_parts(step.outcome)
+            self.halt = Halt(Cause(cause), Position(line, column), None)
+        reader = self._reader()
+        self.seat, self.decisions = reader.seat(), reader.read("decisions")
+        self._table: Table | None = None
+
+    @classmethod
+    def first(cls, game: Game, chance: Stream) -> Moment:
+        return cls(game, program_for(game.rules).start(chance.state))
+
+    def table(self) -> Table:
+        self._table = self._table or self._reader().table()
+        return self._table
+
+    def after(self, key: OptionKey) -> Moment:
+        return NativeMoment(self.game, program_for(self.game.rules).advance(self.state, self.chance, key=key))
+
+    def redealt(self, seat: int, chance: Stream) -> Moment:
+        return NativeMoment(
+            self.game, program_for(self.game.rules).advance(self.state, chance.state, redeal_for=seat)
+        )
+
+    def played_out(self, chance: int, streams: list[Stream]) -> Moment:
+        if not self.keys:
+            return self
+        states = [stream.state for stream in streams]
+        return NativeMoment(self.game, program_for(self.game.rules).playout(self.state, chance, states))
+
+    def estimates(self, stream: Stream, rollouts: int) -> list[Estimate]:
+        program = program_for(self.game.rules)
+        rows, stream.state = program.estimate(self.state, self.keys, self.seat, stream.state, rollouts)
+        return [Estimate(finished, rank_sums, score_sum) for finished, score_sum, *rank_sums in rows.tolist()]
+
+    def _reader(self) -> StateReader:
+        return StateReader(program_for(self.game.rules).layout, self.state)
