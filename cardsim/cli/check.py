@@ -21,7 +21,7 @@ def check(
     limits: options.Limits = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find the errors and likely slips in rules files, without playing."""
+    """Find errors and likely slips in rules files."""
     from cardsim.language import read_rules
 
     changes, bounds = options.parse_settings(settings), Limits.of(options.parse_limits(limits))

@@ -33,7 +33,7 @@ def compare(
     out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Measure how fair, skilful and dramatic games are, and write a report."""
+    """Report how fair, skilful and dramatic games are."""
     from cardsim import api
     from cardsim.records.folder import folder_for
 
@@ -70,7 +70,7 @@ def _show_summary(comparison: Comparison) -> None:
             rows.append(["", "", *spans])
         reasons = dict.fromkeys(value.reason for value in values if value.value is None)
         notes += [f"n/a for {game.label}: {reason}" for reason in reasons]
-    show_table(rows, text_columns=1)
+    show_table(rows, labels=1)
     show(
         f"\nBelow each value is its 95% interval. {counted(comparison.count, 'game')} an experiment, "
         f"{comparison.convention.name} convention, seed {comparison.seed}."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import shutil
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from cardsim.language.errors import CardsimError
 FAULT = 1
 WRONG_USAGE = 2
 
+_GAP = "  "
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PLACED = re.compile(r".*:\d+:\d+: (error|warning|note): ")
 
@@ -33,15 +35,26 @@ def show_json(document: dict[str, Any]) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
-def show_table(rows: Sequence[Sequence[str]], text_columns: int) -> None:
-    """Plain columns that are never cut short. Those after the first `text_columns` align right."""
+def show_table(rows: Sequence[Sequence[str]], labels: int) -> None:
+    """Columns that are never cut short: the first `labels` align left, and the others right.
+
+    What does not fit the terminal goes on below, with the labels repeated.
+    """
     from rich.cells import cell_len
 
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        cells = [cell + gaps[at] if at < text_columns else gaps[at] + cell for at, cell in enumerate(row)]
-        show("  ".join(cells).rstrip())
+    blocks = [list(range(labels + 1))]
+    for column in range(labels + 1, len(widths)):
+        if sum(widths[at] + len(_GAP) for at in blocks[-1]) + widths[column] > room:
+            blocks.append(list(range(labels)))
+        blocks[-1].append(column)
+
+    def line(row: Sequence[str], block: Sequence[int]) -> str:
+        padded = ((at, " " * (widths[at] - cell_len(row[at]))) for at in block)
+        return _GAP.join(row[at] + pad if at < labels else pad + row[at] for at, pad in padded).rstrip()
+
+    show("\n\n".join("\n".join(line(row, block) for row in rows) for block in blocks))
 
 
 def figure(value: float | None, form: str = ".2f") -> str:

@@ -87,7 +87,7 @@ def _show_summary(outcome: Outcome[Totals]) -> None:
         error = None if share.sd is None else share.sd / sqrt(share.count)
         shares = [figure(share.mean, ".1%"), figure(error, ".1%")]
         rows.append([str(seat), player.name, *shares, figure(score.mean), figure(score.sd)])
-    show_table(rows, text_columns=2)
+    show_table(rows, labels=2)
     show(f"\nThe {'highest' if plan.game.rules.higher_wins else 'lowest'} score wins; a shared win is split.")
 
 

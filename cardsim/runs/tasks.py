@@ -48,6 +48,8 @@ class Done:
 def perform(job: Job, task: Task) -> Done:
     plan = job.plan
     prepare(plan.game, plan.players, task.keep_decisions)
+    # Once glibc has freed a large block it keeps its heap, rather than faulting in each batch's pages anew.
+    np.empty(2**24, np.uint8)
     began = perf_counter()
     digests, tally, batches, rows = [], Tally(), [], 0
     for start in task.games[::BATCH_GAMES]:

@@ -9,6 +9,7 @@ from runs.support import FERRY, LEDGE, MISTAKES, finish, python
 
 import cardsim
 from cardsim.cli import main
+from cardsim.cli.output import show_table
 
 
 @pytest.fixture
@@ -161,3 +162,10 @@ def test_a_rules_file_cannot_send_commands_to_the_terminal(run, tmp_path):
     (tmp_path / "odd.rcy").write_text(FERRY.read_text().replace("(scoring min", "(scoring \x1b[2J min"))
     status, _, errors = run("check", "odd.rcy")
     assert status == 1 and "\x1b" not in errors
+
+
+def test_a_table_wider_than_the_terminal_goes_on_below(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "13")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    show_table([["game", "a", "bb", "c"], ["牌", "1.0", "2", "3.00"]], labels=1)
+    assert capsys.readouterr().out == "game    a  bb\n牌    1.0   2\n\ngame     c\n牌    3.00\n"
