@@ -115,7 +115,7 @@ def total(cards):
 
 def test_blackjack_counts_soft_aces_and_pays_three_to_two():
     results = set()
-    for turns, scores in played("blackjack", 80, 3):
+    for turns, scores in played("blackjack", 150, 4):
         end = turns[-1].after
         dealer = end.pile("DEALER")
         assert total(dealer) >= 17

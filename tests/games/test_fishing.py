@@ -34,7 +34,7 @@ def prime(cards):
 
 @pytest.mark.parametrize("seats", [2, 3])
 def test_scopa_prefers_a_single_card_and_scores_sweeps_and_primes(seats):
-    for turns, scores in played("scopa", 6, seats):
+    for turns, scores in played("scopa", 20, seats):
         table, piles, points = set(turns[0].before.pile("TABLE")), [[] for _ in range(seats)], [0] * seats
         remaining = iter(turns)
         for count, turn in enumerate(remaining, start=1):

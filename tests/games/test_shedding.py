@@ -103,9 +103,10 @@ def is_meld(cards):
     return len(set(map(suit, cards))) == 1 and all(b - a == 1 for a, b in pairwise(sorted(map(low, cards))))
 
 
-def test_rummy_offers_every_meld_and_lay_off_but_not_the_card_just_taken():
+@pytest.mark.parametrize("hand_size", [10, 22])
+def test_rummy_offers_every_meld_and_lay_off_but_not_the_card_just_taken(hand_size):
     laid_off = 0
-    for turns, scores in played("rummy", 5, script=avoiding("DISCARD")):
+    for turns, scores in played("rummy", 4, script=avoiding("DISCARD"), HAND_SIZE=hand_size):
         melds, just_taken = [], []
         for turn in turns:
             if any("STOCK" in option for option in turn.options):
