@@ -76,8 +76,8 @@ class Easel:
             for seat, rank in enumerate(history.ranks):
                 line = np.column_stack([history.x, scaled_rank(history.mean_ranks[:, seat], seats)])
                 (winners if rank == 1 else others).append(line)
-        self._lines(others[:60], color="#8b949e", linewidth=0.5, alpha=0.22)
-        self._lines(winners[1:40], color=WINNER, linewidth=0.7, alpha=0.3)
+        self._lines(others[:40], color="#8b949e", linewidth=0.5, alpha=0.22)
+        self._lines(winners[1:20], color=WINNER, linewidth=0.6, alpha=0.28)
         self._lines(winners[:1], color="white", linewidth=3.6)
         self._lines(winners[:1], color=DARK_WINNER, linewidth=1.8)
         self._reference(threshold(seats), "drama\nthreshold")

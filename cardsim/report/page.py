@@ -33,6 +33,10 @@ def comparison_page(comparison: Comparison, files: Sequence[str]) -> str:
             comparison=comparison,
             convention=comparison.convention,
             measures=MEASURES,
+            decimals={
+                measure.name: words.decimals_for(game.measures[measure.name] for game in comparison.games)
+                for measure in MEASURES
+            },
             experiments=_EXPERIMENTS,
             figures=figures,
             facts=[_facts(game) for game in comparison.games],

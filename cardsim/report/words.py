@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from cardsim.language.limits import Cause, Limits
 from cardsim.measures.intervals import Value
 
@@ -33,13 +35,17 @@ def percent(share: float, decimals: int = 0) -> str:
     return fixed(100 * share, decimals) + "%"
 
 
-def interval(value: Value) -> str:
-    """With a third decimal where two would hide its width."""
+def decimals_for(values: Iterable[Value]) -> int:
+    """Two, or three if two would hide the width of one of these intervals."""
+    widths = (value.high - value.low for value in values if value.low is not None and value.high is not None)
+    return 3 if any(0 < width < 0.02 for width in widths) else 2
+
+
+def interval(value: Value, decimals: int = 2) -> str:
     if value.low is None or value.high is None:
         return "no interval"
     if value.low == value.high:
         return "no variation"
-    decimals = 3 if value.high - value.low < 0.02 else 2
     return f"{fixed(value.low, decimals)}{' to ' if value.low < 0 else '–'}{fixed(value.high, decimals)}"
 
 

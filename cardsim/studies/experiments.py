@@ -25,7 +25,7 @@ RANDOM, LONE, SKILLED = "random", "one-skilled", "all-skilled"
 
 TRIAL_GAMES = 100  # if none of so many random games finishes, nothing else is played
 OPTION_GAMES = 1000  # the random games that keep their decisions, to show options over time
-DRAWN_GAMES = 30  # the games whose lead histories are drawn
+DRAWN_GAMES = 20  # the games whose lead histories are drawn
 
 
 @dataclass(frozen=True)

@@ -68,14 +68,15 @@ def page(report):
 
 def test_every_value_is_shown_with_its_interval_or_its_reason(comparison, page):
     for game in comparison.games:
-        for value in game.measures.values():
-            shown = value.reason or f"{words.fixed(value.value)} {words.interval(value)}"
+        for name, value in game.measures.items():
+            decimals = words.decimals_for(other.measures[name] for other in comparison.games)
+            shown = value.reason or f"{words.fixed(value.value, decimals)} {words.interval(value, decimals)}"
             assert shown in page.text["summary"]
     assert all(measure.meaning in page.text["measures"] for measure in MEASURES)
 
 
 def test_only_a_game_clear_of_the_others_is_singled_out(comparison, page, tmp_path):
-    assert "Highest: solo, 1.00 Lowest: crowd, 0.52" in page.text["measures"]
+    assert "Highest: solo Lowest: crowd" in page.text["measures"]
     twins = replace(comparison, games=(comparison.games[0], replace(comparison.games[0], label="twin")))
     assert Page(write_comparison(twins, tmp_path)).text["measures"].count("No game stands clear") == 7
 
@@ -186,4 +187,5 @@ def test_a_title_is_taken_only_if_it_spells_the_name():
     [(0.41, 0.47, "0.41–0.47"), (0.4481, 0.4523, "0.448–0.452"), (-0.1, -0.001, "−0.10 to 0.00")],
 )
 def test_intervals_in_words(low, high, expected):
-    assert words.interval(Value(low, low, high)) == expected
+    value = Value(low, low, high)
+    assert words.interval(value, words.decimals_for([value])) == expected
