@@ -25,7 +25,7 @@ def comparison_page(comparison: Comparison, files: Sequence[str]) -> str:
     """One page that needs nothing else. `files` are the tables beside it."""
     with easel() as board:
         figures = [panels(game, board) for game in comparison.games]
-    reasons = [value.reason for game in comparison.games for value in game.measures.values() if value.reason]
+    values = [value for game in comparison.games for value in game.measures.values()]
     return (
         _templates()
         .get_template("comparison.html")
@@ -33,14 +33,11 @@ def comparison_page(comparison: Comparison, files: Sequence[str]) -> str:
             comparison=comparison,
             convention=comparison.convention,
             measures=MEASURES,
-            decimals={
-                measure.name: words.decimals_for(game.measures[measure.name] for game in comparison.games)
-                for measure in MEASURES
-            },
+            decimals=words.decimals_for(values),
             experiments=_EXPERIMENTS,
             figures=figures,
             facts=[_facts(game) for game in comparison.games],
-            reasons=list(dict.fromkeys(reasons)),
+            reasons=list(dict.fromkeys(value.reason for value in values if value.reason)),
             files=files,
             version=__version__,
         )

@@ -67,11 +67,11 @@ def page(report):
 
 
 def test_every_value_is_shown_with_its_interval_or_its_reason(comparison, page):
-    for game in comparison.games:
-        for name, value in game.measures.items():
-            decimals = words.decimals_for(other.measures[name] for other in comparison.games)
-            shown = value.reason or f"{words.fixed(value.value, decimals)} {words.interval(value, decimals)}"
-            assert shown in page.text["summary"]
+    values = [value for game in comparison.games for value in game.measures.values()]
+    decimals = words.decimals_for(values)
+    for value in values:
+        shown = value.reason or f"{words.fixed(value.value, decimals)} {words.interval(value, decimals)}"
+        assert shown in page.text["summary"]
     assert all(measure.meaning in page.text["measures"] for measure in MEASURES)
 
 

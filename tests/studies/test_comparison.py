@@ -32,7 +32,7 @@ def test_ferry_has_its_exact_win_shares_and_fairness():
     assert ferry.measures["convergence"].to_json() == {"value": 0.65, "low": 0.65, "high": 0.65}
 
 
-def test_a_perfect_player_gets_its_exact_order(tmp_path):
+def test_order_comes_near_that_of_perfect_play(tmp_path):
     """The skilled player keeps its better card for last; the random one keeps either."""
     deck = np.repeat([1, 2, 3, 4], 8)
     a, b, c = np.indices((32, 32, 32)).reshape(3, -1)
