@@ -11,6 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+# Random play defeats the branch predictor, so LLVM must not turn selects and combined tests into branches.
+_UNPREDICTABLE = ", !unpredictable !{}"
+
 _FOLDS: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -138,7 +141,7 @@ class Value:
         yes, no = self.f.value(yes, bits), self.f.value(no, bits)
         if self.known is not None:
             return yes if self.known else no
-        return self.f.emit(bits, f"select {self}, {yes}, {no}")
+        return self.f.emit(bits, f"select {self}, {yes}, {no}{_UNPREDICTABLE}")
 
     def at_least(self, low: Value | int) -> Value:
         return (self < low).choose(low, self)
@@ -309,7 +312,7 @@ class Function:
     def goto_if(self, test: Value, label: str, *, rarely: bool = False) -> None:
         if test.known is None:
             onward = self.label()
-            weights = ", !prof !0" if rarely else ""
+            weights = ", !prof !0" if rarely else _UNPREDICTABLE
             self._lines.append(f"br {test}, label %{label}, label %{onward}{weights}\n{onward}:")
         elif test.known:
             self.goto(label)

@@ -15,6 +15,8 @@ from cardsim.compiler.routines.random import draw_from
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 
+_MOST_DOUBLED_WEIGHT = 1500
+
 
 @dataclass
 class _Offer:
@@ -37,6 +39,32 @@ class Choices(Options):
 
     def choose_at_random(self, choice: t.Choice) -> Value:
         """Carry out an option drawn from the mover's stream, and give how many there were."""
+        if not (test := self._dividing_test(choice)):
+            return self._draw_and_carry_out(choice)
+        # On each side of this branch LLVM drops the statements that the test rules out.
+        total = self.f.variable(0)
+
+        def side() -> None:
+            total.set(self._draw_and_carry_out(choice))
+
+        self.f.either(self.value(test), side, side)
+        return total.get()
+
+    def _dividing_test(self, choice: t.Choice) -> t.Expr | None:
+        """A comparison with a constant on which most statements turn, such as "has a card been led?"."""
+        if len(choice.statements) < 3 or self.hazards.weight(choice) > _MOST_DOUBLED_WEIGHT:
+            return None
+        users: dict[Hashable, list[t.Compare]] = {}
+        for statement in choice.statements:
+            tests = [part for test in leading_guards(statement)[0] for part in _conjuncts(test)]
+            constant = [test for test in tests if isinstance(test.right, t.Number | t.Name)]
+            for subject, test in {outline(test.left): test for test in constant}.items():
+                if self.hazards.is_cheap(test) and not any(isinstance(part, t.Filter) for part in t.walk(test)):
+                    users.setdefault(subject, []).append(test)
+        most = max(users.values(), key=len, default=[])
+        return most[0] if 2 * len(most) > len(choice.statements) else None
+
+    def _draw_and_carry_out(self, choice: t.Choice) -> Value:
         f = self.f
         width = min(max(map(self.layout.picks, choice.statements), default=0), self.layout.most_picks)
         most = self.layout.paths(choice)
@@ -155,3 +183,9 @@ class Choices(Options):
 
     def _start(self, add: Callable[[Sequence[Value], Value], None]) -> Path:
         return Path(add, acted=self.f.constant(0, 1), live=self.f.constant(1, 1))
+
+
+def _conjuncts(test: t.Expr) -> list[t.Compare]:
+    if isinstance(test, t.Logic) and test.operator == "and":
+        return [part for operand in test.operands for part in _conjuncts(operand)]
+    return [test] if isinstance(test, t.Compare) else []

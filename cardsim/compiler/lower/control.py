@@ -22,9 +22,12 @@ def write_playout(module: Module, layout: Layout) -> None:
     options = game.f.variable(0)
     game.whole_game(lambda choice: options.add(game.choose_at_random(choice)))
 
+    # Only a finished game's state is brought up to date: that keeps dead values out of the registers.
+    game.write_back()
+    game.leave(Outcome.FINISHED)
+
     def report() -> None:
         game.run[Run.DECISIONS], game.run[Run.OPTION_SUM] = game.storage.field("decisions")[0], options.get()
-        game.write_back()
 
     game.finish(report)
 
@@ -41,6 +44,7 @@ def write_advance(module: Module, layout: Layout) -> None:
         game.leave(Outcome.DECIDING)
 
     game.whole_game(offer)
+    game.leave(Outcome.FINISHED)
     game.finish(game.write_back)
 
 
@@ -139,7 +143,6 @@ class Control(Choices):
             self.run[scored + Run.STREAMS + self.rules.seats] = self.value(self.rules.scoring)
         seat[0] = last
         self.storage.field("resume")[0] = 0
-        self.leave(Outcome.FINISHED)
 
 
 def _queues(blocks: Sequence[t.Block]) -> bool:
