@@ -348,10 +348,10 @@ BOUND
   2 - <GROUPS> <bind GROUPS>
   1 - <PILES> <bind PILES>
   1 - <MEMS> <bind MEMS>
-  1 - <INTS> <bind INTS>
-  1 - <STRS> <bind STRS>
-  1 - <PLAYERS> <bind PLAYERS>
-  1 - <TEAMS> <bind TEAMS>
+  2 + <INTS> <bind INTS>
+  2 + <STRS> <bind STRS>
+  2 + <PLAYERS> <bind PLAYERS>
+  2 + <TEAMS> <bind TEAMS>
 PLACE
   6 ! (top <PILE>)
   2 - (bottom <PILE>)
@@ -392,7 +392,7 @@ STMT
   5 - (all <EACH> <STMT>)
   3 - (any <PICK> <STMT>)
   5 - (let <BOUND> <STMT>)
-  2 - (let <BOUND> (do (<STMT> <LOOP>)))
+  4 - (let <BOUND> (do (<STMT> <LOOP>)))
   20 + (<var BOOL> <STMT>)
   1 r (repeat 300 (remember (top <STOCK>) (top <MEM>)))
   1 r (repeat <huge> <STMT>)

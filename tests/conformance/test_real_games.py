@@ -1,18 +1,16 @@
 """The public games against their published statistics, and both engines move for move on real games."""
 
 import json
-from math import sqrt
 from pathlib import Path
 
-import numpy as np
 import pytest
 from conformance.agreement import TooSlow, batches_differ, effort, late_estimates_differ, play
+from conformance.figures import GAMES, misfits, samples_of
 
 from cardsim import RulesError
 from cardsim.language import bundled_games, read_rules
 from cardsim.language.limits import Cause
 
-GAMES = 4000
 EXACT = sorted((Path(__file__).parents[1] / "cases" / "exact").glob("*.rcy"))
 PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "public"
 LISTED = json.loads((PUBLIC / "expected.json").read_text("utf-8")) if PUBLIC.is_dir() else {}
@@ -21,24 +19,6 @@ LISTED = json.loads((PUBLIC / "expected.json").read_text("utf-8")) if PUBLIC.is_
 def listed(kind):
     """Without the files there is one case, which the `public` fixture skips with its reason."""
     return [name for name, entry in LISTED.items() if entry["expect"] == kind] or ["absent"]
-
-
-def misfits(entry, games):
-    """The statistics that are further from the listed ones than 4.5 standard errors."""
-    assert len(entry["score"]) == games.scores.shape[1]
-    done = games.cause == Cause.NONE
-    decisions = games.decisions[done]
-    samples = [
-        ("decisions", decisions, entry["decisions"]),
-        ("options", games.options[done] / np.maximum(decisions, 1), entry["options"]),
-        *((f"score {seat}", games.scores[done, seat], want) for seat, want in enumerate(entry["score"])),
-    ]
-    spread = 4.5 * sqrt(1 / entry["games"] + 1 / done.sum())
-    return [
-        f"{name}: {sample.mean():.4f}, not {want['mean']}"
-        for name, sample, want in samples
-        if not abs(sample.mean() - want["mean"]) <= spread * max(want["sd"], sample.std()) + 0.001
-    ]
 
 
 def assert_engines_agree(rules):
@@ -51,16 +31,16 @@ def assert_engines_agree(rules):
         assert late_estimates_differ(rules, 3, rollouts=1, decisions=3) is None
 
 
-@pytest.mark.parametrize("name", listed("plays"))
+# See test_president.py for the exception.
+@pytest.mark.parametrize("name", [name for name in listed("plays") if name != "2026/President5.rcy"])
 def test_public_statistics(public, name):
     games = play(read_rules(public / name), "native", ["random"], range(GAMES)).games
-    assert set(games.cause.tolist()) == {Cause.NONE}
-    assert misfits(LISTED[name], games) == []
+    assert misfits(LISTED[name], samples_of(games)) == []
 
 
 def test_the_statistics_tell_two_variants_apart(public):
     games = play(read_rules(public / "2019/Hearts4.gdl"), "native", ["random"], range(GAMES)).games
-    assert misfits(LISTED["2019/Hearts.gdl"], games)
+    assert misfits(LISTED["2019/Hearts.gdl"], samples_of(games))
 
 
 @pytest.mark.parametrize("name", listed("error"))

@@ -29,7 +29,7 @@ EXPLANATIONS = {
 }
 
 # Seat 0 may gamble, which wins if the hidden card is GOOD and otherwise leads into TROUBLE.
-GAMBLE = """;; limits: steps=5000 decisions=5
+GAMBLE = """;; limits: steps=200 decisions=5
 (game
  (setup (create players 2) (create deck (game hloc BAG) (deck (LUCK (GOOD, BAD)))))
  (do ((shuffle (game hloc BAG))))

@@ -1,0 +1,138 @@
+"""The tutorial, the language reference and the page on limits say what cardsim does."""
+
+import re
+from dataclasses import fields
+
+import pytest
+from conformance.order_oracle import with_every_order_read
+from docs.pages import DOCS, blocks, page, patched, rows, run_console
+
+from cardsim import Game, GameStopped
+from cardsim.engine.game import ENGINES
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS
+from cardsim.interpreter.streams import Stream
+from cardsim.interpreter.table import Table
+from cardsim.language import parse_rules, tree
+from cardsim.language.analysis.bounds import CARDS_PER_GROUP
+from cardsim.language.analysis.steps import FREE_WORK
+from cardsim.language.checker.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
+from cardsim.language.limits import Cause, Limits
+
+[SAMPLE] = [text for language, text in blocks("language.md") if language == "recycle"]
+
+
+def sample_with(block):
+    return parse_rules(SAMPLE.replace(" (scoring", f" {block} (scoring"))
+
+
+def with_piles(statement):
+    return f"(let (game vloc ROW) 'ROW (let ((1 player) iloc HAND) 'HAND {statement}))"
+
+
+def shown(expression, after="(turn pass)"):
+    """The value of an expression at the end of the sample game, as the reference writes it."""
+    rules = sample_with(with_piles(f"(do ({after} (let {expression} 'RESULT (turn pass))))"))
+    actor = Actor(with_every_order_read(rules), Table(), Stream(0))
+    control.advance(actor)
+    [binding] = [binding for binding in actor.variables if binding.name == "RESULT"]
+
+    def words(kind, value):
+        if kind is tree.Type.CARD:
+            return "{RANK}{SUIT}".format(**rules.cards[value].attributes)
+        if kind not in tree.MEMBER_TYPE:
+            return str(value).lower() if kind is tree.Type.BOOL else str(value)
+        members = actor.contents(value) if kind is tree.Type.PILE else value
+        form = "[{}]" if kind in tree.GROUP_SEQUENCES else "{}"
+        return " ".join(form.format(words(tree.MEMBER_TYPE[kind], member)) for member in members)
+
+    return words(binding.type, actor.variables[binding])
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    game = tmp_path / "orchard.rcy"
+    for language, text in blocks("tutorial.md"):
+        if language == "console":
+            run_console(text)
+        else:
+            game.write_text(patched(game.read_text(), text) if language == "diff" else text)
+    assert "orchard" in (tmp_path / "results" / "orchard" / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("example", "result"), rows("language.md", "Example", "Gives"))
+def test_values(example, result):
+    assert shown(example) == result
+
+
+@pytest.mark.parametrize(("example", "result"), rows("language.md", "Example", "Then"))
+def test_statements(example, result):
+    expression, value = result.split("` is `")
+    assert shown(expression, after=example) == value
+
+
+@pytest.mark.parametrize(("statements", "count"), rows("language.md", "Statements", "Options"))
+def test_choices(statements, count):
+    written_out = statements.replace("'ROW", "(game vloc ROW)").replace("'HAND", "((1 player) iloc HAND)")
+    game = Game(sample_with(f"(choice ({written_out}))"), engine="interpreter")
+    assert len(game.new_state(1).options) == int(count)
+
+
+def test_the_reference_has_every_keyword():
+    templates = [one for table in (EXPRESSIONS, STATEMENTS) for forms in table.values() for one in forms]
+    parts = [part for one in templates for part in (one.head, *one.parts) if not part.isupper()]
+    keywords = {word for part in parts for word in part.split("|") if not word.startswith("'")}
+    code = " ".join(re.findall(r"`([^`\n]+)`", page("language.md")))
+    written = {*re.findall(r"[a-z]+", code), *re.findall(r"[^\s()]+", code)}
+    assert {*keywords, *PILE_KINDS, *CELL_TYPES} - written == set()
+
+
+def test_the_table_of_limits():
+    in_play = {cause.name.lower() for cause in Cause if cause.is_limit}
+    assert rows("limits.md", "Name", "Default", "Highest", "Applies") == [
+        (
+            limit.name,
+            f"{limit.default:,}",
+            f"{limit.metadata['ceiling']:,}",
+            "in play" if limit.name in in_play else "reading",
+        )
+        for limit in fields(Limits)
+    ]
+
+
+def test_the_figures_on_the_page_of_limits():
+    figures = [
+        f"at most {FREE_WORK:,} forms",
+        f"{CARDS_PER_GROUP} times",
+        f"{SAMPLE_ATTEMPTS} sampled worlds",
+    ]
+    assert [figure for figure in figures if figure not in page("limits.md")] == []
+
+
+def test_the_command_on_the_page_of_limits():
+    [(_, session)] = blocks("limits.md")
+    run_console(session)
+
+
+def test_every_fault_is_listed():
+    faults = [cause.name.lower() for cause in Cause if cause and not cause.is_limit]
+    assert [name for (name,) in rows("limits.md", "Cause")] == faults
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(("cause", "example"), rows("limits.md", "Cause", "Example"))
+def test_faults(cause, example, engine):
+    rules = sample_with(example if example.startswith("(choice") else with_piles(example))
+    with pytest.raises(GameStopped) as stopped:
+        Game(rules, engine=engine).new_state(1)
+    assert stopped.value.cause.name.lower() == cause
+
+
+@pytest.mark.parametrize("name", ["tutorial.md", "language.md", "limits.md"])
+def test_links(name):
+    links = re.findall(r"\]\(([\w.]*)#?([\w-]*)\)", page(name))
+    assert links
+    for target, anchor in links:
+        headings = re.findall("^#+ (.*)", (DOCS / (target or name)).read_text("utf-8"), re.MULTILINE)
+        assert anchor in {"", *(heading.lower().replace(" ", "-") for heading in headings)}, (target, anchor)
