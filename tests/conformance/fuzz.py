@@ -7,10 +7,13 @@ python tests/conformance/fuzz.py --file GAME.rcy
 
 import argparse
 import multiprocessing
+import os
 import sys
 import time
 import traceback
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
@@ -112,4 +115,7 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    import_module("cardsim.engine.native")  # once, and not in each child
+    with TemporaryDirectory() as cache:  # these games would push real ones out of the usual cache
+        os.environ["CARDSIM_CACHE"] = cache
+        sys.exit(main())

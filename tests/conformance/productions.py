@@ -406,7 +406,7 @@ TROUBLE
   1 ! (inc <COUNTER> (size (union (all (range 1 .. 300) <bind INT> <safe CARDS>))))
   2 ! (move <CARD> (top (game vloc WON (+ 4 <COUNTER> <INT>))))
   1 ! (inc <COUNTER> (// <INT> (% <INT> 2)))
-  1 ! (inc <COUNTER> (* 1000000000 (size <PILE>)))
+  2 ! (repeat 3 (inc <COUNTER> (* 500000000 (+ 2 (size <PILE>)))))
   1 ! (cycle next (owner <ANY_CARD>))
   1 ! (repeat 5 (move (top <STOCK>) <PLACE>))
   1 ! (inc <COUNTER> (size (top (+ 3 <INT>) <CARDS>)))

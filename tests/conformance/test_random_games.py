@@ -2,15 +2,17 @@
 
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
 
 import pytest
 from conformance import fuzz
-from conformance.agreement import TooSlow, disagreement, effort, play, rules_of
+from conformance.agreement import CHECKS, TooSlow, disagreement, effort, play, rules_of, run_check
 from conformance.generator import generate
 from conformance.order_oracle import compared_layers
 
-from cardsim.language import tree
+from cardsim.interpreter import control
+from cardsim.language import read_rules, tree
 from cardsim.language.analysis import analyse
 from cardsim.language.analysis.order import Order
 from cardsim.language.limits import Cause
@@ -33,6 +35,13 @@ def records(games):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_engines_agree(seed):
     assert disagreement(seed) is None
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_each_check_notices_a_wrong_engine(monkeypatch, check):
+    rules = read_rules(Path(__file__).parents[1] / "cases" / "exact" / "Lighthouse2.rcy")
+    monkeypatch.setattr(control, "final_scores", lambda actor: (7, 7))
+    assert "native:" in run_check(check, rules)
 
 
 def test_a_seed_gives_one_game():
