@@ -6,6 +6,7 @@ compiler's fast paths apply only where a game leaves the harder forms out.
 
 import random
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from conformance.lists import layout, read_lists
@@ -39,6 +40,7 @@ class Writer:
         self.depth = 0  # levels of expression left
         self.nesting = 0  # levels of statement left
         self.serial = 0
+        self.written = defaultdict(list)  # for each symbol, its texts without variables, and their needs
         self._choose_forms()
         self._choose_table()
 
@@ -52,6 +54,7 @@ class Writer:
         self.richness = self.one_of(0.1, 0.25, 0.4, 0.6, 0.8, 1)
         self.carelessness = self.one_of(0, 0, 0, 0, 0, 0, 0, 0.03, 0.3)
         self.computes_names = self.chance(self.richness / 2)
+        self.repetitiveness = self.one_of(0, 0.1, 0.3)
         self.reads_order = self.chance(0.5)
         self.is_reckless = self.chance(0.12)
         self.seeks_trouble = self.chance(0.15)
@@ -95,6 +98,20 @@ class Writer:
     # Expanding the grammar
 
     def expand(self, symbol):
+        """Now and then it repeats earlier text, since the compiler shares the work of equal expressions."""
+        earlier = self.written[symbol]
+        if earlier and self.chance(self.repetitiveness):
+            text, needs = self.random.choice(earlier[-3:])
+            self.needs += needs
+            return text
+        needs_before = len(self.needs)
+        text = self._expand_anew(symbol)
+        needs = self.needs[needs_before:]
+        if len(text) < 120 and not re.search(r"'[A-Z]\d", " ".join([text, *needs])):
+            earlier.append((text, needs))
+        return text
+
+    def _expand_anew(self, symbol):
         forms = [form for form in self.forms[symbol] if self._is_possible(form, symbol)]
         [form] = self.random.choices(forms, [form.weight for form in forms])
         guarded = symbol == "BOOL" or symbol in STATEMENTS
@@ -184,6 +201,10 @@ class Writer:
     def positive(self):
         return str(self.one_of(1, 2, 2, 3))
 
+    def weighty(self):
+        """Points that outweigh the ranks, as those of a trump suit do."""
+        return str(self.one_of(100, 200, 400, -100, 30, 50000))
+
     def huge(self):
         return str(self.one_of(2**31 - 1, -(2**31), 2**30, 65536, 46341, -1))
 
@@ -192,6 +213,10 @@ class Writer:
 
     def value(self, attribute):
         return self.random.choice(self.values.get(attribute, self.values["SUIT"]))
+
+    def ranks(self):
+        period, step = self.one_of(3, 5, 100), self.one_of(1, 1, 1, 1, -1, 2)
+        return " ".join(f"((RANK : {r}) {at % period * step})" for at, r in enumerate(self.values["RANK"]))
 
     def word(self):
         return self.one_of("RED", "RED", "BLUE", "BLUE", "GREEN", "R1", "HAND", "SUIT", "RANK", "N", "WORTH")
@@ -299,9 +324,7 @@ class Writer:
         return f"(setup {' '.join(parts)})"
 
     def _deal(self):
-        period = self.one_of(3, 5, 100)
-        ranks = (f"((RANK : {rank}) {at % period})" for at, rank in enumerate(self.values["RANK"]))
-        steps = [f"(set (game points RANKS) ({' '.join(ranks)}))"]
+        steps = [f"(set (game points RANKS) ({self.ranks()}))"]
         if self.chance(0.9):
             steps.append(f"(shuffle {self.stock()})")
         left = len(self.values["SUIT"]) * len(self.values["RANK"])
@@ -347,10 +370,28 @@ class Writer:
 
     def _choice(self):
         options = [self.at_depth("<OPTION>", self.one_of(1, 2, 2, 3)) for _ in range(self.one_of(1, 1, 2, 3))]
+        if self.chance(0.25):
+            options = options[:1] * self.chance(0.3) + self._cases()
         if not self.chance(self.carelessness * 2):
             fallback = self.one_of("(turn pass)", "(inc ((current player) sto N) 1)")
             options.insert(self.random.randint(0, len(options)), fallback)
         return f"(choice ({' '.join(options)}))"
+
+    def _cases(self):
+        """Options in the manner of trick-taking games: much the same play, under different tests."""
+        subject = self.at_depth(self.one_of("(size <safe PILE>)", "<safe COUNTER>"), 0)
+        source = self.at_depth("<seen>", -2)
+        self.scope.append(("'C0", "CARD"))
+        plays = [self.at_depth(self.one_of("<PLAY>", "(do (<PLAY> <STMT>))"), 1) for _ in range(2)]
+        tests = [self.at_depth("<BOOL>", 2) for _ in range(self.random.randint(2, 4))]
+        self.scope.pop()
+        cases = []
+        for test in tests:
+            guard = f"({self.one_of('==', '>', '<=')} {subject} {self.one_of(0, 0, 2)})"
+            guard = self.one_of(guard, f"(and {guard} {self.at_depth('<BOOL>', 1)})")
+            cards = self.one_of(source, *[f"(filter {source} 'C0 {test})"] * 2)
+            cases.append(f"({guard} (any {cards} 'C0 {self.one_of(plays[0], *plays)}))")
+        return cases
 
     def _statement(self):
         return self.at_depth("(do (<many STMT>))", self.one_of(1, 2, 3))

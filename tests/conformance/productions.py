@@ -153,6 +153,8 @@ ENTRY
   2 - ((<k=KEY> : (cardatt $k <MAYBE_CARD>)) <small>)
   2 - ((<k=KEY> : <value $k>) <INT>)
   2 - ((<k=KEY> : <value $k>) (<KEY> : <STR>) <INT>)
+  4 - ((SUIT : <STR>) <weighty>)
+  1 - ((<k=KEY> : <value $k>) <weighty>)
   1 - ((SUIT : <value SUIT>) (RANK : <value RANK>) <small>)
 PLAYER
   8 ! (current player)
@@ -371,6 +373,7 @@ STMT
   2 - (set <COUNTER> <INT>)
   3 - (set <LABEL> <STR>)
   3 - (set <CHANGING_MAP> (<many ENTRY>))
+  3 - (set (game points WORTH) (<ranks> ((SUIT : <STR>) <weighty>) <ENTRY>))
   1 - (put points 'WORTH (((SUIT (<value SUIT>)) <small>) ((RANK (cardatt RANK <MAYBE_CARD>)) <INT>)))
   3 - (repeat all (move (<END> <REAL_CARDS>) <PLACE>))
   1 - (repeat all (move (actual (<END> <CARDS>)) <PLACE>))
@@ -399,7 +402,11 @@ STMT
 LOOP
   1 ! (all <EACH> <STMT>)
 PLAY
-  1 ! (move <var CARD> <PLACE>)
+  6 ! (move <var CARD> <PLACE>)
+  1 o (do ((move <var CARD> (top <p=PILE>)) (set <LABEL> (cardatt SUIT (top $p)))))
+  1 o (do ((move <var CARD> (<END> <p=PILE>)) <STMT> (inc <COUNTER> (score (<END> $p) using <MAP>))))
+  1 o (do ((move <var CARD> (top <p=PILE>)) (remember (top $p) <MEM_PLACE>)))
+  1 - (do ((move <var CARD> <PLACE>) (move (top <STOCK>) <PLACE>)))
 TROUBLE
   2 ! (repeat 200 (remember (top <STOCK>) <MEM_PLACE>))
   1 ! (inc <COUNTER> (size (subsets (union <CARDS> <STOCK>))))
