@@ -11,17 +11,20 @@ from cardsim._version import __version__
 
 if TYPE_CHECKING:
     from cardsim.api import compare, simulate
-    from cardsim.engine import Game, GameStopped, Option, State, View, load
+    from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
     from cardsim.language.errors import CardsimError, RulesError, UsageError
     from cardsim.players import Player
     from cardsim.records.files import StorageError
     from cardsim.records.run import Run, open_run
 
 __all__ = [
+    "Card",
     "CardsimError",
+    "Cell",
     "Game",
     "GameStopped",
     "Option",
+    "Pile",
     "Player",
     "RulesError",
     "Run",
@@ -38,7 +41,7 @@ __all__ = [
 
 _HOMES = {
     "api": ("compare", "simulate"),
-    "engine": ("Game", "GameStopped", "Option", "State", "View", "load"),
+    "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
     "language.errors": ("CardsimError", "RulesError", "UsageError"),
     "players": ("Player",),
     "records.files": ("StorageError",),

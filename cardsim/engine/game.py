@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 import secrets
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from cardsim.engine.interpreted import InterpretedMoment
 from cardsim.engine.moment import Moment
+from cardsim.engine.pieces import Card
 from cardsim.engine.state import State
 from cardsim.interpreter.streams import Stream, deal_key, split
 from cardsim.interpreter.table import Table
+from cardsim.interpreter.words import Words
 from cardsim.language import parse_rules, read_rules
 from cardsim.language.errors import Diagnostic, Source, UsageError
 from cardsim.language.limits import Limits
@@ -22,7 +24,10 @@ ENGINES = ("native", "interpreter")
 
 
 class Game:
-    """The rules of a game. Make one with `load`."""
+    """The rules of a game. Make one with `load`.
+
+    `rules`, `asked_seats` and `first_moment` are for cardsim's own use, and may change in any release.
+    """
 
     def __init__(
         self,
@@ -46,6 +51,23 @@ class Game:
     @property
     def seats(self) -> int:
         return self.rules.seats
+
+    @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        """The seats of each team. Without partners, each seat is a team."""
+        return self.rules.teams
+
+    @property
+    def higher_wins(self) -> bool:
+        return self.rules.higher_wins
+
+    @cached_property
+    def cards(self) -> tuple[Card, ...]:
+        words = Words(self.rules)
+        return tuple(
+            Card(number, words.card(number), dict(card.attributes), card.back)
+            for number, card in enumerate(self.rules.cards)
+        )
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:

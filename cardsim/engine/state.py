@@ -6,11 +6,10 @@ from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
 from cardsim.engine.moment import Moment
+from cardsim.engine.option import Option, options_at
 from cardsim.engine.random import random_key
 from cardsim.interpreter.control import ranks_of
-from cardsim.interpreter.describe import describe
 from cardsim.interpreter.explain import limit_passed
-from cardsim.interpreter.options import OptionKey
 from cardsim.interpreter.streams import Stream, split
 from cardsim.language.errors import CardsimError, Diagnostic, UsageError
 from cardsim.language.limits import Cause
@@ -31,31 +30,11 @@ class GameStopped(CardsimError):
         return str(self.diagnostic)
 
 
-class Option:
-    """One thing that the mover may do. `str()` puts it in words.
-
-    Its `key` names the same move in every world that the mover cannot tell apart.
-    """
-
-    def __init__(self, moment: Moment, key: OptionKey) -> None:
-        self._moment = moment
-        self.key = key
-
-    def __str__(self) -> str:
-        return describe(self._moment.game.rules, self._moment.table(), Stream(self._moment.chance), self.key)
-
-    def __repr__(self) -> str:
-        return f"<Option {self}>"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Option) and self.key == other.key
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-
 class State:
-    """A game in progress. It stands at a decision until `is_over`."""
+    """A game in progress. It stands at a decision until `is_over`.
+
+    `moment`, `streams` and `raise_if_stopped` are for cardsim's own use, and may change in any release.
+    """
 
     def __init__(self, moment: Moment, streams: list[Stream]) -> None:
         self.game = moment.game
@@ -73,7 +52,7 @@ class State:
 
     @property
     def options(self) -> list[Option]:
-        return [Option(self.moment, key) for key in self.moment.keys]
+        return options_at(self.moment)
 
     @property
     def scores(self) -> list[int]:
@@ -114,9 +93,9 @@ class State:
         """What one seat can see."""
         from cardsim.engine.view import View
 
-        if not 0 <= seat < self.game.seats:
-            raise UsageError(f"there is no seat {seat}; the seats are 0 to {self.game.seats - 1}")
-        return View(self.moment, seat)
+        if seat not in range(self.game.seats):
+            raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self.game.seats - 1}")
+        return View(self.moment, int(seat))
 
     def copy(self) -> State:
         return State(self.moment, [stream.copy() for stream in self.streams])

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from cardsim.engine.moment import Estimate, Moment
+from cardsim.engine.option import Option, options_at
+from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 from cardsim.engine.random import Random, random_key
-from cardsim.engine.state import Option, State
+from cardsim.engine.state import State
 from cardsim.interpreter.streams import split
 from cardsim.interpreter.words import Words
 from cardsim.language.analysis import analyse
+from cardsim.language.analysis.places import Place
 from cardsim.language.errors import UsageError
 
 
@@ -25,8 +29,46 @@ class View:
     @cached_property
     def options(self) -> list[Option]:
         """The seat's options; none unless it is to decide."""
-        moment = self._moment
-        return [Option(moment, key) for key in moment.keys] if moment.seat == self.seat else []
+        return options_at(self._moment) if self._moment.seat == self.seat else []
+
+    @property
+    def turn(self) -> int | None:
+        """The seat that is to decide; None once the game is over."""
+        return self._moment.seat if self._moment.keys else None
+
+    @cached_property
+    def piles(self) -> tuple[Pile, ...]:
+        """Every pile, with its cards if this seat sees them."""
+        table = self._moment.table()
+        return tuple(seen_pile(self.game, table, pile, self.seat) for pile in shown_piles(self.game, table))
+
+    @cached_property
+    def storage(self) -> tuple[Cell, ...]:
+        """Every stored number and name. Storage is public."""
+        return seen_cells(self.game, self._moment.table())
+
+    def pile(self, name: str, seat: int | None = None, *, kind: str | None = None, index: int = 0) -> Pile:
+        """A pile of `seat` or its team. Without `seat`, this seat's own, or else the game's."""
+        piles = analyse(self.game.rules).piles
+        places = [place for place in piles.families if kind in (None, place.kind)]
+        place, owner = self._find("pile", places, name, seat)
+        if index not in piles.families[place].indexes:
+            raise UsageError(f"the pile {name} has no index {index!r}")
+        return seen_pile(self.game, self._moment.table(), piles.number(place, owner, index), self.seat)
+
+    def stored(self, name: str, seat: int | None = None) -> int | str:
+        """A stored number or name, whose owner is found as for `pile`."""
+        places = [place for place in Words(self.game.rules).cells if place.kind != "points"]
+        place, owner = self._find("cell", places, name, seat)
+        value = self._moment.table().cells.get((place, owner), 0 if place.kind == "sto" else "")
+        assert not isinstance(value, tuple)
+        return value
+
+    def points(self, name: str, seat: int | None = None) -> dict[Card, int]:
+        """What each card of the game scores in a point map, whose owner is found as for `pile`."""
+        places = [place for place in Words(self.game.rules).cells if place.kind == "points"]
+        scores = self._moment.table().cells.get(self._find("point map", places, name, seat))
+        return {card: scores[card.number] if isinstance(scores, tuple) else 0 for card in self.game.cards}
 
     def sample(self, rng: Any) -> State:
         """A state that agrees with all that this seat knows, the rest being dealt at random."""
@@ -40,14 +82,27 @@ class View:
         return self._moment.estimates(rng.stream, rollouts) if self.options else []
 
     def __str__(self) -> str:
-        table, piles, words = self._moment.table(), analyse(self.game.rules).piles, Words(self.game.rules)
-        lines = []
-        for pile, cards in sorted(table.piles.items()):
-            if cards:
-                seen = piles.is_seen(pile, self.seat)
-                shown = ", ".join(map(words.card, cards)) if seen else f"{len(cards)} face down"
-                lines.append(f"{words.pile(pile)}: {shown}")
-        for address, value in sorted(table.cells.items()):
-            if value and not isinstance(value, tuple):
-                lines.append(f"{words.cell(*address)} = {value}")
-        return "\n".join(lines)
+        shown = [*(pile for pile in self.piles if pile.size), *(cell for cell in self.storage if cell.value)]
+        return "\n".join(map(str, shown))
+
+    def __repr__(self) -> str:
+        return f"<View of {self.game.name} from seat {self.seat}>"
+
+    def _find(self, what: str, places: Iterable[Place], name: str, seat: int | None) -> tuple[Place, int]:
+        if seat is not None and seat not in range(self.game.seats):
+            raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self.game.seats - 1}")
+        holder = self.seat if seat is None else seat
+        team = next(team for team, seats in enumerate(self.game.teams) if holder in seats)
+        owners = {"player": holder, "team": team} | ({"game": 0} if seat is None else {})
+        places = [place for place in places if place.owner in owners]
+        for kind, owner in owners.items():
+            found = [place for place in places if (place.owner, place.name) == (kind, name)]
+            if len(found) == 1:
+                return found[0], owner
+            if found:
+                kinds = " and ".join(sorted(place.kind for place in found))
+                remedy = "give its kind" if what == "pile" else "find it in `storage`"
+                raise UsageError(f"{name} is the name of a {what} of each kind {kinds}; {remedy}")
+        known = ", ".join(sorted({place.name for place in places})) or "none"
+        whose = "" if seat is None else f" of seat {seat}"
+        raise UsageError(f"there is no {what} {name!r}{whose}; there are: {known}")

@@ -70,7 +70,7 @@ def carry_out(
         if len(path.key) == len(key):
             return False
         wanted = key[len(path.key)]
-        keys = _keys(actor, fork, members)
+        keys = member_keys(actor, fork, members)
         place = next((place for place, candidate in enumerate(keys) if candidate == wanted), None)
         if place is None:
             return False
@@ -115,7 +115,7 @@ def _run_to_fork(path: _Path) -> tuple[t.Fork, Sequence[Any], _Todo] | None:
 
 
 def _branches(path: _Path, fork: t.Fork, members: Sequence[Any], todo: _Todo) -> Iterator[_Path]:
-    for member, key in zip(members, _keys(path.actor, fork, members), strict=True):
+    for member, key in zip(members, member_keys(path.actor, fork, members), strict=True):
         actor = _branch(path.actor)
         actor.variables[fork.binding] = member
         yield _Path(actor, todo, (*path.key, key))
@@ -127,7 +127,7 @@ def _branch(actor: Actor) -> Actor:
     return twin
 
 
-def _keys(actor: Actor, fork: t.Fork, members: Sequence[Any]) -> Iterator[int]:
+def member_keys(actor: Actor, fork: t.Fork, members: Sequence[Any]) -> Iterator[int]:
     """Each member's key, as a signed 64-bit number."""
     forks = actor.facts.forks
     if forks.keys[fork.binding] is Key.POSITION:

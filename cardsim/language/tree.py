@@ -573,6 +573,7 @@ class Rules(Node):
     blocks: tuple[Block, ...]
     higher_wins: bool
     scoring: Expr
+    labels: Mapping[Stmt, str]  # the names that `label` gives to options
     warnings: tuple[Diagnostic, ...]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, cast
 
 from cardsim.language import tree
-from cardsim.language.checker.core import Checker
+from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.checker.sequences import looped
 from cardsim.language.checker.templates import STATEMENTS, Mistake, statement_form
 from cardsim.language.suggestions import did_you_mean
@@ -102,8 +102,24 @@ def let(checker: Checker, form: Form, source: Item, variable: Item, action: Item
     return tree.Let(form.position, value, binding, body)
 
 
+@statement_form("(label NAME ACTION)")
+def label(checker: Checker, form: Form, name: tree.Expr, action: Item) -> Stmt:
+    body = checker.statement(action)
+    if isinstance(name, tree.Name):
+        checker.labels[body] = name.value
+    elif not is_gap(name):
+        raise Mistake(
+            name.position, "a label is a fixed name, such as KNOCK; what `any` picks is added to it"
+        )
+    if not checker.in_choice:
+        checker.findings.warn(form.position, "a label names an option, so it does nothing outside a choice")
+    return body
+
+
 @statement_form("(repeat all ACTION)")
 def repeat_all(checker: Checker, form: Form, action: Item) -> Stmt:
+    if head_of(action) == "label":
+        raise Mistake(action.position, "put the label outside; write (label NAME (repeat all ACTION))")
     match body := checker.statement(action):
         case tree.Move(card=tree.CardAt(at="top" | "bottom") as source):
             return tree.MoveAll(form.position, source, body.to)

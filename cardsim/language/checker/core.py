@@ -57,6 +57,7 @@ class Checker:
         self.pile_kinds: dict[Binding, PileKind | None] = {}
         self.counts: dict[str, int] = {}  # of "player" and "team", once the setup has given them
         self.in_choice = False
+        self.labels: dict[Stmt, str] = {}
         self._names_copied = 0  # lists made of lists could otherwise double without end
 
     @contextmanager

@@ -78,6 +78,7 @@ def check_game(
         blocks=tuple(blocks),
         higher_wins=parts.scoring.word(1) == "max",
         scoring=scoring,
+        labels=checker.labels,
         warnings=(),
     )
 

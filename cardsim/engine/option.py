@@ -1,0 +1,116 @@
+"""One thing that the mover may do."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cardsim.engine.moment import Moment
+from cardsim.engine.pieces import Card, Pile, seen_pile
+from cardsim.interpreter.describe import Description, describe
+from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.streams import Stream
+
+
+class _Details(NamedTuple):
+    text: str
+    label: str | None
+    cards: tuple[Card, ...]
+    piles: tuple[Pile, ...]
+    places: tuple[tuple[Pile, int], ...]
+    values: tuple[int | str, ...]
+
+
+class _Menu:
+    """The options of one decision. They are put in words together, and only once someone asks."""
+
+    def __init__(self, moment: Moment) -> None:
+        self._moment = moment
+        self._piles: dict[int, Pile] = {}
+
+    @cached_property
+    def _descriptions(self) -> dict[OptionKey, Description]:
+        moment = self._moment
+        described = describe(moment.game.rules, moment.table(), Stream(moment.chance), moment.keys)
+        return dict(zip(moment.keys, described, strict=True))
+
+    def details(self, key: OptionKey) -> _Details:
+        text, label, account = self._descriptions[key]
+        return _Details(
+            text,
+            label,
+            tuple(self._moment.game.cards[card] for card in dict.fromkeys(account.cards)),
+            tuple(map(self._pile, dict.fromkeys(account.piles))),
+            tuple((self._pile(pile), position) for pile, position in account.places),
+            tuple(dict.fromkeys(account.values)),
+        )
+
+    def _pile(self, pile: int) -> Pile:
+        if pile not in self._piles:
+            moment = self._moment
+            self._piles[pile] = seen_pile(moment.game, moment.table(), pile, moment.seat)
+        return self._piles[pile]
+
+
+class Option:
+    """`str()` puts it in words. Nothing about it tells of an unseen card or a coming random draw.
+
+    Its `key` names the same move in every world that the mover cannot tell apart, and options with the
+    same key are equal.
+    """
+
+    __slots__ = ("_source", "key")
+
+    def __init__(self, source: _Menu | _Details, key: OptionKey) -> None:
+        self._source = source
+        self.key = key
+
+    @property
+    def label(self) -> str | None:
+        """The name that the rules give it with `label`."""
+        return self._details().label
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The cards that it picks or moves, if the mover can see them."""
+        return self._details().cards
+
+    @property
+    def piles(self) -> tuple[Pile, ...]:
+        """The piles that it picks or changes, as they are now. A source comes before its destination."""
+        return self._details().piles
+
+    @property
+    def places(self) -> tuple[tuple[Pile, int], ...]:
+        """For each face-down card that it picks, the pile and the position from the bottom."""
+        return self._details().places
+
+    @property
+    def values(self) -> tuple[int | str, ...]:
+        """The numbers, names, seats and teams that it picks, stores or adds."""
+        return self._details().values
+
+    def _details(self) -> _Details:
+        if isinstance(self._source, _Menu):
+            self._source = self._source.details(self.key)
+        return self._source
+
+    def __str__(self) -> str:
+        return self._details().text
+
+    def __repr__(self) -> str:
+        return f"<Option {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Option) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Option, (self._details(), self.key)
+
+
+def options_at(moment: Moment) -> list[Option]:
+    menu = _Menu(moment)
+    return [Option(menu, key) for key in moment.keys]

@@ -1,0 +1,115 @@
+"""Cards, piles and cells as a seat sees them: plain values, with nothing hidden behind them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from cardsim.interpreter.table import Table
+from cardsim.interpreter.words import Words
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.places import Place
+
+if TYPE_CHECKING:
+    from cardsim.engine.game import Game
+
+_MOST_EMPTY = 64  # of one name and owner; a computed index can name hundreds that are never used
+
+
+@dataclass(frozen=True)
+class Card:
+    """`card["SUIT"]` is an attribute, or "" if the card lacks it, as in the rules."""
+
+    number: int  # its index in `game.cards`
+    name: str
+    attributes: Mapping[str, str] = field(hash=False)
+    back: str
+
+    def __getitem__(self, attribute: str) -> str:
+        if not isinstance(attribute, str):
+            raise TypeError(f"a card is indexed by an attribute's name, not by {attribute!r}")
+        return self.attributes.get(attribute, "")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Card {self.name}>"
+
+
+@dataclass(frozen=True)
+class Pile:
+    """Cards and backs run from bottom to top. With no `seat` and no `team`, it is the game's."""
+
+    title: str  # such as "seat 1's HAND"; no other pile has the same
+    name: str
+    kind: str
+    seat: int | None
+    team: int | None
+    index: int
+    backs: tuple[str, ...]
+    cards: tuple[Card, ...] | None  # None if the viewer cannot see them
+
+    @property
+    def size(self) -> int:
+        return len(self.backs)
+
+    def __str__(self) -> str:
+        shown = f"{self.size} face down" if self.cards is None else ", ".join(map(str, self.cards))
+        return f"{self.title}: {shown if self.size else 'empty'}"
+
+    def __repr__(self) -> str:
+        return f"<Pile {self}>"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A stored number or name. With no `seat` and no `team`, it is the game's."""
+
+    title: str
+    name: str
+    seat: int | None
+    team: int | None
+    value: int | str
+
+    def __str__(self) -> str:
+        return f"{self.title} = {self.value}"
+
+
+def seen_pile(game: Game, table: Table, pile: int, seat: int) -> Pile:
+    facts = analyse(game.rules)
+    place, owner, index = facts.piles.names[pile]
+    cards = tuple(game.cards[card] for card in table.piles.get(pile, ()))
+    backs = [card.back for card in cards]
+    seen = facts.piles.is_seen(pile, seat)
+    if not seen and place not in facts.order.piles:
+        backs.sort()  # it is kept by card number, which the order of its backs would hint at
+    title = Words(game.rules).pile(pile)
+    return Pile(
+        title, place.name, place.kind, *_owners(place, owner), index, tuple(backs), cards if seen else None
+    )
+
+
+def shown_piles(game: Game, table: Table) -> list[int]:
+    piles = analyse(game.rules).piles
+    return [
+        pile
+        for pile, name in enumerate(piles.names)
+        if table.piles.get(pile) or len(piles.families[name.place].indexes) <= _MOST_EMPTY
+    ]
+
+
+def seen_cells(game: Game, table: Table) -> tuple[Cell, ...]:
+    words, owners = Words(game.rules), analyse(game.rules).piles.owners
+    cells = []
+    for place in words.cells:
+        for owner in range(owners[place.owner]):
+            value = table.cells.get((place, owner), 0 if place.kind == "sto" else "")
+            if place.kind != "points" and not isinstance(value, tuple):
+                cells.append(Cell(words.cell(place, owner), place.name, *_owners(place, owner), value))
+    return tuple(cells)
+
+
+def _owners(place: Place, owner: int) -> tuple[int | None, int | None]:
+    return owner if place.owner == "player" else None, owner if place.owner == "team" else None
