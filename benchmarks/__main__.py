@@ -12,7 +12,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks import openspiel, yardstick
+from benchmarks import comparison, growth, openspiel, portable, public_games, simulation, waiting, yardstick
 from benchmarks.bench import PUBLIC, Bench, Goal, Missing, Row, Wrong
 from benchmarks.timing import one_core
 from cardsim.compiler.machine import host
@@ -21,6 +21,16 @@ from cardsim.compiler.machine import host
 SECTIONS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "openspiel": openspiel.measure,
     "yardstick": yardstick.measure,
+    "mc": simulation.monte_carlo,
+    "games": public_games.measure,
+    "simulate": simulation.overhead,
+    "workers": simulation.workers,
+    "compare": comparison.measure,
+    "compile": waiting.compiling,
+    "start": waiting.starting,
+    "scale": simulation.scale,
+    "growth": growth.measure,
+    "portable": portable.measure,
 }
 ON_EVERY_CORE = {"workers"}
 

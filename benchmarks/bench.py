@@ -81,7 +81,7 @@ class Bench:
         return load(self.public_file(name))
 
     def public_names(self) -> list[str]:
-        """Every public file that plays to an end; in a quick run, a few of them."""
+        """Every public file that is not broken; in a quick run, a few of them."""
         listed = json.loads(self.public_file("expected.json").read_text(encoding="utf-8"))
-        names = [name for name, facts in listed.items() if facts["expect"] == "plays"]
+        names = [name for name, facts in listed.items() if facts["expect"] != "error"]
         return names[:: self.size(1, 8)]

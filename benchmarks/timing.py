@@ -6,17 +6,15 @@ import os
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count as counting
+from functools import partial
 from statistics import median
 from time import process_time
-
-import numpy as np
+from unittest.mock import patch
 
 from benchmarks.bench import Bench
 from cardsim.compiler import program_for
 from cardsim.engine import Game
 from cardsim.engine.native import NativeMoment
-from cardsim.runs.tasks import BATCH_GAMES
 
 # Does an amount of work that grows with its argument, and says how many units (such as decisions) that was.
 Side = Callable[[int], float]
@@ -24,16 +22,23 @@ Side = Callable[[int], float]
 DEALS = 64
 
 
-def race(bench: Bench, *sides: Side, turns: int = 15) -> list[float]:
-    """Each side's CPU seconds for a unit of work: the median over its turns."""
-    sizes = [_size_for(side, bench.size(0.04, 0.01)) for side in sides]
-    costs: list[list[float]] = [[] for _ in sides]
-    for _ in range(bench.size(turns, 3)):
-        for side, size, measured in zip(sides, sizes, costs, strict=True):
-            began = process_time()
-            units = side(size)
-            measured.append((process_time() - began) / units)
-    return [median(measured) for measured in costs]
+def race(bench: Bench, *sides: Side, turns: int = 15, seconds: float = 0.04) -> list[float]:
+    """Each side's CPU seconds for a unit of work: the median over turns of about `seconds` each."""
+    sizes = [_size_for(side, bench.size(seconds, 0.01)) for side in sides]
+    timed = [partial(_cost, side, size) for side, size in zip(sides, sizes, strict=True)]
+    return in_turns(bench.size(turns, 3), *timed)
+
+
+def in_turns(turns: int, *measures: Callable[[], float]) -> list[float]:
+    """The median of each measure, when they are taken one after another so many times."""
+    rounds = [[measure() for measure in measures] for _ in range(turns)]
+    return [median(values) for values in zip(*rounds, strict=True)]
+
+
+def _cost(side: Side, size: int) -> float:
+    began = process_time()
+    units = side(size)
+    return (process_time() - began) / units
 
 
 def _size_for(side: Side, seconds: float) -> int:
@@ -63,19 +68,8 @@ def playouts(game: Game) -> Side:
     return play
 
 
-def whole_games(game: Game) -> Side:
-    """The native loop that deals, plays at random and fills in the records. Counts games."""
-    program, seeds = program_for(game.rules), counting()
-    numbers = np.arange(BATCH_GAMES, dtype=np.int64)
-    seating = np.zeros((BATCH_GAMES, game.seats), np.int16)
-
-    def play(games: int) -> int:
-        for start in range(0, games, BATCH_GAMES):
-            part = slice(min(BATCH_GAMES, games - start))
-            program.play([0], next(seeds), numbers[part], numbers[part], seating[part], False)
-        return games
-
-    return play
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
@@ -84,9 +78,15 @@ def one_core() -> Iterator[None]:
     if not hasattr(os, "sched_setaffinity"):
         yield
         return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
     try:
         yield
     finally:
-        os.sched_setaffinity(0, cores)
+        os.sched_setaffinity(0, allowed)
+
+
+@contextmanager
+def environment(name: str, value: str) -> Iterator[None]:
+    with patch.dict(os.environ, {name: value}):
+        yield

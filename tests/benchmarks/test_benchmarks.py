@@ -1,7 +1,10 @@
 """The benchmarks run and compare like with like. Nothing here depends on how long anything takes."""
 
+import sys
+
 import pytest
 
+from benchmarks.__main__ import main
 from benchmarks.bench import HEARTS, Missing
 from benchmarks.yardstick import Yardstick, cardsim_scores
 
@@ -14,3 +17,19 @@ def test_the_c_yardstick_scores_every_game_as_cardsim_does(public, tmp_path):
     scores = yardstick.scores(7, 2000)
     assert scores == cardsim_scores(public / HEARTS, 7, 2000)
     assert any(-26 in game for game in scores)
+
+
+def test_a_run_goes_on_without_the_public_files(tmp_path, capsys):
+    assert main(["--quick", "--public", str(tmp_path), "yardstick", "growth"]) == 0
+    printed = capsys.readouterr().out
+    assert "| Cost of a decision from 32 to 128 cards, 4 players | " in printed
+    assert f"`yardstick` was not measured: the public file {HEARTS} is not in {tmp_path}" in printed
+
+
+def test_a_missing_rival_is_named(public, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    monkeypatch.setenv("CC", "no-such-compiler")
+    assert main(["--quick", "--public", str(public), "openspiel", "yardstick"]) == 0
+    printed = capsys.readouterr().out
+    assert "`openspiel` was not measured: open-spiel is not installed" in printed
+    assert "`yardstick` was not measured: there is no C compiler `no-such-compiler`" in printed

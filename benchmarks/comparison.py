@@ -1,0 +1,38 @@
+"""Where the time of the six-game `cardsim compare` goes, at its usual size and at ten times that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+
+from benchmarks.bench import Bench, Row, at_least, at_most, duration
+from benchmarks.commands import Probed, probed, tenfold
+
+GAMES = ("agram", "pairs", "ninety-eight", "stealing-bundles", "hearts", "lama")
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    def compare(games: int) -> Probed:
+        with TemporaryDirectory(dir=bench.scratch) as out:
+            return probed(bench, "compare", *GAMES, "--games", games, "--out", out)
+
+    games = bench.size(1000, 100)
+    compare(2)  # fills the caches of machine code and of fonts
+    usual, large = compare(games), compare(10 * games)
+    yield at_least(
+        f"Six-game `compare` at {10 * games:,} games: CPU time in native code",
+        100 * large.native / large.cpu,
+        f"{duration(large.native)} of {duration(large.cpu)}",
+        70,
+        85,
+        unit="%",
+    )
+    yield at_most(
+        f"Six-game `compare` at {games:,} games: CPU time in figures and page",
+        100 * usual.report / usual.cpu,
+        f"{duration(usual.report)} of {duration(usual.cpu)}, with matplotlib's import; "
+        f"native code takes {duration(usual.native)}",
+        50,
+        unit="%",
+    )
+    yield from tenfold(f"Six-game `compare`, {games:,} to {10 * games:,} games", usual, large)

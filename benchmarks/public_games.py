@@ -1,0 +1,26 @@
+"""What a decision costs in every public game, against one in Hearts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import ceil
+from statistics import median
+
+from benchmarks.bench import HEARTS, Bench, Row, at_most, duration, figure
+from benchmarks.timing import playouts, race
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    hearts, games = playouts(bench.public_game(HEARTS)), []
+    for name in bench.public_names():
+        cost, unit = race(bench, playouts(bench.public_game(name)), hearts, turns=5, seconds=0.02)
+        games.append((cost / unit, cost, name))
+    games.sort()
+    ratios = [ratio for ratio, _, _ in games]
+    within = sum(ratio <= 10 for ratio in ratios)
+    what = "A decision of the public games, cost against Hearts"
+    yield at_most(f"{what}: median", median(ratios), f"{len(games)} games", 3)
+    yield at_most(f"{what}: nine in ten", ratios[ceil(0.9 * len(ratios)) - 1], f"{within} are within 10×", 10)
+    yield at_most(f"{what}: worst", ratios[-1], "", None, 10)
+    for place, (ratio, cost, name) in enumerate(games[:-11:-1], start=1):
+        yield Row(f"Slowest {place}: `{name}`", f"{figure(ratio)}×", f"{duration(cost)} a decision")
