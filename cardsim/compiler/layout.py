@@ -112,6 +112,7 @@ class Layout:
         self._add_frames(rules.blocks, (), ())
         self._add_cells()
         self.shapes = self._find_shapes()
+        self.scanned = self._add_reaches()
         self._add("masks", self.mask_bits, facts.piles.real_count)
         if Shape.STACK in self.shapes.values() or Shape.LIST in self.shapes.values():
             self._add("below", self.node_bits, self.nodes)
@@ -194,6 +195,17 @@ class Layout:
                     self._add(f"{name} cards {slot}", self.mask_bits, length)
                     if value is None:
                         self._add(f"{name} value {slot}", 32, length, signed=True)
+
+    def _add_reaches(self) -> set[Family]:
+        """For families that `indexed` searches, how far from each end the rules have ever named a pile."""
+        piles, places = self.facts.piles, self.facts.places
+        listed = [
+            place for node in places.nodes if isinstance(node, t.Indexed) for place in sorted(places.of(node))
+        ]
+        wide = [piles.families[place] for place in listed if len(piles.families[place].indexes) > 8]
+        for family in wide:
+            self._add(f"reach {cell_field(family)}", 32, 2)
+        return set(wide)
 
     def _find_shapes(self) -> dict[Family, Shape]:
         facts = self.facts

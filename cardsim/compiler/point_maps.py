@@ -86,6 +86,16 @@ class MapTables:
             mask_of(c for c, s in enumerate(row) if s >= least) for row in self.scores for least in scores
         ]
 
+    def level_bits(self) -> list[int] | None:
+        """For each version and card, a bit for its score; neighbouring bits are consecutive scores."""
+        found = []
+        for row in self.scores:
+            places: dict[int, int] = {}
+            for score in sorted(set(row)):
+                places[score] = max(places.values(), default=-2) + (1 if score - 1 in places else 2)
+            found += [1 << places[score] for score in row]
+        return None if self.values or max(found) >= 2**63 else found
+
     def deciding_entries(self) -> list[int] | None:
         """The computed entries, weakest first, if each outweighs the table and all weaker ones together."""
         weight = self.high - self.low

@@ -59,7 +59,9 @@ class Choices(Options):
             tests = [part for test in leading_guards(statement)[0] for part in _conjuncts(test)]
             constant = [test for test in tests if isinstance(test.right, t.Number | t.Name)]
             for subject, test in {outline(test.left): test for test in constant}.items():
-                if self.hazards.is_cheap(test) and not any(isinstance(part, t.Filter) for part in t.walk(test)):
+                if self.hazards.is_cheap(test) and not any(
+                    isinstance(part, t.Filter) for part in t.walk(test)
+                ):
                     users.setdefault(subject, []).append(test)
         most = max(users.values(), key=len, default=[])
         return most[0] if 2 * len(most) > len(choice.statements) else None

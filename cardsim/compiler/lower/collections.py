@@ -7,6 +7,7 @@ from typing import Any
 
 from cardsim.compiler import bits
 from cardsim.compiler.ir import Value
+from cardsim.compiler.layout import cell_field
 from cardsim.compiler.lower.filters import Filters
 from cardsim.compiler.lower.values import (
     Card,
@@ -102,7 +103,11 @@ class Collections(Filters):
     def Indexed(self, node: t.Indexed) -> Any:
         first = self.first_pile(node)
         used, count = self.buffer(len(first.family.indexes) + 1, 32), self.f.variable(0)
-        with self.f.loop(len(first.family.indexes)) as place:
+        start, stop = self.f.constant(0), self.f.constant(len(first.family.indexes))
+        if first.family in self.layout.scanned:
+            reach = self.storage.field(f"reach {cell_field(first.family)}")
+            start, stop = stop - reach[0], reach[1]
+        with self.f.loop(stop, start) as place:
             used[count.get()] = first.number + place
             count.add((~self.contents(Pile(first.number + place, first.family)).is_empty()).resized())
         return Counted(count.get(), lambda place: Pile(used[place], first.family))
@@ -182,11 +187,12 @@ class Collections(Filters):
         cards, points = self.cards(node.cards), self.points(node.points)
         room, store = self.room(node.cards), self._group_store(node)
         levels = grouping.Levels(self.card_buffer(room), *(self.buffer(room + 2) for _ in range(4)))
-        levels.fill(self.listed(cards, node.cards), points.score)
-        if isinstance(node, t.Tuples):
-            levels.tuples(length, store)
-        else:
-            levels.runs(length, store, largest=node.largest)
+        with self.f.when(points.may_group(cards.mask, length, in_runs=isinstance(node, t.Runs))):
+            levels.fill(self.listed(cards, node.cards), points.score)
+            if isinstance(node, t.Tuples):
+                levels.tuples(length, store)
+            else:
+                levels.runs(length, store, largest=node.largest)
         self.pay(node, store.groups.get)
         return self._stored(store, node, cards)
 

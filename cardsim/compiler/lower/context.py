@@ -32,6 +32,7 @@ class Context(ABC):
         self.steps = f.variable(layout.rules.limits.steps)
         self.outcome = f.variable(0)
         self.variables: dict[t.Binding, Any] = {}
+        self.evaluated: dict[t.Expr, Members] = {}  # collections that were lifted out of a loop
         self.player_depth = self.team_depth = 0
         self.may_queue = False  # whether a `cycle next` can reach the innermost player frame
         self._exit = f.label()
@@ -95,7 +96,7 @@ class Context(ABC):
 
     def rounds(self, loop: t.Loop, *, lasting: bool = False) -> Members:
         """The members of a loop, paid for."""
-        members = self.members(loop.collection, lasting=lasting)
+        members = self.evaluated.get(loop.collection) or self.members(loop.collection, lasting=lasting)
         capped = isinstance(loop, t.GroupEach) or (isinstance(loop, t.Filter) and loop.type is t.Type.INTS)
         if capped and self.facts.bounds.size(loop.collection) > self.facts.bounds.members:
             self.stop_if(members.count() > self.facts.bounds.members, Cause.MEMBERS, loop)

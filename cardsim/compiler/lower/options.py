@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
@@ -13,9 +14,11 @@ from cardsim.compiler.ir import Value
 from cardsim.compiler.lower.forks import Forks
 from cardsim.compiler.rehearsal import has_fork, rehearse, surely_acts
 from cardsim.language import tree as t
+from cardsim.language.analysis.effects import Resource
 from cardsim.language.analysis.forks import Key
 
 _MOST_COPIES = 24  # of the end of a statement, before an odometer takes less code
+_MOST_SPLIT_GUARDS = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Path:
     live: Value  # false on a path that is followed only to save a branch
     keys: tuple[Value, ...] = ()
     rehearsed: bool = False
+    undo: Callable[[], None] | None = None  # back to the game as it is now, after any trial
 
 
 @dataclass(frozen=True)
@@ -113,21 +117,29 @@ class Options(Forks):
 
     def _tried(self, statements: Sequence[t.Stmt], path: Path) -> tuple[Path, Callable[[], None]]:
         """Run statements that do not fork; give the path after them and the way back."""
-        restore = self.saved(frozenset().union(*map(self.facts.effects.writes, statements)))
+        written = self._written_by(statements)
+        restore = path.undo if path.undo and written else self.saved(written)
         with self.watching_actions() as acted:
             for statement in statements:
                 self.perform(statement)
             surely = any(map(surely_acts, statements))
-            return replace(path, acted=self.f.constant(1, 1) if surely else path.acted | acted()), restore
+            now_acted = self.f.constant(1, 1) if surely else path.acted | acted()
+        return replace(path, acted=now_acted, undo=None), restore
+
+    def _written_by(self, statements: Sequence[t.Stmt]) -> frozenset[Resource]:
+        return frozenset().union(*map(self.facts.effects.writes, statements))
 
     def _list_ending(self, statements: Sequence[t.Stmt], path: Path) -> None:
-        # A leading guard spares the trial, and the saving of the state, when it fails.
-        if len(statements) == 1 and isinstance(statements[0], t.Guard) and path.acted.known == 0:
-            restore = self.saved(self.facts.effects.writes(statements[0].test))
-            self._list_guarded(statements[0], [], path)
-            restore()
-            return
         rehearsal = self._rehearsal(statements, path)
+        if statements and isinstance(guard := statements[0], t.Guard):
+            # A leading guard spares the trial, and the saving of the state, when it fails.
+            alone = len(statements) == 1 and path.acted.known == 0
+            guards = sum(isinstance(node, t.Guard) for one in statements for node in t.walk(one))
+            if alone or (rehearsal is None and guards <= _MOST_SPLIT_GUARDS):
+                restore = self.saved(self.facts.effects.writes(guard.test))
+                self._list_guarded(guard, statements[1:], path)
+                restore()
+                return
         path, restore = self._tried(statements if rehearsal is None else rehearsal, path)
         path.add(path.keys, path.acted & path.live)
         restore()
@@ -190,13 +202,37 @@ class Options(Forks):
             with self.f.when(members.count().eq(0)):
                 skip()
 
+        # When every member needs a trial, one copy of the state serves them all.
+        written = self._written_by([fork, *rest])
+        simple = "chance" not in written and written.isdisjoint(self.facts.provenance.consumed)
+        unguarded = not any(isinstance(one, t.Guard) for one in flattened([_innermost(fork)])[:1])
+        if not path.undo and simple and unguarded and self._rehearsal([fork, *rest], path) is None:
+            path = replace(path, undo=self.saved(written))
+
         def branch(member: object, place: Value) -> None:
             self.list_paths(
                 [fork.body, *rest], replace(path, keys=(*path.keys, self.key(fork, member, place)))
             )
 
-        with self.copied(1 + sum(map(self.hazards.weight, rest))):
+        with self.copied(1 + sum(map(self.hazards.weight, rest))), self._inner_members_once(fork, goes_on):
             self.each(fork, members, branch)
+
+    @contextmanager
+    def _inner_members_once(self, fork: t.Fork, goes_on: bool) -> Iterator[None]:
+        """Evaluate the collection of a fork directly inside this one once, and skip both if it is empty."""
+        match flattened([fork.body]):
+            case [t.Fork(collection=inner)] if (
+                inner.type in (t.Type.PILES, t.Type.INTS, t.Type.STRS, t.Type.PLAYERS)
+                and self.hazards.is_total(inner)
+                and not uses(inner, fork.binding)
+                and not goes_on
+            ):
+                self.evaluated[inner] = self.members(inner)
+                with self.f.when(self.evaluated[inner].count().ne(0)):
+                    yield
+                del self.evaluated[inner]
+            case _:
+                yield
 
     def all_hold(self, tests: Sequence[t.Expr]) -> Value:
         return reduce(and_, map(self.value, tests), self.f.constant(1, 1))
@@ -215,6 +251,14 @@ def leading_guards(statement: t.Stmt) -> tuple[list[t.Expr], t.Stmt]:
         case [only]:
             return [], only
     return [], statement
+
+
+def _innermost(statement: t.Stmt) -> t.Stmt:
+    """What forks that directly hold one another finally do."""
+    match flattened([statement]):
+        case [t.Fork() as fork]:
+            return _innermost(fork.body)
+    return statement
 
 
 def _copies(statement: t.Stmt) -> int:

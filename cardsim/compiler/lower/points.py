@@ -86,6 +86,24 @@ class Points:
             result |= cards & table[needed.at_least(low).at_most(high + 1) - low]
         return result
 
+    def may_group(self, cards: Value | None, length: Value, *, in_runs: bool) -> Value:
+        """False if these cards surely make no run, or no tuple, of this length. Most hands make none."""
+        table = self._tables.level_bits()
+        if cards is None or table is None or length.known is None or not 2 <= length.known <= 8:
+            return self._f.constant(1, 1)
+        level_of = self._f.table(table, 64).at(self._version * self._layout.deck)
+        held = [self._f.variable(0) for _ in range(1 if in_runs else length.known)]  # once, twice, and so on
+        with bits.each(cards) as card:
+            level = level_of[card]
+            for times in held:
+                before = times.get()
+                times.set(before | level)
+                level &= before
+        found = held[-1].get()
+        for _ in range(length.known - 1 if in_runs else 0):
+            found &= found >> 1
+        return found.ne(0)
+
     def _by_version(self, masks: list[int]) -> Value:
         return self._f.table(masks, self._layout.mask_bits)[self._version]
 

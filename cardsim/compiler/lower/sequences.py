@@ -9,7 +9,7 @@ from typing import Any
 
 from cardsim.compiler import bits
 from cardsim.compiler.ir import Value, Variable
-from cardsim.compiler.layout import Shape
+from cardsim.compiler.layout import Shape, cell_field
 from cardsim.compiler.lower.scalars import Scalars
 from cardsim.compiler.lower.values import Card, Cards, Homes, Listing
 from cardsim.compiler.routines import grouping
@@ -189,7 +189,14 @@ class Sequences(Scalars):
         offset = self.f.constant(0) if node.index is None else self.value(node.index) - allowed.start
         if self.hazards.can_stop(node):
             self.stop_if(~offset.is_index_into(len(allowed)), Cause.PILE_INDEX, node)
-        return Pile(first.number + first.family.indexes.index(allowed.start) + offset, first.family)
+        slot = offset + first.family.indexes.index(allowed.start)
+        if first.family in self.layout.scanned:
+            reach = self.storage.field(f"reach {cell_field(first.family)}")
+            reach[0], reach[1] = (
+                reach[0].at_least(len(first.family.indexes) - slot),
+                reach[1].at_least(slot + 1),
+            )
+        return Pile(first.number + slot, first.family)
 
     def first_pile(self, node: t.Pile | t.Indexed) -> Any:
         """The pile with the lowest index among those of this owner, kind and name."""
