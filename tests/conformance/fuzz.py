@@ -103,7 +103,9 @@ def main():
     seeds = range(options.first, (options.last or options.first) + 1)
     games = [(options.file, options.file.read_text())] if options.file else ((n, generate(n)) for n in seeds)
     failed = []
-    for label, text in games:
+    for done, (label, text) in enumerate(games):
+        if done and done % 25 == 0:
+            print(f"{done} games checked", file=sys.stderr)
         if found := failure(text, list(CHECKS)):
             failed.append(label)
             print(f"=== {label} fails '{found[0]}': {found[1]}", flush=True)
