@@ -12,7 +12,9 @@ import typer
 from cardsim._version import __version__
 from cardsim.cli.check import check
 from cardsim.cli.compare import compare
+from cardsim.cli.library import games, new
 from cardsim.cli.output import FAULT, WRONG_USAGE, tell, tell_error
+from cardsim.cli.report import report
 from cardsim.cli.simulate import simulate
 from cardsim.language.errors import CardsimError, UsageError
 
@@ -23,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in check, simulate, compare:
+for command in check, simulate, compare, report, games, new:
     app.command()(command)
 
 

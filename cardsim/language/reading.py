@@ -18,6 +18,7 @@ from cardsim.language.decoding import read_source, text_source
 from cardsim.language.errors import Diagnostic, RulesError, Source
 from cardsim.language.files import find_game
 from cardsim.language.findings import Findings
+from cardsim.language.header import warn_of_unclaimed_seats
 from cardsim.language.limits import Limits
 from cardsim.language.parentheses import Tracer
 from cardsim.language.size import refuse_vast_naming
@@ -82,6 +83,8 @@ def _checked(
             raise
         if rest:
             findings.warn(rest.position, "this comes after the end of the game, and is ignored; remove it")
+        if seats or settings:
+            warn_of_unclaimed_seats(rules.seats, findings)
         refuse_vast_naming(rules, findings)
         try:
             analysis = analyse(rules)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cardsim.studies.comparison import Comparison
 
-__all__ = ["write_comparison"]
+__all__ = ["rebuild_comparison", "write_comparison"]
 
 
 def write_comparison(comparison: Comparison, folder: str | PathLike[str]) -> Path:
@@ -21,6 +21,12 @@ def write_comparison(comparison: Comparison, folder: str | PathLike[str]) -> Pat
     for name, rows in tables.items():
         _write(Path(folder, name), csv_text(rows))
     return _write(Path(folder, "index.html"), comparison_page(comparison, list(tables)))
+
+
+def rebuild_comparison(folder: Path) -> Path:
+    from cardsim.studies.comparison import reopen
+
+    return write_comparison(reopen(folder), folder)
 
 
 def _write(path: Path, text: str) -> Path:

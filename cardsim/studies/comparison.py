@@ -5,16 +5,29 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.language.errors import UsageError
 from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.conventions import Convention, convention_named
+from cardsim.records.manifest import Manifest
 from cardsim.runs.execute import Progress, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
-from cardsim.studies.experiments import experiments, merged
+from cardsim.runs.stored import stored_outcome, stored_plans
+from cardsim.studies.experiments import (
+    LONE,
+    RANDOM,
+    SKILLED,
+    LonePlay,
+    RandomPlay,
+    SkilledPlay,
+    experiments,
+    merged,
+)
 from cardsim.studies.profile import Profile
 
 if TYPE_CHECKING:
@@ -100,6 +113,22 @@ def compare(
     return Comparison(
         profiles, count, seed, chosen, tuple(replace(outcome, digests=[]) for outcome in outcomes)
     )
+
+
+def reopen(folder: Path) -> Comparison:
+    """The comparison stored in a folder, from its records alone."""
+    manifest = Manifest.read(folder)
+    chosen = convention_named(manifest.study.get("convention", ""))
+    by_label: dict[str, dict[str, Outcome[Any]]] = {}
+    for stored, plan in zip(manifest.experiments, stored_plans(folder, manifest), strict=True):
+        label, _, name = plan.name.rpartition("/")
+        digest = partial(
+            {RANDOM: RandomPlay.of, LONE: LonePlay.of, SKILLED: SkilledPlay.of}[name], convention=chosen
+        )
+        by_label.setdefault(label, {})[name] = stored_outcome(folder, stored, plan, digest, merged)
+    profiles = tuple(Profile.of(label, chosen, group) for label, group in by_label.items())
+    outcomes = tuple(replace(each, digests=[]) for group in by_label.values() for each in group.values())
+    return Comparison(profiles, outcomes[-1].plan.games, outcomes[0].plan.seed, chosen, outcomes)
 
 
 def distinct_labels(games: Sequence[Game]) -> list[str]:

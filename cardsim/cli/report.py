@@ -1,0 +1,25 @@
+"""`cardsim report`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from cardsim.cli import options
+from cardsim.cli.output import show, show_json
+
+
+def report(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a stored run.")],
+    as_json: options.Json = False,
+) -> None:
+    """Write a stored run's report again, from its records alone."""
+    from cardsim.report.rebuild import rebuild
+
+    page = rebuild(folder)
+    if as_json:
+        show_json({"report": str(page)})
+    else:
+        show(f"Report: {page}")

@@ -1,0 +1,33 @@
+"""Writing a stored study's report again, from its records alone."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from cardsim.language.errors import UsageError
+from cardsim.records.folder import claimed
+from cardsim.records.manifest import Manifest
+
+# By the `kind` of study in the manifest: a function that takes the folder, writes its report and returns
+# the page's path. `cardsim.runs.stored` reads the plans and outcomes back for it.
+REBUILDERS = {
+    "compare": "cardsim.report:rebuild_comparison",
+}
+
+
+def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
+    """Write the report of the study in `folder`, and return the page's path. `options` go to its function."""
+    path = Path(folder).expanduser()
+    kind = Manifest.read(path).study.get("kind")
+    if not isinstance(kind, str) or kind not in REBUILDERS:
+        raise UsageError(
+            f"{path} holds a run of {kind!r}, which has no report; these have one: {', '.join(REBUILDERS)}"
+        )
+    if options and kind != "compare":
+        raise UsageError(f"only a comparison takes {' or '.join(options)}, and {path} holds a {kind}")
+    with claimed(path):
+        page: Path = resolve_name(REBUILDERS[kind])(path, **options)
+    return page
