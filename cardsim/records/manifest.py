@@ -15,6 +15,7 @@ MANIFEST = "manifest.json"
 RECORDS = "records"
 FORMAT = "cardsim-run"
 FORMAT_VERSION = 1
+MOST_SEATS = 250
 
 _FOLDER_NAME = re.compile(r"[a-z0-9-]+")
 
@@ -131,5 +132,7 @@ def _check_experiments(experiments: list[Experiment]) -> None:
     for experiment in experiments:
         if not _FOLDER_NAME.fullmatch(experiment.folder):
             raise ValueError(f"{experiment.folder!r} is not the name of an experiment's folder")
-        if not 1 <= experiment.seats <= len(experiment.players):
+        # Where players rotate, as in a tournament, one may fill several seats.
+        most = MOST_SEATS if experiment.rotate and experiment.players else len(experiment.players)
+        if not 1 <= experiment.seats <= most:
             raise ValueError(f"the players of {experiment.name} do not fill its seats")

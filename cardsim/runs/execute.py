@@ -35,6 +35,7 @@ def execute(
     out: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
     study: Mapping[str, Any] | None = None,
+    only: Sequence[range] | None = None,
 ) -> list[Outcome[T]]:
     """Play the plans on one pool, and give an outcome for each, in their order.
 
@@ -47,6 +48,7 @@ def execute(
     With `out`, batches are stored there as they finish, and those already there are read and digested
     instead of played. `study` is JSON that says what the plans are for, such as
     `{"kind": "compare", "convention": "blog"}`; it is stored, and must match for a run to be resumed.
+    `only` gives each plan a range outside which nothing is played, for a study that goes in stages.
     `workers` is at most how many processes play; the default is one for each core.
     """
     if workers is not None:
@@ -67,6 +69,9 @@ def execute(
                 for games, batch in store.recover(index):
                     gathered[index].add(games, [job.digest(batch)], Tally.of(batch))
                     stored[index].append(games)
+        for plan, games, skipped in zip(plans, only or (), stored, strict=False):
+            skipped += [range(games.start), range(games.stop, plan.games)]
+            skipped.sort(key=lambda part: part.start)
         schedule = Schedule(plans, stored)
         if progress:
             progress(schedule.status())

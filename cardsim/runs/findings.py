@@ -58,7 +58,8 @@ def command_for(plan: Plan, number: int) -> str:
     names = [_spec(plan.players[index]) for index in plan.seating(np.array([number]))[0]]
     while len(names) > 1 and names[-1] == names[-2]:
         names.pop()
-    words += ["--players", ",".join(names), "--seed", str(plan.seed), "--game", str(number)]
+    deal = plan.deals(np.array([number]))[0]  # in a simulation, game k has deal k
+    words += ["--players", ",".join(names), "--seed", str(plan.seed), "--game", str(deal)]
     return quoted(words)
 
 

@@ -48,10 +48,18 @@ class Plan:
         object.__setattr__(self, "seed", whole_number("the seed", self.seed, 0, MAX_SEED))
         kept = whole_number("the number of games that keep decisions", self.keep_decisions, 0, MAX_GAMES)
         object.__setattr__(self, "keep_decisions", min(kept, self.games))
+        self._check_players()
+
+    def _check_players(self) -> None:
         if len(self.players) != self.game.seats:
             raise UsageError(
                 f"{self.game.name} has {self.game.seats} seats, but {len(self.players)} players were given"
             )
+
+    @property
+    def names(self) -> list[str]:
+        """The players, as the records call them."""
+        return [player.name for player in self.players]
 
     def deals(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
         """The deal of each of these games."""

@@ -58,7 +58,7 @@ def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest
             higher_wins=plan.game.rules.higher_wins,
             settings=settings_of(plan.game),
             limits=asdict(plan.game.rules.limits),
-            players=[player.name for player in plan.players],
+            players=plan.names,
             player_settings=[_settings(player) for player in plan.players],
             seed=plan.seed,
             games=plan.games,
