@@ -6,7 +6,7 @@ from itertools import islice
 
 from cardsim.language.analysis import Analysis
 from cardsim.language.findings import MOST_OF_A_SEVERITY, Findings
-from cardsim.language.slips import attributes, dealing, flow, places
+from cardsim.language.slips import attributes, dealing, flow, places, secrets
 from cardsim.language.tree import Rules
 
 _SEARCHES = (
@@ -20,6 +20,7 @@ _SEARCHES = (
     flow.endless_stages,
     flow.certain_faults,
     flow.certain_ties,
+    secrets.telling_options,
 )
 
 
