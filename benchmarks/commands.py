@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 from time import perf_counter
@@ -27,8 +28,10 @@ class Probed(NamedTuple):
 
 def python(*arguments: object) -> Ran:
     words = [str(argument) for argument in arguments]
+    # An installed package has its bytecode; without any, every start would parse cardsim's source again.
+    variables = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     cpu, wall = _children_cpu(), perf_counter()
-    done = subprocess.run([sys.executable, *words], cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, *words], cwd=ROOT, env=variables, capture_output=True, text=True)
     if done.returncode:
         raise Wrong(f"`python {' '.join(words)}` ended with status {done.returncode}: {done.stderr.strip()}")
     return Ran(_children_cpu() - cpu, perf_counter() - wall, done.stdout, done.stderr)

@@ -3,33 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from pathlib import Path
+from time import process_time
 
 import numpy as np
 
-from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_least, at_most, duration, figure
+from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_least, at_most, duration
 from benchmarks.commands import probed, simulate, tenfold
 from benchmarks.openspiel import Rival
 from benchmarks.probe import native_time
-from benchmarks.timing import cores, in_turns, race
+from benchmarks.timing import cores, cost, in_turns
+from cardsim import cli
 from cardsim.compiler import program_for
 from cardsim.engine import Game
 from cardsim.runs.tasks import BATCH_GAMES
 
 
 def monte_carlo(bench: Bench) -> Iterator[Row]:
-    file, rival, games = bench.public_file(HEARTS), Rival(HEARTS), bench.size(2000, 500)
-    simulate(file, "mc", 1)
-    start, playout, whole = in_turns(
-        bench.size(3, 1),
-        lambda: simulate(file, "mc", 1).cpu,
-        lambda: race(bench, rival.playouts, turns=9)[0],
-        lambda: simulate(file, "mc", games + 1).cpu,
+    file, rival = bench.public_file(HEARTS), Rival(HEARTS)
+    _command(file, "mc", 1)
+    game, playout = in_turns(
+        bench.size(15, 3), lambda: _per_game(file, "mc", 300), lambda: cost(rival.playouts, 200)
     )
     yield at_most(
         "A Hearts game of four `mc` players, in OpenSpiel playouts",
-        (whole - start) / games / playout,
-        f"{duration((whole - start) / games)} against {duration(playout)}; "
-        f"{figure(whole / games / playout)} with start-up spread over {games:,} games",
+        game / playout,
+        f"{duration(game)} against {duration(playout)}, without start-up",
         120,
         50,
         unit="",
@@ -37,22 +38,34 @@ def monte_carlo(bench: Bench) -> Iterator[Row]:
 
 
 def overhead(bench: Bench) -> Iterator[Row]:
-    file, game, batches = bench.public_file(HEARTS), bench.public_game(HEARTS), bench.size(128, 32)
+    file, game, batches = bench.public_file(HEARTS), bench.public_game(HEARTS), 24
     games = batches * BATCH_GAMES
-    _bare_loop(game, 1)
-    start, bare, whole = in_turns(
-        bench.size(3, 1),
-        lambda: simulate(file, "random", 1).cpu,
-        lambda: _bare_loop(game, batches),
-        lambda: simulate(file, "random", games + 1).cpu,
+    _command(file, "random", 1)
+    whole, bare = in_turns(
+        bench.size(15, 3), lambda: _per_game(file, "random", games), lambda: _bare_loop(game, batches) / games
     )
     yield at_most(
         "`simulate` with random players, cost against the bare native loop",
-        (whole - start) / bare,
-        f"{duration((whole - start) / games)} against {duration(bare / games)} a game with its deal; "
-        f"{figure(whole / bare)}× with start-up spread over {games:,} games",
+        whole / bare,
+        f"{duration(whole)} against {duration(bare)} a Hearts game with its deal, without start-up",
         1.25,
     )
+
+
+def _per_game(file: Path, players: str, games: int) -> float:
+    return (_command(file, players, games + 1) - _command(file, players, 1)) / games
+
+
+def _command(file: Path, players: str, games: int) -> float:
+    """CPU seconds of the whole command, run in this process so that the two sides can take short turns."""
+    began = process_time()
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as errors:
+        try:
+            cli.main(["simulate", str(file), "--players", players, "--games", str(games), "--workers", "1"])
+        except SystemExit as end:
+            if end.code:
+                raise Wrong(f"`cardsim simulate {file}` failed: {errors.getvalue().strip()}") from None
+    return process_time() - began
 
 
 def _bare_loop(game: Game, batches: int) -> float:
@@ -80,7 +93,8 @@ def workers(bench: Bench) -> Iterator[Row]:
     yield at_least(
         "Two workers, speed against one",
         alone / together,
-        f"{duration(together)} against {duration(alone)} of wall time for {games:,} `mc` games of `hearts`",
+        f"{duration(together)} against {duration(alone)} of wall time for {games:,} `mc` games of `hearts`; "
+        f"the runs had {runs[1].cpu / runs[1].wall:.2f} and {one.cpu / one.wall:.2f} cores",
         1.8,
     )
 

@@ -25,7 +25,7 @@ DEALS = 64
 def race(bench: Bench, *sides: Side, turns: int = 15, seconds: float = 0.04) -> list[float]:
     """Each side's CPU seconds for a unit of work: the median over turns of about `seconds` each."""
     sizes = [_size_for(side, bench.size(seconds, 0.01)) for side in sides]
-    timed = [partial(_cost, side, size) for side, size in zip(sides, sizes, strict=True)]
+    timed = [partial(cost, side, size) for side, size in zip(sides, sizes, strict=True)]
     return in_turns(bench.size(turns, 3), *timed)
 
 
@@ -35,7 +35,7 @@ def in_turns(turns: int, *measures: Callable[[], float]) -> list[float]:
     return [median(values) for values in zip(*rounds, strict=True)]
 
 
-def _cost(side: Side, size: int) -> float:
+def cost(side: Side, size: int) -> float:
     began = process_time()
     units = side(size)
     return (process_time() - began) / units
