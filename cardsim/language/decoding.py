@@ -39,7 +39,7 @@ def read_source(path: Path, limits: Limits) -> Source:
     for signature, description in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise _refusal(str(path), f"this is {description}; save the rules as plain text")
-    return _plain_source(_decode(data), str(path))
+    return _plain_source(decode(data), str(path))
 
 
 def text_source(text: str, path: str, limits: Limits) -> Source:
@@ -49,7 +49,7 @@ def text_source(text: str, path: str, limits: Limits) -> Source:
     return _plain_source(text, path)
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return data.decode(encoding, "replace")
