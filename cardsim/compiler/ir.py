@@ -14,6 +14,10 @@ from dataclasses import dataclass, replace
 # Random play defeats the branch predictor, so LLVM must not turn selects and combined tests into branches.
 _UNPREDICTABLE = ", !unpredictable !{}"
 
+# Optimising takes more than linear time, so a huge function runs slowly instead of compiling for minutes.
+_MOST_OPTIMISED_LINES = 15_000
+_MOST_OPTIMISED_LOOP_DEPTH = 12
+
 _FOLDS: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -234,7 +238,7 @@ class Function:
         self._head = f"i64 @{name}({', '.join(declared)}) nounwind mustprogress {attributes}"
         self._locals: list[str] = []
         self._lines: list[str] = []
-        self._count = 0
+        self._count = self._loop_depth = self._deepest_loop = 0
 
     def number(self, parameter: str) -> Value:
         return Value(self, 64, f"%{parameter}")
@@ -353,9 +357,12 @@ class Function:
         """A loop that runs until a jump to the label it gives."""
         start = self.label()
         self.place(start)
+        self._loop_depth += 1
+        self._deepest_loop = max(self._deepest_loop, self._loop_depth)
         with self.block() as end:
             yield end
             self.goto(start)
+        self._loop_depth -= 1
 
     @contextmanager
     def loop(self, stop: Value | int, start: Value | int = 0) -> Iterator[Value]:
@@ -367,7 +374,9 @@ class Function:
             counter.set(index + 1)
 
     def __str__(self) -> str:
-        return "\n".join([f"define {self._head} {{", *self._locals, *self._lines, "unreachable\n}"])
+        huge = len(self._lines) > _MOST_OPTIMISED_LINES or self._deepest_loop > _MOST_OPTIMISED_LOOP_DEPTH
+        head = f"{self._head} noinline optnone" if huge else self._head
+        return "\n".join([f"define {head} {{", *self._locals, *self._lines, "unreachable\n}"])
 
 
 class Module:

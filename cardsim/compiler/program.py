@@ -242,14 +242,20 @@ class Program:
 def _interruptibly(space: _Workspace, call: Callable[[], object], *buffers: object) -> None:
     """Make a long native call on a thread, as Python handles Ctrl-C only between its own instructions."""
 
+    done = threading.Event()  # an interrupted `join` can take the thread for finished
+
     def work(*kept_alive: object) -> None:
-        call()
+        try:
+            call()
+        finally:
+            done.set()
 
     thread = threading.Thread(target=work, args=(space, *buffers), daemon=True)
     thread.start()
     try:
-        while thread.is_alive():
-            thread.join(0.1)  # an endless wait cannot be interrupted on Windows
+        while not done.wait(0.1):  # an endless wait cannot be interrupted on Windows
+            pass
+        thread.join()
     except BaseException:
         space.run[Run.INTERRUPTED] = 1
         thread.join(1)

@@ -91,7 +91,7 @@ def _start_pass(actor: Actor, stages: list[t.Stage], *, first: bool) -> None:
         table.block.pop()
         table.block[-1] += 1
         return
-    actor.spend(stage, 1)
+    actor.pay(stage, 1)
     table.block[-1] = 0
     if first:
         return

@@ -91,10 +91,7 @@ class Evaluator:
             yield member
 
     def pay(self, node: t.Node, count: int, priced_by: t.Binding | None = None) -> None:
-        self.spend(node, count * self.facts.steps.prices.get(priced_by or node, 0))
-
-    def spend(self, node: t.Node, steps: int) -> None:
-        self.meter.left -= steps
+        self.meter.left -= count * self.facts.steps.prices.get(priced_by or node, 0)
         if self.meter.left < 0:
             raise Stop(Cause.STEPS, node)
 

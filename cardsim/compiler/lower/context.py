@@ -85,14 +85,11 @@ class Context(ABC):
         self.stop_if(~number.is_index_into(count), Cause.OUT_OF_RANGE, node)
         return number
 
-    def spend(self, node: t.Node, steps: Value | int) -> None:
-        self.steps.set(self.steps.get() - steps)
-        self.stop_if(self.steps.get() < 0, Cause.STEPS, node)
-
     def pay(self, node: t.Node, count: Callable[[], Value]) -> None:
         priced_by = node.binding if isinstance(node, t.Loop) else node
         if price := self.facts.steps.prices.get(priced_by):
-            self.spend(node, count() * price)
+            self.steps.set(self.steps.get() - count() * price)
+            self.stop_if(self.steps.get() < 0, Cause.STEPS, node)
 
     def rounds(self, loop: t.Loop, *, lasting: bool = False) -> Members:
         """The members of a loop, paid for."""

@@ -124,11 +124,11 @@ class Control(Choices):
             if of_players:
                 queued[0] = 0
             self.f.goto_if(self.value(stage.end), over)
-            self.spend(stage, 1)
+            self.pay(stage, lambda: self.f.constant(1))
             with self.f.forever():
                 self._blocks(stage.blocks, stages, decide)
                 self.f.goto_if(self.value(stage.end), over)
-                self.spend(stage, 1)
+                self.pay(stage, lambda: self.f.constant(1))
                 turn[0] = (
                     self.next_seat() if of_players else self.turned(self.team(), 1, len(self.rules.teams))
                 )

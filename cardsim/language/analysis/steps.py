@@ -1,8 +1,8 @@
 """What counts toward the limit on steps, in terms of the source, so that both engines count alike.
 
-Each pass of a stage is a step. So is each round of a loop that could be long, paid for when the loop
-starts, and each group that `subsets`, `tuples` or `runs` makes. Loops that are sure to be short are
-free, which keeps the counting out of most games' inner loops.
+Each pass of a stage is paid for in steps. So is each round of a loop that could be long, when the loop
+starts, and each group that `subsets`, `tuples` or `runs` makes. The price follows the work, so the limit
+bounds time. Loops that are sure to be short are free, which keeps the counting out of most games.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from cardsim.language.analysis.bounds import Bounds
 from cardsim.language.analysis.forks import Forks
 
 FREE_WORK = 4096  # nodes that one loop may visit in all without being counted
+WORK_PER_STEP = 16
 
 
 class Steps:
@@ -35,8 +36,15 @@ class Steps:
             return self._loop_work(node, followed_by_fork)
         work = 1 + sum(self._work(child, followed_by_fork=followed_by_fork) for child in t.children(node))
         match node:
+            case t.Stage():
+                self.prices[node] = 1 + work // WORK_PER_STEP
+                return 1
+            case t.Choice():
+                return 1  # the count starts afresh after it
+            case t.Shuffle():
+                return work + self._bounds.size(node.pile)
             case t.Subsets() | t.Tuples() | t.Runs() if self._bounds.size(node) > 64:
-                self.prices[node] = 1 + self._bounds.width(node) // 256
+                self.prices[node] = 1 + self._bounds.width(node) // WORK_PER_STEP
                 return work + self._bounds.size(node.cards)
             case t.Combine():
                 return work + self._bounds.volume(node.groups) // 8
@@ -57,6 +65,6 @@ class Steps:
         head_work = self._work(head, followed_by_fork=False)
         # Forks in a row multiply the paths, however short each one is.
         if rounds * body > FREE_WORK or (is_fork and followed_by_fork):
-            self.prices[paid_by] = 1 + body // FREE_WORK
+            self.prices[paid_by] = 1 + body // WORK_PER_STEP
             return 1 + head_work
         return 1 + head_work + rounds * body
