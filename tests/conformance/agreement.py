@@ -10,6 +10,7 @@ from conformance.generator import generate
 
 from cardsim.engine import Game, Random
 from cardsim.interpreter.expressions import Evaluator
+from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.streams import Stream, deal_key, split
 from cardsim.language import parse_rules
 from cardsim.language.analysis import analyse
@@ -86,9 +87,11 @@ def steps_differ(rules, game):
         where = f"game {game}, step {step}"
         if difference := _moments_differ(where, expected, found):
             return difference
-        if step in (0, 3) and expected.keys:
-            worlds = [moment.redealt(step % rules.seats, Stream(step)) for moment in (expected, found)]
-            if difference := _moments_differ(f"{where}, sample", *worlds):
+        for memory in Memory if step % 3 == 0 and step <= 12 and expected.keys else ():
+            worlds = [
+                moment.redealt(step % rules.seats, Stream(step), memory) for moment in (expected, found)
+            ]
+            if difference := _moments_differ(f"{where}, sample with {memory.name}", *worlds):
                 return difference
         if step == 2 and expected.keys:
             ends = [moment.played_out(7, split(step, rules.seats)[1]) for moment in (expected, found)]
@@ -100,7 +103,8 @@ def steps_differ(rules, game):
 def late_estimates_differ(rules, game, *, rollouts, decisions):
     """Rollouts at the last few decisions, where they are short."""
     for expected, found in reversed(list(walk(rules, game))[-decisions - 1 : -1]):
-        want, got = (moment.estimates(Random(game).stream, rollouts) for moment in (expected, found))
+        memory = Memory(expected.decisions % len(Memory))
+        want, got = (moment.estimates(Random(game).stream, rollouts, memory) for moment in (expected, found))
         if want != got:
             return _report(f"game {game}, estimates after {expected.decisions} decisions", want, got)
     return None
@@ -159,6 +163,15 @@ CHECKS = {
     "estimates": lambda rules: late_estimates_differ(rules, 0, rollouts=2, decisions=3),
     "mc": _each_game(
         lambda rules, game: batches_differ(rules, ["mc:rollouts=2", "random"], [game], keep=game == 0), 2
+    ),
+    "memories": _each_game(
+        lambda rules, game: batches_differ(
+            rules,
+            [f"mc:rollouts=1:memory={memory}" for memory in ("infer", "none", "seen")],
+            [game],
+            keep=True,
+        ),
+        2,
     ),
 }
 

@@ -31,7 +31,8 @@ def test_every_form_and_every_cause_has_a_program():
     used = {type(node) for rules in programs for node in tree.walk(rules)}
     assert kinds - used == {tree.Node, tree.Expr, tree.Stmt}
     stated = [one for rules in programs for one in expectations(rules.source.text)]
-    assert {Cause[one.value] for one in stated if one.subject == "stop"} == set(Cause) - {Cause.NONE}
+    of_rules = {cause for cause in Cause if cause and not cause.is_forfeit}
+    assert {Cause[one.value] for one in stated if one.subject == "stop"} == of_rules
 
 
 def test_a_wrong_expectation_is_noticed():

@@ -116,7 +116,7 @@ def test_the_command_on_the_page_of_limits():
 
 
 def test_every_fault_is_listed():
-    faults = [cause.name.lower() for cause in Cause if cause and not cause.is_limit]
+    faults = [cause.name.lower() for cause in Cause if cause and not (cause.is_limit or cause.is_forfeit)]
     assert [name for (name,) in rows("limits.md", "Cause")] == faults
 
 
