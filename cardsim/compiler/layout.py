@@ -49,6 +49,7 @@ class Run(IntEnum):
     OPTION_SUM = auto()
     PLAYOUT = auto()  # the address of that function, which lives in another module
     PLAYOUT_SCRATCH = auto()
+    WATCH = auto()  # the address of the record that leads to the seats' minds, or 0
     STREAMS = auto()
 
 
@@ -60,6 +61,7 @@ class Job(IntEnum):
     PLAYED = auto()
     KEEPING = auto()  # 1 if decisions and estimates are kept
     ROLLOUTS = auto()  # the address of each player's
+    MEMORIES = auto()  # likewise
     DECISION_ROWS = auto()  # an address, the rows it has room for, and those filled
     DECISION_ROOM = auto()
     DECISIONS = auto()

@@ -1,20 +1,35 @@
-"""The two modules of native code that a game compiles to."""
+"""The modules of native code that a game compiles to, and the one that games share."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from cardsim.compiler.ir import Module
+from cardsim.compiler.knowledge.deduction import write_deduce
+from cardsim.compiler.knowledge.translation import translate
+from cardsim.compiler.knowledge.watch import METHODS
+from cardsim.compiler.knowledge.watching import Watched, write_events, write_take
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.control import write_advance, write_apply, write_playout
 from cardsim.compiler.routines.batches import write_games, write_random_games, write_repeat_playouts
 from cardsim.compiler.routines.monte_carlo import write_estimate, write_sample
+from cardsim.interpreter.knowledge.portable import Room
 
 # Random play needs only the first, so it waits for half the compiling.
 CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
     "playing": [write_playout, write_random_games, write_repeat_playouts],
-    "stepping": [write_advance, write_apply, write_sample, write_estimate, write_games],
+    "stepping": [
+        write_events,
+        partial(write_advance, lowering=Watched),
+        partial(write_apply, lowering=Watched),
+        write_take,
+        write_sample,
+        write_estimate,
+        write_games,
+    ],
+    "deducing": [write_deduce],
 }
 _FRAMES_FOR_EACH_LEVEL = 40
 
@@ -29,4 +44,12 @@ def module_text(name: str, layout: Layout, *, has_pdep: bool) -> str:
     finally:
         sys.setrecursionlimit(depth)
     module.function("scratch_size").give(module.scratch_size)
+    return str(module)
+
+
+def knowledge_text(room: Room, *, has_pdep: bool) -> str:
+    """The methods of minds and samplers, which serve every game that fits the room."""
+    module = Module(has_pdep=has_pdep)
+    for kind, method in METHODS.values():
+        translate(module, kind, method, room)
     return str(module)

@@ -13,9 +13,16 @@ from numpy.typing import NDArray
 
 from cardsim.compiler.cache import cached
 from cardsim.compiler.codec import empty_state
+from cardsim.compiler.knowledge.records import format_of
+from cardsim.compiler.knowledge.watch import METHODS, WatchSpace, Word
 from cardsim.compiler.layout import Job, Layout, Outcome, Run
 from cardsim.compiler.machine import Library, Target, host, machine_code
+from cardsim.interpreter.knowledge.mind import Memory, Mind
+from cardsim.interpreter.knowledge.portable import Room
+from cardsim.interpreter.knowledge.watching import fresh_mind
 from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.table import Table
+from cardsim.language.analysis.tells import tells_of
 from cardsim.language.errors import UsageError
 from cardsim.language.tree import Rules
 from cardsim.records.batch import Batch
@@ -48,6 +55,16 @@ def _program(rules: Rules, target: Target) -> Program:
     return Program(rules, target)
 
 
+@lru_cache(maxsize=64)
+def _knowledge(room: Room, target: Target) -> Library:
+    def compile_module() -> bytes:
+        from cardsim.compiler.modules import knowledge_text
+
+        return machine_code(knowledge_text(room, has_pdep=target.has_pdep), target)
+
+    return Library(cached(repr((room, target)), compile_module), target)
+
+
 def _address(array: NDArray[np.generic]) -> int:
     return int(array.ctypes.data)
 
@@ -59,6 +76,7 @@ class _Workspace:
         self.run = np.zeros(layout.run_size, np.uint64)
         self.state = np.zeros(layout.size, np.uint8)
         self.rows = self._reserve(8 * (layout.most_options + 2) * layout.key_width).view(np.int64)
+        self.watch: WatchSpace | None = None
         self._scratch: dict[Library, NDArray[np.uint8]] = {}
 
     def scratch(self, library: Library) -> int:
@@ -88,20 +106,49 @@ class Program:
     def stepping(self) -> Library:
         return self._load("stepping")
 
-    def prepare(self, *, stepping: bool) -> list[Library]:
-        return [self.playing, self.stepping] if stepping else [self.playing]
+    @cached_property
+    def knowledge(self) -> Library:
+        return _knowledge(Room.of(self.rules), self._target)
+
+    @cached_property
+    def deducing(self) -> Library | None:
+        return self._load("deducing") if tells_of(self.rules) else None
+
+    def prepare(self, *, stepping: bool, memory: Memory = Memory.NONE) -> list[Library | None]:
+        """Compile and cache the code for players with at most this memory."""
+        return [
+            self.playing,
+            self.stepping if stepping else None,
+            self.knowledge if memory else None,
+            self.deducing if memory is Memory.INFER else None,
+        ]
+
+    def fresh_mind(self, table: Table, seat: int) -> bytes:
+        """The mind of a seat that has only just come to the table."""
+        return format_of(Mind, Room.of(self.rules)).packed(fresh_mind(self.rules, table, seat))
+
+    @cached_property
+    def first_minds(self) -> list[bytes]:
+        return [self.fresh_mind(Table(), seat) for seat in range(self.rules.seats)]
 
     def start(self, chance: int) -> Step:
         return self.advance(empty_state(self.layout), chance)
 
     def advance(
-        self, state: bytes, chance: int, *, key: OptionKey | None = None, redeal_for: int | None = None
+        self,
+        state: bytes,
+        chance: int,
+        *,
+        key: OptionKey | None = None,
+        redeal_for: int | None = None,
+        mind: bytes | None = None,
     ) -> Step:
         """Run to the next decision, after a redeal for a seat or after carrying out a listed option."""
         library, width = self.stepping, self.layout.key_width
         with self._workspace(state, chance) as space:
             arguments = _address(space.state), _address(space.run), space.scratch(library)
             if redeal_for is not None:
+                self._link_mind(space, redeal_for, mind)
                 library.call("sample", *arguments, redeal_for)
             if key is not None:
                 space.rows[: len(key) + 1] = key[0], len(key) - 1, *key[1:]
@@ -110,6 +157,28 @@ class Program:
             count = int(space.run[Run.OPTION_COUNT]) if outcome == Outcome.DECIDING else 0
             rows = space.rows[: count * width].reshape(count, width).tolist()
             return self._step(space, outcome, [(row[0], *row[2 : 2 + row[1]]) for row in rows])
+
+    def watch(
+        self, state: bytes, chance: int, keys: Sequence[OptionKey], minds: Sequence[bytes], memory: Memory
+    ) -> list[bytes]:
+        """The seats' minds once they have watched the game run to a decision and on through these options."""
+        library = self.stepping
+        with self._workspace(state, chance) as space:
+            watch = self._link_watch(space, memory)
+            watch.minds.reshape(-1)[:] = np.frombuffer(b"".join(minds), np.uint8)
+            watch.words[Word.MEMORIES :] = memory
+            arguments = (
+                _address(space.state),
+                _address(space.run),
+                space.scratch(library),
+                _address(space.rows),
+            )
+            library.call("advance", *arguments)
+            for key in keys:
+                space.rows[: len(key) + 1] = key[0], len(key) - 1, *key[1:]
+                library.call("take", *arguments)
+                library.call("advance", *arguments)
+            return [mind.tobytes() for mind in watch.minds]
 
     def playout(self, state: bytes, chance: int, streams: Sequence[int]) -> Step:
         with self._workspace(state, chance) as space:
@@ -125,7 +194,13 @@ class Program:
             return self.playing.call("repeat_playouts", *arguments, count)
 
     def estimate(
-        self, state: bytes, keys: Sequence[OptionKey], seat: int, stream: int, rollouts: int
+        self,
+        state: bytes,
+        keys: Sequence[OptionKey],
+        seat: int,
+        stream: int,
+        rollouts: int,
+        mind: bytes | None,
     ) -> tuple[NDArray[np.int64], int]:
         """A row of estimates for each option, and the seat's stream afterwards."""
         estimates = np.zeros((len(keys), estimate_width(self.rules.seats)), np.int64)
@@ -135,6 +210,7 @@ class Program:
                 row[: len(key) + 1] = key[0], len(key) - 1, *key[1:]
             space.run[Run.OPTION_COUNT], space.run[Run.STREAMS + seat] = len(keys), stream
             self._link_playout(space)
+            self._link_mind(space, seat, mind)
             arguments = (
                 _address(space.state),
                 _address(space.run),
@@ -154,8 +230,15 @@ class Program:
         deals: NDArray[np.int64],
         seating: NDArray[np.int16],
         keep_decisions: bool,
+        memories: Sequence[Memory] | None = None,
     ) -> Batch:
-        """Play a batch between built-in players, each given by its rollouts: 0 for the random one."""
+        """Play a batch between built-in players, each given by its rollouts: 0 for the random one.
+
+        Without `memories`, those that search remember what they have seen.
+        """
+        if memories is None:
+            memories = [Memory.SEEN if count else Memory.NONE for count in rollouts]
+        levels = np.array([memory for memory, _ in zip(memories, rollouts, strict=True)], np.int64)
         seats, width = self.rules.seats, estimate_width(self.rules.seats)
         numbers, deals = np.ascontiguousarray(numbers, np.int64), np.ascontiguousarray(deals, np.int64)
         games, budgets = (
@@ -175,10 +258,13 @@ class Program:
             keep_decisions,
             _address(budgets),
         )
+        job[Job.MEMORIES] = _address(levels)
         decisions, estimates = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         room = 1 << 16
         with self._workspace(None, 0) as space:
             arguments = _address(job), _address(space.run)
+            if stepping and any(memories):
+                self._link_watch(space, max(memories))
             if not stepping:
                 library, scratch = self.playing, space.scratch(self.playing)
                 _interruptibly(space, lambda: library.call("random_games", *arguments, scratch), games, job)
@@ -189,7 +275,7 @@ class Program:
                 job[[Job.ESTIMATE_ROWS, Job.ESTIMATE_ROOM, Job.ESTIMATES]] = _address(rows[1]), 4 * room, 0
                 self._link_playout(space)
                 call = partial(library.call, "games", *arguments, scratch, _address(space.rows))
-                _interruptibly(space, call, games, job, budgets, rows)
+                _interruptibly(space, call, games, job, budgets, levels, rows)
                 decisions.append(rows[0][: job[Job.DECISIONS] * DECISION_WIDTH])
                 estimates.append(rows[1][: job[Job.ESTIMATES] * width])
                 room *= 4 if job[Job.PLAYED] == played else 1
@@ -222,6 +308,26 @@ class Program:
             space.scratch(self.playing),
         )
 
+    def _link_watch(self, space: _Workspace, memory: Memory) -> WatchSpace:
+        """Have the run watched by minds with at most this memory."""
+        if space.watch is None:
+            space.watch = WatchSpace(Room.of(self.rules), self.rules.seats)
+            space.watch.fresh_minds.reshape(-1)[:] = np.frombuffer(b"".join(self.first_minds), np.uint8)
+            for word, (_, method) in METHODS.items():
+                space.watch.words[word] = self.knowledge.address(method)
+        words, deducing = space.watch.words, self.deducing if memory is Memory.INFER else None
+        words[Word.DEDUCE] = deducing.address("deduce") if deducing else 0
+        words[Word.DEDUCE_SCRATCH] = space.scratch(deducing) if deducing else 0
+        space.watch.drop_event()
+        space.run[Run.WATCH] = space.watch.address
+        return space.watch
+
+    def _link_mind(self, space: _Workspace, seat: int, mind: bytes | None) -> None:
+        """Have the seat's redeals agree with this mind, if there is one."""
+        if mind is not None:
+            watch = self._link_watch(space, Memory.SEEN)
+            watch.minds[seat], watch.words[Word.MEMORIES + seat] = np.frombuffer(mind, np.uint8), Memory.SEEN
+
     @contextmanager
     def _workspace(self, state: bytes | None, chance: int) -> Iterator[_Workspace]:
         try:
@@ -230,7 +336,7 @@ class Program:
             space = _Workspace(self.layout)
         if state is not None:
             space.state[:] = np.frombuffer(state, np.uint8)
-        space.run[Run.CHANCE] = chance
+        space.run[Run.CHANCE], space.run[Run.WATCH] = chance, 0
         yield space
         self._idle.append(space)  # not after an interruption, when native code may still be using it
 

@@ -13,7 +13,6 @@ from cardsim.engine.moment import Moment
 from cardsim.engine.pieces import Card
 from cardsim.engine.state import State
 from cardsim.interpreter.streams import Stream, deal_key, split
-from cardsim.interpreter.table import Table
 from cardsim.interpreter.words import Words
 from cardsim.language import parse_rules, read_rules
 from cardsim.language.errors import Diagnostic, Source, UsageError
@@ -86,7 +85,7 @@ class Game:
 
     def first_moment(self, chance: Stream) -> Moment:
         if self.engine == "interpreter":
-            return InterpretedMoment(self, Table(), chance)
+            return InterpretedMoment.first(self, chance)
         from cardsim.engine.native import NativeMoment
 
         return NativeMoment.first(self, chance)

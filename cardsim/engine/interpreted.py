@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cardsim.engine.moment import Estimate, Halt, Moment
+from cardsim.engine.past import Past, Standing
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Actor
 from cardsim.interpreter.explain import explain
+from cardsim.interpreter.knowledge.mind import Memory, Mind
+from cardsim.interpreter.knowledge.watching import fresh_mind, watch
 from cardsim.interpreter.options import OptionKey, list_options
-from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS, redeal
+from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS, Redeal
 from cardsim.interpreter.stop import Stop
 from cardsim.interpreter.streams import Stream, split
 from cardsim.interpreter.table import Table
@@ -36,29 +40,51 @@ class InterpretedMoment(Moment):
             self.halt = Halt(stop.cause, stop.node.position, explain(rules, table, stop))
         self.seat, self.decisions, self.chance = table.seat, table.decisions, chance.state
 
+    @classmethod
+    def first(cls, game: Game, chance: Stream) -> Moment:
+        past = Past.at(Standing(Table(), chance.state, {}))
+        moment = cls(game, Table(), chance)
+        moment.past = past
+        return moment
+
     def table(self) -> Table:
         return self._table
 
-    def after(self, key: OptionKey) -> Moment:
+    def _standing(self) -> Standing:
+        return Standing(self._table, self.chance, {})
+
+    def _after(self, key: OptionKey) -> Moment:
         return InterpretedMoment(self.game, self._table.copy(), Stream(self.chance), key)
 
-    def redealt(self, seat: int, chance: Stream) -> Moment:
-        return InterpretedMoment(self.game, redeal(self.game.rules, self._table, seat, chance), chance)
+    def _redealt(self, seat: int, chance: Stream, mind: Mind | None) -> Moment:
+        return InterpretedMoment(
+            self.game, Redeal(self.game.rules, self._table, seat, mind).deal(chance), chance
+        )
+
+    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Mind]:
+        rules = self.game.rules
+        minds = [
+            start.minds[seat].copy() if seat in start.minds else fresh_mind(rules, start.state, seat)
+            for seat in range(rules.seats)
+        ]
+        watch(rules, start.state.copy(), Stream(start.chance), keys, minds, memory)
+        return minds
 
     def played_out(self, chance: int, streams: list[Stream]) -> Moment:
         moment: Moment = self
         if self.keys and chance != self.chance:
             moment = InterpretedMoment(self.game, self._table.copy(), Stream(chance))
         while moment.keys:
-            moment = moment.after(moment.keys[streams[moment.seat].draw(len(moment.keys))])
+            moment = moment._after(moment.keys[streams[moment.seat].draw(len(moment.keys))])
         return moment
 
-    def estimates(self, stream: Stream, rollouts: int) -> list[Estimate]:
+    def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
+        redeal = Redeal(self.game.rules, self._table, self.seat, self.mind(self.seat, memory))
         estimates = []
         for key in self.keys:
             estimate = Estimate(0, [0] * self.game.rules.seats, 0)
             for _ in range(rollouts):
-                if scores := self._rollout(key, stream):
+                if scores := self._rollout(key, stream, redeal):
                     estimate.rollouts += 1
                     estimate.score_sum += scores[self.seat]
                     for seat, rank in enumerate(
@@ -68,11 +94,10 @@ class InterpretedMoment(Moment):
             estimates.append(estimate)
         return estimates
 
-    def _rollout(self, key: OptionKey, stream: Stream) -> tuple[int, ...] | None:
+    def _rollout(self, key: OptionKey, stream: Stream, redeal: Redeal) -> tuple[int, ...] | None:
         for _ in range(SAMPLE_ATTEMPTS):
             chance, streams = split(stream.next(), self.game.rules.seats)
-            world = redeal(self.game.rules, self._table, self.seat, chance)
-            moment = InterpretedMoment(self.game, world, chance, key)
+            moment = InterpretedMoment(self.game, redeal.deal(chance), chance, key)
             if not moment.lacks_option:
                 return moment.played_out(moment.chance, streams).scores
         return None

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cardsim.engine.past import Past, Standing
+from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.options import OptionKey
 from cardsim.interpreter.streams import Stream
 from cardsim.interpreter.table import Table
@@ -48,18 +52,59 @@ class Moment(ABC):
     def table(self) -> Table:
         """The piles, cells and turn. The caller must not change it."""
 
-    @abstractmethod
+    @cached_property
+    def past(self) -> Past:
+        """Unless one is given to it, a moment has none, and its seats know only what they see."""
+        return Past.at(self._standing())
+
     def after(self, key: OptionKey) -> Moment:
         """The next moment, once one of `keys` is carried out."""
+        moment = self._after(key)
+        moment.past = self.past.then(key)
+        return moment
 
-    @abstractmethod
-    def redealt(self, seat: int, chance: Stream) -> Moment:
-        """A world that looks the same to the seat, going on with this stream for its chance."""
+    def mind(self, seat: int, memory: Memory) -> Any:
+        """What the seat knows, in the form that this engine's redeal takes; None without memory."""
+        if memory is Memory.NONE:
+            return None
+        start, keys, watched = self.past
+        done, latest = watched.get(memory, (0, start))
+        if memory not in watched or done < len(keys):
+            latest = self._standing()._replace(
+                minds=dict(enumerate(self._watch(latest, keys[done:], memory)))
+            )
+            watched[memory] = len(keys), latest
+        return latest.minds[seat]
+
+    def redealt(self, seat: int, chance: Stream, memory: Memory) -> Moment:
+        """A world that agrees with what the seat knows, going on with this stream for its chance.
+
+        There the seat still knows that much. What the others really know would give their cards away, so
+        they start from what they see.
+        """
+        mind = self.mind(seat, memory)
+        world = self._redealt(seat, chance, mind)
+        world.past = Past.at(world._standing()._replace(minds={} if mind is None else {seat: mind}))
+        return world
 
     @abstractmethod
     def played_out(self, chance: int, streams: list[Stream]) -> Moment:
         """The end, when every seat plays at random from its stream."""
 
     @abstractmethod
-    def estimates(self, stream: Stream, rollouts: int) -> list[Estimate]:
-        """Random playouts after each option, each in a fresh redeal of what the mover cannot see."""
+    def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
+        """Random playouts after each option, each in a fresh world that agrees with what the mover knows."""
+
+    @abstractmethod
+    def _standing(self) -> Standing:
+        """This moment, without minds."""
+
+    @abstractmethod
+    def _after(self, key: OptionKey) -> Moment: ...
+
+    @abstractmethod
+    def _redealt(self, seat: int, chance: Stream, mind: Any) -> Moment: ...
+
+    @abstractmethod
+    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> Sequence[Any]:
+        """Each seat's mind at this moment, which these options lead to from the start."""

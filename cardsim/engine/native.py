@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cardsim.compiler.codec import StateReader
+from cardsim.compiler.codec import StateReader, empty_state
 from cardsim.compiler.layout import Outcome, stop_parts
 from cardsim.compiler.program import Step, program_for
 from cardsim.engine.moment import Estimate, Halt, Moment
+from cardsim.engine.past import Past, Standing
+from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.options import OptionKey
 from cardsim.interpreter.streams import Stream
 from cardsim.interpreter.table import Table
@@ -32,19 +35,34 @@ class NativeMoment(Moment):
 
     @classmethod
     def first(cls, game: Game, chance: Stream) -> Moment:
-        return cls(game, program_for(game.rules).start(chance.state))
+        program = program_for(game.rules)
+        moment = cls(game, program.start(chance.state))
+        moment.past = Past.at(Standing(empty_state(program.layout), chance.state, {}))
+        return moment
 
     def table(self) -> Table:
         self._table = self._table or self._reader().table()
         return self._table
 
-    def after(self, key: OptionKey) -> Moment:
+    def _standing(self) -> Standing:
+        return Standing(self.state, self.chance, {})
+
+    def _after(self, key: OptionKey) -> Moment:
         return NativeMoment(self.game, program_for(self.game.rules).advance(self.state, self.chance, key=key))
 
-    def redealt(self, seat: int, chance: Stream) -> Moment:
+    def _redealt(self, seat: int, chance: Stream, mind: bytes | None) -> Moment:
         return NativeMoment(
-            self.game, program_for(self.game.rules).advance(self.state, chance.state, redeal_for=seat)
+            self.game,
+            program_for(self.game.rules).advance(self.state, chance.state, redeal_for=seat, mind=mind),
         )
+
+    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[bytes]:
+        program, minds = program_for(self.game.rules), dict(start.minds)
+        if unknown := [seat for seat in range(self.game.seats) if seat not in minds]:
+            table = StateReader(program.layout, start.state).table()
+            for seat in unknown:
+                minds[seat] = program.fresh_mind(table, seat) if table.piles else program.first_minds[seat]
+        return program.watch(start.state, start.chance, keys, [minds[seat] for seat in sorted(minds)], memory)
 
     def played_out(self, chance: int, streams: list[Stream]) -> Moment:
         if not self.keys:
@@ -52,9 +70,9 @@ class NativeMoment(Moment):
         states = [stream.state for stream in streams]
         return NativeMoment(self.game, program_for(self.game.rules).playout(self.state, chance, states))
 
-    def estimates(self, stream: Stream, rollouts: int) -> list[Estimate]:
-        program = program_for(self.game.rules)
-        rows, stream.state = program.estimate(self.state, self.keys, self.seat, stream.state, rollouts)
+    def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
+        program, mind = program_for(self.game.rules), self.mind(self.seat, memory)
+        rows, stream.state = program.estimate(self.state, self.keys, self.seat, stream.state, rollouts, mind)
         return [Estimate(finished, rank_sums, score_sum) for finished, score_sum, *rank_sums in rows.tolist()]
 
     def _reader(self) -> StateReader:

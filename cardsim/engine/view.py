@@ -8,6 +8,7 @@ from typing import Any
 
 from cardsim.engine.moment import Estimate, Moment
 from cardsim.engine.option import Option, options_at
+from cardsim.engine.past import memory_named
 from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 from cardsim.engine.random import Random, random_key
 from cardsim.engine.state import State
@@ -70,16 +71,20 @@ class View:
         scores = self._moment.table().cells.get(self._find("point map", places, name, seat))
         return {card: scores[card.number] if isinstance(scores, tuple) else 0 for card in self.game.cards}
 
-    def sample(self, rng: Any) -> State:
-        """A state that agrees with all that this seat knows, the rest being dealt at random."""
+    def sample(self, rng: Any, memory: str = "seen") -> State:
+        """A state that agrees with all that this seat knows, the rest being dealt at random.
+
+        `memory` is "none" for what it sees now, "seen" for what it has seen, or "infer" for that and what
+        the others' moves prove.
+        """
         if not self._moment.keys:
             raise UsageError("the game is over, so there is nothing to sample")
         chance, streams = split(random_key(rng), self.game.seats)
-        return State(self._moment.redealt(self.seat, chance), streams)
+        return State(self._moment.redealt(self.seat, chance, memory_named(memory)), streams)
 
-    def estimates(self, rng: Random, rollouts: int) -> list[Estimate]:
+    def estimates(self, rng: Random, rollouts: int, memory: str = "seen") -> list[Estimate]:
         """For each option, the outcome of random playouts, each from a fresh sample."""
-        return self._moment.estimates(rng.stream, rollouts) if self.options else []
+        return self._moment.estimates(rng.stream, rollouts, memory_named(memory)) if self.options else []
 
     def __str__(self) -> str:
         shown = [*(pile for pile in self.piles if pile.size), *(cell for cell in self.storage if cell.value)]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from cardsim.interpreter.knowledge.mind import Mind
+from cardsim.interpreter.knowledge.portable import Room
+from cardsim.interpreter.knowledge.sampler import Sampler
 from cardsim.interpreter.streams import Chance, shuffled
 from cardsim.interpreter.table import Table
 from cardsim.language import tree as t
@@ -10,18 +13,35 @@ from cardsim.language.analysis import analyse
 SAMPLE_ATTEMPTS = 8  # worlds drawn in search of one that has the option, before a rollout fails
 
 
-def redeal(rules: t.Rules, table: Table, seat: int, chance: Chance) -> Table:
-    """Every place keeps its back. The result does not depend on where the unseen cards really are."""
-    facts = analyse(rules)
-    hidden = sorted(pile for pile in table.piles if not facts.piles.is_seen(pile, seat))
-    pool = [card for pile in hidden for card in table.piles[pile]]
-    stocks = {
-        back: iter(shuffled((card for card in pool if rules.cards[card].back == back), chance))
-        for back in sorted({rules.cards[card].back for card in pool})
-    }
-    world = table.copy()
-    for pile in hidden:
-        cards = [next(stocks[rules.cards[card].back]) for card in table.piles[pile]]
-        ordered = facts.piles.names[pile].place in facts.order.piles
-        world.piles[pile] = tuple(cards if ordered else sorted(cards))
-    return world
+class Redeal:
+    """The plan is made once for a table and a seat; `deal` then makes any number of worlds from it.
+
+    They agree with the seat's mind, or without one only with what it sees. Every place keeps its back,
+    and nothing depends on where the unseen cards really are. A deal depends on the deals before it.
+    """
+
+    def __init__(self, rules: t.Rules, table: Table, seat: int, mind: Mind | None) -> None:
+        self._rules, self._facts, self._table = rules, analyse(rules), table
+        self._hidden = sorted(pile for pile in table.piles if not self._facts.piles.is_seen(pile, seat))
+        self._pools: dict[str, list[int]] = {}
+        for card in (card for pile in self._hidden for card in table.piles[pile]):
+            self._pools.setdefault(rules.cards[card].back, []).append(card)
+        self._sampler = Sampler(Room.of(rules)) if mind else None
+        if mind and self._sampler and not self._sampler.plan(mind):
+            self._sampler = None
+
+    def deal(self, chance: Chance) -> Table:
+        facts, world = self._facts, self._table.copy()
+        stocks = {back: iter(cards) for back, cards in self._by_back(chance).items()}
+        for pile in self._hidden:
+            cards = [next(stocks[self._rules.cards[card].back]) for card in world.piles[pile]]
+            ordered = facts.piles.names[pile].place in facts.order.piles
+            world.piles[pile] = tuple(cards if ordered else sorted(cards))
+        return world
+
+    def _by_back(self, chance: Chance) -> dict[str, list[int]]:
+        pools = sorted(self._pools.items())
+        if self._sampler and self._sampler.deal(chance):
+            dealt = iter(self._sampler.dealt)
+            return {back: [next(dealt) for _ in pool] for back, pool in pools}
+        return {back: shuffled(pool, chance) for back, pool in pools}

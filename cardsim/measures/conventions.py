@@ -27,7 +27,7 @@ class Convention:
 
 DEFAULT = Convention(
     name="default",
-    player="mc:memory=none",
+    player="mc:memory=seen",
     random_factor=100,
     every_seat=True,
     split_wins=True,

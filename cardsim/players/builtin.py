@@ -6,11 +6,11 @@ from math import inf
 
 from cardsim.engine import Random, View
 from cardsim.engine.moment import Estimate
+from cardsim.engine.past import memory_named
 from cardsim.language.errors import UsageError
 from cardsim.players.player import Decision, Player
 
 MOST_ROLLOUTS = 1_000_000
-MEMORIES = ("none",)
 
 
 class RandomPlayer(Player):
@@ -25,11 +25,10 @@ class MonteCarloPlayer(Player):
 
     _name = "mc"
 
-    def __init__(self, rollouts: int = 10, memory: str = "none") -> None:
+    def __init__(self, rollouts: int = 10, memory: str = "seen") -> None:
         if not (isinstance(rollouts, int) and 1 <= rollouts <= MOST_ROLLOUTS):
             raise UsageError(f"rollouts must be a whole number from 1 to {MOST_ROLLOUTS:,}, not {rollouts!r}")
-        if memory not in MEMORIES:
-            raise UsageError(f"memory must be {' or '.join(MEMORIES)}, not {memory!r}")
+        memory_named(memory)
         self.rollouts = rollouts
         self.memory = memory
 
@@ -37,7 +36,7 @@ class MonteCarloPlayer(Player):
         return self._decide(view, rng).choice
 
     def _decide(self, view: View, rng: Random) -> Decision:
-        estimates = view.estimates(rng, self.rollouts)
+        estimates = view.estimates(rng, self.rollouts, self.memory)
         costs = [_cost(estimate, view) for estimate in estimates]
         least = min(costs)
         tied = [option for option, cost in enumerate(costs) if cost == least]

@@ -82,8 +82,8 @@ def test_only_a_game_clear_of_the_others_is_singled_out(comparison, page, tmp_pa
 
 
 def test_it_says_how_it_was_made(page):
-    assert all(fact in page.text[""] for fact in ("4321", __version__, "default", "mc:memory=none"))
-    assert "no memory" in page.text["method"]
+    assert all(fact in page.text[""] for fact in ("4321", __version__, "default", "mc:memory=seen"))
+    assert "It remembers:" in page.text["method"]
     assert "plain.rcy with DEALT=2" in page.text[section("plain")]
 
 

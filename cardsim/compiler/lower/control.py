@@ -32,8 +32,8 @@ def write_playout(module: Module, layout: Layout) -> None:
     game.finish(report)
 
 
-def write_advance(module: Module, layout: Layout) -> None:
-    game = Control(
+def write_advance(module: Module, layout: Layout, lowering: type[Control]) -> None:
+    game = lowering(
         module.function("advance", "*state", "*run", "*scratch", "*rows", attributes="noinline"), layout
     )
 
@@ -48,8 +48,8 @@ def write_advance(module: Module, layout: Layout) -> None:
     game.finish(game.write_back)
 
 
-def write_apply(module: Module, layout: Layout) -> None:
-    game = Control(
+def write_apply(module: Module, layout: Layout, lowering: type[Control]) -> None:
+    game = lowering(
         module.function("apply", "*state", "*run", "*scratch", "*row", attributes="noinline"), layout
     )
     f, row, resume = game.f, game.f.array("row"), game.storage.field("resume")

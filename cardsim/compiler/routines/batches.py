@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from cardsim.compiler.codec import empty_state
 from cardsim.compiler.ir import Function, Module, Value
+from cardsim.compiler.knowledge.watch import Watch
 from cardsim.compiler.layout import Job, Layout, Outcome, Run, stop_parts
 from cardsim.compiler.routines.monte_carlo import best_option, each_rank
 from cardsim.compiler.routines.random import deal_key, draw_from, split
@@ -79,7 +80,13 @@ def write_games(module: Module, layout: Layout) -> None:
     with games.each() as game:
         decisions, options, rollouts, finished = (f.variable(0) for _ in range(4))
         decision_rows, estimate_rows = f.variable(job[Job.DECISIONS]), f.variable(job[Job.ESTIMATES])
-        outcome = f.variable(0)
+        outcome, watch = f.variable(0), Watch(layout, run)
+        with f.when(watch.is_on):
+            watch.drop_event()
+            with f.loop(seats) as seat:
+                watch.seat_afresh(
+                    seat, f.array_at(job[Job.MEMORIES])[columns["seating"][game * seats + seat]]
+                )
         with f.forever() as over:
             outcome.set(f.call("advance", state, run, games.scratch, rows))
             f.goto_if(outcome.get().ne(Outcome.DECIDING), over)
@@ -110,7 +117,7 @@ def write_games(module: Module, layout: Layout) -> None:
             decision_rows.add(keeping)
             decisions.add(1)
             options.add(count)
-            f.call("apply", state, run, games.scratch, rows.at(choice.get() * layout.key_width))
+            f.call("take", state, run, games.scratch, rows.at(choice.get() * layout.key_width))
         games.record(game, outcome.get(), decisions.get(), options.get())
         columns["rollouts"][game], columns["failed_rollouts"][game] = (
             rollouts.get(),

@@ -36,7 +36,7 @@ def write_sample(module: Module, layout: Layout) -> None:
     f = module.function("sample", "*state", "*run", "*scratch", "seat")
     state, run = f.array("state"), f.array("run")
     chance = f.variable(run[Run.CHANCE])
-    Redeal(f, layout, state, f.number("seat")).deal(state, chance)
+    Redeal(f, layout, state, f.number("seat"), run).deal(state, chance)
     run[Run.CHANCE] = chance.get()
     f.give(0)
 
@@ -60,7 +60,7 @@ def write_estimate(module: Module, layout: Layout) -> None:
         module.scratch(scratch, layout.size, 8).viewed(8),
         module.scratch(scratch, layout.run_size).viewed(64),
     )
-    redeal, stream = Redeal(f, layout, state, seat), f.variable(run[seat + Run.STREAMS])
+    redeal, stream = Redeal(f, layout, state, seat, run), f.variable(run[seat + Run.STREAMS])
 
     with f.loop(run[Run.OPTION_COUNT]) as option:
         row, estimate = f.array("rows").at(option * layout.key_width), f.array("estimates").at(option * width)

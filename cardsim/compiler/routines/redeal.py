@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from cardsim.compiler import bits
 from cardsim.compiler.ir import Array, Function, Value, Variable
+from cardsim.compiler.knowledge.watch import Watch, Word
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.point_maps import mask_of
 from cardsim.compiler.routines.random import shuffle_in
 from cardsim.compiler.storage import Pile, Storage
+from cardsim.interpreter.knowledge.mind import Memory
 
 
 class Redeal:
-    """The plan is made once for a state and a seat; `deal` then makes any number of worlds from it."""
+    """The plan is made once for a state and a seat; `deal` then makes any number of worlds from it.
 
-    def __init__(self, f: Function, layout: Layout, state: Array, seat: Value) -> None:
+    They agree with what the seat knows, at the level of memory that it has in the real game's `run`.
+    """
+
+    def __init__(self, f: Function, layout: Layout, state: Array, seat: Value, run: Array) -> None:
         self._f, self._layout = f, layout
         cards, piles = layout.rules.cards, layout.facts.piles
         backs = sorted({card.back for card in cards})
@@ -22,7 +27,9 @@ class Redeal:
         def room(count: int) -> Array:
             return f.module.scratch(f.array("scratch"), count + 1, 32)
 
-        self._pool, self._shuffled, self._dealt = room(layout.deck), room(layout.deck), room(layout.deck)
+        self._pool, self._dealt = room(layout.deck), room(layout.deck)
+        self._shuffled = f.module.scratch(f.array("scratch"), layout.deck + 1).viewed(64)
+        self._stream = f.module.scratch(f.array("scratch"), 1).viewed(64)
         self._sources = room(layout.deck)  # for each hidden place, its card's index in the shuffled pool
         self._starts = room(len(backs))
         self._piles, self._ends = room(layout.deck), room(layout.deck)
@@ -58,18 +65,39 @@ class Redeal:
                 places.add(1)
             self._ends[index + 1] = places.get()
 
+        self._watch, knows = Watch(layout, run), f.variable(0, 1)
+        with f.when(self._watch.is_on), f.when(self._watch.memory(seat).ne(Memory.NONE)):
+            knows.set(
+                self._watch.call(Word.PLAN, self._watch.sampler().address, self._watch.mind(seat)).ne(0)
+            )
+        self._knows = knows.get()
+
     def deal(self, world: Array, chance: Variable) -> None:
         """Deal into a copy of the state."""
         f, storage = self._f, Storage(self._f, self._layout, world)
-        with f.loop(self._backs) as back:
-            start = self._starts[back]
-            with f.loop(self._starts[back + 1] - start) as held:
-                shuffle_in(self._shuffled.at(start), held, self._pool[start + held], chance)
-        dealt = self._shuffled
+        dealt = self._by_back(chance)
         if self._backs > 1:
-            dealt = self._dealt
             with f.loop(self._starts[self._backs]) as place:
-                dealt[place] = self._shuffled[self._sources[place]]
+                self._dealt[place] = dealt[self._sources[place]]
+            dealt = self._dealt
         with f.loop(self._count) as index:
             pile, start = Pile(self._piles[index], None), self._ends[index]
             storage.reload(pile, dealt.at(start), self._ends[index + 1] - start)
+
+    def _by_back(self, chance: Variable) -> Array:
+        """The hidden cards in their new order: by back, then by pile, each from the bottom up."""
+        f, address = self._f, Variable(self._f, 64)
+        with f.block() as done:
+            with f.when(self._knows):
+                sampler = self._watch.sampler()
+                self._stream[0] = chance.get()
+                is_dealt = self._watch.call(Word.DEAL, sampler.address, self._stream.address())
+                chance.set(self._stream[0])
+                address.set(sampler["dealt"].address())
+                f.goto_if(is_dealt.ne(0), done)
+            address.set(self._shuffled.address())
+            with f.loop(self._backs) as back:
+                start = self._starts[back]
+                with f.loop(self._starts[back + 1] - start) as held:
+                    shuffle_in(self._shuffled.at(start), held, self._pool[start + held], chance)
+        return f.array_at(address.get())

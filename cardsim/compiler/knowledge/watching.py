@@ -1,0 +1,170 @@
+"""Playing a game in front of the seats' minds, as `interpreter/knowledge/watching.py` does.
+
+Only `advance` and `apply` can be watched, and only in a run that has a watch: rollouts have none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cardsim.compiler import bits
+from cardsim.compiler.ir import Array, Function, Module, Value
+from cardsim.compiler.knowledge.watch import Watch, Word
+from cardsim.compiler.layout import Layout, Outcome, Run
+from cardsim.compiler.lower.control import Control
+from cardsim.compiler.storage import Pile, Storage
+from cardsim.interpreter.knowledge.watching import back_numbers
+from cardsim.language import tree as t
+from cardsim.language.analysis.sight import SHOWS, UNKNOWN, Lift, Sight
+from cardsim.language.analysis.tells import Sign, tells_of
+
+
+class Watched(Control):
+    def __init__(self, f: Function, layout: Layout) -> None:
+        super().__init__(f, layout)
+        self._sight, self._watch = Sight(layout.rules), Watch(layout, self.run)
+        self._is_listing = False
+
+    def list_options(self, choice: t.Choice, rows: Array) -> Value:
+        self._is_listing = True
+        count = super().list_options(choice, rows)
+        self._is_listing = False
+        return count
+
+    def perform(self, statement: t.Stmt) -> None:
+        if self._is_listing:
+            super().perform(statement)
+            return
+        f, state, watch = self.f, self.storage.state, self._watch
+        if lifts := self._sight.lifts(statement):
+            with self._foreseeing():
+                for lift in lifts:
+                    with self._each_card(lift, statement) as card:
+                        f.call("take_up", state, self.run, card, lift.leaves, lift.lands, lift.face_up)
+        elif isinstance(statement, t.Shuffle) and not self.facts.places.is_memory(statement.pile):
+            with self._foreseeing():
+                f.call("show_shuffle", self.run, self.pile(statement.pile).number)
+        elif isinstance(statement, t.Create):
+            with self._foreseeing():
+                pile = self.pile(statement.pile).number
+                f.call("show_new_cards", self.run, pile, statement.cards.start, statement.cards.stop)
+        super().perform(statement)
+        if lifts:
+            with f.when(watch.is_on):
+                f.call("lay_down", state, self.run)
+
+    @contextmanager
+    def _foreseeing(self) -> Iterator[None]:
+        """Evaluate part of the coming action if the game is watched, without using up chance or steps."""
+        with self.f.when(self._watch.is_on):
+            chance, steps = self.chance.get(), self.steps.get()
+            yield
+            self.chance.set(chance)
+            self.steps.set(steps)
+
+    @contextmanager
+    def _each_card(self, lift: Lift, action: t.Stmt) -> Iterator[Value]:
+        if lift.cards.type is t.Type.CARD:
+            yield self.present_card(lift.cards, action).number
+            return
+        cards = self.contents(self.pile(lift.cards)) if lift.as_it_lies else self.cards(lift.cards)
+        with self.listed(cards, lift.cards).each(downward=lift.top_first) as card:
+            yield card
+
+
+def write_events(module: Module, layout: Layout) -> None:
+    """The functions that `Watched` code calls."""
+    _write_take_up(module, layout)
+    _write_lay_down(module, layout)
+    for name, method, parameters in (
+        ("show_shuffle", Word.SHUFFLE, ["pile"]),
+        ("show_new_cards", Word.CREATE, ["pile", "first", "stop"]),
+    ):
+        f = module.function(name, "*run", *parameters, attributes="noinline")
+        watch = Watch(layout, f.array("run"))
+        with watch.each_mind() as mind:
+            watch.call(method, mind, *map(f.number, parameters))
+        f.give(0)
+
+
+def write_take(module: Module, layout: Layout) -> None:
+    """`take` is `apply` for the real game: those who infer first learn what the option proves."""
+    f = module.function("take", "*state", "*run", "*scratch", "*row")
+    state, run, scratch, row = f.array("state", 8), f.array("run"), f.array("scratch"), f.array("row")
+    watch, tells = Watch(layout, run), tells_of(layout.rules)
+    if tells:
+        has_tells = f.table([decision.choice in tells for decision in layout.decisions])
+        with f.block() as done:
+            f.goto_if(~watch.is_on, done)
+            decision = Storage(f, layout, state).field("resume")[0] >> 1
+            f.goto_if(watch.words[Word.DEDUCE].eq(0) | has_tells[decision].eq(0), done)
+            trial, chance = module.scratch(scratch, layout.size, 8).viewed(8), run[Run.CHANCE]
+            trial.copy_from(state, layout.size)
+            watch.words[Word.ON_TRIAL], watch.words[Word.SIGN] = 1, Sign.STILL
+            outcome = f.call("apply", trial, run, scratch, row)
+            watch.words[Word.ON_TRIAL], run[Run.CHANCE] = 0, chance
+            f.goto_if(outcome.ne(Outcome.APPLIED), done)
+            f.call(watch.words[Word.DEDUCE], state, run, f.array_at(watch.words[Word.DEDUCE_SCRATCH]))
+    f.give(f.call("apply", state, run, scratch, row))
+
+
+def _write_take_up(module: Module, layout: Layout) -> None:
+    f = module.function(
+        "take_up", "*state", "*run", "card", "leaves", "lands", "face_up", attributes="noinline"
+    )
+    event, card = Watch(layout, f.array("run")).event(), f.number("card")
+    in_hand = event["in_hand"][0]
+    with f.when(~bits.has(in_hand, card)):  # so an event has at most one entry for each card
+        index = event["size"][0]
+        event["size"][0] = index + 1
+        event["cards"][index], event["face_up"][index] = card, f.number("face_up")
+        event["sources"][index], event["source_depths"][index] = _locate(
+            layout, card, f.number("leaves"), in_hand
+        )
+        event["target_depths"][index] = f.number("lands")
+        event["in_hand"][0] = in_hand | bits.single(card, in_hand.bits)
+    f.give(0)
+
+
+def _write_lay_down(module: Module, layout: Layout) -> None:
+    f = module.function("lay_down", "*state", "*run", attributes="noinline")
+    watch = Watch(layout, f.array("run"))
+    event, words, is_secret = watch.event(), watch.words, f.variable(0, 1)
+    with f.loop(event["size"][0]) as index:
+        card = event["cards"][index]
+        in_hand = event["in_hand"][0] = event["in_hand"][0] ^ bits.single(card, layout.mask_bits)
+        target, depth = _locate(layout, card, event["target_depths"][index], in_hand)
+        event["targets"][index], event["target_depths"][index] = target, depth
+        was_open, is_open = _is_open(layout, event["sources"][index]), _is_open(layout, target)
+        is_secret.set(is_secret.get() | ~(was_open & is_open))
+        with f.when(words[Word.SIGN].ne(Sign.PLAYED)):
+            words[Word.SIGN], words[Word.PLAYED] = (
+                (is_open & ~was_open).choose(Sign.PLAYED, Sign.HANDLED),
+                card,
+            )
+    with f.when(is_secret.get()), watch.each_mind() as mind:
+        watch.call(Word.OBSERVE, mind, event.address)
+    event["size"][0] = 0
+    f.give(0)
+
+
+def _is_open(layout: Layout, pile: Value) -> Value:
+    return pile.f.table([name.place.kind == "vloc" for name in layout.facts.piles.names])[pile].ne(0)
+
+
+def _locate(layout: Layout, card: Value, shown: Value, in_hand: Value) -> tuple[Value, Value]:
+    """A card's pile, and what shows of its depth there among the cards with its back."""
+    f = card.f
+    storage = Storage(f, layout, f.array("state"))
+    pile: Pile = storage.home(card)
+    depth = f.variable(shown.eq(SHOWS).choose(UNKNOWN, shown))
+    if "below" in layout.fields:
+        backs = f.table(back_numbers(layout.rules))
+        counts = shown.eq(SHOWS) & storage.is_ordered(pile) & ~_is_open(layout, pile.number)
+        with f.when(counts), f.block() as found:
+            depth.set(0)
+            with storage.downward(storage.top(pile)) as other:
+                f.goto_if(other.eq(card), found)
+                depth.add((backs[other].eq(backs[card]) & ~bits.has(in_hand, other)).resized())
+    return pile.number, depth.get()

@@ -1,0 +1,146 @@
+"""Playing a game in front of the seats' minds. `compiler/knowledge/watching.py` is its twin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.knowledge.deduction import allowed_cards
+from cardsim.interpreter.knowledge.mind import Event, Memory, Mind
+from cardsim.interpreter.knowledge.portable import Room, has, single
+from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.streams import Chance
+from cardsim.interpreter.table import Table
+from cardsim.language import tree as t
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.sight import SHOWS, UNKNOWN, Lift, Sight
+from cardsim.language.analysis.tells import Sign, tells_of
+
+
+def back_numbers(rules: t.Rules) -> list[int]:
+    """Each card's back, by its place in the alphabet."""
+    numbers = {back: number for number, back in enumerate(sorted({card.back for card in rules.cards}))}
+    return [numbers[card.back] for card in rules.cards]
+
+
+def fresh_mind(rules: t.Rules, table: Table, seat: int) -> Mind:
+    """The mind of a seat that has only just come to the table."""
+    facts, mind, backs = analyse(rules), Mind(Room.of(rules)), back_numbers(rules)
+    mind.deck, mind.piles, mind.backs = len(backs), facts.piles.real_count, len(set(backs))
+    for card, back in enumerate(backs):
+        mind.back_of[card] = back
+        mind.with_back[back] |= single(card)
+    for pile in range(mind.piles):
+        mind.sees[pile] = facts.piles.is_seen(pile, seat)
+        mind.ordered[pile] = facts.piles.names[pile].place in facts.order.piles
+    hidden = {pile: cards for pile, cards in table.piles.items() if not facts.piles.is_seen(pile, seat)}
+    mind.hidden = sum(single(card) for cards in hidden.values() for card in cards)
+    for pile, cards in hidden.items():
+        for card in cards:
+            mind.put(pile, 0, backs[card], mind.hidden & mind.with_back[backs[card]])
+    return mind
+
+
+def watch(
+    rules: t.Rules, table: Table, chance: Chance, keys: Sequence[OptionKey], minds: list[Mind], memory: Memory
+) -> None:
+    """Run to the next decision and on through these options, changing the table and the minds."""
+    watcher = _Watcher(rules, table, chance, minds)
+    choice = control.advance(watcher)
+    for key in keys:
+        assert choice
+        if memory is Memory.INFER and choice in tells_of(rules):
+            watcher.deduce(choice, key)
+        control.decide(watcher, key)
+        choice = control.advance(watcher)
+
+
+class _Watcher(Actor):
+    def __init__(self, rules: t.Rules, table: Table, chance: Chance, minds: list[Mind]) -> None:
+        super().__init__(rules, table, chance)
+        self._minds, self._event = minds, Event(Room.of(rules))
+        self._sight, self._backs = Sight(rules), back_numbers(rules)
+        self.sign, self.played = Sign.STILL, 0
+
+    def deduce(self, choice: t.Choice, key: OptionKey) -> None:
+        """Learn what the option proves of the piles as they are now. A trial shows what it will do."""
+        trial = _Watcher(self.rules, self.table.copy(), self.chance.copy(), [])
+        control.decide(trial, key)
+        reader = Actor(self.rules, self.table, self.chance)
+        with suppress(Stop):  # a test was tried on a card that the rules never try it on
+            for pile, sign, claim in tells_of(self.rules)[choice]:
+                if sign is trial.sign:
+                    number = reader.value(pile)
+                    self._event.allowed = allowed_cards(reader, claim, trial.played)
+                    for mind in self._minds:
+                        mind.narrow(number, self._event)
+
+    def run(self, statement: t.Stmt) -> None:
+        lifts = self._sight.lifts(statement)
+        for lift, card in self._foresee(lifts):
+            self._take_up(lift, card)
+        super().run(statement)
+        if lifts:
+            self._lay_down()
+
+    def Create(self, node: t.Create) -> None:
+        super().Create(node)
+        if node.cards:
+            for mind in self._minds:
+                mind.create(self.home(node.cards[0]), node.cards.start, node.cards.stop)
+
+    def shuffle(self, pile: int) -> None:
+        super().shuffle(pile)
+        if pile < self.facts.piles.real_count:
+            for mind in self._minds:
+                mind.shuffle(pile)
+
+    def _foresee(self, lifts: list[Lift]) -> Iterator[tuple[Lift, int]]:
+        """The cards that an action is about to handle, found without using up chance or steps."""
+        if not lifts:
+            return
+        chance, steps = self.chance, self.meter.left
+        self.chance = chance.copy()
+        for lift in lifts:
+            if lift.cards.type is t.Type.CARD:
+                cards: Sequence[int] = [self.card(lift.cards, lift.cards, "move")]
+            else:
+                cards = self.contents(self.value(lift.cards)) if lift.as_it_lies else self.cards(lift.cards)
+            yield from ((lift, card) for card in (reversed(cards) if lift.top_first else cards))
+        self.chance, self.meter.left = chance, steps
+
+    def _take_up(self, lift: Lift, card: int) -> None:
+        event, index = self._event, self._event.size
+        if not has(event.in_hand, card):
+            event.size += 1
+            event.cards[index], event.face_up[index] = card, lift.face_up
+            event.sources[index], event.source_depths[index] = self._locate(card, lift.leaves)
+            event.target_depths[index] = lift.lands
+            event.in_hand |= single(card)
+
+    def _lay_down(self) -> None:
+        event, names = self._event, self.facts.piles.names
+        for index, card in enumerate(event.cards[: event.size]):
+            event.in_hand ^= single(card)
+            event.targets[index], event.target_depths[index] = self._locate(card, event.target_depths[index])
+            source, target = (names[piles[index]].place.kind for piles in (event.sources, event.targets))
+            if self.sign is not Sign.PLAYED:
+                self.sign, self.played = Sign.PLAYED if target == "vloc" != source else Sign.HANDLED, card
+        for mind in self._minds:
+            mind.observe(event)
+        event.size = 0
+
+    def _locate(self, card: int, shown: int) -> tuple[int, int]:
+        """A card's pile, and what shows of its depth there among the cards with its back."""
+        pile = self.home(card)
+        place = self.facts.piles.names[pile].place
+        if shown != SHOWS:
+            return pile, shown
+        if place.kind == "vloc" or place not in self.facts.order.piles:
+            return pile, UNKNOWN
+        cards = self.contents(pile)
+        above = (other for other in cards[cards.index(card) + 1 :] if not has(self._event.in_hand, other))
+        return pile, sum(self._backs[other] == self._backs[card] for other in above)
