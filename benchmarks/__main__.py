@@ -12,7 +12,17 @@ from contextlib import nullcontext
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks import comparison, growth, openspiel, portable, public_games, simulation, waiting, yardstick
+from benchmarks import (
+    cluster,
+    comparison,
+    growth,
+    openspiel,
+    portable,
+    public_games,
+    simulation,
+    waiting,
+    yardstick,
+)
 from benchmarks.bench import PUBLIC, Bench, Goal, Missing, Row, Wrong
 from benchmarks.timing import one_core
 from cardsim.compiler.machine import host
@@ -31,8 +41,9 @@ SECTIONS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "scale": simulation.scale,
     "growth": growth.measure,
     "portable": portable.measure,
+    "cluster": cluster.measure,
 }
-ON_EVERY_CORE = {"workers"}
+ON_EVERY_CORE = {"workers", "cluster"}
 
 
 def main(arguments: list[str] | None = None) -> int:

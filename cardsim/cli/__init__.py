@@ -11,9 +11,11 @@ import typer
 
 from cardsim._version import __version__
 from cardsim.cli.check import check
+from cardsim.cli.cluster import with_cluster
 from cardsim.cli.compare import compare
 from cardsim.cli.library import games, new
 from cardsim.cli.output import FAULT, WRONG_USAGE, tell, tell_error
+from cardsim.cli.ratings import rate, tournament
 from cardsim.cli.report import report
 from cardsim.cli.simulate import simulate
 from cardsim.language.errors import CardsimError, UsageError
@@ -25,8 +27,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in check, simulate, compare, report, games, new:
-    app.command()(command)
+for command in check, simulate, compare, tournament, rate, report, games, new:
+    app.command()(with_cluster(command))
 
 
 def _print_version(asked: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from cardsim.records.batch import Batch
 from cardsim.runs.executors import Executor, InProcess
@@ -15,10 +15,16 @@ from cardsim.runs.schedule import Schedule, Status
 from cardsim.runs.store import Store, describe
 from cardsim.runs.tasks import Done, Job
 
-__all__ = ["Progress", "Status", "execute"]
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from cardsim.runs.cluster import Cluster
+
+__all__ = ["Progress", "Status", "Workers", "execute"]
 
 T = TypeVar("T")
 Progress = Callable[[Status], None]
+Workers: TypeAlias = "int | Client | Cluster | None"  # a study passes this on unread
 
 MAX_WORKERS = 1024
 # A run with less work than this, in seconds, is over sooner without a pool.
@@ -31,7 +37,7 @@ def execute(
     digest: Callable[[Batch], T] | Sequence[Callable[[Batch], T]],
     *,
     merge: Callable[[T, T], T] | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     out: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
     study: Mapping[str, Any] | None = None,
@@ -49,10 +55,11 @@ def execute(
     instead of played. `study` is JSON that says what the plans are for, such as
     `{"kind": "compare", "convention": "blog"}`; it is stored, and must match for a run to be resumed.
     `only` gives each plan a range outside which nothing is played, for a study that goes in stages.
-    `workers` is at most how many processes play; the default is one for each core.
+    `workers` is at most how many processes play; the default is one for each core. Or it is a Dask client,
+    whose cluster plays every game.
     """
-    if workers is not None:
-        workers = whole_number("the number of workers", workers, 1, MAX_WORKERS)
+    cluster = _cluster(workers)
+    count = None if cluster else worker_count(workers)
     if not plans:
         return []
     digests = [digest] * len(plans) if callable(digest) else digest
@@ -75,13 +82,20 @@ def execute(
         schedule = Schedule(plans, stored)
         if progress:
             progress(schedule.status())
-        for done in _results(jobs, schedule, workers, stack):
+        results = (
+            _remote(jobs, schedule, cluster, stack) if cluster else _results(jobs, schedule, count, stack)
+        )
+        for done in results:
             if store:
                 store.add(done)
             gathered[done.task.job].add(done.task.games, done.digests, done.tally)
             if progress:
                 progress(schedule.status())
     return [each.outcome() for each in gathered]
+
+
+def worker_count(workers: object) -> int | None:
+    return None if workers is None else whole_number("the number of workers", workers, 1, MAX_WORKERS)
 
 
 class _Gathered:
@@ -118,6 +132,20 @@ def _results(
     yield from _drain(executor, schedule, ahead=True)
 
 
+def _cluster(workers: Workers) -> Cluster | None:
+    if workers is None or isinstance(workers, int):
+        return None
+    from cardsim.runs.cluster import cluster_of
+
+    return cluster_of(workers)
+
+
+def _remote(jobs: Sequence[Job], schedule: Schedule, cluster: Cluster, stack: ExitStack) -> Iterator[Done]:
+    from cardsim.runs.cluster import ClusterExecutor
+
+    return _drain(stack.enter_context(closing(ClusterExecutor(jobs, cluster))), schedule, ahead=True)
+
+
 def _pool(jobs: Sequence[Job], schedule: Schedule, slots: int, workers: int | None) -> Executor | None:
     from cardsim.runs.pool import Pool, WorkerError, start_method
 
@@ -137,7 +165,7 @@ def _drain(executor: Executor, schedule: Schedule, *, ahead: bool) -> Iterator[D
 
     def fill() -> None:
         nonlocal running
-        while running < executor.slots and (task := schedule.take(executor.slots)):
+        while running < executor.slots and (task := schedule.take(executor.slots, executor.handover)):
             executor.submit(task)
             running += 1
 

@@ -12,6 +12,7 @@ class Executor(Protocol):
     """Performs tasks of the jobs that it was made with. Its workers need no access to the run's folder."""
 
     slots: int  # how many tasks it takes at once
+    handover: float  # seconds of this process's time to allow for each task, where that is worth counting
 
     def submit(self, task: Task) -> None: ...
 
@@ -24,6 +25,7 @@ class Executor(Protocol):
 
 class InProcess:
     slots = 1
+    handover = 0.0
 
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs

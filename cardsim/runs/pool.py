@@ -49,6 +49,8 @@ class _Worker:
 class Pool:
     """An executor that starts workers as tasks need them, and replaces any that die."""
 
+    handover = 0.0
+
     def __init__(self, jobs: Sequence[Job], slots: int) -> None:
         self.slots = slots
         self._jobs = jobs
@@ -99,7 +101,7 @@ class Pool:
         try:
             ours, theirs = context.Pipe()
             worker = _Worker(context.Process(target=_serve, args=(theirs,), daemon=True), ours)
-            with theirs, _main_hidden(), _interrupts_held():
+            with theirs, starting():
                 worker.process.start()
                 self._workers.append(worker)
         except OSError as error:
@@ -123,6 +125,13 @@ class Pool:
                 f"with seed {plan.seed} (exit code {worker.process.exitcode})"
             )
         self.submit(task)
+
+
+@contextmanager
+def starting() -> Iterator[None]:
+    """Start every child process within this."""
+    with _main_hidden(), _interrupts_held():
+        yield
 
 
 @contextmanager
@@ -165,7 +174,7 @@ def _serve(pipe: Connection) -> None:
                 jobs = jobs or pickle.loads(payload)
                 reply = cloudpickle.dumps(perform(jobs[task.job], task))
             except Exception as error:
-                reply = _pickled(error)
+                reply = pickled_error(error)
             sys.stdout.flush()  # what a player printed would be lost when the worker is killed
             pipe.send_bytes(reply)
 
@@ -177,7 +186,7 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
-def _pickled(error: Exception) -> bytes:
+def pickled_error(error: Exception) -> bytes:
     """The error with its traceback as a note, or its words if it cannot cross between processes."""
     trace = "In a worker:\n" + "".join(traceback.format_exception(error))
     error.add_note(trace)

@@ -61,7 +61,7 @@ class Schedule:
     def games_left(self) -> int:
         return sum(queue.left for queue in self._queues.values())
 
-    def take(self, slots: int) -> Task | None:
+    def take(self, slots: int, handover: float = 0.0) -> Task | None:
         """The next task for one of `slots` workers, or None if all must wait for those under way."""
         queues = self._queues.values()
         # A queue's first game goes alone, so that its code is compiled once and its pace is known.
@@ -72,7 +72,7 @@ class Schedule:
                 return _cut(queue, 1)
         for queue in queues:
             if queue.played and queue.waiting:
-                return _cut(queue, self._size(queue, slots))
+                return _cut(queue, self._size(queue, slots, handover))
         return None
 
     def record(self, done: Done) -> None:
@@ -98,12 +98,13 @@ class Schedule:
         fraction += (1 - fraction) * self._stored_share
         return Status(self._total - self.games_left, self._total, fraction)
 
-    def _size(self, queue: _Queue, slots: int) -> int:
+    def _size(self, queue: _Queue, slots: int, handover: float) -> int:
         seconds = min(max(USUAL_SECONDS, SHARE_OF_ELAPSED * (perf_counter() - self._began)), LONGEST_SECONDS)
+        seconds = max(seconds, handover * slots)  # time to serve all the other workers meanwhile
         if slots > 1:
             # Tasks shrink toward the end, so that the workers finish together.
             left = sum(q.left * q.seconds / q.played for q in self._queues.values() if q.played)
-            seconds = max(SHORTEST_SECONDS, min(seconds, left / (2 * slots)))
+            seconds = max(SHORTEST_SECONDS, handover * slots / 2, min(seconds, left / (2 * slots)))
         return max(1, int(queue.played * min(seconds / queue.seconds, MOST_ROWS / queue.rows, GROWTH)))
 
 
