@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cardsim._version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api import compare, simulate
+    from cardsim.api import compare, rate, simulate, tournament
     from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
     from cardsim.language.errors import CardsimError, RulesError, UsageError
     from cardsim.players import Player
@@ -36,11 +36,13 @@ __all__ = [
     "compare",
     "load",
     "open_run",
+    "rate",
     "simulate",
+    "tournament",
 ]
 
 _HOMES = {
-    "api": ("compare", "simulate"),
+    "api": ("compare", "rate", "simulate", "tournament"),
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
     "language.errors": ("CardsimError", "RulesError", "UsageError"),
     "players": ("Player",),

@@ -8,13 +8,18 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.engine import Game, load
 from cardsim.players import Player
-from cardsim.runs.execute import Progress
+from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import Plan
 from cardsim.runs.store import choose_seed
 from cardsim.studies import simulation
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from cardsim.studies.club import ClubRatings
     from cardsim.studies.comparison import Comparison
+    from cardsim.studies.own_measures import Given
+    from cardsim.studies.tournament import Tournament
 
 GameLike = str | PathLike[str] | Game
 
@@ -29,9 +34,10 @@ def simulate(
     settings: Mapping[str, Any] | None = None,
     limits: Mapping[str, int] | None = None,
     engine: Literal["native", "interpreter"] | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     out: str | PathLike[str] | None = None,
     keep_decisions: int = simulation.KEPT_DECISIONS,
+    move_timeout: float | None = None,
     progress: Progress | None = None,
 ) -> simulation.Simulation:
     """Play a game many times. The last of `players` fills the remaining seats.
@@ -51,6 +57,7 @@ def simulate(
         games,
         choose_seed(seed, out),
         keep_decisions=keep_decisions,
+        move_timeout=move_timeout,
     )
     return simulation.simulate(plan, workers=workers, out=out, progress=progress)
 
@@ -62,15 +69,21 @@ def compare(
     games: int = 1000,
     seed: int | None = None,
     convention: str = "default",
+    player: str | Player | None = None,
+    skill_trace: int = 0,
+    measures: Given = None,
     seats: int | None = None,
     settings: Mapping[str, Any] | None = None,
     limits: Mapping[str, int] | None = None,
     engine: Literal["native", "interpreter"] | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     out: str | PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Measure each game in three experiments of `games` games.
+
+    `player` replaces the convention's skilled player. `skill_trace` plays that many games at each of the
+    skill trace's eight levels. `measures` are functions of your own, each giving a number for each game.
 
     With `out`, the records and the report (`index.html`) are written there, and the same call carries on
     from the games already stored. Without it nothing is written.
@@ -78,6 +91,7 @@ def compare(
     >>> list(compare(["hearts", "agram"], games=10, seed=1).table.index)
     ['hearts', 'agram']
     """
+    from cardsim.report.notebook import shown
     from cardsim.studies import comparison
 
     several = [rules] if isinstance(rules, str | PathLike) or not isinstance(rules, Iterable) else rules
@@ -89,13 +103,16 @@ def compare(
             count=games,
             seed=choose_seed(seed, out),
             convention=convention,
+            player=player,
+            skill_trace=skill_trace,
+            measures=measures,
             workers=workers,
             out=out,
             progress=progress,
         )
 
     if out is None:
-        return study()
+        return shown(study())
 
     from cardsim.records.folder import claimed
 
@@ -104,4 +121,83 @@ def compare(
         from cardsim.report import write_comparison
 
         write_comparison(result, folder)
+    return shown(result)
+
+
+def tournament(
+    rules: GameLike | Iterable[GameLike],
+    /,
+    players: str | Iterable[str | Player],
+    *,
+    games: int | None = None,
+    precision: float | None = None,
+    format: str = "round-robin",
+    seed: int | None = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
+    move_timeout: float | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Tournament:
+    """Rate any number of players by duplicate play: `games` games (1,000) of each game, in whole rotations.
+
+    With `precision`, play goes on until no rating's interval is wider than that, and `games` is the most.
+    With `out`, the records and the report are written there, and the same call carries on a stored run.
+
+    >>> list(tournament("hearts", ["random", "mc"], games=100, seed=1).standings.player)
+    ['mc', 'random']
+    """
+    from contextlib import nullcontext
+
+    from cardsim.records.folder import claimed
+    from cardsim.studies.tournament import tournament as play
+
+    several = [rules] if isinstance(rules, str | PathLike) or not isinstance(rules, Iterable) else rules
+    loaded = [load(game, seats, settings, engine=engine, limits=limits) for game in several]
+    with nullcontext() if out is None else claimed(out) as folder:
+        result = play(
+            loaded,
+            players,
+            count=games,
+            precision=precision,
+            format=format,
+            seed=choose_seed(seed, out),
+            move_timeout=move_timeout,
+            workers=workers,
+            out=folder,
+            progress=progress,
+        )
+        if folder:
+            from cardsim.report.ratings import write_tournament
+
+            write_tournament(result, folder)
     return result
+
+
+def rate(
+    results: str | PathLike[str] | pd.DataFrame,
+    /,
+    *,
+    lower_wins: bool = False,
+    dates: str | None = None,
+    out: str | PathLike[str] | None = None,
+) -> ClubRatings:
+    """Rate a club's players from a CSV file or a DataFrame of its results. With `out`, write the report.
+
+    `dates` is "dmy", "mdy" or "ymd", for a file that leaves their order open.
+
+    >>> import pandas as pd
+    >>> list(rate(pd.DataFrame({"winner": ["Bo", "Bo"], "loser": ["Al", "Al"]})).standings.player)
+    ['Bo', 'Al']
+    """
+    from cardsim.studies import club
+
+    ratings = club.rate(results, lower_wins=lower_wins, dates=dates)
+    if out is not None:
+        from cardsim.report.ratings import write_club
+
+        write_club(ratings, out)
+    return ratings

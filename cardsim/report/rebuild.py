@@ -15,6 +15,7 @@ from cardsim.records.manifest import Manifest
 # the page's path. `cardsim.runs.stored` reads the plans and outcomes back for it.
 REBUILDERS = {
     "compare": "cardsim.report:rebuild_comparison",
+    "tournament": "cardsim.report.ratings:rebuild_tournament",
 }
 
 

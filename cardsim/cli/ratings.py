@@ -1,0 +1,97 @@
+"""`cardsim tournament` and `cardsim rate`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cardsim.cli import options
+from cardsim.cli.output import counted, figure, show, show_json, show_table, tell
+from cardsim.cli.running import conclude, playing
+
+if TYPE_CHECKING:
+    from cardsim.studies.standings import Ratings
+
+PLAYERS_HELP = "The entrants, in any number: random, mc, mc:rollouts=100 or package.module:Class."
+GAMES_HELP = "Games of each game, rounded up to whole rotations; with --precision, the most.  [default: 1000]"
+PRECISION_HELP = "Play until no rating's 95% interval is wider than this, in Elo points."
+FORMAT_HELP = "In a gauntlet the first player meets each of the others, who never meet."
+OUT_HELP = "The folder for the report; by default a new one under results/."
+DATES_HELP = "The order in dates such as 01/02/2024, if the file leaves it open."
+
+
+def tournament(
+    names: options.SeveralGames,
+    players: Annotated[str, Option(metavar="P,P,...", help=PLAYERS_HELP)],
+    games: Annotated[int | None, Option(metavar="N", help=GAMES_HELP)] = None,
+    precision: Annotated[float | None, Option(metavar="POINTS", help=PRECISION_HELP)] = None,
+    format: Annotated[str, Option(metavar="round-robin|gauntlet", help=FORMAT_HELP)] = "round-robin",
+    seed: options.Seed = None,
+    seats: options.Seats = None,
+    settings: options.Settings = None,
+    limits: options.Limits = None,
+    move_timeout: options.MoveTimeout = None,
+    workers: options.Workers = None,
+    engine: options.Engine = options.EngineName.native,
+    out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP + " A stored run carries on.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find which player is best, and by how much."""
+    from cardsim import api
+    from cardsim.records.folder import folder_for
+
+    options.allow_local_players()
+    loaded = options.load_games(names, seats, settings, limits, engine)
+    with folder_for("tournament", out) as folder, playing(folder) as progress:
+        result = api.tournament(
+            loaded,
+            players,
+            games=games,
+            precision=precision,
+            format=format,
+            seed=seed,
+            move_timeout=move_timeout,
+            workers=workers,
+            out=folder,
+            progress=progress,
+        )
+    played = (f"{counted(count, 'game')} of {name}" for name, count in result.games[["game", "games"]].values)
+    _show(result, f"{', '.join(played)}; {result.format}, seed {result.seed}.", folder, as_json)
+    conclude(result.outcomes)
+
+
+def rate(
+    file: Annotated[Path, Argument(metavar="FILE", help="A CSV file of results, as a spreadsheet saves it.")],
+    lower_wins: Annotated[bool, Option("--lower-wins", help="The lowest score wins.")] = False,
+    dates: Annotated[str | None, Option(metavar="dmy|mdy|ymd", help=DATES_HELP)] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rate a club's players from its own results."""
+    from cardsim import api
+    from cardsim.records.folder import folder_for
+
+    with folder_for("rate", out) as folder:
+        result = api.rate(file, lower_wins=lower_wins, dates=dates, out=folder)
+    _show(result, f"Read {result.reading}", folder, as_json)
+
+
+def _show(ratings: Ratings, heading: str, folder: Path, as_json: bool) -> None:
+    from cardsim.studies.standings import records
+
+    report = folder / "index.html"
+    if as_json:
+        show_json({**ratings.to_json(), "report": str(report)})
+    else:
+        rows = [["player", "games", "win share", "rating", "95% interval"]]
+        for row in records(ratings.standings):
+            span = "" if row["rating"] is None else f"{row['low']:.0f}..{row['high']:.0f}"
+            figures = figure(row["win_share"], ".1%"), figure(row["rating"], ".0f")
+            rows.append([row["player"], f"{row['games']:,}", *figures, span])
+        show(heading + "\n")
+        show_table(rows, labels=1)
+        show(f"\n{ratings.verdict}\n\nReport: {report}")
+    for note in ratings.notes:
+        tell(f"note: {note}")
