@@ -38,6 +38,10 @@ Settings = Annotated[
 Limits = Annotated[
     list[str] | None, Option("--limit", metavar="NAME=N", help="Change a limit, such as steps. Repeatable.")
 ]
+MoveTimeout = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="A Python player that takes longer over a move forfeits the game."),
+]
 Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="Store the run here. The same command carries on a stored run.")

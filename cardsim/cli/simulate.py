@@ -36,6 +36,7 @@ def simulate(
     engine: options.Engine = options.EngineName.native,
     out: options.Out = None,
     keep_decisions: Annotated[int | None, Option(metavar="N", help=KEEP_HELP)] = None,
+    move_timeout: options.MoveTimeout = None,
     as_json: options.Json = False,
 ) -> None:
     """Play a game many times and summarise the results."""
@@ -54,7 +55,15 @@ def simulate(
     options.allow_local_players()
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     seating = simulation.seated(loaded, players)
-    plan = Plan(loaded.name, loaded, seating, games, choose_seed(seed, out), keep_decisions=keep_decisions)
+    plan = Plan(
+        loaded.name,
+        loaded,
+        seating,
+        games,
+        choose_seed(seed, out),
+        keep_decisions=keep_decisions,
+        move_timeout=move_timeout,
+    )
     if only is not None:
         _show_game(plan, whole_number("--game", only, 0, MAX_GAMES), as_json)
         return
@@ -98,7 +107,14 @@ def _show_game(plan: Plan, number: int, as_json: bool) -> None:
     from cardsim.runs.play import narrate
 
     numbers = np.array([number], np.int64)
-    moves = narrate(plan.game, plan.players, plan.seed, int(plan.deals(numbers)[0]), plan.seating(numbers)[0])
+    moves = narrate(
+        plan.game,
+        plan.players,
+        plan.seed,
+        int(plan.deals(numbers)[0]),
+        plan.seating(numbers)[0],
+        plan.move_timeout,
+    )
     stopped = explanation(plan, number)
     if as_json:
         document = {"game": plan.game.name, "seats": plan.game.seats, "seed": plan.seed, "number": number}

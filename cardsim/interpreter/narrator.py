@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from cardsim.interpreter.actions import Actor, Slot
 from cardsim.interpreter.options import OptionKey, member_keys
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Stream
 from cardsim.interpreter.table import Cards, PointMap, Table
 from cardsim.interpreter.words import Words
 from cardsim.language import tree as t
@@ -60,9 +59,12 @@ class _Unknown(Exception):
     """What happens next is not settled by what the chooser sees."""
 
 
-class _NoChance(Stream):
+class _NoChance:
     def draw(self, count: int) -> int:
         raise _Unknown
+
+    def copy(self) -> _NoChance:
+        return self
 
 
 class Narrator(Actor):
@@ -75,7 +77,7 @@ class Narrator(Actor):
         self, rules: t.Rules, masked: Table, key: OptionKey, forks: dict[OptionKey, dict[int, Any]]
     ) -> None:
         """`forks` keeps the members of leading forks for the other options of the same decision."""
-        super().__init__(rules, masked.copy(), _NoChance(0))
+        super().__init__(rules, masked.copy(), _NoChance())
         self.words = Words(rules, reader=masked.seat)
         self.account = Account()
         self._start, self._key, self._forks = masked, key, forks

@@ -49,7 +49,7 @@ def _names_in(rules: t.Rules) -> _Names:
             if isinstance(node, t.Cell)
             for place in facts.places.of(node)
         }
-        namesakes = {}
+        namesakes: dict[Place, list[Place]] = {}
         for places in (facts.piles.families, [place for place in cells if place.kind != "points"]):
             by_name: dict[str, list[Place]] = {}
             for place in places:

@@ -69,6 +69,9 @@ class Cause(IntEnum):
     OUT_OF_RANGE = 4
     DIVISION_BY_ZERO = 5
     OVERFLOW = 6
+    PLAYER_RAISED = 16
+    PLAYER_ILLEGAL = 17
+    PLAYER_TIMEOUT = 18
     PILE_INDEX = 32
     REMEMBERED = 33
     MEMBERS = 34
@@ -81,3 +84,8 @@ class Cause(IntEnum):
     def is_limit(self) -> bool:
         """A limit leaves a game unfinished; any other cause is a fault, and the game has failed."""
         return self >= Cause.PILE_INDEX
+
+    @property
+    def is_forfeit(self) -> bool:
+        """A fault of a player, not of the rules."""
+        return Cause.PLAYER_RAISED <= self <= Cause.PLAYER_TIMEOUT

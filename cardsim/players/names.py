@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import inspect
+import os
+import sys
 from contextlib import suppress
-from importlib import import_module
+from importlib import import_module, invalidate_caches
+from traceback import walk_tb
 
 from cardsim.language.errors import UsageError
 from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer
+from cardsim.players.conduct import own_frames
 from cardsim.players.player import Player
 
 BUILT_IN: dict[str, type[Player]] = {"random": RandomPlayer, "mc": MonteCarloPlayer}
@@ -16,6 +20,8 @@ BUILT_IN: dict[str, type[Player]] = {"random": RandomPlayer, "mc": MonteCarloPla
 def parse_player(spec: str | Player) -> Player:
     if isinstance(spec, Player):
         return spec
+    if isinstance(spec, type) and issubclass(spec, Player):
+        raise UsageError(f"give an instance of the player, not its class: write {spec.__name__}()")
     if not isinstance(spec, str):
         raise UsageError(f"a player is a name such as 'mc' or an instance of cardsim.Player, not {spec!r}")
     head, *parts = (part.strip() for part in spec.split(":"))
@@ -32,19 +38,31 @@ def parse_player(spec: str | Player) -> Player:
     except TypeError as error:
         known = ", ".join(signature.parameters) or "none"
         raise UsageError(f"player {spec!r}: {error}; its settings are: {known}") from None
-    player = kind(**settings)
-    player.name = spec.strip()
+    try:
+        player = kind(**settings)
+    except UsageError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"cannot make the player {spec.strip()}: {_in_words(error)}") from error
+    object.__setattr__(player, "name", spec.strip())
     return player
 
 
 def _import_class(module: str, name: str) -> type[Player]:
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())  # for good, as workers look for the module again
+    invalidate_caches()
     try:
         kind = getattr(import_module(module), name)
-    except Exception as error:  # a user's module can fail in any way
-        raise UsageError(f"cannot load the player {module}:{name}: {error}") from error
+    except (Exception, SystemExit) as error:  # a user's module can fail in any way
+        raise UsageError(f"cannot load the player {module}:{name}: {_in_words(error)}") from error
     if not (isinstance(kind, type) and issubclass(kind, Player)) or inspect.isabstract(kind):
         raise UsageError(f"{module}:{name} must be a subclass of cardsim.Player that defines choose")
     return kind
+
+
+def _in_words(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}{own_frames(walk_tb(error.__traceback__))}"
 
 
 def _setting(spec: str, part: str) -> tuple[str, object]:

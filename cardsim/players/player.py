@@ -22,6 +22,8 @@ class Player(ABC):
     class First(cardsim.Player):
         def choose(self, view, rng):
             return 0
+
+    Each seat of each game is played by a new deep copy, so a player may keep notes on `self`.
     """
 
     _name: str | None = None
@@ -33,7 +35,7 @@ class Player(ABC):
 
     @name.setter
     def name(self, name: str) -> None:
-        self._name = name
+        object.__setattr__(self, "_name", name)  # a subclass may be a frozen dataclass
 
     @abstractmethod
     def choose(self, view: View, rng: Random) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -26,6 +26,7 @@ class GameColumns:
     ranks: NDArray[np.int16]  # games by seats, raw: 1 is best
     rollouts: NDArray[np.int64]  # tried by its players
     failed_rollouts: NDArray[np.int64]  # of those, the ones that met a fault or a limit
+    faulty_seat: NDArray[np.int16]  # the seat whose player forfeited the game, else -1
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,13 @@ class Batch:
     games: GameColumns
     decisions: DecisionColumns
     estimates: EstimateColumns
+
+
+@dataclass(frozen=True)
+class RefereedBatch(Batch):
+    """A batch as it was just played. The words are for the run's findings, and are not stored."""
+
+    complaints: Mapping[int, str]  # by game: what the player that forfeited it did
 
 
 def joined(batches: Sequence[Batch]) -> Batch:
@@ -92,6 +100,7 @@ def no_games(seats: int) -> Batch:
             ranks=column(i16, seats),
             rollouts=column(i64),
             failed_rollouts=column(i64),
+            faulty_seat=column(i16),
         ),
         DecisionColumns(column(i64), column(i16), column(i32), column(i32), column(np.bool_)),
         EstimateColumns(column(i32), column(i32, seats), column(i64)),

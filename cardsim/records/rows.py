@@ -46,6 +46,7 @@ def blank_games(
         ranks=np.zeros(seating.shape, np.int16),
         rollouts=np.zeros(count, np.int64),
         failed_rollouts=np.zeros(count, np.int64),
+        faulty_seat=np.full(count, -1, np.int16),
     )
 
 

@@ -50,6 +50,8 @@ def from_tables(tables: Mapping[str, pa.Table], seats: int) -> Batch:
         for field in fields(parts[name]):
             if field.name == "cause":
                 values = _causes(table["cause"])
+            elif field.name == "faulty_seat" and field.name not in table.column_names:
+                values = np.full(table.num_rows, -1)
             elif field.name in _STEMS:
                 by_seat = (table[f"{_STEMS[field.name]}_{seat}"] for seat in range(seats))
                 values = np.column_stack([column.fill_null(0).to_numpy() for column in by_seat])

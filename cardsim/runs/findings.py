@@ -17,7 +17,8 @@ from cardsim.language.errors import Diagnostic, Position
 from cardsim.language.limits import Cause
 from cardsim.runs.outcome import Outcome, Stop, Tally
 from cardsim.runs.plan import Plan
-from cardsim.runs.play import explain
+from cardsim.runs.play import explain, forfeit
+from cardsim.runs.referee import TIMEOUTS_FROM_THE_START
 from cardsim.runs.store import settings_of
 
 if TYPE_CHECKING:
@@ -25,6 +26,11 @@ if TYPE_CHECKING:
     from cardsim.players import Player
 
 MOST_EXPLAINED = 20  # places in one game; each costs a replay in the interpreter
+_FORFEITS = {
+    Cause.PLAYER_RAISED: "raised an error",
+    Cause.PLAYER_ILLEGAL: "gave an answer that is no option",
+    Cause.PLAYER_TIMEOUT: "ran out of time",
+}
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,8 @@ def command_for(plan: Plan, number: int) -> str:
     while len(names) > 1 and names[-1] == names[-2]:
         names.pop()
     deal = plan.deals(np.array([number]))[0]  # in a simulation, game k has deal k
+    if plan.move_timeout:
+        words += ["--move-timeout", f"{plan.move_timeout:g}"]
     words += ["--players", ",".join(names), "--seed", str(plan.seed), "--game", str(deal)]
     return quoted(words)
 
@@ -70,7 +78,14 @@ def quoted(words: Sequence[str]) -> str:
 def explanation(plan: Plan, number: int) -> Diagnostic | None:
     """Why one game of a plan stopped early, if it did."""
     numbers = np.array([number], np.int64)
-    return explain(plan.game, plan.players, plan.seed, int(plan.deals(numbers)[0]), plan.seating(numbers)[0])
+    return explain(
+        plan.game,
+        plan.players,
+        plan.seed,
+        int(plan.deals(numbers)[0]),
+        plan.seating(numbers)[0],
+        plan.move_timeout,
+    )
 
 
 def _of_one_game(outcomes: Sequence[Outcome[object]]) -> Iterator[Finding]:
@@ -80,7 +95,11 @@ def _of_one_game(outcomes: Sequence[Outcome[object]]) -> Iterator[Finding]:
     for outcome in outcomes:
         for stop in outcome.tally.stops:
             examples.setdefault((stop.cause, stop.position), (outcome.plan, stop.game))
-    stops = sorted(tally.stops, key=lambda stop: (stop.cause.is_limit, -stop.count, stop.position))
+    yield from _forfeits(outcomes, tally)
+    stops = sorted(
+        (stop for stop in tally.stops if not stop.cause.is_forfeit),
+        key=lambda stop: (stop.cause.is_limit, -stop.count, stop.position),
+    )
     for index, stop in enumerate(stops):
         plan, number = examples[stop.cause, stop.position]
         yield _of_stop(stop, plan, number, tally, replay=index < MOST_EXPLAINED)
@@ -100,6 +119,31 @@ def _of_one_game(outcomes: Sequence[Outcome[object]]) -> Iterator[Finding]:
             f"{tally.failed_rollouts:,} of {tally.rollouts:,} rollouts met a fault or a limit, "
             "and were left out of the players' estimates",
         )
+
+
+def _forfeits(outcomes: Sequence[Outcome[object]], tally: Tally) -> Iterator[Finding]:
+    """Each player's forfeits of each kind, wherever it sat and at whichever choice."""
+    groups: dict[tuple[str, Cause], list[tuple[Plan, Stop]]] = {}
+    for outcome in outcomes:
+        for stop in outcome.tally.stops:
+            if stop.cause.is_forfeit:
+                groups.setdefault((outcome.plan.names[stop.player], stop.cause), []).append(
+                    (outcome.plan, stop)
+                )
+    for (name, cause), stops in groups.items():
+        (plan, first), count = stops[0], sum(stop.count for _, stop in stops)
+        complaint, *frames = (first.complaint or _FORFEITS[cause]).split("\n")
+        lines = [
+            str(forfeit(plan.game, first.position, name, first.seat, complaint)),
+            *frames,
+            f"  {count:,} of {tally.games:,} games failed this way. "
+            f"The first was game {first.game} with seed {plan.seed}.",
+        ]
+        if cause is Cause.PLAYER_TIMEOUT and count > TIMEOUTS_FROM_THE_START:
+            lines.append("  A player that keeps running out of time forfeits without being waited for.")
+        if not any(type(player).__module__ == "__main__" for player in plan.players):
+            lines.append(f"  To see it:\n    {command_for(plan, first.game)}")
+        yield Finding("error", "\n".join(lines))
 
 
 def _of_stop(stop: Stop, plan: Plan, number: int, tally: Tally, *, replay: bool) -> Finding:

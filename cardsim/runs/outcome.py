@@ -10,7 +10,7 @@ import numpy as np
 
 from cardsim.language.errors import Position
 from cardsim.language.limits import Cause
-from cardsim.records.batch import Batch
+from cardsim.records.batch import Batch, RefereedBatch
 from cardsim.runs.plan import Plan
 
 T_co = TypeVar("T_co", covariant=True)
@@ -24,6 +24,9 @@ class Stop:
     position: Position
     count: int
     game: int  # the number of the first of them
+    player: int = -1  # for forfeits, the index of the player at fault
+    seat: int = -1  # where it sat in the first game
+    complaint: str = ""  # and what it did there, unless that game was read from storage
 
 
 @dataclass(frozen=True)
@@ -90,13 +93,20 @@ def _stops(batch: Batch) -> tuple[Stop, ...]:
         return ()
     rows = np.flatnonzero(games.cause)
     keys = games.cause[rows].astype(np.int64) << 56 | games.line[rows].astype(np.int64) << 28
-    _, firsts, counts = np.unique(keys | games.column[rows], return_index=True, return_counts=True)
+    keys |= games.column[rows]
+    forfeited = games.faulty_seat[rows] >= 0
+    keys[forfeited] = -1 - rows[forfeited]  # each alone, to be merged by player
+    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    complaints = batch.complaints if isinstance(batch, RefereedBatch) else {}
     return _merged(
         Stop(
             Cause(int(games.cause[row])),
             Position(int(games.line[row]), int(games.column[row])),
             int(count),
             int(games.game[row]),
+            int(games.seating[row, games.faulty_seat[row]]) if games.faulty_seat[row] >= 0 else -1,
+            int(games.faulty_seat[row]),
+            complaints.get(int(games.game[row]), ""),
         )
         for row, count in zip(rows[firsts], counts, strict=True)
     )
@@ -114,8 +124,8 @@ def _ties(batch: Batch) -> int:
 
 
 def _merged(stops: Iterable[Stop]) -> tuple[Stop, ...]:
-    groups: dict[tuple[Cause, Position], Stop] = {}
+    groups: dict[tuple[Cause, Position, int], Stop] = {}
     for stop in sorted(stops, key=lambda stop: stop.game):
-        first = groups.get((stop.cause, stop.position))
-        groups[stop.cause, stop.position] = replace(first, count=first.count + stop.count) if first else stop
+        first = groups.get(kind := (stop.cause, stop.position, stop.player))
+        groups[kind] = replace(first, count=first.count + stop.count) if first else stop
     return tuple(groups.values())

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from numbers import Integral
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Integral, Real
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.language.errors import UsageError
+from cardsim.runs.referee import Referee
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_SEED = 2**63 - 1
 MAX_GAMES = 10**15
+MAX_TIMEOUT = 10**6
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
@@ -41,6 +44,7 @@ class Plan:
     seed: int
     rotate: bool = False  # player i takes seat (i + k) % seats in game k, rather than seat i
     keep_decisions: int = 0  # the games numbered below this keep their decisions and estimates
+    move_timeout: float | None = field(default=None, kw_only=True)  # seconds, for players written in Python
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", tuple(self.players))
@@ -49,6 +53,17 @@ class Plan:
         kept = whole_number("the number of games that keep decisions", self.keep_decisions, 0, MAX_GAMES)
         object.__setattr__(self, "keep_decisions", min(kept, self.games))
         self._check_players()
+        if (seconds := self.move_timeout) is not None:
+            if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 < seconds <= MAX_TIMEOUT:
+                raise UsageError(
+                    f"the move timeout must be above 0 and at most {MAX_TIMEOUT:,} s, not {seconds!r}"
+                )
+            object.__setattr__(self, "move_timeout", float(seconds))
+
+    @cached_property
+    def referee(self) -> Referee:
+        """It lasts from batch to batch, so that it stops waiting for a player that always hangs."""
+        return Referee(self.players, self.move_timeout)
 
     def _check_players(self) -> None:
         if len(self.players) != self.game.seats:

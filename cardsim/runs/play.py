@@ -10,17 +10,18 @@ from numpy.typing import NDArray
 
 from cardsim.engine import Game, GameStopped, Random, State, load
 from cardsim.engine.moment import Moment
+from cardsim.engine.past import memory_named
+from cardsim.interpreter.control import current_choice
+from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.streams import deal_key, split
-from cardsim.language.errors import CardsimError, Diagnostic
+from cardsim.language.errors import Diagnostic, Position
 from cardsim.players import Player
 from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer
+from cardsim.players.conduct import PlayerError
 from cardsim.players.player import Decision
-from cardsim.records.batch import Batch
+from cardsim.records.batch import Batch, RefereedBatch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns
-
-
-class PlayerError(CardsimError):
-    """A player written in Python raised an error or gave an answer that is no option."""
+from cardsim.runs.referee import Referee
 
 
 def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None:
@@ -29,7 +30,8 @@ def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None
         from cardsim.compiler import program_for
 
         only_random = all(type(player) is RandomPlayer for player in players)
-        program_for(game.rules).prepare(stepping=keep_decisions or not only_random)
+        memory = max(map(_memory, players), default=Memory.NONE)
+        program_for(game.rules).prepare(stepping=keep_decisions or not only_random, memory=memory)
 
 
 def play_batch(
@@ -40,6 +42,7 @@ def play_batch(
     deals: NDArray[np.int64],
     seating: NDArray[np.int16],
     keep_decisions: bool,
+    referee: Referee | None = None,
 ) -> Batch:
     """Play one game for each number. `seating` gives, for each game and seat, an index into `players`."""
     if game.engine == "native" and all(
@@ -48,14 +51,17 @@ def play_batch(
         from cardsim.compiler import program_for
 
         rollouts = [player.rollouts if isinstance(player, MonteCarloPlayer) else 0 for player in players]
-        return program_for(game.rules).play(rollouts, seed, numbers, deals, seating, keep_decisions)
+        memories = [_memory(player) for player in players]
+        return program_for(game.rules).play(rollouts, seed, numbers, deals, seating, keep_decisions, memories)
 
     games = blank_games(numbers, deals, seating)
     decisions: list[tuple[int, int, int, int, bool]] = []
     estimates: list[list[int]] = []
+    referee, complaints = referee or Referee(players), {}
     for row, number in enumerate(numbers.tolist()):
         state = _new_state(game, seed, int(deals[row]))
-        for moment, decision in _play(state, [players[index] for index in seating[row]], seed, number):
+        play = _Play(state, referee, seating[row].tolist())
+        for moment, decision in play:
             games.decisions[row] += 1
             games.options[row] += len(moment.keys)
             games.rollouts[row] += decision.rollouts
@@ -65,23 +71,39 @@ def play_batch(
                     (number, moment.seat, len(moment.keys), decision.choice, bool(decision.estimates))
                 )
                 estimates += [[one.rollouts, one.score_sum, *one.rank_sums] for one in decision.estimates]
-        if halt := state.moment.halt:
+        if play.forfeit:
+            games.cause[row], (games.line[row], games.column[row]) = play.forfeit.cause, play.position
+            games.faulty_seat[row], complaints[number] = state.seat, play.forfeit.words
+        elif halt := state.moment.halt:
             games.cause[row], (games.line[row], games.column[row]) = halt.cause, halt.position
         else:
             games.scores[row], games.ranks[row] = state.scores, state.ranks
-    return Batch(
+    referee.rest()
+    batch = Batch(
         games,
         decision_columns(np.array(decisions, np.int64)),
         estimate_columns(np.array(estimates, np.int64), game.seats),
     )
+    return RefereedBatch(**vars(batch), complaints=complaints) if complaints else batch
 
 
 def explain(
-    game: Game, players: Sequence[Player], seed: int, deal: int, seating_row: Sequence[int]
+    game: Game,
+    players: Sequence[Player],
+    seed: int,
+    deal: int,
+    seating_row: Sequence[int],
+    move_timeout: float | None = None,
 ) -> Diagnostic | None:
     """Why this game stopped early; None if it finishes."""
     state = _new_state(game, seed, deal)
-    choices = [decision.choice for _, decision in _play(state, _seated(players, seating_row), seed, deal)]
+    referee = Referee(players, move_timeout)
+    play = _Play(state, referee, seating_row)
+    choices = [decision.choice for _, decision in play]
+    referee.rest()
+    if play.forfeit:
+        name = players[seating_row[state.seat]].name
+        return forfeit(game, play.position, name, state.seat, play.forfeit.words)
     if state.moment.halt and not state.moment.halt.cause.is_limit:
         # The interpreter knows the piles involved. It repeats the moves, not the slow search for them.
         state = _new_state(load(game, engine="interpreter"), seed, deal)
@@ -95,21 +117,32 @@ def explain(
 
 
 def narrate(
-    game: Game, players: Sequence[Player], seed: int, deal: int, seating_row: Sequence[int]
+    game: Game,
+    players: Sequence[Player],
+    seed: int,
+    deal: int,
+    seating_row: Sequence[int],
+    move_timeout: float | None = None,
 ) -> list[str]:
     """One line for each decision of a game, and one for its result if it finishes."""
     state = _new_state(game, seed, deal)
-    lines = []
-    for moment, decision in _play(state, _seated(players, seating_row), seed, deal):
+    lines, referee = [], Referee(players, move_timeout)
+    for moment, decision in _Play(state, referee, seating_row):
         count = f"1 of {len(moment.keys)}" if len(moment.keys) > 1 else "forced"
         lines.append(f"seat {moment.seat}: {state.options[decision.choice]} ({count})")
+    referee.rest()
     if state.moment.scores:
         lines.append("scores: " + ", ".join(map(str, state.scores)))
     return lines
 
 
-def _seated(players: Sequence[Player], seating_row: Sequence[int]) -> list[Player]:
-    return [players[index] for index in seating_row]
+def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str) -> Diagnostic:
+    """A player's forfeit, shown at the choice that it failed to make."""
+    return Diagnostic("error", game.rules.source, position, f"the player {name}, in seat {seat}, {complaint}")
+
+
+def _memory(player: Player) -> Memory:
+    return memory_named(player.memory) if isinstance(player, MonteCarloPlayer) else Memory.NONE
 
 
 def _new_state(game: Game, seed: int, deal: int) -> State:
@@ -117,22 +150,30 @@ def _new_state(game: Game, seed: int, deal: int) -> State:
     return State(game.first_moment(chance), streams)
 
 
-def _play(
-    state: State, seated: Sequence[Player], seed: int, number: int
-) -> Iterator[tuple[Moment, Decision]]:
-    """Play to the end, pausing at each decision before it is carried out."""
-    generators = [Random(stream.state) for stream in state.streams]
-    while not state.is_over:
-        player, count = seated[state.seat], len(state.moment.keys)
-        where = f"in game {number} of {state.game.name} (seed {seed}, seat {state.seat})"
-        try:
-            decision = player._decide(state.view(state.seat), generators[state.seat])
-        except Exception as error:
-            raise PlayerError(f"the player {player.name} raised {error!r} {where}") from error
-        if not (isinstance(decision.choice, int | np.integer) and 0 <= decision.choice < count):
-            raise PlayerError(
-                f"the player {player.name} answered {decision.choice!r} {where}, not 0 to {count - 1}"
-            )
-        yield state.moment, decision
-        with suppress(GameStopped):
-            state.apply(decision.choice)
+class _Play:
+    """Iterating plays to the end or to a forfeit, pausing at each decision before it is carried out."""
+
+    def __init__(self, state: State, referee: Referee, seating_row: Sequence[int]) -> None:
+        self._state, self._referee, self._seating = state, referee, seating_row
+        self.forfeit: PlayerError | None = None
+
+    def __iter__(self) -> Iterator[tuple[Moment, Decision]]:
+        state, referee = self._state, self._referee
+        generators = [Random(stream.state) for stream in state.streams]
+        referee.begin_game()
+        while not state.is_over:
+            seat = state.seat
+            try:
+                decision = referee.decide(int(self._seating[seat]), state.view(seat), generators[seat])
+            except PlayerError as error:
+                self.forfeit = error
+                return
+            yield state.moment, decision
+            with suppress(GameStopped):
+                state.apply(decision.choice)
+        referee.end_game()
+
+    @property
+    def position(self) -> Position:
+        """Of the choice that the game stands at."""
+        return current_choice(self._state.game.rules, self._state.moment.table()).position

@@ -55,7 +55,9 @@ def perform(job: Job, task: Task) -> Done:
     for start in task.games[::BATCH_GAMES]:
         numbers = np.arange(start, min(start + BATCH_GAMES, task.games.stop), dtype=np.int64)
         deals, seating = plan.deals(numbers), plan.seating(numbers)
-        batch = play_batch(plan.game, plan.players, plan.seed, numbers, deals, seating, task.keep_decisions)
+        batch = play_batch(
+            plan.game, plan.players, plan.seed, numbers, deals, seating, task.keep_decisions, plan.referee
+        )
         digests.append(job.digest(batch))
         tally += Tally.of(batch)
         rows += len(numbers) + len(batch.decisions.game) + len(batch.estimates.rollouts)

@@ -47,6 +47,7 @@ def batch(games, seats=None, first=0):
             ranks=ranks,
             rollouts=np.zeros(len(games), np.int64),
             failed_rollouts=np.zeros(len(games), np.int64),
+            faulty_seat=np.full(len(games), -1, np.int16),
         ),
         DecisionColumns(
             game=column((number for number, _ in decisions), np.int64),
