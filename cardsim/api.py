@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from cardsim.studies.club import ClubRatings
     from cardsim.studies.comparison import Comparison
+    from cardsim.studies.handicap import Handicap
     from cardsim.studies.own_measures import Given
     from cardsim.studies.tournament import Tournament
 
@@ -201,3 +202,47 @@ def rate(
 
         write_club(ratings, out)
     return ratings
+
+
+def handicap(
+    game: GameLike,
+    players: str | Iterable[str | Player] = ("mc", "random"),
+    *,
+    vary: Mapping[str, str | Iterable[int]],
+    ratio: float | str = 2,
+    seat: int | str | None = None,
+    games: int = 1000,
+    seed: int | None = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    move_timeout: float | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Handicap:
+    """Find the value of one setting at which the first player wins `ratio` games to the second's one.
+
+    The setting is a declared constant or a player's budget. The first player sits in `seat`: by default 0
+    for a constant, and "all" in turn for a budget. With `out`, the records and the report are written there,
+    and the same call carries on from the games already stored.
+
+    >>> handicap("garbage", vary={"HANDICAP": "0..5"}, games=100, seed=1).verdict
+    'out_of_reach'
+    """
+    from contextlib import nullcontext
+
+    from cardsim.records.folder import claimed
+    from cardsim.studies import handicap as study
+
+    loaded = load(game, seats, settings, engine=engine, limits=limits)
+    match = study.Match(loaded, players, vary, ratio, seat, move_timeout)
+    with nullcontext() if out is None else claimed(out) as folder:
+        seed = choose_seed(seed, out)
+        found = study.handicap(match, games=games, seed=seed, workers=workers, out=out, progress=progress)
+        if folder:
+            from cardsim.report.handicap import write_handicap
+
+            write_handicap(found, folder)
+    return found

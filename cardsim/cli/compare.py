@@ -15,9 +15,14 @@ if TYPE_CHECKING:
     from cardsim.studies.comparison import Comparison
 
 CONVENTION_HELP = "How the measures are computed: `blog` follows The Shape of Card Games."
+PLAYER_HELP = "The thinking player, such as mc:rollouts=100; by default the convention's."
+TRACE_HELP = "Also measure the skill trace, with N games at each of its eight levels. It is slow."
+MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
 OUT_HELP = (
     "The folder for the report and records; by default a new one under results/. A stored run carries on."
 )
+
+Measures = Annotated[list[str] | None, Option("--measure", metavar="MODULE:FUNCTION", help=MEASURE_HELP)]
 
 
 def compare(
@@ -25,6 +30,9 @@ def compare(
     games: Annotated[int, Option(metavar="N", help="Games in each experiment.")] = 1000,
     seed: options.Seed = None,
     convention: Annotated[str, Option(metavar="default|blog", help=CONVENTION_HELP)] = "default",
+    player: Annotated[str | None, Option(metavar="P", help=PLAYER_HELP)] = None,
+    skill_trace: Annotated[int, Option(metavar="N", help=TRACE_HELP, show_default=False)] = 0,
+    measures: Measures = None,
     seats: options.Seats = None,
     settings: options.Settings = None,
     limits: options.Limits = None,
@@ -37,6 +45,7 @@ def compare(
     from cardsim import api
     from cardsim.records.folder import folder_for
 
+    options.allow_local_players()
     loaded = options.load_games(names, seats, settings, limits, engine)
     with folder_for("compare", out) as folder, playing(folder) as progress:
         comparison = api.compare(
@@ -44,6 +53,9 @@ def compare(
             games=games,
             seed=seed,
             convention=convention,
+            player=player,
+            skill_trace=skill_trace,
+            measures=measures,
             workers=workers,
             out=folder,
             progress=progress,
@@ -59,13 +71,19 @@ def compare(
 
 def _show_summary(comparison: Comparison) -> None:
     from cardsim.measures.catalogue import MEASURES
+    from cardsim.report.words import decimals_for
 
-    rows = [["game", "seats", *(measure.name.replace("_", " ") for measure in MEASURES)]]
+    names = [measure.name for measure in MEASURES]
+    names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
+    form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
+    rows = [["game", "seats", *(name.replace("_", " ") for name in names)]]
     notes = []
     for game in comparison.games:
-        values = [game.measures[measure.name] for measure in MEASURES]
-        rows.append([game.label, str(game.seats), *(figure(value.value) for value in values)])
-        spans = [f"{figure(v.low)}..{figure(v.high)}" if v.low is not None else "" for v in values]
+        values = [game.value_of(name) for name in names]
+        rows.append([game.label, str(game.seats), *(figure(value.value, form) for value in values)])
+        spans = [
+            f"{figure(v.low, form)}..{figure(v.high, form)}" if v.low is not None else "" for v in values
+        ]
         if any(spans):
             rows.append(["", "", *spans])
         reasons = dict.fromkeys(value.reason for value in values if value.value is None)
@@ -73,7 +91,8 @@ def _show_summary(comparison: Comparison) -> None:
     show_table(rows, labels=1)
     show(
         f"\nBelow each value is its 95% interval. {counted(comparison.count, 'game')} an experiment, "
-        f"{comparison.convention.name} convention, seed {comparison.seed}."
+        f"{comparison.convention.name} convention, player {comparison.convention.player}, "
+        f"seed {comparison.seed}."
     )
     for note in notes:
         show(note)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Measure(NamedTuple):
@@ -68,5 +68,63 @@ MEASURES = (
         "Does a lead hold?",
         "The share of the game during which the eventual winner already looked like the winner.",
         "Near 1 the result is plain from the start; near 0 it stays open until the last moves.",
+    ),
+)
+
+
+class Further(NamedTuple):
+    name: str
+    title: str
+    meaning: str
+    form: Literal["number", "share", "amount"] = "number"  # an amount is in decisions, options or points
+
+
+FURTHER = (
+    Further("lead_change", "Lead change", "The share of decisions at which the lead changes hands.", "share"),
+    Further(
+        "decisiveness",
+        "Decisiveness",
+        "The share of the game still to play when a winner first stands higher than any loser ever does.",
+        "share",
+    ),
+    Further("decisive_level", "Decisive level", "The highest that any loser ever stands, from 0 to 1."),
+    Further("stability", "Stability", "The variance of a player's standing over a game. High is unsteady."),
+    Further(
+        "clarity_narrowness",
+        "Clarity: narrowness",
+        "The share of options that stand out near the best. Low means that few do, or none.",
+        "share",
+    ),
+    Further("clarity_variance", "Clarity: variance", "The variance of the values of a decision's options."),
+    Further(
+        "decision_spread",
+        "Decision spread",
+        "The gap in expected score between the best and worst option, against the largest gap seen.",
+    ),
+    Further("completion", "Completion", "Games that end with one player or team in first place.", "share"),
+    Further("drawishness", "Drawishness", "Games that end with first place shared by opponents.", "share"),
+    Further("timeouts", "Time-outs", "Games that reach a limit before their end.", "share"),
+    Further("duration", "Duration", "Decisions in a game, forced ones included.", "amount"),
+    Further("duration_sd", "Duration: variation", "The standard deviation of that number.", "amount"),
+    Further(
+        "unforced_duration", "Real choices", "Decisions in a game that offer two options or more.", "amount"
+    ),
+    Further(
+        "unforced_duration_sd", "Real choices: variation", "The standard deviation of that number.", "amount"
+    ),
+    Further("forced_share", "Forced decisions", "Decisions that offer just one option.", "share"),
+    Further("random_duration", "Duration in random play", "Decisions in a game of random players.", "amount"),
+    Further("branching", "Branching", "Options in an average decision of random play.", "amount"),
+    Further(
+        "score_gain",
+        "Score gain",
+        "A lone thinking player's average score, less a random player's in the same seats.",
+        "amount",
+    ),
+    Further("win_gain", "First-place gain", "Its rate of first places, less that random player's.", "share"),
+    Further(
+        "skill_trace",
+        "Skill trace",
+        "Whether twice the thought keeps paying as everyone thinks harder, from 0 (never) to 1.",
     ),
 )

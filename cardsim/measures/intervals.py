@@ -83,9 +83,9 @@ class Mean:
         """The mean of each bootstrap sample. Means over the same deals draw the same samples."""
         weights = _weights(len(self.groups))
         # einsum, since a matrix product wakes a pool of spinning BLAS threads.
-        means: Floats = np.einsum("rg,g->r", weights, self.totals) / np.einsum(
-            "rg,g->r", weights, self.counts
-        )
+        alike = self.counts.min(initial=np.inf) == self.counts.max(initial=0)
+        counts = self.counts.sum() if alike else np.einsum("rg,g->r", weights, self.counts)
+        means: Floats = np.einsum("rg,g->r", weights, self.totals) / counts
         return means
 
     def estimate(self, if_empty: str) -> Value:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished, game_rows
 from cardsim.measures.intervals import Floats, Mean
+from cardsim.measures.stakes import Weighed
 from cardsim.measures.wins import scaled_rank
 from cardsim.records.batch import Batch
 
@@ -85,6 +86,11 @@ class Leads:
 
 def drama_and_security(leads: Leads, convention: Convention) -> tuple[Mean, Mean]:
     """Over a winner's points below the threshold: the mean root of their depth, and 1 less their share."""
+    drama, security = drama_and_security_by_game(leads, convention)
+    return Mean.of(leads.deal, drama), Mean.of(leads.deal, security)
+
+
+def drama_and_security_by_game(leads: Leads, convention: Convention) -> tuple[Floats, Floats]:
     won = leads.ranks == 1
     rows, seats = np.nonzero(won) if convention.every_winner else (np.arange(len(won)), won.argmax(axis=1))
     lengths = leads.lengths[rows]
@@ -103,10 +109,7 @@ def drama_and_security(leads: Leads, convention: Convention) -> tuple[Mean, Mean
     security = 1 - behind / lengths
 
     winners = np.bincount(rows)
-    return (
-        Mean.of(leads.deal, np.bincount(rows, drama) / winners),
-        Mean.of(leads.deal, np.bincount(rows, security) / winners),
-    )
+    return np.bincount(rows, drama) / winners, np.bincount(rows, security) / winners
 
 
 @dataclass(frozen=True)
@@ -153,17 +156,4 @@ class Trend:
 
 def spread(batch: Batch) -> Mean:
     """At each estimated decision, the mover's best option less its worst, in mean scaled rank."""
-    batch = finished(batch)
-    games, decisions, estimates = batch.games, batch.decisions, batch.estimates
-    seats = games.ranks.shape[1]
-    options, movers = decisions.options[decisions.estimated], decisions.mover[decisions.estimated]
-    own = estimates.rank_sums.ravel()[np.arange(0, options.sum() * seats, seats) + np.repeat(movers, options)]
-    # An option with no finished rollout becomes NaN, which fmax and fmin pass over.
-    with np.errstate(invalid="ignore", divide="ignore"):
-        means = np.where(estimates.rollouts > 0, own / estimates.rollouts, np.nan)
-    firsts = np.cumsum(options) - options
-    gaps = np.fmax.reduceat(means, firsts) - np.fmin.reduceat(means, firsts)
-    usable = ~np.isnan(gaps)
-    rows = game_rows(batch)[decisions.estimated][usable]
-    totals = np.bincount(rows, gaps[usable], len(games.game)) / max(seats - 1, 1)
-    return Mean.of(games.deal, totals, np.bincount(rows, minlength=len(games.game)))
+    return Weighed.of(batch).spread()

@@ -23,10 +23,10 @@ def write_comparison(comparison: Comparison, folder: str | PathLike[str]) -> Pat
     return _write(Path(folder, "index.html"), comparison_page(comparison, list(tables)))
 
 
-def rebuild_comparison(folder: Path) -> Path:
+def rebuild_comparison(folder: Path, measures: list[str] | None = None) -> Path:
     from cardsim.studies.comparison import reopen
 
-    return write_comparison(reopen(folder), folder)
+    return write_comparison(reopen(folder, measures), folder)
 
 
 def _write(path: Path, text: str) -> Path:

@@ -51,7 +51,7 @@ def stored_plans(folder: Path, manifest: Manifest) -> list[Plan]:
 def stored_outcome(
     folder: Path, experiment: Experiment, plan: Plan, digest: Callable[[Batch], T], merge: Callable[[T, T], T]
 ) -> Outcome[T]:
-    """What `execute` gave for this plan. After an interrupted run, the tally has fewer games than the plan."""
+    """What `execute` gave for this plan. If the run was interrupted, the tally falls short of the plan."""
     total, tally = None, Tally()
     for batch in stored_source(folder, experiment)():
         total = digest(batch) if total is None else merge(total, digest(batch))

@@ -4,36 +4,31 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.language.errors import UsageError
-from cardsim.measures.catalogue import MEASURES
+from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.conventions import Convention, convention_named
-from cardsim.records.manifest import Manifest
-from cardsim.runs.execute import Progress, execute
+from cardsim.players import Player, parse_player
+from cardsim.records.files import StorageError
+from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
 from cardsim.runs.stored import stored_outcome, stored_plans
-from cardsim.studies.experiments import (
-    LONE,
-    RANDOM,
-    SKILLED,
-    LonePlay,
-    RandomPlay,
-    SkilledPlay,
-    experiments,
-    merged,
-)
+from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE, digest_for, experiments, merged
+from cardsim.studies.own_measures import Given, OwnMeasure, own_measures
 from cardsim.studies.profile import Profile
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from cardsim.engine import Game
+
+_MEASURABLE = (SKILLED, LONE, RANDOM)  # the experiments that keep their decisions
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +40,11 @@ class Comparison:
     seed: int
     convention: Convention
     outcomes: tuple[Outcome[Any], ...]  # every plan with its tally, less the digests
+    own: dict[str, str] = field(default_factory=dict, kw_only=True)  # what each of the user's measures means
+
+    @property
+    def measure_names(self) -> list[str]:
+        return [*(measure.name for measure in MEASURES), *(measure.name for measure in FURTHER), *self.own]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -56,9 +56,9 @@ class Comparison:
 
         columns: dict[str, Any] = {"seats": [game.seats for game in self.games]}
         for suffix, part in ("", "value"), ("_low", "low"), ("_high", "high"):
-            for measure in MEASURES:
-                cells = [getattr(game.measures[measure.name], part) for game in self.games]
-                columns[measure.name + suffix] = [float("nan") if cell is None else cell for cell in cells]
+            for name in self.measure_names:
+                cells = [getattr(game.value_of(name), part) for game in self.games]
+                columns[name + suffix] = [float("nan") if cell is None else cell for cell in cells]
         return pd.DataFrame(columns, index=pd.Index([game.label for game in self.games], name="game"))
 
     def to_json(self) -> dict[str, Any]:
@@ -80,7 +80,10 @@ def compare(
     count: int = 1000,
     seed: int,
     convention: str = "default",
-    workers: int | None = None,
+    player: str | Player | None = None,
+    skill_trace: int = 0,
+    measures: Given = None,
+    workers: Workers = None,
     out: str | PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
@@ -88,12 +91,21 @@ def compare(
     chosen = convention_named(convention)
     count = whole_number("the number of games", count, 1, MAX_GAMES // chosen.random_factor)
     seed = whole_number("the seed", seed, 0, MAX_SEED)
+    skill_trace = whole_number(
+        "the number of games at each level of the skill trace", skill_trace, 0, MAX_GAMES
+    )
+    skilled, own = (
+        parse_player(chosen.player if player is None else player),
+        own_measures(measures, _MEASURABLE),
+    )
+    chosen = replace(chosen, player=skilled.name)
     if not games:
         raise UsageError("name at least one game to compare")
 
     labels = distinct_labels(games)
     by_game = [
-        experiments(game, label, count, seed, chosen) for game, label in zip(games, labels, strict=True)
+        experiments(game, label, count, seed, chosen, player=skilled, trace_games=skill_trace, own=own)
+        for game, label in zip(games, labels, strict=True)
     ]
     every = [experiment for group in by_game for experiment in group]
     outcomes = execute(
@@ -111,24 +123,41 @@ def compare(
         for label, group in zip(labels, by_game, strict=True)
     )
     return Comparison(
-        profiles, count, seed, chosen, tuple(replace(outcome, digests=[]) for outcome in outcomes)
+        profiles,
+        count,
+        seed,
+        chosen,
+        tuple(replace(outcome, digests=[]) for outcome in outcomes),
+        own=_meanings(own),
     )
 
 
-def reopen(folder: Path) -> Comparison:
-    """The comparison stored in a folder, from its records alone."""
-    manifest = Manifest.read(folder)
+def reopen(folder: Path, measures: Given = None) -> Comparison:
+    """The comparison stored in a folder, from its records alone. An interrupted one has what was stored."""
+    own, manifest = own_measures(measures, _MEASURABLE), Manifest.read(folder)
+    plans = stored_plans(folder, manifest)
+    labels, _, names = zip(*(plan.name.rpartition("/") for plan in plans), strict=True)
+    if {*names} - {*_MEASURABLE, *TRACE} or any(
+        f"{label}/{RANDOM}" not in {plan.name for plan in plans} for label in labels
+    ):
+        raise StorageError(f"{folder / MANIFEST} is damaged: its experiments are not those of a comparison")
     chosen = convention_named(manifest.study.get("convention", ""))
+    count = max(plans[0].games // chosen.random_factor, 1)
+    if LONE in names:
+        lone = plans[names.index(LONE)]
+        chosen, count = replace(chosen, player=lone.players[0].name), lone.games
+
     by_label: dict[str, dict[str, Outcome[Any]]] = {}
-    for stored, plan in zip(manifest.experiments, stored_plans(folder, manifest), strict=True):
-        label, _, name = plan.name.rpartition("/")
-        digest = partial(
-            {RANDOM: RandomPlay.of, LONE: LonePlay.of, SKILLED: SkilledPlay.of}[name], convention=chosen
-        )
+    for label, name, stored, plan in zip(labels, names, manifest.experiments, plans, strict=True):
+        digest = digest_for(name, plan, chosen, own)
         by_label.setdefault(label, {})[name] = stored_outcome(folder, stored, plan, digest, merged)
     profiles = tuple(Profile.of(label, chosen, group) for label, group in by_label.items())
     outcomes = tuple(replace(each, digests=[]) for group in by_label.values() for each in group.values())
-    return Comparison(profiles, outcomes[-1].plan.games, outcomes[0].plan.seed, chosen, outcomes)
+    return Comparison(profiles, count, plans[0].seed, chosen, outcomes, own=_meanings(own))
+
+
+def _meanings(own: Sequence[OwnMeasure]) -> dict[str, str]:
+    return {measure.name: measure.meaning for measure in own}
 
 
 def distinct_labels(games: Sequence[Game]) -> list[str]:

@@ -1,103 +1,40 @@
-"""The three experiments that a game's measures come from: what is played, and what is kept of it."""
+"""The experiments that a game's measures come from: who plays, and how many games."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import numpy as np
-
-from cardsim.measures import leads, options, wins
+from cardsim.language.errors import UsageError
 from cardsim.measures.conventions import Convention
-from cardsim.measures.finished import finished
-from cardsim.measures.intervals import Mean
-from cardsim.players import parse_player
+from cardsim.measures.skill_trace import LEVELS
+from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
+from cardsim.records.manifest import Manifest
 from cardsim.runs.execute import execute
 from cardsim.runs.plan import Plan
+from cardsim.runs.store import describe
+from cardsim.studies.own_measures import OwnMeasure, OwnTotals
+from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, TracePlay
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
 
 RANDOM, LONE, SKILLED = "random", "one-skilled", "all-skilled"
+TRACE = tuple(f"skill-trace-{level + 1}" for level in range(LEVELS))
 
 TRIAL_GAMES = 100  # if none of so many random games finishes, nothing else is played
 OPTION_GAMES = 1000  # the random games that keep their decisions, to show options over time
-DRAWN_GAMES = 20  # the games whose lead histories are drawn
+BUDGETS = {"mc": ("rollouts", 1), "ismcts": ("iterations", 8)}  # what the skill trace doubles, and from what
+
+AnyPlay = TypeVar("AnyPlay", bound=Play)
 
 
-@dataclass(frozen=True)
-class RandomPlay:
-    """Every seat plays at random."""
-
-    wins: wins.SeatWins
-    rank: Mean
-    options: options.OptionCounts
-    decisions: int
-    offered: int  # options, over all those decisions
-    score: int  # of the first seat, over all games
-
-    @classmethod
-    def of(cls, batch: Batch, convention: Convention) -> RandomPlay:
-        batch = finished(batch)
-        return cls(
-            wins.SeatWins.of(batch),
-            wins.seat_rank(batch, convention),
-            options.OptionCounts.of(batch),
-            int(batch.games.decisions.sum(dtype=np.int64)),
-            int(batch.games.options.sum()),
-            int(batch.games.scores[:, 0].sum(dtype=np.int64)),
-        )
-
-
-@dataclass(frozen=True)
-class LonePlay:
-    """One skilled player sits among random ones."""
-
-    wins: Mean
-    rank: Mean
-    score: Mean
-    convergence: Mean
-    spread: Mean
-
-    @classmethod
-    def of(cls, batch: Batch, convention: Convention) -> LonePlay:
-        batch = finished(batch)
-        return cls(
-            wins.player_wins(batch, convention),
-            wins.player_rank(batch),
-            wins.player_score(batch),
-            options.convergence(batch),
-            leads.spread(batch),
-        )
-
-
-@dataclass(frozen=True)
-class SkilledPlay:
-    """Every seat is skilled."""
-
-    spread: Mean
-    drama: Mean
-    security: Mean
-    trend: leads.Trend
-    histories: tuple[leads.History, ...]  # in no set order
-
-    @classmethod
-    def of(cls, batch: Batch, convention: Convention) -> SkilledPlay:
-        batch = finished(batch)
-        lines = leads.Leads.of(batch)
-        drama, security = leads.drama_and_security(lines, convention)
-        return cls(leads.spread(batch), drama, security, leads.Trend.of(lines), lines.histories(DRAWN_GAMES))
-
-
-Play = TypeVar("Play", RandomPlay, LonePlay, SkilledPlay)
-
-
-def merged(first: Play, second: Play) -> Play:
+def merged(first: AnyPlay, second: AnyPlay) -> AnyPlay:
     """The digest of two batches of one experiment, whichever was played first."""
-    return type(first)(*(getattr(first, part.name) + getattr(second, part.name) for part in fields(first)))
+    return first + second
 
 
 class Experiment(NamedTuple):
@@ -106,19 +43,30 @@ class Experiment(NamedTuple):
     digest: Callable[[Batch], Any]
 
 
-def experiments(game: Game, label: str, count: int, seed: int, convention: Convention) -> list[Experiment]:
-    """What to play of one game. `label` tells it from the study's other games."""
-    random, skilled = parse_player("random"), parse_player(convention.player)
+def experiments(
+    game: Game,
+    label: str,
+    count: int,
+    seed: int,
+    convention: Convention,
+    *,
+    player: Player | None = None,
+    trace_games: int = 0,
+    own: Sequence[OwnMeasure] = (),
+) -> list[Experiment]:
+    """What to play of one game. `label` tells it from the study's other games.
+
+    `player` replaces the convention's, and `trace_games` is the size of each level of the skill trace.
+    """
+    random, skilled = parse_player("random"), parse_player(player or convention.player)
     others = game.seats - 1
 
-    def experiment(name: str, digest: Callable[..., Any], **plan: Any) -> Experiment:
-        return Experiment(
-            name, Plan(f"{label}/{name}", game, seed=seed, **plan), partial(digest, convention=convention)
-        )
+    def experiment(name: str, **details: Any) -> Experiment:
+        plan = Plan(f"{label}/{name}", game, seed=seed, **details)
+        return Experiment(name, plan, digest_for(name, plan, convention, own))
 
     def all_random(games: int) -> Experiment:
-        players = (random,) * game.seats
-        return experiment(RANDOM, RandomPlay.of, players=players, games=games, keep_decisions=OPTION_GAMES)
+        return experiment(RANDOM, players=(random,) * game.seats, games=games, keep_decisions=OPTION_GAMES)
 
     random_games = count * convention.random_factor
     trial = all_random(min(random_games, TRIAL_GAMES))
@@ -127,13 +75,57 @@ def experiments(game: Game, label: str, count: int, seed: int, convention: Conve
     kept = {"games": count, "keep_decisions": count}
     chosen = [
         all_random(random_games),
-        experiment(
-            LONE, LonePlay.of, players=(skilled, *[random] * others), rotate=convention.every_seat, **kept
-        ),
+        experiment(LONE, players=(skilled, *[random] * others), rotate=convention.every_seat, **kept),
     ]
     if others:
-        chosen.append(experiment(SKILLED, SkilledPlay.of, players=(skilled,) * game.seats, **kept))
+        chosen.append(experiment(SKILLED, players=(skilled,) * game.seats, **kept))
+    if others and trace_games:
+        ladder = _ladder(skilled.name)
+        chosen += [
+            experiment(
+                name, players=(ladder[level + 1], *[ladder[level]] * others), games=trace_games, rotate=True
+            )
+            for level, name in enumerate(TRACE)
+        ]
     return chosen
+
+
+def digest_for(
+    name: str, plan: Plan, convention: Convention, own: Sequence[OwnMeasure] = ()
+) -> Callable[[Batch], Play]:
+    """What to keep of the experiment of this name, whether it is being played or read back."""
+    digests: dict[str, Callable[[Batch], Play]] = {
+        RANDOM: partial(RandomPlay.of, convention=convention),
+        LONE: partial(LonePlay.of, convention=convention),
+        SKILLED: partial(SkilledPlay.of, convention=convention, teams=plan.game.teams),
+    }
+    digest = digests.get(name, TracePlay.of)
+    if ours := [measure for measure in own if experiment_of(measure, plan.game) == name]:
+        return partial(_with_own, digest, ours, describe([plan], None))
+    return digest
+
+
+def experiment_of(measure: OwnMeasure, game: Game) -> str:
+    """With one seat, the lone skilled player is all the players."""
+    return LONE if measure.experiment == SKILLED and game.seats == 1 else measure.experiment
+
+
+def _with_own(
+    digest: Callable[[Batch], Play], own: Sequence[OwnMeasure], manifest: Manifest, batch: Batch
+) -> Play:
+    return replace(digest(batch), own=OwnTotals.of(batch, own, manifest))
+
+
+def _ladder(name: str) -> list[Player]:
+    """The player at each budget of the skill trace, every one twice the last."""
+    head, *settings = (part.strip() for part in name.split(":"))
+    if head not in BUDGETS:
+        raise UsageError(f"the skill trace doubles the search of {' or '.join(BUDGETS)}, not of {name}")
+    budget, least = BUDGETS[head]
+    others = [setting for setting in settings if setting.partition("=")[0] != budget]
+    return [
+        parse_player(":".join([head, *others, f"{budget}={least << level}"])) for level in range(LEVELS + 1)
+    ]
 
 
 def _any_finishes(plan: Plan) -> bool:

@@ -1,0 +1,100 @@
+"""How often each whole number occurred, such as a score or a game's length."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import exp, sqrt
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.measures.intervals import ALPHA, Value
+
+_KEPT_BITS = 10  # larger numbers are counted coarsely, so that memory stays flat
+_NARROW = 4096  # a range that is quicker to count than to sort
+
+
+@dataclass(frozen=True)
+class Histogram:
+    values: NDArray[np.int64]  # ascending
+    counts: NDArray[np.int64]
+    powers: tuple[int, ...]  # the exact sums of the numbers' powers 0 to 4
+
+    @classmethod
+    def of(cls, numbers: NDArray[Any]) -> Histogram:
+        low, high = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
+        if high - low < _NARROW:
+            counts = np.bincount(numbers - low)
+            values, counts = np.flatnonzero(counts) + low, counts[counts > 0]
+        else:
+            values, counts = np.unique(numbers.astype(np.int64), return_counts=True)
+        exact = values.astype(object)
+        powers = tuple(int((counts.astype(object) * exact**power).sum()) for power in range(5))
+        dropped = np.maximum(np.frexp(values)[1] - _KEPT_BITS, 0)
+        return cls._pooled(values >> dropped << dropped, counts, powers)
+
+    @classmethod
+    def _pooled(cls, values: NDArray[Any], counts: NDArray[Any], powers: tuple[int, ...]) -> Histogram:
+        distinct, where = np.unique(values, return_inverse=True)
+        return cls(distinct, np.bincount(where, counts).astype(np.int64), powers)
+
+    def __add__(self, other: Histogram) -> Histogram:
+        return self._pooled(
+            np.concatenate([self.values, other.values]),
+            np.concatenate([self.counts, other.counts]),
+            tuple(ours + theirs for ours, theirs in zip(self.powers, other.powers, strict=True)),
+        )
+
+    @property
+    def count(self) -> int:
+        return self.powers[0]
+
+    @property
+    def mean(self) -> float:
+        return self.powers[1] / self.count
+
+    @property
+    def variance(self) -> float:
+        """Of the sample. It needs two numbers."""
+        return float(self._about_mean(2) / (self.count - 1))
+
+    def mean_estimate(self, if_empty: str) -> Value:
+        """With Student's interval."""
+        if self.count < 2:
+            return Value.of(self.mean, None) if self.count else Value(reason=if_empty)
+        reach = student(self.count - 1) * sqrt(self.variance / self.count)
+        return Value.of(self.mean, (self.mean - reach, self.mean + reach))
+
+    def sd_estimate(self, if_empty: str) -> Value:
+        """With Bonett's interval, which allows for long tails."""
+        count = self.count
+        if count < 2:
+            return Value(reason="one game shows no variation" if count else if_empty)
+        sd = sqrt(self.variance)
+        if not sd or count < 5:
+            return Value.of(sd, None if sd else (0, 0))
+        z = NormalDist().inv_cdf(1 - ALPHA / 2)
+        kurtosis = count * self._about_mean(4) / self._about_mean(2) ** 2
+        widening = count / (count - z)
+        reach = z * widening * sqrt((kurtosis - (count - 3) / count) / (count - 1))
+        return Value.of(sd, (sd * sqrt(widening * exp(-reach)), sd * sqrt(widening * exp(reach))))
+
+    def _about_mean(self, power: int) -> Fraction:
+        count, first, second, third, fourth = self.powers
+        mean = Fraction(first, count)
+        if power == 2:
+            return second - mean * first
+        return fourth - 4 * mean * third + 6 * mean**2 * second - 3 * mean**3 * first
+
+
+def student(freedom: float) -> float:
+    """How many standard errors a 95% interval reaches, by Student's t."""
+    if freedom > 500:
+        z = NormalDist().inv_cdf(1 - ALPHA / 2)
+        return z + (z**3 + z) / (4 * freedom)  # right to five digits, and it spares importing SciPy
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - ALPHA / 2))

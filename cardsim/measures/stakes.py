@@ -1,0 +1,142 @@
+"""How far apart the options of a decision lie: clarity, and decision spread."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.measures.finished import finished, game_rows
+from cardsim.measures.intervals import Floats, Mean, Value
+from cardsim.records.batch import Batch
+
+NEAR_BEST = 0.75
+_ROUNDING = 1e-9  # keeps an option that lies exactly on the line from counting as above it
+_SCORE_UNIT = 10_000  # gaps are summed as integer multiples of 1 over this, to add up in any order
+
+
+@dataclass(frozen=True)
+class Weighed:
+    """The decisions of finished games at which any option has a finished rollout, and those options."""
+
+    game: NDArray[np.int64]  # for each game
+    deal: NDArray[np.int64]
+    rows: NDArray[np.intp]  # for each decision, its game's row
+    options: NDArray[Any]  # for each decision
+    firsts: NDArray[Any]  # for each decision, its first option
+    ranks: Floats  # for each option, the mover's mean raw rank
+    scores: Floats  # and its mean score
+    seats: int
+
+    @classmethod
+    def of(cls, batch: Batch) -> Weighed:
+        batch = finished(batch)
+        decisions, estimates, seats = batch.decisions, batch.estimates, batch.games.ranks.shape[1]
+        rows, options, movers = game_rows(batch), decisions.options, decisions.mover
+        if not decisions.estimated.all():
+            kept = np.flatnonzero(decisions.estimated)
+            rows, options, movers = rows[kept], options[kept], movers[kept]
+        rollouts, score_sums = estimates.rollouts, estimates.score_sum
+        rank_sums = estimates.rank_sums.take(
+            np.arange(0, len(rollouts) * seats, seats) + movers.repeat(options)
+        )
+        if not rollouts.all():
+            usable = rollouts > 0
+            options = np.bincount(np.arange(len(rows)).repeat(options)[usable], minlength=len(rows))
+            rows, options = rows[options > 0], options[options > 0]
+            rollouts, score_sums, rank_sums = rollouts[usable], score_sums[usable], rank_sums[usable]
+        firsts = np.cumsum(options) - options
+        games = batch.games
+        return cls(
+            games.game, games.deal, rows, options, firsts, rank_sums / rollouts, score_sums / rollouts, seats
+        )
+
+    def gaps(self, values: Floats) -> Floats:
+        """For each decision, its highest value less its lowest."""
+        return np.maximum.reduceat(values, self.firsts) - np.minimum.reduceat(values, self.firsts)
+
+    def by_game(self, values: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Each game's total over its decisions, or their number."""
+        return np.bincount(self.rows, values, len(self.game))
+
+    def spread(self) -> Mean:
+        """At each decision, the mover's best option less its worst, in mean scaled rank."""
+        return Mean.of(
+            self.deal, self.by_game(self.gaps(self.ranks)) / max(self.seats - 1, 1), self.by_game()
+        )
+
+
+def clarity(weighed: Weighed) -> tuple[Mean, Mean]:
+    """Narrowness, and the variance of the options' values, over decisions with a real choice."""
+    ranks, firsts, options = weighed.ranks, weighed.firsts, weighed.options
+    mean = np.add.reduceat(ranks, firsts) / options
+    line = mean + NEAR_BEST * (np.minimum.reduceat(ranks, firsts) - mean) - _ROUNDING
+    # A decision with one option adds 0 to both totals, so only the count must leave it out.
+    near = np.add.reduceat((ranks < line.repeat(options)).astype(np.int32), firsts) / options
+    variance = np.maximum(np.add.reduceat(ranks * ranks, firsts) / options - mean * mean, 0)
+    choices = weighed.by_game(options > 1)
+    chose = choices > 0
+    narrowness, unevenness = (
+        Mean.of(weighed.deal[chose], weighed.by_game(values)[chose] / choices[chose])
+        for values in (near, variance / max(weighed.seats - 1, 1) ** 2)
+    )
+    return narrowness, unevenness
+
+
+class GapLine(NamedTuple):
+    game: int
+    gaps: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class DecisionSpread:
+    """The gap between the best and the worst option's estimated final score, against the largest such gap."""
+
+    gaps: Mean
+    largest: int
+    by_number: Floats  # for each decision number, the games that reach it and the total of their gaps
+    lines: tuple[GapLine, ...]  # of the first games, in no set order
+
+    @classmethod
+    def of(cls, weighed: Weighed, drawn: int) -> DecisionSpread:
+        gaps = np.rint(weighed.gaps(weighed.scores) * _SCORE_UNIT).astype(np.int64)
+        lengths = weighed.by_game()
+        starts = np.cumsum(lengths) - lengths
+        numbers = np.arange(len(gaps)) - starts.repeat(lengths)
+        return cls(
+            Mean.of(weighed.deal, weighed.by_game(gaps).astype(np.int64), lengths),
+            int(gaps.max(initial=0)),
+            np.array([np.bincount(numbers), np.bincount(numbers, gaps)], np.float64),
+            tuple(
+                GapLine(int(weighed.game[row]), gaps[starts[row] : starts[row] + lengths[row]].copy())
+                for row in np.flatnonzero(weighed.game < drawn)
+            ),
+        )
+
+    def __add__(self, other: DecisionSpread) -> DecisionSpread:
+        shorter, longer = sorted((self.by_number, other.by_number), key=lambda sums: sums.shape[1])
+        sums = longer.copy()
+        sums[:, : shorter.shape[1]] += shorter
+        return DecisionSpread(
+            self.gaps + other.gaps, max(self.largest, other.largest), sums, self.lines + other.lines
+        )
+
+    @property
+    def largest_gap(self) -> float:
+        """In points of score."""
+        return self.largest / _SCORE_UNIT
+
+    def estimate(self, if_empty: str) -> Value:
+        """The interval takes the largest gap as given."""
+        if self.gaps.count and not self.largest:
+            return Value(reason="no option ever promised a different score from another")
+        return Mean(self.gaps.groups, self.gaps.totals, self.gaps.counts * max(self.largest, 1)).estimate(
+            if_empty
+        )
+
+    def curve(self) -> Floats:
+        """The mean at each decision number. It needs a gap above 0."""
+        curve: Floats = self.by_number[1] / self.by_number[0] / self.largest
+        return curve
