@@ -1,0 +1,127 @@
+"""All that happened in one game, as events and in words, from one seat's view or with all cards shown.
+
+chronicle = Chronicle(game, seed, deal, choices)
+for step in chronicle.steps(seat):      # seat None shows all cards
+    print(step.seat, step.text, [event.text for event in step.events], step.scene.piles)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from cardsim.engine.events import Event, Scene, Teller
+from cardsim.engine.game import Game
+from cardsim.engine.interpreted import InterpretedMoment
+from cardsim.engine.moment import Moment
+from cardsim.engine.option import options_at
+from cardsim.engine.state import GameStopped, State
+from cardsim.engine.witness import Change, witness
+from cardsim.interpreter.control import current_choice
+from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.streams import Stream, deal_key, split
+from cardsim.interpreter.table import Table
+from cardsim.language.errors import UsageError
+
+
+class _Entry(NamedTuple):
+    before: Moment | None  # None for the deal
+    choice: int | None
+    line: int | None
+    changes: list[Change]
+    table: Table
+    turn: int | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """The deal (number 0), or one decision, with all that followed by itself up to the next decision.
+
+    `choice` and `options` would tell of the mover's hand, so another seat gets None and no options. The
+    lines are given to every seat, and can tell apart two rules that look alike from there.
+    """
+
+    number: int
+    seat: int | None  # the mover
+    line: int | None  # of the statement chosen
+    choice: int | None
+    text: str  # what the mover did, such as "play Q♠ to TRICK"; "" for the deal
+    events: tuple[Event, ...]
+    scene: Scene  # the table at the next decision, at the end, or at the fault
+    turn: int | None  # who decides next
+    _before: Moment | None
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        """What the mover chose from, in the words that it was given."""
+        return tuple(map(str, options_at(self._before))) if self._before else ()
+
+
+class Chronicle:
+    """A game played from its deal. `state` is where it stands, and `stopped` its fault or limit, if any."""
+
+    def __init__(self, game: Game, seed: int, deal: int = 0, choices: Iterable[int] = ()) -> None:
+        self.game, self.seed, self.deal = game, seed, deal
+        self._chance, streams = split(deal_key(int(seed), int(deal)), game.seats)
+        self.state = State(game.first_moment(self._chance.copy()), streams)
+        self.stopped: GameStopped | None = None
+        self._table = Table()
+        self._entries: list[_Entry] = []
+        self._enter(None, None, None)
+        for choice in choices:
+            self.apply(int(choice))
+
+    def __len__(self) -> int:
+        """The number of steps: one for the deal and one for each decision."""
+        return len(self._entries)
+
+    def apply(self, choice: int) -> None:
+        """Make the next decision. A fault of the rules is not raised, but kept in `stopped`."""
+        before = self.state.moment
+        if not 0 <= choice < len(before.keys):
+            raise UsageError(
+                f"decision {len(self)} of this game has {len(before.keys)} options, and none has index {choice}"
+            )
+        with suppress(GameStopped):
+            self.state.apply(choice)
+        self._enter(before, choice, before.keys[choice])
+
+    def steps(self, seat: int | None = None) -> list[Step]:
+        return [self.step(number, seat) for number in range(len(self))]
+
+    def step(self, number: int, seat: int | None = None) -> Step:
+        if seat is not None and seat not in range(self.game.seats):
+            raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self.game.seats - 1}")
+        before, choice, line, changes, table, turn = self._entries[number]
+        mover = before.seat if before else None
+        teller = Teller(self.game, seat, mover)
+        events = teller.events(changes)
+        is_open = seat in (None, mover)
+        return Step(
+            number % len(self),
+            mover,
+            line,
+            choice if is_open else None,
+            teller.decision(changes, events) if before else "",
+            events,
+            Scene(self.game, table, seat),
+            turn,
+            before if is_open else None,
+        )
+
+    def _enter(self, before: Moment | None, choice: int | None, key: OptionKey | None) -> None:
+        rules, state = self.game.rules, self.state
+        line = current_choice(rules, self._table).statements[key[0]].position.line if key else None
+        if state.moment.halt:
+            # Only the interpreter puts a fault in words.
+            moment = InterpretedMoment(self.game, self._table.copy(), Stream(self._chance.state), key)
+            try:
+                State(moment if moment.halt else state.moment, []).raise_if_stopped()
+            except GameStopped as stopped:
+                self.stopped = stopped
+        changes = witness(rules, self._table, self._chance, key)
+        turn = None if state.is_over else state.seat
+        self._entries.append(_Entry(before, choice, line, changes, self._table.copy(), turn))
