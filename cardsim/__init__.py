@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 from cardsim._version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api import compare, rate, simulate, tournament
+    from cardsim.api import compare, handicap, rate, simulate, tournament
     from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
     from cardsim.language.errors import CardsimError, RulesError, UsageError
     from cardsim.players import Player
+    from cardsim.ratings.handicap import RunningHandicap
     from cardsim.records.files import StorageError
     from cardsim.records.run import Run, open_run
+    from cardsim.workbench import balance, coverage, sweep
 
 __all__ = [
     "Card",
@@ -28,26 +30,33 @@ __all__ = [
     "Player",
     "RulesError",
     "Run",
+    "RunningHandicap",
     "State",
     "StorageError",
     "UsageError",
     "View",
     "__version__",
+    "balance",
     "compare",
+    "coverage",
+    "handicap",
     "load",
     "open_run",
     "rate",
     "simulate",
+    "sweep",
     "tournament",
 ]
 
 _HOMES = {
-    "api": ("compare", "rate", "simulate", "tournament"),
+    "api": ("compare", "handicap", "rate", "simulate", "tournament"),
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
     "language.errors": ("CardsimError", "RulesError", "UsageError"),
     "players": ("Player",),
+    "ratings.handicap": ("RunningHandicap",),
     "records.files": ("StorageError",),
     "records.run": ("Run", "open_run"),
+    "workbench": ("balance", "coverage", "sweep"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

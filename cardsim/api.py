@@ -67,6 +67,7 @@ def compare(
     rules: GameLike | Iterable[GameLike],
     /,
     *,
+    baseline: GameLike | None = None,
     games: int = 1000,
     seed: int | None = None,
     convention: str = "default",
@@ -85,6 +86,7 @@ def compare(
 
     `player` replaces the convention's skilled player. `skill_trace` plays that many games at each of the
     skill trace's eight levels. `measures` are functions of your own, each giving a number for each game.
+    With a `baseline`, the result is that of `sweep`: it has each game's `differences` from that one.
 
     With `out`, the records and the report (`index.html`) are written there, and the same call carries on
     from the games already stored. Without it nothing is written.
@@ -97,6 +99,12 @@ def compare(
 
     several = [rules] if isinstance(rules, str | PathLike) or not isinstance(rules, Iterable) else rules
     loaded = [load(game, seats, settings, engine=engine, limits=limits) for game in several]
+    if baseline is not None:
+        from cardsim.workbench import compare_with
+
+        base = load(baseline, seats, settings, engine=engine, limits=limits)
+        running = {"count": games, "seed": seed, "workers": workers, "out": out, "progress": progress}
+        return compare_with(base, loaded, convention, player, bool(skill_trace or measures), **running)
 
     def study() -> Comparison:
         return comparison.compare(

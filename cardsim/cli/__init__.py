@@ -10,14 +10,18 @@ from typing import Annotated
 import typer
 
 from cardsim._version import __version__
+from cardsim.cli.balance import balance
 from cardsim.cli.check import check
 from cardsim.cli.cluster import with_cluster
 from cardsim.cli.compare import compare
+from cardsim.cli.coverage import coverage
+from cardsim.cli.handicap import handicap
 from cardsim.cli.library import games, new
 from cardsim.cli.output import FAULT, WRONG_USAGE, tell, tell_error
 from cardsim.cli.ratings import rate, tournament
 from cardsim.cli.report import report
 from cardsim.cli.simulate import simulate
+from cardsim.cli.sweep import sweep
 from cardsim.language.errors import CardsimError, UsageError
 
 app = typer.Typer(
@@ -27,7 +31,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in check, simulate, compare, tournament, rate, report, games, new:
+for command in (
+    check,
+    simulate,
+    compare,
+    sweep,
+    balance,
+    coverage,
+    tournament,
+    rate,
+    handicap,
+    report,
+    games,
+    new,
+):
     app.command()(with_cluster(command))
 
 

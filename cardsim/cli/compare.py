@@ -10,11 +10,13 @@ from typer import Option
 from cardsim.cli import options
 from cardsim.cli.output import counted, figure, show, show_json, show_table
 from cardsim.cli.running import conclude, playing
+from cardsim.cli.sweep import show_sweep
 
 if TYPE_CHECKING:
     from cardsim.studies.comparison import Comparison
 
 CONVENTION_HELP = "How the measures are computed: `blog` follows The Shape of Card Games."
+BASELINE_HELP = "Hold the games against this one, on the same deals, and say which differences are real."
 PLAYER_HELP = "The thinking player, such as mc:rollouts=100; by default the convention's."
 TRACE_HELP = "Also measure the skill trace, with N games at each of its eight levels. It is slow."
 MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
@@ -27,6 +29,7 @@ Measures = Annotated[list[str] | None, Option("--measure", metavar="MODULE:FUNCT
 
 def compare(
     names: options.SeveralGames,
+    baseline: Annotated[str | None, Option(metavar="GAME", help=BASELINE_HELP)] = None,
     games: Annotated[int, Option(metavar="N", help="Games in each experiment.")] = 1000,
     seed: options.Seed = None,
     convention: Annotated[str, Option(metavar="default|blog", help=CONVENTION_HELP)] = "default",
@@ -44,12 +47,15 @@ def compare(
     """Report how fair, skilful and dramatic games are."""
     from cardsim import api
     from cardsim.records.folder import folder_for
+    from cardsim.studies.sweep import Sweep
 
     options.allow_local_players()
     loaded = options.load_games(names, seats, settings, limits, engine)
+    base = None if baseline is None else options.load_games([baseline], seats, settings, limits, engine)[0]
     with folder_for("compare", out) as folder, playing(folder) as progress:
         comparison = api.compare(
             loaded,
+            baseline=base,
             games=games,
             seed=seed,
             convention=convention,
@@ -64,7 +70,10 @@ def compare(
     if as_json:
         show_json({**comparison.to_json(), "report": str(report)})
     else:
-        _show_summary(comparison)
+        if isinstance(comparison, Sweep):
+            show_sweep(comparison)
+        else:
+            _show_summary(comparison)
         show(f"\nReport: {report}")
     conclude(comparison.outcomes)
 

@@ -15,6 +15,10 @@ from cardsim.records.manifest import Manifest
 # the page's path. `cardsim.runs.stored` reads the plans and outcomes back for it.
 REBUILDERS = {
     "compare": "cardsim.report:rebuild_comparison",
+    "sweep": "cardsim.report.workbench:rebuild_sweep",
+    "balance": "cardsim.report.workbench:rebuild_balance",
+    "coverage": "cardsim.report.workbench:rebuild_coverage",
+    "handicap": "cardsim.report.handicap:rebuild",
     "tournament": "cardsim.report.ratings:rebuild_tournament",
 }
 

@@ -1,0 +1,112 @@
+"""The settings that a search has tried, and all that it has learnt of each."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from cardsim.measures.intervals import Value
+from cardsim.runs.outcome import Tally
+from cardsim.studies.balance.targets import WORST, Loss, Target, loss
+from cardsim.studies.evidence import Played
+from cardsim.studies.quantities import QUANTITIES, Means, added, readings
+from cardsim.studies.variants import Setting, Variant, label_of
+
+MOST_UNFINISHED = 0.01
+
+
+@dataclass(frozen=True)
+class Candidate:
+    settings: Mapping[str, Setting]
+    targets: Sequence[Target]
+    variant: Variant | None = None  # None if the rules refuse these settings
+    refusal: str = ""
+    means: Means = field(default_factory=dict)
+    tally: Tally = field(default_factory=Tally)
+    rounds: int = 0
+
+    def after(self, played: Played) -> Candidate:
+        means, tally = added(self.means, played.means), self.tally + played.tally
+        return Candidate(self.settings, self.targets, played.variant, "", means, tally, self.rounds + 1)
+
+    @property
+    def label(self) -> str:
+        return label_of(self.settings)
+
+    @cached_property
+    def values(self) -> dict[str, Value]:
+        """Of the targets, and of what random play shows."""
+        if self.variant is None:
+            return {}
+        read = readings(self.means, self.variant.game.seats, self.variant.convention)
+        wanted = {target.measure for target in self.targets}
+        return {
+            name: one.estimate() for name, one in read.items() if name in wanted or not QUANTITIES[name].needs
+        }
+
+    @cached_property
+    def flaw(self) -> str:
+        """Why it cannot be picked, if it cannot."""
+        if self.refusal:
+            return self.refusal
+        if self.tally.failed:
+            return f"{self.tally.failed:,} of {self.tally.games:,} games met a fault"
+        if self.tally.unfinished > MOST_UNFINISHED * self.tally.games:
+            return f"{self.tally.unfinished:,} of {self.tally.games:,} games reached a limit"
+        lacking = (target.measure for target in self.targets if target.measure not in self.values)
+        return next((f"{measure} is undefined" for measure in lacking), "")
+
+    @cached_property
+    def losses(self) -> tuple[Loss, Loss, Loss]:
+        """At best, as measured, and at worst."""
+        if self.flaw:
+            return WORST, WORST, WORST
+        misses = [target.misses(self.values[target.measure]) for target in self.targets]
+        least, measured, most = (loss(self.targets, each) for each in zip(*misses, strict=True))
+        return least, measured, most
+
+    @cached_property
+    def shortfalls(self) -> list[float]:
+        """For each target, with all that meet a bound alike. It needs a candidate without a flaw."""
+        misses = [target.misses(self.values[target.measure])[1] for target in self.targets]
+        return [
+            max(miss, 0) if one.aim is None else miss for one, miss in zip(self.targets, misses, strict=True)
+        ]
+
+    def outdoes(self, other: Candidate) -> bool:
+        """Whether it is better on some target, and worse on none."""
+        pairs = zip(self.shortfalls, other.shortfalls, strict=True)
+        return self.shortfalls != other.shortfalls and all(ours <= theirs for ours, theirs in pairs)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "settings": dict(self.settings),
+            "games": self.tally.games,
+            "rounds": self.rounds,
+            "flaw": self.flaw or None,
+            "measures": {name: value.to_json() for name, value in self.values.items()},
+        }
+
+
+class Field:
+    """The candidates, in the order they were first tried."""
+
+    def __init__(self, targets: Sequence[Target]) -> None:
+        self._targets = targets
+        self.by_label: dict[str, Candidate] = {}
+
+    def add(self, step: Sequence[Played]) -> None:
+        for played in step:
+            label, settings = played.variant.label, played.variant.settings
+            self.by_label[label] = (self.by_label.get(label) or Candidate(settings, self._targets)).after(
+                played
+            )
+
+    def refuse(self, settings: Mapping[str, Setting], reason: str) -> None:
+        self.by_label[label_of(settings)] = Candidate(settings, self._targets, refusal=reason)
+
+    def ranked(self) -> list[Candidate]:
+        """The best first, then those with flaws, and last those that were refused."""
+        return sorted(self.by_label.values(), key=lambda one: (one.losses[1], bool(one.refusal)))

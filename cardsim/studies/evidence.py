@@ -1,0 +1,150 @@
+"""Playing variants on the same deals, and keeping their measures deal by deal so that they can be paired."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cardsim.measures.conventions import Convention, convention_named
+from cardsim.measures.finished import finished
+from cardsim.measures.intervals import Mean
+from cardsim.records.batch import Batch
+from cardsim.records.files import StorageError
+from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.runs.execute import Progress, Workers, execute
+from cardsim.runs.outcome import Outcome, Tally
+from cardsim.runs.stored import stored_outcome, stored_plans
+from cardsim.studies.experiments import LONE, RANDOM, SKILLED, digest_for, experiments
+from cardsim.studies.plays import LonePlay, RandomPlay, SkilledPlay
+from cardsim.studies.profile import Profile
+from cardsim.studies.quantities import Means, added
+from cardsim.studies.variants import Variant
+
+
+@dataclass(frozen=True)
+class Sample:
+    """An experiment's digest, and its means by deal."""
+
+    play: Any
+    means: Means
+
+    @classmethod
+    def of(cls, batch: Batch, digest: Callable[[Batch], Any], convention: Convention) -> Sample:
+        play, games = digest(batch), finished(batch).games
+        length = Mean.of(games.deal, games.decisions)
+        if isinstance(play, RandomPlay):
+            means = {"random_rank": play.rank, "branching": play.branching, "decisions": length}
+            first = np.ascontiguousarray((games.ranks == 1).T)
+            wins = first / first.sum(axis=0) if convention.split_wins else first
+            return cls(
+                play, means | {f"seat {seat}": Mean.of(games.deal, won) for seat, won in enumerate(wins)}
+            )
+        if isinstance(play, LonePlay):
+            means = {"wins": play.wins, "rank": play.rank, "convergence": play.convergence}
+        else:
+            assert isinstance(play, SkilledPlay)
+            means = {"drama": play.drama, "security": play.security}
+            means |= {"lead_change": play.swings.lead_change, "decisiveness": play.swings.decisiveness}
+        if play.course:
+            means |= {"duration": length, "forced_share": play.course.duration.forced_share}
+        return cls(play, means | {"spread": play.spread})
+
+    def __add__(self, other: Sample) -> Sample:
+        return Sample(self.play + other.play, added(self.means, other.means))
+
+
+@dataclass(frozen=True)
+class Played:
+    """A variant, and what came of each of its experiments."""
+
+    variant: Variant
+    outcomes: Mapping[str, Outcome[Sample]]
+
+    @property
+    def means(self) -> Means:
+        means: Means = {}
+        for outcome in self.outcomes.values():
+            means = added(means, outcome.digests[0].means)
+        return means
+
+    @property
+    def tally(self) -> Tally:
+        return sum((outcome.tally for outcome in self.outcomes.values()), Tally())
+
+    def profile(self) -> Profile:
+        plays = {name: replace(each, digests=[each.digests[0].play]) for name, each in self.outcomes.items()}
+        return Profile.of(self.variant.label, self.variant.convention, plays)
+
+
+def play(
+    variants: Sequence[Variant],
+    count: int,
+    seed: int,
+    study: Mapping[str, Any],
+    *,
+    needs: Collection[str] | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> list[Played]:
+    """Play each variant's experiments, or only the random one and those in `needs`."""
+    by_variant = [
+        [
+            experiment
+            for experiment in experiments(
+                variant.game, variant.label, count, seed, variant.convention, player=variant.player
+            )
+            # With one seat, the lone skilled player is all the players.
+            if needs is None or experiment.name in (RANDOM, *needs) or (needs and variant.game.seats == 1)
+        ]
+        for variant in variants
+    ]
+    every = [experiment for group in by_variant for experiment in group]
+    convention = variants[0].convention
+    # As pairs, since the order of the names is part of the study.
+    described = [[one.label, list(one.settings.items()), one.convention.player] for one in variants]
+    outcomes = iter(
+        execute(
+            [experiment.plan for experiment in every],
+            [partial(Sample.of, digest=experiment.digest, convention=convention) for experiment in every],
+            merge=Sample.__add__,
+            workers=workers,
+            out=out,
+            progress=progress,
+            study={**study, "convention": convention.name, "variants": described},
+        )
+    )
+    return [
+        Played(variant, {experiment.name: next(outcomes) for experiment in group})
+        for variant, group in zip(variants, by_variant, strict=True)
+    ]
+
+
+def reopen_played(folder: Path) -> list[Played]:
+    """What `play` stored in a folder, from the records alone."""
+    manifest = Manifest.read(folder)
+    convention = convention_named(manifest.study.get("convention", ""))
+    by_label: dict[str, dict[str, Outcome[Sample]]] = {}
+    try:
+        for stored, plan in zip(manifest.experiments, stored_plans(folder, manifest), strict=True):
+            label, _, name = plan.name.rpartition("/")
+            if name not in (RANDOM, LONE, SKILLED):
+                raise KeyError(f"{label}/{RANDOM}")
+            digest = partial(Sample.of, digest=digest_for(name, plan, convention), convention=convention)
+            by_label.setdefault(label, {})[name] = stored_outcome(
+                folder, stored, plan, digest, Sample.__add__
+            )
+        played = []
+        for label, settings, player in manifest.study["variants"]:
+            outcomes = by_label[label]
+            own = replace(convention, player=player)
+            played.append(Played(Variant(label, dict(settings), outcomes[RANDOM].plan.game, own), outcomes))
+    except (KeyError, TypeError, ValueError):
+        raise StorageError(f"{folder / MANIFEST} is damaged: its variants and experiments differ") from None
+    return played
