@@ -50,6 +50,11 @@ class TTest(NamedTuple):
         return self.difference / self.error
 
     @property
+    def is_beyond_doubt(self) -> bool:
+        """Whether p is surely under 0.001, which is usual and can be known without importing SciPy."""
+        return abs(self.t) > 3.7 and self.freedom >= 30
+
+    @property
     def p(self) -> float:
         from scipy.special import stdtr
 

@@ -13,14 +13,16 @@ __all__ = ["rebuild_comparison", "write_comparison"]
 
 
 def write_comparison(comparison: Comparison, folder: str | PathLike[str]) -> Path:
-    """Write `index.html` and the CSV files into `folder`, and return the page's path."""
-    from cardsim.report.page import comparison_page
+    """Write `index.html`, the games' pages, the figures and the CSV files; return the first's path."""
+    from cardsim.report.comparison_pages import comparison_files
     from cardsim.report.tables import comparison_tables, csv_text
 
     tables = comparison_tables(comparison)
     for name, rows in tables.items():
         _write(Path(folder, name), csv_text(rows))
-    return _write(Path(folder, "index.html"), comparison_page(comparison, list(tables)))
+    for name, contents in comparison_files(comparison, list(tables)):
+        _write(Path(folder, name), contents)
+    return Path(folder, "index.html")
 
 
 def rebuild_comparison(folder: Path, measures: list[str] | None = None) -> Path:
@@ -29,14 +31,14 @@ def rebuild_comparison(folder: Path, measures: list[str] | None = None) -> Path:
     return write_comparison(reopen(folder, measures), folder)
 
 
-def _write(path: Path, text: str) -> Path:
+def _write(path: Path, text: str | bytes) -> Path:
     from cardsim.language.errors import CardsimError
 
     # By way of another name, so that a failure leaves an earlier report whole.
     draft = path.with_name(path.name + ".part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(text.encode("utf-8", errors="replace"))
+        draft.write_bytes(text.encode("utf-8", errors="replace") if isinstance(text, str) else text)
         draft.replace(path)
     except OSError as error:
         raise CardsimError(f"cannot write {path}: {error.strerror}") from error

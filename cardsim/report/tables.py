@@ -6,9 +6,9 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.leads import TREND_POINTS
 from cardsim.studies.comparison import Comparison
+from cardsim.studies.flow import Location
 from cardsim.studies.profile import ending_counts
 
 Rows = Iterator[Sequence[object]]
@@ -21,6 +21,8 @@ def comparison_tables(comparison: Comparison) -> dict[str, Rows]:
         "win_shares.csv": _win_shares(comparison),
         "trends.csv": _trends(comparison),
         "options.csv": _options(comparison),
+        "scores.csv": _scores(comparison),
+        "flows.csv": _flows(comparison),
         "experiments.csv": _experiments(comparison),
     }
 
@@ -39,9 +41,10 @@ def _inert(cell: object) -> object:
 
 
 def _measures(comparison: Comparison) -> Rows:
-    yield "game", "seats", *(measure.name + end for measure in MEASURES for end in ("", "_low", "_high"))
+    names = comparison.measure_names
+    yield "game", "seats", *(name + end for name in names for end in ("", "_low", "_high"))
     for game in comparison.games:
-        values = (game.measures[measure.name] for measure in MEASURES)
+        values = map(game.value_of, names)
         yield game.label, game.seats, *(cell for v in values for cell in (v.value, v.low, v.high))
 
 
@@ -67,6 +70,23 @@ def _options(comparison: Comparison) -> Rows:
         columns = (column.round(6).tolist() for column in game.random.options.curve())
         for number, row in enumerate(zip(*columns, strict=True)):
             yield game.label, number, *row
+
+
+def _scores(comparison: Comparison) -> Rows:
+    yield "game", "player", "score", "games"
+    for game in comparison.games:
+        for player, play in ("random", game.random), (comparison.convention.player, game.lone):
+            if play:
+                scores = play.results.scores
+                for row in zip(scores.values.tolist(), scores.counts.tolist(), strict=True):
+                    yield game.label, player, *row
+
+
+def _flows(comparison: Comparison) -> Rows:
+    yield "game", *(f"{end}_{part}" for end in ("from", "to") for part in Location._fields), "kind", "cards"
+    for game in comparison.games:
+        for edge, cards in game.flow.cards.items() if game.random.wins.games else ():
+            yield game.label, *edge.source, *edge.target, edge.kind, cards
 
 
 def _experiments(comparison: Comparison) -> Rows:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import floor, log10
 
 from cardsim.language.limits import Cause, Limits
 from cardsim.measures.intervals import Value
@@ -47,6 +48,24 @@ def interval(value: Value, decimals: int = 2) -> str:
     if value.low == value.high:
         return "no variation"
     return f"{fixed(value.low, decimals)}{' to ' if value.low < 0 else '–'}{fixed(value.high, decimals)}"
+
+
+def measured(value: Value, form: str = "number") -> tuple[str, str]:
+    """A defined value and its interval, with the decimals that the interval earns. A `share` is in percent."""
+    assert value.value is not None
+    factor, unit, most = (100, "%", 2) if form == "share" else (1, "", 5)
+    if value.low is None or value.high is None or value.low == value.high:
+        exact = fixed(factor * value.value, 1 if unit else 3).rstrip("0").removesuffix(".")
+        return exact + unit, interval(value)
+    bounds = Value(None, factor * value.low, factor * value.high)
+    decimals = min(max(-floor(log10(factor * (value.high - value.low) / 3)), 0), most)
+    return fixed(factor * value.value, decimals) + unit, interval(bounds, decimals) + unit
+
+
+def stated(value: Value, form: str = "number", unit: str = "") -> str:
+    """As in a sentence: 31% (28–34%)."""
+    figure, bounds = measured(value, form)
+    return f"{figure}{unit} ({bounds})"
 
 
 def setting(value: object) -> str:

@@ -1,0 +1,99 @@
+"""The pages of a comparison: a summary, and one for each game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from cardsim._version import __version__
+from cardsim.measures.catalogue import FURTHER, MEASURES
+from cardsim.records.manifest import folder_name
+from cardsim.report import words
+from cardsim.report.canvas import Canvas, canvas
+from cardsim.report.findings import FEWEST_GAMES, Finding, findings
+from cardsim.report.page import _templates
+from cardsim.report.plates import Plate, plates
+from cardsim.report.preface import Preface, preface
+from cardsim.report.standing import Strip, is_comparable, standing
+from cardsim.runs.outcome import Tally
+from cardsim.studies.bundled import library
+from cardsim.studies.comparison import Comparison
+from cardsim.studies.experiments import LONE, RANDOM, SKILLED
+from cardsim.studies.profile import NO_TRACE, Profile
+
+_EXPERIMENTS = {RANDOM: "All random", LONE: "One thinking player", SKILLED: "All thinking players"}
+
+
+class Sheet(NamedTuple):
+    """All that the pages say of one game."""
+
+    game: Profile
+    stem: str  # of its files' names, safe on every file system
+    heading: str
+    about: Preface
+    findings: list[Finding]
+    plates: list[Plate]
+
+    @classmethod
+    def of(cls, number: int, game: Profile, board: Canvas) -> Sheet:
+        about = preface(game.name, game.game.rules.source.text)
+        heading = game.label.replace(game.name, about.title, 1)
+        return cls(game, folder_name(number, game.label), heading, about, findings(game), plates(game, board))
+
+    @property
+    def page(self) -> str:
+        return f"{self.stem}.html"
+
+    @property
+    def drawn(self) -> dict[str, Plate]:
+        return {plate.name: plate for plate in self.plates if plate.picture}
+
+    @property
+    def played(self) -> dict[str, Tally]:
+        """By the experiment's title, with the levels of the skill trace together."""
+        tallies: dict[str, Tally] = {}
+        for name, tally in self.game.tallies.items():
+            title = _EXPERIMENTS.get(name, "Skill trace")
+            tallies[title] = tallies.get(title, Tally()) + tally
+        return tallies
+
+
+def comparison_files(comparison: Comparison, tables: Sequence[str]) -> Iterator[tuple[str, str | bytes]]:
+    """Each page and figure with its path, and last `index.html`. A page needs no other file to show."""
+    shared, environment = _shared(comparison, png=True), _templates()
+    for sheet in shared["sheets"]:
+        for plate in sheet.drawn.values():
+            yield f"figures/{sheet.stem}-{plate.name}.svg", plate.picture.svg
+            yield f"figures/{sheet.stem}-{plate.name}.png", plate.picture.png
+        yield sheet.page, environment.get_template("game.html").render(shared, sheet=sheet, game=sheet.game)
+    yield "index.html", environment.get_template("comparison.html").render(shared, files=tables)
+
+
+def notebook_cell(comparison: Comparison) -> str:
+    return _templates().get_template("notebook.html").render(_shared(comparison, png=False))
+
+
+def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:
+    games = comparison.games
+    with canvas(png=png) as board:
+        sheets = [Sheet.of(number, game, board) for number, game in enumerate(games, 1)]
+    values = [value for game in games for value in game.measures.values()]
+    return {
+        "comparison": comparison,
+        "convention": comparison.convention,
+        "games": games,
+        "sheets": sheets,
+        "measures": MEASURES,
+        "further": FURTHER,
+        "experiments": _EXPERIMENTS,
+        "decimals": words.decimals_for(values),
+        "reasons": list(dict.fromkeys(value.reason for value in values if value.reason)),
+        "missing": sum(outcome.plan.games - outcome.tally.games for outcome in comparison.outcomes),
+        "library": library(),
+        "comparable": is_comparable(games[0]),
+        "strips": {measure.name: Strip.of(measure.name, games) for measure in MEASURES},
+        "standing": standing,
+        "fewest_games": FEWEST_GAMES,
+        "no_trace": NO_TRACE,
+        "version": __version__,
+    }
