@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardsim.compiler.ir import Array, Value
 from cardsim.interpreter.knowledge.portable import Room
@@ -18,7 +18,7 @@ class Field(NamedTuple):
 class Format:
     """Where the fields of one class lie."""
 
-    def __init__(self, kind: type[Any], room: Room) -> None:
+    def __init__(self, kind: type, room: Room) -> None:
         self.kind, self.size = kind, 0
         self.fields: dict[str, Field] = {}
         blank = kind(room)
@@ -38,14 +38,14 @@ class Format:
 
 
 @cache
-def format_of(kind: type[Any], room: Room) -> Format:
+def format_of(kind: type, room: Room) -> Format:
     return Format(kind, room)
 
 
 class Record:
     """An object at an address, while code is being written. Every field is given as an array."""
 
-    def __init__(self, kind: type[Any], room: Room, address: Value) -> None:
+    def __init__(self, kind: type, room: Room, address: Value) -> None:
         self.format, self.address = format_of(kind, room), address
         self._start = address.f.array_at(address, 8)
 

@@ -31,7 +31,7 @@ class _Chance(NamedTuple):
     state: Variable
 
 
-def translate(module: Module, kind: type[Any], method: str, room: Room) -> None:
+def translate(module: Module, kind: type, method: str, room: Room) -> None:
     """Write a method as a function of that name. Objects, and a `Chance`, are given by their addresses."""
     parameters = _methods(kind)[method].args.args
     f = module.function(method, *(parameter.arg for parameter in parameters))
@@ -55,7 +55,7 @@ def translate(module: Module, kind: type[Any], method: str, room: Room) -> None:
 
 
 @cache
-def _methods(kind: type[Any]) -> dict[str, ast.FunctionDef]:
+def _methods(kind: type) -> dict[str, ast.FunctionDef]:
     source = ast.parse(inspect.getsource(sys.modules[kind.__module__]))
     body = next(
         one.body for one in source.body if isinstance(one, ast.ClassDef) and one.name == kind.__name__

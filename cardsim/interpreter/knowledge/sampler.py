@@ -28,7 +28,7 @@ from cardsim.interpreter.streams import Chance
 
 MOST_WAYS = 4096  # entries in the table
 MOST_PICKY = 64  # for the table, whose counts then fit a float with any deck
-SWEEPS = 8
+SWEEPS = 32
 NO_GROUP = -1
 
 

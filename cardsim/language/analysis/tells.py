@@ -122,7 +122,8 @@ class _Reader:
                 parts, reader = [], self
                 for part in statement.body:
                     parts.append(reader.gives_sign(part))
-                    reader = reader._after(part)
+                    if not self._gives_if_it_acts(part):  # else it did nothing, if a later one is first
+                        reader = reader._after(part)
                 return _joined(False, parts)
             case t.Let(value=value) if value.type in _SCALARS and self._is_readable(value):
                 claim = self._knowing(statement.binding).gives_sign(statement.body)
@@ -174,6 +175,12 @@ class _Reader:
                 pairs = ((number.value, count) if turned else (count, number.value) for count in counts)
                 if all(compare(*pair) != expected for pair in pairs):
                     return self._lacks(size.collection)
+            case t.Compare(left=t.Size(collection=one), right=t.Size(collection=other)) if test.operator == (
+                "==" if expected else "!="
+            ):
+                for part, whole in ((one, other), (other, one)):
+                    if isinstance(part, t.Filter) and _alike(part.collection, whole):
+                        return self._lacks(whole, (part.binding, Test(part.body, False)))
         return ANYTHING
 
     def _lacks(self, cards: t.Expr, *more: tuple[t.Binding, Test]) -> Claim:
@@ -233,6 +240,12 @@ class _Reader:
                 return Sign.HANDLED
         return Sign.STILL
 
+    def _gives_if_it_acts(self, statement: t.Stmt) -> bool:
+        inner = [child for child in t.children(statement) if isinstance(child, t.Stmt)]
+        return self._surely_gives(statement) >= self.sign or (
+            bool(inner) and all(map(self._gives_if_it_acts, inner))
+        )
+
     def _kinds(self, pile: t.Expr) -> set[str]:
         return {place.kind for place in analyse(self.rules).places.of(pile)}
 
@@ -248,7 +261,7 @@ def _is_open(pile: t.Pile | t.Indexed) -> bool:
 def _alike(one: object, other: object) -> bool:
     """Whether two parts of the rules are written the same way."""
     if isinstance(one, t.Node) and type(one) is type(other):
-        return all(_alike(getattr(one, name), getattr(other, name)) for name in t.field_names(type(one)))
+        return all(_alike(part, vars(other)[name]) for name, part in vars(one).items() if name != "position")
     if isinstance(one, tuple) and isinstance(other, tuple):
         return len(one) == len(other) and all(map(_alike, one, other))
     return one == other

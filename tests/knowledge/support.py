@@ -1,0 +1,99 @@
+"""Games to hold the minds against, and checks that share no code with them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
+
+from cardsim.engine import Game
+from cardsim.interpreter.knowledge.mind import END
+from cardsim.interpreter.streams import Stream
+from cardsim.language import parse_rules
+from cardsim.language.analysis import analyse
+
+ENGINES = ("native", "interpreter")
+PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "public"
+LISTED = json.loads((PUBLIC / "expected.json").read_text("utf-8")) if PUBLIC.is_dir() else {}
+# Without the files there is one case, which the `public` fixture skips with its reason.
+PLAYABLE = [name for name, entry in LISTED.items() if entry["expect"] != "error"] or ["absent"]
+
+
+def game_of(text, engine="interpreter"):
+    return Game(parse_rules(text, "<rules>"), engine=engine)
+
+
+def moments(game, seed, most=10_000):
+    """The decisions of one game of random moves."""
+    moment, picks = game.first_moment(Stream(seed)), Stream(~seed % 2**64)
+    for _ in range(most):
+        if not moment.keys:
+            return
+        yield moment
+        moment = moment.after(moment.keys[picks.draw(len(moment.keys))])
+
+
+def hidden_piles(rules, table, seat):
+    piles = analyse(rules).piles
+    return {pile: cards for pile, cards in table.piles.items() if cards and not piles.is_seen(pile, seat)}
+
+
+def pile_named(rules, name, owner=0):
+    names = analyse(rules).piles.names
+    return next(pile for pile, one in enumerate(names) if (one.place.name, one.owner) == (name, owner))
+
+
+def slots_of(mind, pile):
+    """From the top down."""
+    slot = mind.below[len(mind.may_be) + pile]
+    while slot != END:
+        yield slot
+        slot = mind.below[slot]
+
+
+def allows(mind, rules, table, seat):
+    """Whether the hidden cards of a table can be matched to the slots of a mind."""
+    facts, hidden = analyse(rules), hidden_piles(rules, table, seat)
+    if mind.hidden != sum(1 << card for cards in hidden.values() for card in cards):
+        return False
+    backs = sorted({card.back for card in rules.cards})
+    for pile in range(facts.piles.real_count):
+        ordered = facts.piles.names[pile].place in facts.order.piles
+        for number, back in enumerate(backs):
+            slots = [slot for slot in slots_of(mind, pile) if mind.back[slot] == number]
+            cards = [card for card in reversed(hidden.get(pile, ())) if rules.cards[card].back == back]
+            if len(slots) != len(cards):
+                return False
+            pairs = list(zip(slots, cards, strict=True))
+            loose = [(slot, card) for slot, card in pairs if mind.loose[slot] or not ordered]
+            if any(not mind.may_be[slot] >> card & 1 for slot, card in set(pairs) - set(loose)):
+                return False
+            if not _match([mind.may_be[slot] for slot, _ in loose], [card for _, card in loose]):
+                return False
+    return True
+
+
+def _match(masks, cards):
+    if all(mask >> card & 1 for mask, card in zip(masks, cards, strict=True)):
+        return True
+    fits = csr_array(np.array([[mask >> card & 1 for card in cards] for mask in masks]))
+    return (maximum_bipartite_matching(fits) >= 0).all()
+
+
+def outlook(rules, table, seat):
+    """All that a seat sees of a table."""
+    facts = analyse(rules)
+
+    def shown(pile, cards):
+        if facts.piles.is_seen(pile, seat):
+            return cards
+        backs = [rules.cards[card].back for card in cards]
+        return tuple(backs if facts.piles.names[pile].place in facts.order.piles else sorted(backs))
+
+    piles = frozenset((pile, shown(pile, cards)) for pile, cards in table.piles.items() if cards)
+    return piles, frozenset(table.cells.items()), tuple(table.frames), tuple(table.block)
+
+
+def arrangement(table):
+    return tuple(sorted((pile, cards) for pile, cards in table.piles.items() if cards))

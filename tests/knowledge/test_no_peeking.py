@@ -1,0 +1,140 @@
+"""Two games that look alike to a seat give it the same samples, at every level."""
+
+import random
+from unittest.mock import patch
+
+import pytest
+from conformance.agreement import TooSlow, effort, rules_of
+from conformance.generator import generate
+from knowledge.support import arrangement, hidden_piles, moments, outlook
+
+from cardsim.engine import Game
+from cardsim.engine.interpreted import InterpretedMoment
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.knowledge import mind as minds
+from cardsim.interpreter.knowledge.mind import Memory
+from cardsim.interpreter.redeal import Redeal
+from cardsim.interpreter.streams import Stream
+from cardsim.language import bundled_games, read_rules
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.forks import Key
+
+SEAT = 0
+
+
+class Witness(Actor):
+    """Notes all that the seat sees after each change, and the cards among that."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.trace, self.seen = [], set()
+
+    def put(self, pile, cards):
+        super().put(pile, cards)
+        self.trace.append(outlook(self.rules, self.table, SEAT))
+        self.seen.update(cards if self.facts.piles.is_seen(pile, SEAT) else ())
+
+
+def witnessed(first, keys):
+    witness = Witness(first.game.rules, first.table().copy(), Stream(first.chance))
+    for key in keys:
+        control.decide(witness, key)
+        control.advance(witness)
+    return witness
+
+
+def course(game, table, chance, keys):
+    """The first and last moments, from a table of which the seats know only what they see."""
+    first = last = InterpretedMoment(game, table.copy(), Stream(chance))
+    for key in keys:
+        if key not in last.keys:
+            return None
+        last = last.after(key)
+    return (first, last) if last.keys else None
+
+
+def exchanged(rules, table, keys, one, other):
+    """The table, and the keys of the same moves, if two cards changed places."""
+    facts, table, swap = analyse(rules), table.copy(), {one: other, other: one}
+    for pile, cards in table.piles.items():
+        cards = tuple(swap.get(card, card) for card in cards)
+        table.piles[pile] = (
+            cards if facts.piles.names[pile].place in facts.order.piles else tuple(sorted(cards))
+        )
+    yield table, keys
+    if Key.VALUE in facts.forks.keys.values():
+        yield table, [(key[0], *(swap.get(part, part) for part in key[1:])) for key in keys]
+
+
+def samples(moment):
+    rules, table = moment.game.rules, moment.table()
+    return [
+        arrangement(Redeal(rules, table, SEAT, moment.mind(SEAT, memory)).deal(Stream(3)))
+        for memory in Memory
+    ]
+
+
+def pairs_compared(rules, decisions):
+    """Exchange two cards that the seat never sees, and compare its samples if the game still looks alike."""
+    game, rng = Game(rules, engine="interpreter"), random.Random(1)
+    played = list(moments(game, 1, decisions))
+    if not played:
+        return 0
+    start, keys = played[0], played[-1].past.keys
+    first, last = course(game, start.table(), start.chance, keys)
+    witness, compared = witnessed(first, keys), 0
+    noted = {
+        card
+        for pile, cards in start.table().piles.items()
+        if witness.facts.piles.is_seen(pile, SEAT)
+        for card in cards
+    }
+    unseen = sorted(
+        {card for cards in hidden_piles(rules, start.table(), SEAT).values() for card in cards}
+        - witness.seen
+        - noted
+    )
+    for _ in range(4 if len(unseen) > 1 else 0):
+        for table, other_keys in exchanged(rules, start.table(), keys, *rng.sample(unseen, 2)):
+            twins = course(game, table, start.chance, other_keys)
+            if (
+                twins
+                and all(
+                    outlook(rules, a.table(), SEAT) == outlook(rules, b.table(), SEAT)
+                    for a, b in zip(twins, (first, last), strict=True)
+                )
+                and witnessed(twins[0], other_keys).trace == witness.trace
+            ):
+                assert samples(twins[1]) == samples(last)
+                compared += 1
+                break
+    return compared
+
+
+def test_bundled_games():
+    compared = [pairs_compared(read_rules(name), 10) for name in bundled_games()]
+    assert sum(map(bool, compared)) > 0.8 * len(compared)
+
+
+def test_generated_games():
+    compared = 0
+    for seed in range(60):
+        try:
+            with effort(20_000):
+                compared += pairs_compared(rules_of(generate(seed)), 5)
+        except TooSlow:
+            continue
+    assert compared > 30
+
+
+def test_a_mind_that_peeks_is_caught():
+    observe = minds.Mind.observe
+
+    def peek(mind, event):
+        event.face_up = [True] * len(event.face_up)
+        observe(mind, event)
+
+    with patch.object(minds.Mind, "observe", peek), pytest.raises(AssertionError):
+        for name in ("thirty-one", "lama", "old-maid", "hearts", "cribbage", "ninety-eight"):
+            pairs_compared(read_rules(name), 25)

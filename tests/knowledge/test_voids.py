@@ -1,0 +1,95 @@
+"""With `infer`, nobody is dealt a suit that they failed to follow. Only this test knows what a suit is."""
+
+import re
+
+import pytest
+from knowledge.support import PLAYABLE, moments, pile_named, slots_of
+
+from cardsim.engine import Game
+from cardsim.interpreter.knowledge.mind import Memory
+from cardsim.interpreter.redeal import Redeal
+from cardsim.interpreter.streams import Stream
+from cardsim.language import read_rules
+from cardsim.language.analysis.places import Place
+
+FOLLOWING = re.compile("Agram|BlackLady|BlackMaria|CaliforniaJack|Euchre|Hearts|Spades|Whist")
+BUNDLED = ["agram", "euchre", "german-whist", "hearts", "nap", "oh-hell", "spades", "whist"]
+COLOURS = [{"HEARTS", "DIAMONDS"}, {"CLUBS", "SPADES"}]
+
+
+def suits(rules, table):
+    """By card. In Euchre, the other jack of the trumps' colour is a trump."""
+    found = [card.attributes["SUIT"] for card in rules.cards]
+    if "euchre" in rules.name.lower():
+        trump = next(
+            filter(
+                None, (table.cells.get((Place("game", "str", name), 0)) for name in ("TRUMPSUIT", "TRUMP"))
+            )
+        )
+        for number, card in enumerate(rules.cards):
+            if card.attributes["RANK"] in ("J", "JACK") and {found[number], trump} in COLOURS:
+                found[number] = trump
+    return found
+
+
+def shown_voids(rules, seed):
+    """Each decision, with the most cards that each seat can hold of each suit that it failed to follow."""
+    hands, tricks = (
+        [pile_named(rules, name, seat) for seat in range(rules.seats)] for name in ("HAND", "TRICK")
+    )
+    most, led, before = {}, None, None
+    for moment in moments(Game(rules, engine="interpreter"), seed):
+        piles = moment.table().piles
+        if before:
+            earlier = before.table().piles
+            gone = set(earlier.get(hands[before.seat], ())) - set(piles.get(hands[before.seat], ()))
+            if gone and any(earlier.get(trick) for trick in tricks):
+                suit = suits(rules, before.table())
+                if suit[min(gone)] != suit[led]:
+                    most[before.seat, suit[led]] = 0
+            elif gone:
+                led = min(gone)
+            drawn = [len(set(piles.get(hand, ())) - set(earlier.get(hand, ()))) for hand in hands]
+            is_new_deal = max(drawn) > 1
+            most = {} if is_new_deal else {void: count + drawn[void[0]] for void, count in most.items()}
+        yield moment, hands, most
+        before = moment
+
+
+def assert_voids_are_kept(rules):
+    checked = 0
+    for seed in range(5):
+        for moment, hands, most in shown_voids(rules, seed):
+            others = {void: count for void, count in most.items() if void[0] != moment.seat}
+            if not others:
+                continue
+            mind, suit = moment.mind(moment.seat, Memory.INFER), suits(rules, moment.table())
+            world = Redeal(rules, moment.table(), moment.seat, mind).deal(Stream(checked))
+            for (seat, void), count in others.items():
+                cards = mind.hidden & sum(1 << card for card, one in enumerate(suit) if one == void)
+                assert sum(bool(mind.may_be[slot] & cards) for slot in slots_of(mind, hands[seat])) <= count
+                assert sum(suit[card] == void for card in world.piles.get(hands[seat], ())) <= count
+                checked += 1
+        if checked >= 10:
+            return
+    pytest.fail("too few voids were shown")
+
+
+@pytest.mark.parametrize("name", [name for name in PLAYABLE if FOLLOWING.search(name) or name == "absent"])
+def test_public_games(public, name):
+    assert_voids_are_kept(read_rules(public / name))
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_bundled_games(name):
+    assert_voids_are_kept(read_rules(name))
+
+
+def test_seen_infers_nothing():
+    rules = read_rules("whist")
+    for moment, hands, most in shown_voids(rules, 0):
+        for seat, void in most:
+            world = moment.redealt(moment.seat, Stream(0), Memory.SEEN).table()
+            if any(rules.cards[card].attributes["SUIT"] == void for card in world.piles.get(hands[seat], ())):
+                return
+    pytest.fail("every void was kept")
