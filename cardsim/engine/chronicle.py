@@ -83,7 +83,7 @@ class Chronicle:
         before = self.state.moment
         if not 0 <= choice < len(before.keys):
             raise UsageError(
-                f"decision {len(self)} of this game has {len(before.keys)} options, and none has index {choice}"
+                f"decision {len(self) - 1} has {len(before.keys)} options, and none has index {choice}"
             )
         with suppress(GameStopped):
             self.state.apply(choice)
