@@ -77,12 +77,16 @@ class _Workspace:
         self.state = np.zeros(layout.size, np.uint8)
         self.rows = self._reserve(8 * (layout.most_options + 2) * layout.key_width).view(np.int64)
         self.watch: WatchSpace | None = None
-        self._scratch: dict[Library, NDArray[np.uint8]] = {}
+        self._scratch: dict[Library, tuple[NDArray[np.uint8], int]] = {}
+        # Asking NumPy for an address takes longer than most native calls.
+        self.at_state, self.at_run, self.at_rows = map(_address, (self.state, self.run, self.rows))
+        self.state_bytes = self.state.data
 
     def scratch(self, library: Library) -> int:
         if library not in self._scratch:
-            self._scratch[library] = self._reserve(library.call("scratch_size") + 8)
-        return _address(self._scratch[library])
+            memory = self._reserve(library.call("scratch_size") + 8)
+            self._scratch[library] = memory, _address(memory)
+        return self._scratch[library][1]
 
     def _reserve(self, size: int) -> NDArray[np.uint8]:
         try:
@@ -146,14 +150,14 @@ class Program:
         """Run to the next decision, after a redeal for a seat or after carrying out a listed option."""
         library, width = self.stepping, self.layout.key_width
         with self._workspace(state, chance) as space:
-            arguments = _address(space.state), _address(space.run), space.scratch(library)
+            arguments = space.at_state, space.at_run, space.scratch(library)
             if redeal_for is not None:
                 self._link_mind(space, redeal_for, mind)
                 library.call("sample", *arguments, redeal_for)
             if key is not None:
                 space.rows[: len(key) + 1] = key[0], len(key) - 1, *key[1:]
-                library.call("apply", *arguments, _address(space.rows))
-            outcome = library.call("advance", *arguments, _address(space.rows))
+                library.call("apply", *arguments, space.at_rows)
+            outcome = library.call("advance", *arguments, space.at_rows)
             count = int(space.run[Run.OPTION_COUNT]) if outcome == Outcome.DECIDING else 0
             rows = space.rows[: count * width].reshape(count, width).tolist()
             return self._step(space, outcome, [(row[0], *row[2 : 2 + row[1]]) for row in rows])
@@ -168,10 +172,10 @@ class Program:
             watch.minds.reshape(-1)[:] = np.frombuffer(b"".join(minds), np.uint8)
             watch.words[Word.MEMORIES :] = memory
             arguments = (
-                _address(space.state),
-                _address(space.run),
+                space.at_state,
+                space.at_run,
                 space.scratch(library),
-                _address(space.rows),
+                space.at_rows,
             )
             library.call("advance", *arguments)
             for key in keys:
@@ -183,14 +187,14 @@ class Program:
     def playout(self, state: bytes, chance: int, streams: Sequence[int]) -> Step:
         with self._workspace(state, chance) as space:
             space.run[Run.STREAMS : Run.STREAMS + len(streams)] = streams
-            arguments = _address(space.state), _address(space.run), space.scratch(self.playing)
+            arguments = space.at_state, space.at_run, space.scratch(self.playing)
             return self._step(space, self.playing.call("playout", *arguments), [])
 
     def repeat_playouts(self, state: bytes, streams: Sequence[int], count: int) -> int:
         """Play a state out many times, for timing; give the sum of the games' decisions."""
         with self._workspace(state, streams[0]) as space:
             space.run[Run.STREAMS : Run.STREAMS + self.rules.seats] = streams[1:]
-            arguments = _address(space.state), _address(space.run), space.scratch(self.playing)
+            arguments = space.at_state, space.at_run, space.scratch(self.playing)
             return self.playing.call("repeat_playouts", *arguments, count)
 
     def estimate(
@@ -212,8 +216,8 @@ class Program:
             self._link_playout(space)
             self._link_mind(space, seat, mind)
             arguments = (
-                _address(space.state),
-                _address(space.run),
+                space.at_state,
+                space.at_run,
                 space.scratch(self.stepping),
                 _address(rows),
             )
@@ -262,7 +266,7 @@ class Program:
         decisions, estimates = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         room = 1 << 16
         with self._workspace(None, 0) as space:
-            arguments = _address(job), _address(space.run)
+            arguments = _address(job), space.at_run
             if stepping and any(memories):
                 self._link_watch(space, max(memories))
             if not stepping:
@@ -274,7 +278,7 @@ class Program:
                 job[[Job.DECISION_ROWS, Job.DECISION_ROOM, Job.DECISIONS]] = _address(rows[0]), room, 0
                 job[[Job.ESTIMATE_ROWS, Job.ESTIMATE_ROOM, Job.ESTIMATES]] = _address(rows[1]), 4 * room, 0
                 self._link_playout(space)
-                call = partial(library.call, "games", *arguments, scratch, _address(space.rows))
+                call = partial(library.call, "games", *arguments, scratch, space.at_rows)
                 _interruptibly(space, call, games, job, budgets, levels, rows)
                 decisions.append(rows[0][: job[Job.DECISIONS] * DECISION_WIDTH])
                 estimates.append(rows[1][: job[Job.ESTIMATES] * width])
@@ -335,13 +339,15 @@ class Program:
         except IndexError:
             space = _Workspace(self.layout)
         if state is not None:
-            space.state[:] = np.frombuffer(state, np.uint8)
+            space.state_bytes[:] = state
         space.run[Run.CHANCE], space.run[Run.WATCH] = chance, 0
         yield space
         self._idle.append(space)  # not after an interruption, when native code may still be using it
 
     def _step(self, space: _Workspace, outcome: int, keys: list[OptionKey]) -> Step:
-        scores = tuple(space.run[Run.STREAMS + self.rules.seats :].view(np.int64).tolist())
+        scores: tuple[int, ...] = ()
+        if outcome == Outcome.FINISHED:
+            scores = tuple(space.run[Run.STREAMS + self.rules.seats :].view(np.int64).tolist())
         return Step(outcome, space.state.tobytes(), int(space.run[Run.CHANCE]), keys, scores)
 
 

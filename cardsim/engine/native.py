@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardsim.compiler.codec import StateReader, empty_state
@@ -29,9 +30,16 @@ class NativeMoment(Moment):
         if step.outcome < 0:
             cause, line, column = stop_parts(step.outcome)
             self.halt = Halt(Cause(cause), Position(line, column), None)
-        reader = self._reader()
-        self.seat, self.decisions = reader.seat(), reader.read("decisions")
         self._table: Table | None = None
+
+    # A search passes through most moments without asking for these two.
+    @cached_property
+    def seat(self) -> int:  # type: ignore[override]
+        return self._reader().seat()
+
+    @cached_property
+    def decisions(self) -> int:  # type: ignore[override]
+        return self._reader().read("decisions")
 
     @classmethod
     def first(cls, game: Game, chance: Stream) -> Moment:

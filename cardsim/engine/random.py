@@ -6,6 +6,7 @@ import random
 from typing import Any
 
 from cardsim.interpreter.streams import WORD, Stream
+from cardsim.language.errors import UsageError
 
 
 class Random(random.Random):
@@ -38,8 +39,12 @@ class Random(random.Random):
 
 def random_key(rng: Any) -> int:
     """64 bits from a player's generator, a `random.Random`, a NumPy generator or a seed."""
-    if isinstance(rng, int):
-        return Stream(rng & WORD).next()
+    if isinstance(rng, Random):
+        return rng.stream.next()
+    if hasattr(rng, "__index__"):
+        return Stream(int(rng) & WORD).next()
     if hasattr(rng, "getrandbits"):
         return int(rng.getrandbits(64))
+    if not hasattr(rng, "bytes"):
+        raise UsageError(f"a random generator or a whole number is needed, not {rng!r}")
     return int.from_bytes(rng.bytes(8), "little")

@@ -12,11 +12,14 @@ from cardsim.engine.past import memory_named
 from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 from cardsim.engine.random import Random, random_key
 from cardsim.engine.state import State
-from cardsim.interpreter.streams import split
+from cardsim.interpreter.streams import Stream, split
 from cardsim.interpreter.words import Words
 from cardsim.language.analysis import analyse
 from cardsim.language.analysis.places import Place
 from cardsim.language.errors import UsageError
+
+MOST_ROLLOUTS = 1_000_000
+_SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same options
 
 
 class View:
@@ -26,11 +29,12 @@ class View:
         self._moment = moment
         self.game = moment.game
         self.seat = seat
+        self._is_mover = moment.seat == seat
 
     @cached_property
     def options(self) -> list[Option]:
         """The seat's options; none unless it is to decide."""
-        return options_at(self._moment) if self._moment.seat == self.seat else []
+        return options_at(self._moment) if self._is_mover else []
 
     @property
     def turn(self) -> int | None:
@@ -75,16 +79,31 @@ class View:
         """A state that agrees with all that this seat knows, the rest being dealt at random.
 
         `memory` is "none" for what it sees now, "seen" for what it has seen, or "infer" for that and what
-        the others' moves prove.
+        the others' moves prove. Where the rules let the options depend on unseen cards, a rare state may
+        still lack some of `options`.
         """
         if not self._moment.keys:
             raise UsageError("the game is over, so there is nothing to sample")
-        chance, streams = split(random_key(rng), self.game.seats)
-        return State(self._moment.redealt(self.seat, chance, memory_named(memory)), streams)
+        moment, level, key = self._moment, memory_named(memory), random_key(rng)
+        tried, keys = [], Stream(key)
+        for _ in range(_SAMPLE_ATTEMPTS):
+            chance, streams = split(key, self.game.seats)
+            world = moment.redealt(self.seat, chance, level)
+            if world.keys == moment.keys if self._is_mover else world.keys:
+                return State(world, streams)
+            tried.append(State(world, streams))
+            key = Stream(keys.next()).next()
+        wanted = set(moment.keys if self._is_mover else ())
+        return max(tried, key=lambda state: len(wanted.intersection(state.moment.keys)))
 
-    def estimates(self, rng: Random, rollouts: int, memory: str = "seen") -> list[Estimate]:
-        """For each option, the outcome of random playouts, each from a fresh sample."""
-        return self._moment.estimates(rng.stream, rollouts, memory_named(memory)) if self.options else []
+    def estimates(self, rng: Any, rollouts: int, memory: str = "seen") -> list[Estimate]:
+        """For each option, the sums over so many random playouts, each from a fresh sample."""
+        if not (hasattr(rollouts, "__index__") and 1 <= rollouts <= MOST_ROLLOUTS):
+            raise UsageError(f"rollouts must be a whole number from 1 to {MOST_ROLLOUTS:,}, not {rollouts!r}")
+        if self.turn != self.seat:
+            return []
+        stream = rng.stream if isinstance(rng, Random) else Stream(random_key(rng))
+        return self._moment.estimates(stream, int(rollouts), memory_named(memory))
 
     def __str__(self) -> str:
         shown = [*(pile for pile in self.piles if pile.size), *(cell for cell in self.storage if cell.value)]

@@ -7,10 +7,9 @@ from math import inf
 from cardsim.engine import Random, View
 from cardsim.engine.moment import Estimate
 from cardsim.engine.past import memory_named
+from cardsim.engine.view import MOST_ROLLOUTS
 from cardsim.language.errors import UsageError
 from cardsim.players.player import Decision, Player
-
-MOST_ROLLOUTS = 1_000_000
 
 
 class RandomPlayer(Player):

@@ -22,6 +22,7 @@ import cloudpickle
 from cardsim.engine import Random, View
 from cardsim.language.errors import UsageError
 from cardsim.language.limits import Cause
+from cardsim.players.builtin import MonteCarloPlayer
 from cardsim.players.conduct import PlayerError, ask, fresh, own_frames
 from cardsim.players.player import Decision, Player
 from cardsim.runs.play import prepare
@@ -139,7 +140,8 @@ def _serve(
                 moves.send(repr(error))
                 return
             if is_first:
-                prepare(view.game, [], keep_decisions=True)
+                # Whatever the player may ask of its view is compiled before the clock starts.
+                prepare(view.game, [MonteCarloPlayer(memory="infer")], keep_decisions=True)
                 seated[view.seat] = fresh(players[index])
             moves.send(None)
             moves.send(_move(seated[view.seat], view, state, seconds))
