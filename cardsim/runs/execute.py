@@ -42,6 +42,7 @@ def execute(
     progress: Progress | None = None,
     study: Mapping[str, Any] | None = None,
     only: Sequence[range] | None = None,
+    adding: bool = False,
 ) -> list[Outcome[T]]:
     """Play the plans on one pool, and give an outcome for each, in their order.
 
@@ -55,6 +56,8 @@ def execute(
     instead of played. `study` is JSON that says what the plans are for, such as
     `{"kind": "compare", "convention": "blog"}`; it is stored, and must match for a run to be resumed.
     `only` gives each plan a range outside which nothing is played, for a study that goes in stages.
+    With `adding`, the plans join the stored ones by name, for a study that picks its plans as it goes.
+    Its first call must always name the same plans, as they are what tells it from a different run.
     `workers` is at most how many processes play; the default is one for each core. Or it is a Dask client,
     whose cluster plays every game.
     """
@@ -71,7 +74,7 @@ def execute(
         if out is not None:
             from cardsim.records.folder import claimed
 
-            store = Store(stack.enter_context(claimed(out)), describe(plans, study))
+            store = Store(stack.enter_context(claimed(out)), describe(plans, study), adding=adding)
             for index, job in enumerate(jobs):
                 for games, batch in store.recover(index):
                     gathered[index].add(games, [job.digest(batch)], Tally.of(batch))

@@ -74,16 +74,19 @@ def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest
 class Store:
     """The records of some plans, in a folder that the caller has claimed."""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, *, adding: bool = False) -> None:
+        places = list(range(len(manifest.experiments)))
         if (folder / MANIFEST).exists():
             stored = Manifest.read(folder)
+            if adding:
+                stored, manifest, places = _widened(stored, manifest)
             if difference := next(stored.differences(manifest), None):
                 raise UsageError(f"{folder} holds a different run ({difference}); use another folder")
             pairs = zip(manifest.experiments, stored.experiments, strict=True)
             manifest = replace(manifest, experiments=[replace(new, folder=old.folder) for new, old in pairs])
         manifest.write(folder)
-        self._experiments = manifest.experiments
-        self._folders = [folder / RECORDS / experiment.folder for experiment in manifest.experiments]
+        self._experiments = [manifest.experiments[place] for place in places]
+        self._folders = [folder / RECORDS / experiment.folder for experiment in self._experiments]
 
     def recover(self, job: int) -> Iterator[tuple[range, Batch]]:
         """The stored games of a plan, in order. A shard that cannot serve is removed, to be played again."""
@@ -112,6 +115,19 @@ class Store:
         from cardsim.records.shards import Shard
 
         Shard(self._folders[done.task.job], done.task.games).write(done.files)
+
+
+def _widened(stored: Manifest, asked: Manifest) -> tuple[Manifest, Manifest, list[int]]:
+    """Both, each with the experiments that only the other has; and the places of those asked for."""
+    old = {experiment.name: experiment for experiment in stored.experiments}
+    for experiment in asked.experiments:
+        old.setdefault(experiment.name, replace(experiment, folder=folder_name(len(old), experiment.name)))
+    new = old | {experiment.name: experiment for experiment in asked.experiments}
+    return (
+        replace(stored, experiments=list(old.values())),
+        replace(asked, experiments=list(new.values())),
+        [list(old).index(experiment.name) for experiment in asked.experiments],
+    )
 
 
 def _settings(player: Player) -> dict[str, Any]:
