@@ -55,7 +55,7 @@ def execute(
     With `out`, batches are stored there as they finish, and those already there are read and digested
     instead of played. `study` is JSON that says what the plans are for, such as
     `{"kind": "compare", "convention": "blog"}`; it is stored, and must match for a run to be resumed.
-    `only` gives each plan a range outside which nothing is played, for a study that goes in stages.
+    `only` gives each plan a range outside which nothing is played or digested, for a study in stages.
     With `adding`, the plans join the stored ones by name, for a study that picks its plans as it goes.
     Its first call must always name the same plans, as they are what tells it from a different run.
     `workers` is at most how many processes play; the default is one for each core. Or it is a Dask client,
@@ -77,7 +77,8 @@ def execute(
             store = Store(stack.enter_context(claimed(out)), describe(plans, study), adding=adding)
             for index, job in enumerate(jobs):
                 for games, batch in store.recover(index):
-                    gathered[index].add(games, [job.digest(batch)], Tally.of(batch))
+                    if only is None or games.start in only[index]:
+                        gathered[index].add(games, [job.digest(batch)], Tally.of(batch))
                     stored[index].append(games)
         for plan, games, skipped in zip(plans, only or (), stored, strict=False):
             skipped += [range(games.start), range(games.stop, plan.games)]
