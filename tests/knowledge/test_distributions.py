@@ -43,6 +43,7 @@ def random_masks(seed):
 def deals(masks, count):
     mind = Mind(Room(64, 64))
     mind.deck, mind.piles, mind.backs, mind.hidden = len(masks), len(masks), 1, 2 ** len(masks) - 1
+    mind.with_back[0] = mind.hidden
     for pile, mask in enumerate(masks):
         mind.put(pile, 0, 0, mask)
     dealer, chance = sampler.Sampler(Room(64, 64)), Stream(1)

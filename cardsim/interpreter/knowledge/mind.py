@@ -130,6 +130,15 @@ class Mind:
             self.may_be[slot] &= event.allowed
             slot = self.below[slot]
 
+    def rules_anything_out(self) -> bool:
+        for pile in range(self.piles):
+            slot = self.below[self._head(pile)]
+            while slot != END:
+                if self.hidden & self.with_back[self.back[slot]] & ~self.may_be[slot]:
+                    return True
+                slot = self.below[slot]
+        return False
+
     def put(self, pile: int, depth: int, back: int, cards: Mask) -> None:
         above = self._head(pile)
         if self.ordered[pile]:

@@ -80,7 +80,9 @@ class Sampler:
         self.ways = [0.0] * MOST_WAYS
 
     def plan(self, mind: Mind) -> bool:
-        """False if the mind allows no deal, which cannot be while it allows the true one."""
+        """False if a plain shuffle will do, and also if the mind allows no deal, which a sound one must."""
+        if not mind.rules_anything_out():
+            return False
         self._list_places(mind)
         self._form_groups()
         if not self._find_sure_cards():
