@@ -17,6 +17,7 @@ from benchmarks import (
     comparison,
     growth,
     openspiel,
+    players,
     portable,
     public_games,
     simulation,
@@ -42,6 +43,8 @@ SECTIONS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "growth": growth.measure,
     "portable": portable.measure,
     "cluster": cluster.measure,
+    "players": players.costs,
+    "strength": players.strength,
 }
 ON_EVERY_CORE = {"workers", "cluster"}
 

@@ -13,6 +13,8 @@ from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_most, figure
 from benchmarks.timing import Side, environment, playouts, race
 from cardsim.compiler import program_for
 from cardsim.compiler.machine import host
+from cardsim.interpreter.strategy import Strategy
+from cardsim.players.builtin import MonteCarloPlayer
 
 RANDOM_GAMES, SKILLED_GAMES = 1000, 2
 
@@ -43,9 +45,9 @@ def _built(bench: Bench, name: str, portable: str) -> tuple[Side, list[Any]]:
     with environment("CARDSIM_PORTABLE", portable):
         game = bench.public_game(name)
         columns: list[Any] = []
-        for rollouts, count in (0, RANDOM_GAMES), (10, SKILLED_GAMES):
+        for strategy, count in (Strategy(), RANDOM_GAMES), (MonteCarloPlayer().strategy, SKILLED_GAMES):
             numbers, seating = np.arange(count, dtype=np.int64), np.zeros((count, game.seats), np.int16)
-            batch = program_for(game.rules).play([rollouts], 1, numbers, numbers, seating, rollouts > 0)
+            batch = program_for(game.rules).play([strategy], 1, numbers, numbers, seating, any(strategy))
             for table in batch.games, batch.decisions, batch.estimates:
                 columns += astuple(table)
         return playouts(game), columns

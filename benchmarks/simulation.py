@@ -18,6 +18,7 @@ from benchmarks.timing import cores, cost, in_turns
 from cardsim import cli
 from cardsim.compiler import program_for
 from cardsim.engine import Game
+from cardsim.interpreter.strategy import Strategy
 from cardsim.runs.tasks import BATCH_GAMES
 
 
@@ -74,7 +75,7 @@ def _bare_loop(game: Game, batches: int) -> float:
     np.empty(2**24, np.uint8)  # as in a worker: spares the loop the page faults of fresh columns
     with native_time() as native:
         for numbers in np.arange(batches * BATCH_GAMES).reshape(batches, -1):
-            program.play([0], 1, numbers, numbers, seating, False)
+            program.play([Strategy()], 1, numbers, numbers, seating, False)
     return native[0]
 
 

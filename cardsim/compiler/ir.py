@@ -294,13 +294,6 @@ class Function:
         given = ", ".join(str(one if isinstance(one, Array) else self.value(one)) for one in arguments)
         return self.emit(64, f"call i64 {target}({given})")
 
-    def ratio(self, top: Value, bottom: Value) -> Value:
-        """The quotient as a double, recoded as an integer that sorts the same way."""
-        doubles = [self.emit(64, f"sitofp {one} to double").text for one in (top, bottom)]
-        quotient = self.emit(64, f"fdiv double {doubles[0]}, {doubles[1]}").text
-        raw = self.emit(64, f"bitcast double {quotient} to i64")
-        return (raw < 0).choose(0 - (raw & 2**63 - 1), raw)
-
     # Control flow. Code that follows a jump lands in a block that nothing reaches.
 
     def label(self) -> str:

@@ -19,6 +19,8 @@ from cardsim.language.analysis.places import Place
 
 _Number = TypeVar("_Number", int, Value)
 
+TREE_WORDS = 18  # for each iteration of a search: up to four slots for its node, and a step of the path
+
 
 class Shape(Enum):
     SET = auto()
@@ -49,6 +51,9 @@ class Run(IntEnum):
     OPTION_SUM = auto()
     PLAYOUT = auto()  # the address of that function, which lives in another module
     PLAYOUT_SCRATCH = auto()
+    SEARCH = auto()  # likewise
+    SEARCH_SCRATCH = auto()
+    TREE = auto()  # the address of room for a search's tree
     WATCH = auto()  # the address of the record that leads to the seats' minds, or 0
     STREAMS = auto()
 
@@ -60,8 +65,7 @@ class Job(IntEnum):
     GAMES = auto()
     PLAYED = auto()
     KEEPING = auto()  # 1 if decisions and estimates are kept
-    ROLLOUTS = auto()  # the address of each player's
-    MEMORIES = auto()  # likewise
+    STRATEGIES = auto()  # the address of each player's
     DECISION_ROWS = auto()  # an address, the rows it has room for, and those filled
     DECISION_ROOM = auto()
     DECISIONS = auto()

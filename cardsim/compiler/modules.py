@@ -12,9 +12,10 @@ from cardsim.compiler.knowledge.translation import translate
 from cardsim.compiler.knowledge.watch import METHODS
 from cardsim.compiler.knowledge.watching import Watched, write_events, write_take
 from cardsim.compiler.layout import Layout
-from cardsim.compiler.lower.control import write_advance, write_apply, write_playout
+from cardsim.compiler.lower.control import Control, write_advance, write_apply, write_playout
 from cardsim.compiler.routines.batches import write_games, write_random_games, write_repeat_playouts
 from cardsim.compiler.routines.monte_carlo import write_estimate, write_sample
+from cardsim.compiler.routines.tree_search import write_search
 from cardsim.interpreter.knowledge.portable import Room
 
 # Random play needs only the first, so it waits for half the compiling.
@@ -28,6 +29,11 @@ CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
         write_sample,
         write_estimate,
         write_games,
+    ],
+    "searching": [
+        partial(write_advance, lowering=Control),
+        partial(write_apply, lowering=Control),
+        write_search,
     ],
     "deducing": [write_deduce],
 }

@@ -15,12 +15,13 @@ from cardsim.compiler.cache import cached
 from cardsim.compiler.codec import empty_state
 from cardsim.compiler.knowledge.records import format_of
 from cardsim.compiler.knowledge.watch import METHODS, WatchSpace, Word
-from cardsim.compiler.layout import Job, Layout, Outcome, Run
+from cardsim.compiler.layout import TREE_WORDS, Job, Layout, Outcome, Run
 from cardsim.compiler.machine import Library, Target, host, machine_code
 from cardsim.interpreter.knowledge.mind import Memory, Mind
 from cardsim.interpreter.knowledge.portable import Room
 from cardsim.interpreter.knowledge.watching import fresh_mind
 from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.table import Table
 from cardsim.language.analysis.tells import tells_of
 from cardsim.language.errors import UsageError
@@ -76,6 +77,7 @@ class _Workspace:
         self.run = np.zeros(layout.run_size, np.uint64)
         self.state = np.zeros(layout.size, np.uint8)
         self.rows = self._reserve(8 * (layout.most_options + 2) * layout.key_width).view(np.int64)
+        self.tree = np.zeros(0, np.uint8)
         self.watch: WatchSpace | None = None
         self._scratch: dict[Library, tuple[NDArray[np.uint8], int]] = {}
         # Asking NumPy for an address takes longer than most native calls.
@@ -87,6 +89,11 @@ class _Workspace:
             memory = self._reserve(library.call("scratch_size") + 8)
             self._scratch[library] = memory, _address(memory)
         return self._scratch[library][1]
+
+    def tree_for(self, iterations: int) -> int:
+        if len(self.tree) < 8 * TREE_WORDS * iterations:
+            self.tree = self._reserve(8 * TREE_WORDS * iterations)
+        return _address(self.tree)
 
     def _reserve(self, size: int) -> NDArray[np.uint8]:
         try:
@@ -111,6 +118,10 @@ class Program:
         return self._load("stepping")
 
     @cached_property
+    def searching(self) -> Library:
+        return self._load("searching")
+
+    @cached_property
     def knowledge(self) -> Library:
         return _knowledge(Room.of(self.rules), self._target)
 
@@ -118,13 +129,15 @@ class Program:
     def deducing(self) -> Library | None:
         return self._load("deducing") if tells_of(self.rules) else None
 
-    def prepare(self, *, stepping: bool, memory: Memory = Memory.NONE) -> list[Library | None]:
-        """Compile and cache the code for players with at most this memory."""
+    def prepare(self, *, stepping: bool, strategies: Sequence[Strategy] = ()) -> list[Library | None]:
+        """Compile and cache the code that these players need."""
+        memory = max((strategy.memory for strategy in strategies), default=Memory.NONE)
         return [
             self.playing,
             self.stepping if stepping else None,
+            self.searching if any(strategy.iterations for strategy in strategies) else None,
             self.knowledge if memory else None,
-            self.deducing if memory is Memory.INFER else None,
+            self.deducing if memory == Memory.INFER else None,
         ]
 
     def fresh_mind(self, table: Table, seat: int) -> bytes:
@@ -197,78 +210,73 @@ class Program:
             arguments = space.at_state, space.at_run, space.scratch(self.playing)
             return self.playing.call("repeat_playouts", *arguments, count)
 
-    def estimate(
+    def think(
         self,
         state: bytes,
         keys: Sequence[OptionKey],
         seat: int,
         stream: int,
-        rollouts: int,
+        strategy: Strategy,
         mind: bytes | None,
-    ) -> tuple[NDArray[np.int64], int]:
-        """A row of estimates for each option, and the seat's stream afterwards."""
+    ) -> tuple[NDArray[np.int64], int, int]:
+        """A row of estimates for each option, the seat's stream afterwards, and a tree search's choice."""
         estimates = np.zeros((len(keys), estimate_width(self.rules.seats)), np.int64)
+        if strategy.iterations:
+            library, name, budget = (
+                self.searching,
+                "search",
+                [strategy.iterations_for(len(keys)), strategy.exploration],
+            )
+        else:
+            library, name, budget = self.stepping, "estimate", [strategy.rollouts_for(len(keys))]
         with self._workspace(state, 0) as space:
             rows = space.rows.reshape(-1, self.layout.key_width)
             for row, key in zip(rows, keys, strict=False):
                 row[: len(key) + 1] = key[0], len(key) - 1, *key[1:]
             space.run[Run.OPTION_COUNT], space.run[Run.STREAMS + seat] = len(keys), stream
-            self._link_playout(space)
+            self._link_rollouts(space, strategy.iterations)
             self._link_mind(space, seat, mind)
-            arguments = (
-                space.at_state,
-                space.at_run,
-                space.scratch(self.stepping),
-                _address(rows),
-            )
-            _interruptibly(
-                space, lambda: self.stepping.call("estimate", *arguments, _address(estimates), seat, rollouts)
-            )
-            return estimates, int(space.run[Run.STREAMS + seat])
+            shared = _address(space.state), _address(space.run), space.scratch(library), _address(rows)
+            call = partial(library.call, name, *shared, _address(estimates), seat, *budget)
+            choice = _interruptibly(space, call, estimates)
+            return estimates, int(space.run[Run.STREAMS + seat]), choice
 
     def play(
         self,
-        rollouts: Sequence[int],
+        strategies: Sequence[Strategy],
         seed: int,
         numbers: NDArray[np.int64],
         deals: NDArray[np.int64],
         seating: NDArray[np.int16],
         keep_decisions: bool,
-        memories: Sequence[Memory] | None = None,
     ) -> Batch:
-        """Play a batch between built-in players, each given by its rollouts: 0 for the random one.
-
-        Without `memories`, those that search remember what they have seen.
-        """
-        if memories is None:
-            memories = [Memory.SEEN if count else Memory.NONE for count in rollouts]
-        levels = np.array([memory for memory, _ in zip(memories, rollouts, strict=True)], np.int64)
+        """Play a batch between built-in players."""
+        most = Strategy(*map(max, zip(Strategy(), *strategies, strict=True)))
         seats, width = self.rules.seats, estimate_width(self.rules.seats)
         numbers, deals = np.ascontiguousarray(numbers, np.int64), np.ascontiguousarray(deals, np.int64)
         games, budgets = (
             blank_games(numbers, deals, np.ascontiguousarray(seating, np.int16)),
-            np.array(rollouts, np.int64),
+            np.array(strategies, np.int64),
         )
-        stepping = keep_decisions or any(rollouts)
+        stepping = keep_decisions or any(most)
         if len(deals) != len(numbers) or seating.shape != (len(numbers), seats):
             raise ValueError("a batch needs a deal and a row of seats for each game")
-        if stepping and seating.size and not 0 <= seating.min() <= seating.max() < len(rollouts):
+        if stepping and seating.size and not 0 <= seating.min() <= seating.max() < len(strategies):
             raise ValueError("a seat is given to a player that is not there")
         job = np.zeros(Job.COLUMNS + len(GAME_COLUMN_BITS), np.int64)
         job[Job.COLUMNS :] = [_address(getattr(games, name)) for name in GAME_COLUMN_BITS]
-        job[[Job.SEED, Job.GAMES, Job.KEEPING, Job.ROLLOUTS]] = (
+        job[[Job.SEED, Job.GAMES, Job.KEEPING, Job.STRATEGIES]] = (
             seed,
             len(numbers),
             keep_decisions,
             _address(budgets),
         )
-        job[Job.MEMORIES] = _address(levels)
         decisions, estimates = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         room = 1 << 16
         with self._workspace(None, 0) as space:
             arguments = _address(job), space.at_run
-            if stepping and any(memories):
-                self._link_watch(space, max(memories))
+            if most.memory:
+                self._link_watch(space, Memory(most.memory))
             if not stepping:
                 library, scratch = self.playing, space.scratch(self.playing)
                 _interruptibly(space, lambda: library.call("random_games", *arguments, scratch), games, job)
@@ -277,9 +285,9 @@ class Program:
                 rows = np.empty(room * DECISION_WIDTH, np.int64), np.empty(4 * room * width, np.int64)
                 job[[Job.DECISION_ROWS, Job.DECISION_ROOM, Job.DECISIONS]] = _address(rows[0]), room, 0
                 job[[Job.ESTIMATE_ROWS, Job.ESTIMATE_ROOM, Job.ESTIMATES]] = _address(rows[1]), 4 * room, 0
-                self._link_playout(space)
+                self._link_rollouts(space, most.iterations)
                 call = partial(library.call, "games", *arguments, scratch, space.at_rows)
-                _interruptibly(space, call, games, job, budgets, levels, rows)
+                _interruptibly(space, call, games, job, budgets, rows)
                 decisions.append(rows[0][: job[Job.DECISIONS] * DECISION_WIDTH])
                 estimates.append(rows[1][: job[Job.ESTIMATES] * width])
                 room *= 4 if job[Job.PLAYED] == played else 1
@@ -306,11 +314,13 @@ class Program:
         )
         return Library(cached(repr(description), compile_module), self._target)
 
-    def _link_playout(self, space: _Workspace) -> None:
-        space.run[Run.PLAYOUT], space.run[Run.PLAYOUT_SCRATCH] = (
-            self.playing.address("playout"),
-            space.scratch(self.playing),
-        )
+    def _link_rollouts(self, space: _Workspace, iterations: int) -> None:
+        space.run[Run.PLAYOUT] = self.playing.address("playout")
+        space.run[Run.PLAYOUT_SCRATCH] = space.scratch(self.playing)
+        if iterations:
+            space.run[Run.SEARCH] = self.searching.address("search")
+            space.run[Run.SEARCH_SCRATCH] = space.scratch(self.searching)
+            space.run[Run.TREE] = space.tree_for(iterations)
 
     def _link_watch(self, space: _Workspace, memory: Memory) -> WatchSpace:
         """Have the run watched by minds with at most this memory."""
@@ -351,14 +361,14 @@ class Program:
         return Step(outcome, space.state.tobytes(), int(space.run[Run.CHANCE]), keys, scores)
 
 
-def _interruptibly(space: _Workspace, call: Callable[[], object], *buffers: object) -> None:
+def _interruptibly(space: _Workspace, call: Callable[[], int], *buffers: object) -> int:
     """Make a long native call on a thread, as Python handles Ctrl-C only between its own instructions."""
-
+    results: list[int] = []
     done = threading.Event()  # an interrupted `join` can take the thread for finished
 
     def work(*kept_alive: object) -> None:
         try:
-            call()
+            results.append(call())
         finally:
             done.set()
 
@@ -372,3 +382,4 @@ def _interruptibly(space: _Workspace, call: Callable[[], object], *buffers: obje
         space.run[Run.INTERRUPTED] = 1
         thread.join(1)
         raise
+    return results[0]

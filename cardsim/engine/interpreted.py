@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cardsim.engine.moment import Estimate, Halt, Moment
+from cardsim.engine import tree_search
+from cardsim.engine.moment import Estimate, Halt, Moment, Search
 from cardsim.engine.past import Past, Standing
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Actor
@@ -15,6 +16,7 @@ from cardsim.interpreter.knowledge.watching import fresh_mind, watch
 from cardsim.interpreter.options import OptionKey, list_options
 from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS, Redeal
 from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.streams import Stream, split
 from cardsim.interpreter.table import Table
 
@@ -79,25 +81,30 @@ class InterpretedMoment(Moment):
         return moment
 
     def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
-        redeal = Redeal(self.game.rules, self._table, self.seat, self.mind(self.seat, memory))
-        estimates = []
-        for key in self.keys:
-            estimate = Estimate(0, [0] * self.game.rules.seats, 0)
+        rules, opening = self.game.rules, self._opening(stream, memory)
+        estimates = [Estimate(0, [0] * rules.seats, 0) for _ in self.keys]
+        for key, estimate in zip(self.keys, estimates, strict=True):
             for _ in range(rollouts):
-                if scores := self._rollout(key, stream, redeal):
-                    estimate.rollouts += 1
-                    estimate.score_sum += scores[self.seat]
-                    for seat, rank in enumerate(
-                        control.ranks_of(scores, higher_wins=self.game.rules.higher_wins)
-                    ):
-                        estimate.rank_sums[seat] += rank
-            estimates.append(estimate)
+                if opened := opening(key):
+                    world, streams = opened
+                    if scores := world.played_out(world.chance, streams).scores:
+                        estimate.add(
+                            scores[self.seat], control.ranks_of(scores, higher_wins=rules.higher_wins)
+                        )
         return estimates
 
-    def _rollout(self, key: OptionKey, stream: Stream, redeal: Redeal) -> tuple[int, ...] | None:
-        for _ in range(SAMPLE_ATTEMPTS):
-            chance, streams = split(stream.next(), self.game.rules.seats)
-            moment = InterpretedMoment(self.game, redeal.deal(chance), chance, key)
-            if not moment.lacks_option:
-                return moment.played_out(moment.chance, streams).scores
-        return None
+    def search(self, stream: Stream, strategy: Strategy) -> Search:
+        return tree_search.search(self, stream, strategy, self._opening(stream, Memory(strategy.memory)))
+
+    def _opening(self, stream: Stream, memory: Memory) -> tree_search.Opening:
+        redeal = Redeal(self.game.rules, self._table, self.seat, self.mind(self.seat, memory))
+
+        def opening(key: OptionKey) -> tuple[Moment, list[Stream]] | None:
+            for _ in range(SAMPLE_ATTEMPTS):
+                chance, streams = split(stream.next(), self.game.rules.seats)
+                moment = InterpretedMoment(self.game, redeal.deal(chance), chance, key)
+                if not moment.lacks_option:
+                    return moment, streams
+            return None
+
+        return opening

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cardsim.engine.past import Past, Standing
 from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.streams import Stream
 from cardsim.interpreter.table import Table
 from cardsim.language.errors import Position
@@ -35,6 +36,17 @@ class Estimate:
     rollouts: int  # those that finished
     rank_sums: list[int]  # by seat
     score_sum: int  # the mover's
+
+    def add(self, score: int, ranks: Sequence[int]) -> None:
+        self.rollouts += 1
+        self.score_sum += score
+        self.rank_sums = [total + rank for total, rank in zip(self.rank_sums, ranks, strict=True)]
+
+
+class Search(NamedTuple):
+    choice: int
+    estimates: list[Estimate]
+    iterations: int
 
 
 class Moment(ABC):
@@ -94,6 +106,10 @@ class Moment(ABC):
     @abstractmethod
     def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
         """Random playouts after each option, each in a fresh world that agrees with what the mover knows."""
+
+    @abstractmethod
+    def search(self, stream: Stream, strategy: Strategy) -> Search:
+        """Grow a tree over worlds that agree with what the mover knows."""
 
     @abstractmethod
     def _standing(self) -> Standing:

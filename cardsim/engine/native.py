@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from cardsim.compiler.codec import StateReader, empty_state
 from cardsim.compiler.layout import Outcome, stop_parts
 from cardsim.compiler.program import Step, program_for
-from cardsim.engine.moment import Estimate, Halt, Moment
+from cardsim.engine.moment import Estimate, Halt, Moment, Search
 from cardsim.engine.past import Past, Standing
 from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.streams import Stream
 from cardsim.interpreter.table import Table
 from cardsim.language.errors import Position
@@ -79,9 +80,18 @@ class NativeMoment(Moment):
         return NativeMoment(self.game, program_for(self.game.rules).playout(self.state, chance, states))
 
     def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
-        program, mind = program_for(self.game.rules), self.mind(self.seat, memory)
-        rows, stream.state = program.estimate(self.state, self.keys, self.seat, stream.state, rollouts, mind)
-        return [Estimate(finished, rank_sums, score_sum) for finished, score_sum, *rank_sums in rows.tolist()]
+        return self._think(stream, Strategy(rollouts=rollouts, memory=memory))[0]
+
+    def search(self, stream: Stream, strategy: Strategy) -> Search:
+        estimates, choice = self._think(stream, strategy)
+        return Search(choice, estimates, strategy.iterations_for(len(self.keys)))
+
+    def _think(self, stream: Stream, strategy: Strategy) -> tuple[list[Estimate], int]:
+        program, mind = program_for(self.game.rules), self.mind(self.seat, Memory(strategy.memory))
+        rows, stream.state, choice = program.think(
+            self.state, self.keys, self.seat, stream.state, strategy, mind
+        )
+        return [Estimate(finished, ranks, score) for finished, score, *ranks in rows.tolist()], choice
 
     def _reader(self) -> StateReader:
         return StateReader(program_for(self.game.rules).layout, self.state)

@@ -10,11 +10,15 @@ from importlib import import_module, invalidate_caches
 from traceback import walk_tb
 
 from cardsim.language.errors import UsageError
-from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer
+from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer, TreeSearchPlayer
 from cardsim.players.conduct import own_frames
 from cardsim.players.player import Player
 
-BUILT_IN: dict[str, type[Player]] = {"random": RandomPlayer, "mc": MonteCarloPlayer}
+BUILT_IN: dict[str, type[Player]] = {
+    "random": RandomPlayer,
+    "mc": MonteCarloPlayer,
+    "ismcts": TreeSearchPlayer,
+}
 
 
 def parse_player(spec: str | Player) -> Player:

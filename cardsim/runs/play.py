@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from cardsim.engine import Game, GameStopped, Random, State, load
 from cardsim.engine.moment import Moment
-from cardsim.engine.past import memory_named
 from cardsim.interpreter.control import current_choice
-from cardsim.interpreter.knowledge.mind import Memory
+from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.streams import deal_key, split
 from cardsim.language.errors import Diagnostic, Position
 from cardsim.players import Player
-from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer
+from cardsim.players.builtin import strategy_of
 from cardsim.players.conduct import PlayerError
 from cardsim.players.player import Decision
 from cardsim.records.batch import Batch, RefereedBatch
@@ -29,9 +28,9 @@ def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None
     if game.engine == "native":
         from cardsim.compiler import program_for
 
-        only_random = all(type(player) is RandomPlayer for player in players)
-        memory = max(map(_memory, players), default=Memory.NONE)
-        program_for(game.rules).prepare(stepping=keep_decisions or not only_random, memory=memory)
+        strategies = [strategy_of(player) for player in players]
+        stepping = keep_decisions or any(strategy != Strategy() for strategy in strategies)
+        program_for(game.rules).prepare(stepping=stepping, strategies=list(filter(None, strategies)))
 
 
 def play_batch(
@@ -45,14 +44,11 @@ def play_batch(
     referee: Referee | None = None,
 ) -> Batch:
     """Play one game for each number. `seating` gives, for each game and seat, an index into `players`."""
-    if game.engine == "native" and all(
-        type(player) in (RandomPlayer, MonteCarloPlayer) for player in players
-    ):
+    strategies = list(filter(None, map(strategy_of, players)))
+    if game.engine == "native" and len(strategies) == len(players):
         from cardsim.compiler import program_for
 
-        rollouts = [player.rollouts if isinstance(player, MonteCarloPlayer) else 0 for player in players]
-        memories = [_memory(player) for player in players]
-        return program_for(game.rules).play(rollouts, seed, numbers, deals, seating, keep_decisions, memories)
+        return program_for(game.rules).play(strategies, seed, numbers, deals, seating, keep_decisions)
 
     games = blank_games(numbers, deals, seating)
     decisions: list[tuple[int, int, int, int, bool]] = []
@@ -139,10 +135,6 @@ def narrate(
 def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str) -> Diagnostic:
     """A player's forfeit, shown at the choice that it failed to make."""
     return Diagnostic("error", game.rules.source, position, f"the player {name}, in seat {seat}, {complaint}")
-
-
-def _memory(player: Player) -> Memory:
-    return memory_named(player.memory) if isinstance(player, MonteCarloPlayer) else Memory.NONE
 
 
 def _new_state(game: Game, seed: int, deal: int) -> State:

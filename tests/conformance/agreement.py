@@ -11,6 +11,7 @@ from conformance.generator import generate
 from cardsim.engine import Game, Random
 from cardsim.interpreter.expressions import Evaluator
 from cardsim.interpreter.knowledge.mind import Memory
+from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.streams import Stream, deal_key, split
 from cardsim.language import parse_rules
 from cardsim.language.analysis import analyse
@@ -110,6 +111,15 @@ def late_estimates_differ(rules, game, *, rollouts, decisions):
     return None
 
 
+def late_searches_differ(rules, game, *, iterations, decisions):
+    for expected, found in reversed(list(walk(rules, game))[-decisions - 1 : -1]):
+        strategy = Strategy(iterations=iterations, exploration=700, memory=expected.decisions % len(Memory))
+        want, got = (moment.search(Random(game).stream, strategy) for moment in (expected, found))
+        if want != got:
+            return _report(f"game {game}, search after {expected.decisions} decisions", want, got)
+    return None
+
+
 def _result(moment):
     return {"halt": moment.halt and moment.halt[:2], "scores": moment.scores and tuple(moment.scores)}
 
@@ -164,6 +174,7 @@ CHECKS = {
     "mc": _each_game(
         lambda rules, game: batches_differ(rules, ["mc:rollouts=2", "random"], [game], keep=game == 0), 2
     ),
+    "ismcts": lambda rules: late_searches_differ(rules, 1, iterations=25, decisions=4),
     "memories": _each_game(
         lambda rules, game: batches_differ(
             rules,

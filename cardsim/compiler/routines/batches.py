@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardsim.compiler.codec import empty_state
-from cardsim.compiler.ir import Function, Module, Value
+from cardsim.compiler.ir import Array, Function, Module, Value
 from cardsim.compiler.knowledge.watch import Watch
 from cardsim.compiler.layout import Job, Layout, Outcome, Run, stop_parts
 from cardsim.compiler.routines.monte_carlo import best_option, each_rank
 from cardsim.compiler.routines.random import deal_key, draw_from, split
+from cardsim.interpreter.strategy import FORCED_ITERATIONS, Strategy
 from cardsim.records.rows import DECISION_WIDTH, GAME_COLUMN_BITS, estimate_width
 
 
@@ -37,6 +38,11 @@ class _Games:
             yield game
             job[Job.PLAYED] = game + 1
         f.give(0)
+
+    def strategy(self, game: Value, seat: Value) -> dict[str, Value]:
+        player = self.columns["seating"][game * self.layout.rules.seats + seat]
+        words = self.f.array_at(self.job[Job.STRATEGIES]).at(player * len(Strategy._fields))
+        return {name: words[place] for place, name in enumerate(Strategy._fields)}
 
     def record(self, game: Value, outcome: Value, decisions: Value, options: Value) -> None:
         columns, first = self.columns, game * self.layout.rules.seats
@@ -84,9 +90,7 @@ def write_games(module: Module, layout: Layout) -> None:
         with f.when(watch.is_on):
             watch.drop_event()
             with f.loop(seats) as seat:
-                watch.seat_afresh(
-                    seat, f.array_at(job[Job.MEMORIES])[columns["seating"][game * seats + seat]]
-                )
+                watch.seat_afresh(seat, games.strategy(game, seat)["memory"])
         with f.forever() as over:
             outcome.set(f.call("advance", state, run, games.scratch, rows))
             f.goto_if(outcome.get().ne(Outcome.DECIDING), over)
@@ -96,31 +100,47 @@ def write_games(module: Module, layout: Layout) -> None:
             )
             with f.when(is_full | run.at(Run.INTERRUPTED).read_volatile().ne(0)):
                 f.give(0)
-            each = f.array_at(job[Job.ROLLOUTS])[columns["seating"][game * seats + seat]]
-            choice = f.variable(0)
-
-            def search() -> None:
-                estimates = f.array_at(job[Job.ESTIMATE_ROWS]).at(estimate_rows.get() * width)
-                f.call("estimate", state, run, games.scratch, rows, estimates, seat, each)
-                choice.set(best_option(layout, run, estimates, seat))
-                rollouts.add(each * count)
+            estimates = f.array_at(job[Job.ESTIMATE_ROWS]).at(estimate_rows.get() * width)
+            choice, tried = _decide(games, games.strategy(game, seat), estimates)
+            with f.when(tried.ne(0)):
+                rollouts.add(tried)
                 with f.loop(count) as option:
                     finished.add(estimates[option * width])
                 estimate_rows.add(count * keeping)
-
-            f.either(each.ne(0), search, lambda: choice.set(draw_from(run, seat + Run.STREAMS, count)))
             row = f.array_at(job[Job.DECISION_ROWS]).at(decision_rows.get() * DECISION_WIDTH)
             for place, value in enumerate(
-                [columns["game"][game], seat, count, choice.get(), each.ne(0).resized()]
+                [columns["game"][game], seat, count, choice, tried.ne(0).resized()]
             ):
                 row[place] = value
             decision_rows.add(keeping)
             decisions.add(1)
             options.add(count)
-            f.call("take", state, run, games.scratch, rows.at(choice.get() * layout.key_width))
+            f.call("take", state, run, games.scratch, rows.at(choice * layout.key_width))
         games.record(game, outcome.get(), decisions.get(), options.get())
         columns["rollouts"][game], columns["failed_rollouts"][game] = (
             rollouts.get(),
             rollouts.get() - finished.get(),
         )
         job[Job.DECISIONS], job[Job.ESTIMATES] = decision_rows.get(), estimate_rows.get()
+
+
+def _decide(games: _Games, strategy: dict[str, Value], estimates: Array) -> tuple[Value, Value]:
+    """The mover's choice, and how many rollouts it tried."""
+    f, run, rows = games.f, games.run, games.f.array("rows")
+    count, seat, iterations = run[Run.OPTION_COUNT], run[Run.SEAT], strategy["iterations"]
+    choice, tried = f.variable(0), f.variable(0)
+    with f.block() as decided:
+        with f.when(iterations.ne(0)):
+            tried.set((count > 1).choose(iterations, iterations.at_most(FORCED_ITERATIONS)))
+            shared = games.state, run, f.array_at(run[Run.SEARCH_SCRATCH]), rows, estimates
+            choice.set(f.call(run[Run.SEARCH], *shared, seat, tried.get(), strategy["exploration"]))
+            f.goto(decided)
+        with f.when((strategy["rollouts"] | strategy["playouts"]).ne(0)):
+            share = strategy["playouts"].apply("sdiv", count).at_least(1)
+            each = strategy["rollouts"].ne(0).choose(strategy["rollouts"], share)
+            f.call("estimate", games.state, run, games.scratch, rows, estimates, seat, each)
+            choice.set(best_option(games.layout, run, estimates, seat))
+            tried.set(each * count)
+            f.goto(decided)
+        choice.set(draw_from(run, seat + Run.STREAMS, count))
+    return choice.get(), tried.get()

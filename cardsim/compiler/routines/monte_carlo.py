@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardsim.compiler.ir import Array, Module, Value
+from cardsim.compiler.ir import Array, Function, Module, Value
 from cardsim.compiler.layout import Layout, Outcome, Run
+from cardsim.compiler.reals import Real
 from cardsim.compiler.routines.random import draw_from, next_word, split
 from cardsim.compiler.routines.redeal import Redeal
 from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS
@@ -41,55 +42,74 @@ def write_sample(module: Module, layout: Layout) -> None:
     f.give(0)
 
 
+class Rollouts:
+    """Worlds sampled for a seat and played to their end, in a function that fills `estimates` for `rows`."""
+
+    def __init__(self, f: Function, layout: Layout) -> None:
+        self._f, self._layout = f, layout
+        self._state, self._run, self._seat = f.array("state", 8), f.array("run"), f.number("seat")
+        self.world = f.module.scratch(f.array("scratch"), layout.size, 8).viewed(8)
+        self.world_run = f.module.scratch(f.array("scratch"), layout.run_size).viewed(64)
+        self._redeal = Redeal(f, layout, self._state, self._seat, self._run)
+        self.stream = f.variable(self._run[self._seat + Run.STREAMS])
+        with f.loop(self._run[Run.OPTION_COUNT] * estimate_width(layout.rules.seats)) as word:
+            f.array("estimates")[word] = 0
+
+    def leave_if_interrupted(self) -> None:
+        with self._f.when(self._run.at(Run.INTERRUPTED).read_volatile().ne(0)):
+            self._f.give(0)
+
+    def open(self, option: Value, failed: str) -> None:
+        """Sample a world that has this option, and carry the option out there."""
+        f, row = self._f, self._f.array("rows").at(option * self._layout.key_width)
+        with f.block() as applied:
+            with f.loop(SAMPLE_ATTEMPTS):
+                split(next_word(self.stream), self.world_run, self._layout.rules.seats)
+                self.world.copy_from(self._state, self._layout.size)
+                chance = f.variable(self.world_run[Run.CHANCE])
+                self._redeal.deal(self.world, chance)
+                self.world_run[Run.CHANCE] = chance.get()
+                outcome = f.call("apply", self.world, self.world_run, f.array("scratch"), row)
+                f.goto_if(outcome.eq(Outcome.APPLIED), applied)
+                f.goto_if(outcome < 0, failed)
+            f.goto(failed)
+
+    def play_out(self, failed: str) -> None:
+        f, run = self._f, self._run
+        outcome = f.call(run[Run.PLAYOUT], self.world, self.world_run, f.array_at(run[Run.PLAYOUT_SCRATCH]))
+        f.goto_if(outcome.ne(Outcome.FINISHED), failed)
+
+    def tally(self, option: Value) -> None:
+        """Add the finished world to the option's estimate."""
+        seats = self._layout.rules.seats
+        estimate = self._f.array("estimates").at(option * estimate_width(seats))
+        estimate[0] += 1
+        estimate[1] += self.world_run[self._seat + Run.STREAMS + seats]
+
+        def add_rank(ranked: Value, score: Value, rank: Value) -> None:
+            estimate[ranked + 2] += rank
+
+        each_rank(self._layout, self.world_run, add_rank)
+
+    def finish(self) -> None:
+        self._run[self._seat + Run.STREAMS] = self.stream.get()
+
+
 def write_estimate(module: Module, layout: Layout) -> None:
     """`estimate` fills a row of estimates for each listed option, drawing from the seat's stream."""
-    f = module.function(
-        "estimate",
-        "*state",
-        "*run",
-        "*scratch",
-        "*rows",
-        "*estimates",
-        "seat",
-        "rollouts",
-        attributes="noinline",
-    )
-    state, run, scratch, seat = f.array("state", 8), f.array("run"), f.array("scratch"), f.number("seat")
-    width = estimate_width(layout.rules.seats)
-    world, world_run = (
-        module.scratch(scratch, layout.size, 8).viewed(8),
-        module.scratch(scratch, layout.run_size).viewed(64),
-    )
-    redeal, stream = Redeal(f, layout, state, seat, run), f.variable(run[seat + Run.STREAMS])
-
-    with f.loop(run[Run.OPTION_COUNT]) as option:
-        row, estimate = f.array("rows").at(option * layout.key_width), f.array("estimates").at(option * width)
-        with f.loop(width) as column:
-            estimate[column] = 0
-        with f.loop(f.number("rollouts")), f.block() as failed:
-            with f.when(run.at(Run.INTERRUPTED).read_volatile().ne(0)):
-                f.give(0)
-            with f.block() as applied:
-                with f.loop(SAMPLE_ATTEMPTS):
-                    split(next_word(stream), world_run, layout.rules.seats)
-                    world.copy_from(state, layout.size)
-                    chance = f.variable(world_run[Run.CHANCE])
-                    redeal.deal(world, chance)
-                    world_run[Run.CHANCE] = chance.get()
-                    outcome = f.call("apply", world, world_run, scratch, row)
-                    f.goto_if(outcome.eq(Outcome.APPLIED), applied)
-                    f.goto_if(outcome < 0, failed)
-                f.goto(failed)
-            outcome = f.call(run[Run.PLAYOUT], world, world_run, f.array_at(run[Run.PLAYOUT_SCRATCH]))
-            f.goto_if(outcome.ne(Outcome.FINISHED), failed)
-            estimate[0] += 1
-            estimate[1] += world_run[seat + Run.STREAMS + layout.rules.seats]
-
-            def add_rank(ranked: Value, score: Value, rank: Value) -> None:
-                estimate[ranked + 2] += rank
-
-            each_rank(layout, world_run, add_rank)
-    run[seat + Run.STREAMS] = stream.get()
+    parameters = "*state", "*run", "*scratch", "*rows", "*estimates", "seat", "rollouts"
+    f = module.function("estimate", *parameters, attributes="noinline")
+    rollouts = Rollouts(f, layout)
+    with (
+        f.loop(f.array("run")[Run.OPTION_COUNT]) as option,
+        f.loop(f.number("rollouts")),
+        f.block() as failed,
+    ):
+        rollouts.leave_if_interrupted()
+        rollouts.open(option, failed)
+        rollouts.play_out(failed)
+        rollouts.tally(option)
+    rollouts.finish()
     f.give(0)
 
 
@@ -101,7 +121,7 @@ def best_option(layout: Layout, run: Array, estimates: Array, seat: Value) -> Va
     with f.loop(run[Run.OPTION_COUNT]) as option:
         estimate = estimates.at(option * estimate_width(rules.seats))
         total = estimate[seat + 2] if rules.seats > 1 else estimate[1] * (-1 if rules.higher_wins else 1)
-        cost = estimate[0].eq(0).choose(2**63 - 1, f.ratio(total, estimate[0]))
+        cost = estimate[0].eq(0).choose(2**63 - 1, (Real.of(total) / Real.of(estimate[0])).sortable())
         count.set((cost < least.get()).choose(0, count.get()))
         least.set(cost.at_most(least.get()))
         tied[count.get()] = option

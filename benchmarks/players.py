@@ -1,0 +1,84 @@
+"""What memory and tree search cost, and what they gain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from statistics import geometric_mean
+
+import numpy as np
+
+from benchmarks.bench import Bench, Row, at_most, figure
+from benchmarks.timing import Side, race
+from cardsim.engine import Game, load
+from cardsim.players import parse_player
+from cardsim.runs.play import play_batch, prepare
+
+GAMES = (
+    "agram",
+    "hearts",
+    "euchre",
+    "oh-hell",
+    "briscola",
+    "lama",
+    "stealing-bundles",
+    "go-fish",
+    "scopa",
+    "goofspiel",
+)
+FORGETFUL = "mc:memory=none"
+
+
+def costs(bench: Bench) -> Iterator[Row]:
+    """CPU time for each rollout, over whole games in which every seat is the same player."""
+    games = [load(name) for name in GAMES[: bench.size(None, 2)]]
+    for measure, player, baseline, most in (
+        ("Memory `seen`, cost against `none`", "mc:memory=seen", FORGETFUL, 1.3),
+        ("Memory `infer`, cost against `none`", "mc:memory=infer", FORGETFUL, 5),
+        ("An `ismcts` iteration, cost against a rollout", "ismcts", "mc:playouts=1000", 3),
+    ):
+        ratios = {}
+        for game in games:
+            own, other = race(bench, _rollouts(game, player), _rollouts(game, baseline), turns=5)
+            ratios[game.name] = own / other
+        worst = max(ratios, key=ratios.__getitem__)
+        detail = ", ".join(f"{name} {figure(ratio)}" for name, ratio in ratios.items())
+        yield at_most(f"{measure}: geometric mean", geometric_mean(ratios.values()), detail, most)
+        yield at_most(f"{measure}: worst", ratios[worst], worst, most)
+
+
+def strength(bench: Bench) -> Iterator[Row]:
+    """A side's gain in scaled rank over an even match, with every deal played from every side."""
+    for measure, player, rival, games in (
+        ("`seen` against `none`", "mc:memory=seen", FORGETFUL, 8000),
+        ("`infer` against `none`", "mc:memory=infer", FORGETFUL, 8000),
+        ("`ismcts` against `mc`, 1,000 playouts a move", "ismcts", "mc:playouts=1000", 1600),
+    ):
+        for name in GAMES[: bench.size(None, 2)]:
+            gain, margin = advantage(load(name), player, rival, bench.size(games, 40))
+            verdict = "stronger" if gain > margin else "weaker" if gain < -margin else "no clear difference"
+            yield Row(f"{measure}: {name}", f"{gain:+.3f} ± {margin:.3f}", verdict)
+
+
+def advantage(game: Game, player: str, rival: str, games: int) -> tuple[float, float]:
+    """The mean gain and its 95% margin. Ties are averaged, so an even match gives 0."""
+    teams = game.rules.teams
+    sides = np.array([[seat not in team for seat in range(game.seats)] for team in teams], np.int16)
+    deals = games // len(teams)
+    numbers, seating = np.arange(deals * len(teams)), np.tile(sides, (deals, 1))
+    players = [parse_player(player), parse_player(rival)]
+    played = play_batch(game, players, 1, numbers, numbers // len(teams), seating, False).games
+    assert not played.cause.any()
+    ahead = np.sign(played.ranks[:, None, :] - played.ranks[:, :, None]).sum(axis=2) / (game.seats - 1) / 2
+    by_deal = np.average(ahead, axis=1, weights=seating == 0).reshape(deals, -1).mean(axis=1)
+    return float(by_deal.mean()), float(1.96 * by_deal.std(ddof=1) / np.sqrt(deals))
+
+
+def _rollouts(game: Game, spec: str) -> Side:
+    players = [parse_player(spec)]
+    prepare(game, players, False)
+
+    def play(count: int) -> float:
+        numbers, seating = np.arange(count), np.zeros((count, game.seats), np.int16)
+        return float(play_batch(game, players, 1, numbers, numbers, seating, False).games.rollouts.sum())
+
+    return play
