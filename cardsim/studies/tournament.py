@@ -231,7 +231,7 @@ class _Stages:
         self.plans = plans
         study = {"kind": "tournament", "format": FORMATS[plans[0].gauntlet], "lineups": LINEUPS_VERSION}
         self._execute = partial(execute, workers=workers, out=out, study=study)
-        self._stored, self._progress = out is not None, progress
+        self._progress = progress
         self._reached = [0] * len(plans)
         self._sheets: list[list[Scoresheet]] = [[] for _ in plans]
         self._tallies = [Tally()] * len(plans)
@@ -266,8 +266,6 @@ class _Stages:
         )
         self._reached = stops
         for index, outcome in enumerate(outcomes):
-            if self._stored:  # the outcome then has the earlier stages too
-                self._sheets[index], self._tallies[index] = [], Tally()
             self._sheets[index] = [Scoresheet.joined([*self._sheets[index], *outcome.digests])]
             self._tallies[index] += outcome.tally
         return [sheet for (sheet,) in self._sheets]

@@ -143,6 +143,8 @@ def _results(games: Sequence[Sequence[Entry]], names: dict[str, str], days: obje
             _places(game),
             _sides(game),
         )
-    # Numbered by content, so that sorting the sheet another way resamples the same games.
-    deals = np.argsort(np.lexsort(np.hstack(list(grid)).T))
+    # Numbered by content, so that sorting the sheet another way resamples the same games. And then
+    # scrambled, or pooling them by number would even out the very luck that is to be measured.
+    by_content = np.argsort(np.lexsort(np.hstack(list(grid)).T))
+    deals = np.random.default_rng(0).permutation(len(games))[by_content]
     return Results.of(list(names.values()), grid[0], grid[1], sides=grid[2], deals=deals, days=days)
