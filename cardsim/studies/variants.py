@@ -86,11 +86,11 @@ def axes_of(base: Variant, vary: Vary) -> Axes:
             raise UsageError(f"{name} are the budget of {SEARCHERS[name]}, but the player is {thinker}")
         if name in axes:
             raise UsageError(f"{name} is varied twice")
-        axes[name] = _values(name, values, numbers=isinstance(game.rules.constants.get(name, 0), int))
+        axes[name] = values_of(name, values, numbers=isinstance(game.rules.constants.get(name, 0), int))
     return axes
 
 
-def _values(name: str, given: str | Iterable[Any], *, numbers: bool) -> list[Setting]:
+def values_of(name: str, given: str | Iterable[Any], *, numbers: bool) -> list[Setting]:
     if not isinstance(given, Iterable):
         raise UsageError(f"{name} needs a list of values to vary over, not {given!r}")
     values: dict[Setting, None] = {}

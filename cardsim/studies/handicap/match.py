@@ -14,7 +14,7 @@ from cardsim.language.errors import UsageError
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.players import Player, parse_player
 from cardsim.runs.plan import Plan, whole_number
-from cardsim.studies.variants import Vary, _values
+from cardsim.studies.variants import Vary, values_of
 
 OWNERS = ("stronger", "weaker")
 MOST_RATIO = 1000
@@ -163,7 +163,7 @@ def _ratio(given: float | str) -> float:
 
 
 def _numbers(name: str, given: str | Iterable[Any]) -> list[int]:
-    return sorted(map(int, _values(name, given, numbers=True)))
+    return sorted(map(int, values_of(name, given, numbers=True)))
 
 
 def _span(values: list[int]) -> str:
