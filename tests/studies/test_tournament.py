@@ -309,7 +309,7 @@ def test_a_tournament_stored_by_the_first_release_opens_and_is_seated_alike():
 def test_the_example_script(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     result = runpy.run_path(str(TESTS.parent / "docs" / "examples" / "tournament.py"))["result"]
-    assert result.standings.player.iloc[-1] == "random"
+    assert result.verdict.startswith("mc is best")  # so few games cannot part the other two
     assert result.games.finished[0] == 60
     assert "Duck" in capsys.readouterr().out
     assert (tmp_path / "results" / "duck" / "index.html").is_file()
