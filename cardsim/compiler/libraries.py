@@ -11,7 +11,7 @@ from cardsim.compiler.layout import Layout
 from cardsim.compiler.machine import Library, Target, machine_code
 from cardsim.interpreter.knowledge.mind import Memory, Mind
 from cardsim.interpreter.knowledge.portable import Room
-from cardsim.interpreter.knowledge.watching import fresh_mind
+from cardsim.interpreter.knowledge.seating import fresh_mind
 from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.table import Table
 from cardsim.language.analysis.tells import tells_of
@@ -53,13 +53,13 @@ class Libraries:
             self.deducing if memory == Memory.INFER else None,
         ]
 
-    def fresh_mind(self, table: Table, seat: int) -> bytes:
-        """The mind of a seat that has only just come to the table."""
-        return format_of(Mind, Room.of(self.rules)).packed(fresh_mind(self.rules, table, seat))
+    def fresh_mind(self, table: Table, seat: int, onlooker: bytes | None = None) -> bytes:
+        form = format_of(Mind, Room.of(self.rules))
+        return form.packed(fresh_mind(self.rules, table, seat, form.unpacked(onlooker) if onlooker else None))
 
     @cached_property
     def first_minds(self) -> list[bytes]:
-        return [self.fresh_mind(Table(), seat) for seat in range(self.rules.seats)]
+        return [self.fresh_mind(Table(), seat) for seat in range(self.rules.seats + 1)]
 
     def _load(self, name: str) -> Library:
         def compile_module() -> bytes:

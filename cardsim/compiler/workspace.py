@@ -74,7 +74,7 @@ class Workspace:
         words, deducing = self._watch.words, code.deducing if memory is Memory.INFER else None
         words[Word.DEDUCE] = deducing.address("deduce") if deducing else 0
         words[Word.DEDUCE_SCRATCH] = self.scratch(deducing) if deducing else 0
-        self._watch.drop_event()
+        self._watch.clear()
         self.run[Run.WATCH] = self._watch.address
         return self._watch
 

@@ -12,7 +12,8 @@ from cardsim.interpreter import control
 from cardsim.interpreter.actions import Actor
 from cardsim.interpreter.explain import explain
 from cardsim.interpreter.knowledge.mind import Memory, Mind
-from cardsim.interpreter.knowledge.watching import fresh_mind, watch
+from cardsim.interpreter.knowledge.seating import fresh_mind
+from cardsim.interpreter.knowledge.watching import watch
 from cardsim.interpreter.options import OptionKey, list_options
 from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS, Redeal
 from cardsim.interpreter.stop import Stop
@@ -64,10 +65,12 @@ class InterpretedMoment(Moment):
         )
 
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Mind]:
-        rules = self.game.rules
+        rules, onlooker = self.game.rules, start.minds.get(self.game.seats)
         minds = [
-            start.minds[seat].copy() if seat in start.minds else fresh_mind(rules, start.state, seat)
-            for seat in range(rules.seats)
+            start.minds[seat].copy()
+            if seat in start.minds
+            else fresh_mind(rules, start.state, seat, onlooker)
+            for seat in range(rules.seats + 1)
         ]
         watch(rules, start.state.copy(), Stream(start.chance), keys, minds, memory)
         return minds

@@ -92,11 +92,12 @@ class Moment(ABC):
         """A world that agrees with what the seat knows, going on with this stream for its chance.
 
         There the seat still knows that much. What the others really know would give their cards away, so
-        they start from what they see.
+        they start from what they see and what the onlooker knows.
         """
         mind = self.mind(seat, memory)
         world = self._redealt(seat, chance, mind)
-        world.past = Past.at(world._standing()._replace(minds={} if mind is None else {seat: mind}))
+        kept = {} if mind is None else {seat: mind, self.game.seats: self.mind(self.game.seats, memory)}
+        world.past = Past.at(world._standing()._replace(minds=kept))
         return world
 
     @abstractmethod
@@ -123,4 +124,4 @@ class Moment(ABC):
 
     @abstractmethod
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> Sequence[Any]:
-        """Each seat's mind at this moment, which these options lead to from the start."""
+        """Each seat's mind, and the onlooker's, at this moment, which these options lead to from the start."""

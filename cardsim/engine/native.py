@@ -67,10 +67,12 @@ class NativeMoment(Moment):
 
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[bytes]:
         program, minds = program_for(self.game.rules), dict(start.minds)
-        if unknown := [seat for seat in range(self.game.seats) if seat not in minds]:
-            table = StateReader(program.layout, start.state).table()
+        if unknown := [seat for seat in range(self.game.seats + 1) if seat not in minds]:
+            table, onlooker = StateReader(program.layout, start.state).table(), minds.get(self.game.seats)
             for seat in unknown:
-                minds[seat] = program.fresh_mind(table, seat) if table.piles else program.first_minds[seat]
+                minds[seat] = (
+                    program.fresh_mind(table, seat, onlooker) if table.piles else program.first_minds[seat]
+                )
         return program.watch(start.state, start.chance, keys, [minds[seat] for seat in sorted(minds)], memory)
 
     def played_out(self, chance: int, streams: list[Stream]) -> Moment:

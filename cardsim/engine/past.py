@@ -23,7 +23,7 @@ class Standing(NamedTuple):
 
     state: Any
     chance: int
-    minds: Mapping[int, Any]  # by seat; any other seat knows only what it sees
+    minds: Mapping[int, Any]  # by seat, and then the onlooker's; a seat without one starts afresh
 
 
 class Past(NamedTuple):

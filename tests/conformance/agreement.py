@@ -94,6 +94,10 @@ def steps_differ(rules, game):
             ]
             if difference := _moments_differ(f"{where}, sample with {memory.name}", *worlds):
                 return difference
+            if step == 3 and worlds[0].keys and (later := [one.after(one.keys[0]) for one in worlds])[0].keys:
+                worlds = [one.redealt(one.seat, Stream(step), memory) for one in later]
+                if difference := _moments_differ(f"{where}, sample of a sample with {memory.name}", *worlds):
+                    return difference
         if step == 2 and expected.keys:
             ends = [moment.played_out(7, split(step, rules.seats)[1]) for moment in (expected, found)]
             if (want := _result(ends[0])) != (got := _result(ends[1])):

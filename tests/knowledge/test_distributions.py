@@ -17,7 +17,8 @@ from cardsim.interpreter.actions import Actor
 from cardsim.interpreter.knowledge import sampler
 from cardsim.interpreter.knowledge.mind import Memory, Mind
 from cardsim.interpreter.knowledge.portable import Room
-from cardsim.interpreter.knowledge.watching import fresh_mind, watch
+from cardsim.interpreter.knowledge.seating import fresh_mind
+from cardsim.interpreter.knowledge.watching import watch
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.redeal import Redeal
 from cardsim.interpreter.streams import Stream

@@ -106,6 +106,16 @@ def test_a_sampled_state_holds_nothing_that_only_other_seats_know(engine):
     assert len({arrangement(world.view(1).sample(9).moment.table()) for world in worlds}) == 1
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_in_a_sampled_state_every_seat_knows_what_was_shown_to_all(engine):
+    game = game_of(story(f"(do ({show(BOX)} {move(STOCK, OTHER)}))"), engine)
+    state, box, hand = game.new_state(1), pile_named(game.rules, "BOX"), pile_named(game.rules, "HAND", 1)
+    world = state.view(0).sample(7)
+    for piles in (world.view(1).sample(seed).moment.table().piles for seed in range(10)):
+        assert piles[box] == state.moment.table().piles[box]
+        assert piles[hand] == world.moment.table().piles[hand]
+
+
 def test_an_unknown_level_is_refused():
     with pytest.raises(UsageError, match="none, seen or infer, not 'all'"):
         parse_player("mc:memory=all")

@@ -3,12 +3,12 @@
 import pytest
 from conformance.agreement import TooSlow, effort, rules_of
 from conformance.generator import generate
-from knowledge.support import PLAYABLE, allows, moments, outlook
+from knowledge.support import PLAYABLE, allows, moments, outlook, pile_named
 
 from cardsim.engine import Game
 from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.redeal import Redeal
-from cardsim.interpreter.streams import Stream
+from cardsim.interpreter.streams import Stream, shuffled
 from cardsim.language import bundled_games, read_rules
 from cardsim.language.analysis import analyse
 from cardsim.language.analysis.tells import tells_of
@@ -31,6 +31,19 @@ def assert_sound(rules, seed, most):
             assert every_card(rules, world) == every_card(rules, table)
             assert allows(mind, rules, world, sampler), (checked, sampler, memory)
     return checked
+
+
+@pytest.mark.parametrize("name", ["crazy-eights", "go-fish", "golf", "hearts", "old-maid", "rummy"])
+def test_a_sampled_world_that_is_played_on_is_allowed_by_every_seat(name):
+    rules = read_rules(name)
+    *_, moment = moments(Game(rules, engine="interpreter"), 2, 22)
+    for seed in range(6):
+        world = moment.redealt(seed % rules.seats, Stream(seed), Memory.INFER)
+        for _ in range(4):
+            for seat in range(rules.seats):
+                assert allows(world.mind(seat, Memory.INFER), rules, world.table(), seat)
+            if not (world := world.after(world.keys[0])).keys:
+                break
 
 
 def every_card(rules, table):
@@ -60,8 +73,11 @@ def test_generated_games(first):
     assert checked > 20
 
 
-def test_a_mind_does_not_allow_every_world():
+def test_a_mind_allows_just_the_worlds_in_which_the_dealer_holds_the_turned_trump():
     rules = read_rules("whist")
-    *_, moment = moments(Game(rules, engine="interpreter"), 1, 46)
-    worlds = [Redeal(rules, moment.table(), 0, None).deal(Stream(seed)) for seed in range(10)]
-    assert not any(allows(moment.mind(0, Memory.INFER), rules, world, 0) for world in worlds)
+    moment, hand = next(moments(Game(rules, engine="interpreter"), 1)), pile_named(rules, "HAND", 3)
+    trump = shuffled(range(52), Stream(1))[-1]
+    worlds = [Redeal(rules, moment.table(), 0, None).deal(Stream(seed)) for seed in range(30)]
+    allowed = [allows(moment.mind(0, Memory.SEEN), rules, world, 0) for world in worlds]
+    assert allowed == [trump in world.piles[hand] for world in worlds]
+    assert any(allowed) and not all(allowed)

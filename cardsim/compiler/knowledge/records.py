@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardsim.compiler.ir import Array, Value
 from cardsim.interpreter.knowledge.portable import Room
@@ -19,7 +19,7 @@ class Format:
     """Where the fields of one class lie."""
 
     def __init__(self, kind: type, room: Room) -> None:
-        self.kind, self.size = kind, 0
+        self.kind, self._room, self.size = kind, room, 0
         self.fields: dict[str, Field] = {}
         blank = kind(room)
         for name, annotation in kind.__annotations__.items():
@@ -35,6 +35,15 @@ class Format:
             for number in value if isinstance(value, list) else [value]:
                 parts.append((number % (1 << field.bits)).to_bytes(field.bits // 8, "little"))
         return b"".join(parts)
+
+    def unpacked(self, data: bytes) -> Any:
+        instance = self.kind(self._room)
+        for name, (offset, bits, length) in self.fields.items():
+            signed = "Mask" not in self.kind.__annotations__[name]
+            starts = range(offset, offset + length * bits // 8, bits // 8)
+            numbers = [int.from_bytes(data[at : at + bits // 8], "little", signed=signed) for at in starts]
+            setattr(instance, name, numbers if isinstance(getattr(instance, name), list) else numbers[0])
+        return instance
 
 
 @cache

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ast
 import inspect
-import struct
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -17,6 +16,7 @@ from typing import Any, NamedTuple
 from cardsim.compiler import bits
 from cardsim.compiler.ir import Array, Function, Module, Value, Variable
 from cardsim.compiler.knowledge.records import Record
+from cardsim.compiler.reals import Real, bits_of
 from cardsim.compiler.routines.random import draw
 from cardsim.interpreter.knowledge.portable import FINENESS, Room
 
@@ -78,23 +78,12 @@ def _paired(one: Value, other: Value) -> tuple[Value, Value]:
     return _fitted(one, width), _fitted(other, width)
 
 
-def _double(value: Value, cast: str = "bitcast") -> str:
-    return value.f.emit(64, f"{cast} {value} to double").text
-
-
-def _reckoned(f: Function, operation: str, one: str, other: str) -> Value:
-    result = f.emit(64, f"{operation} double {one}, {other}")
-    return f.emit(64, f"bitcast double {result.text} to i64")
-
-
 def _added(total: Value, times: Value, weight: Value) -> Value:
-    product = _reckoned(total.f, "fmul", _double(times, "sitofp"), _double(weight))
-    return _reckoned(total.f, "fadd", _double(total), _double(product))
+    return (Real(total) + Real.of(times) * Real(weight)).raw
 
 
 def _part(total: Value, drawn: Value) -> Value:
-    share = _reckoned(total.f, "fdiv", _double(drawn, "sitofp"), f"{FINENESS}.0")
-    return _reckoned(total.f, "fmul", _double(total), _double(share))
+    return (Real(total) * (Real.of(drawn) / float(FINENESS))).raw
 
 
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -220,9 +209,7 @@ class _Call:
 
     def Constant(self, node: ast.Constant) -> Value:
         number: Any = node.value
-        return self.f.constant(
-            int.from_bytes(struct.pack("<d", number), "little") if isinstance(number, float) else number
-        )
+        return self.f.constant(bits_of(number) if isinstance(number, float) else number)
 
     def Name(self, node: ast.Name) -> Any:
         if node.id not in self._locals:

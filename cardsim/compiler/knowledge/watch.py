@@ -18,7 +18,7 @@ from cardsim.interpreter.knowledge.sampler import Sampler
 
 
 class Word(IntEnum):
-    """The 64-bit words of the record. Each seat's level of memory follows them."""
+    """The 64-bit words of the record. The level of memory of each seat, and the onlooker's, follow them."""
 
     CREATE = 0  # the addresses of the translated methods
     OBSERVE = auto()
@@ -52,8 +52,8 @@ class WatchSpace:
     """What one native call at a time needs in order to watch a game."""
 
     def __init__(self, room: Room, seats: int) -> None:
-        self.words = np.zeros(Word.MEMORIES + seats, np.int64)
-        self.minds: NDArray[np.uint8] = np.zeros((seats, format_of(Mind, room).size), np.uint8)
+        self.words = np.zeros(Word.MEMORIES + seats + 1, np.int64)
+        self.minds: NDArray[np.uint8] = np.zeros((seats + 1, format_of(Mind, room).size), np.uint8)
         self.fresh_minds = np.zeros_like(self.minds)
         self._event, self._sampler = (
             np.zeros(format_of(one, room).size, np.uint8) for one in (Event, Sampler)
@@ -63,8 +63,8 @@ class WatchSpace:
         ]
         self.address = self.words.ctypes.data
 
-    def drop_event(self) -> None:
-        self._event[:] = 0
+    def clear(self) -> None:
+        self._event[:] = self.words[Word.MEMORIES :] = 0
 
 
 class Watch:
@@ -94,7 +94,7 @@ class Watch:
     def each_mind(self, least: Memory = Memory.SEEN) -> Iterator[Value]:
         """Each mind with at least this memory. None of them sees a trial."""
         f = self._f
-        with f.when(self.words[Word.ON_TRIAL].eq(0)), f.loop(self._seats) as seat:  # noqa: SIM117
+        with f.when(self.words[Word.ON_TRIAL].eq(0)), f.loop(self._seats + 1) as seat:  # noqa: SIM117
             with f.when(self.memory(seat) >= least):
                 yield self.mind(seat)
 

@@ -14,7 +14,7 @@ from cardsim.compiler.knowledge.watch import Watch, Word
 from cardsim.compiler.layout import Layout, Outcome, Run
 from cardsim.compiler.lower.control import Control
 from cardsim.compiler.storage import Pile, Storage
-from cardsim.interpreter.knowledge.watching import back_numbers
+from cardsim.interpreter.knowledge.seating import back_numbers
 from cardsim.language import tree as t
 from cardsim.language.analysis.sight import SHOWS, UNKNOWN, Lift, Sight
 from cardsim.language.analysis.tells import Sign, tells_of

@@ -76,6 +76,13 @@ class Mind:
         vars(twin).update({name: copy(field) for name, field in vars(self).items()})
         return twin
 
+    def keep_in_sight(self, pile: int, cards: Mask) -> None:
+        """From now on the seat sees this pile, which holds these cards."""
+        self.sees[pile] = True
+        self.hidden &= ~cards
+        while self.below[self._head(pile)] != END:
+            self._drop(self._head(pile))
+
     def create(self, pile: int, first: int, stop: int) -> None:
         """New cards go on a pile in the order that the rules list them."""
         if not self.sees[pile]:
@@ -202,10 +209,14 @@ class Mind:
                     while self.below[above] != slot:
                         above = self.below[above]
                 self.may_be[tightest] = self.may_be[slot]
+        self._drop(above)
+        return self.may_be[slot]
+
+    def _drop(self, above: int) -> None:
+        slot = self.below[above]
         self.below[above] = self.below[slot]
         self.below[slot] = self.spare
         self.spare = slot
-        return self.may_be[slot]
 
     def _blur(self, size: int) -> None:
         """Any of the listed slots may be the one that goes."""

@@ -10,38 +10,14 @@ from cardsim.interpreter.actions import Actor
 from cardsim.interpreter.knowledge.deduction import allowed_cards
 from cardsim.interpreter.knowledge.mind import Event, Memory, Mind
 from cardsim.interpreter.knowledge.portable import Room, has, single
+from cardsim.interpreter.knowledge.seating import back_numbers
 from cardsim.interpreter.options import OptionKey
 from cardsim.interpreter.stop import Stop
 from cardsim.interpreter.streams import Chance
 from cardsim.interpreter.table import Table
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
 from cardsim.language.analysis.sight import SHOWS, UNKNOWN, Lift, Sight
 from cardsim.language.analysis.tells import Sign, tells_of
-
-
-def back_numbers(rules: t.Rules) -> list[int]:
-    """Each card's back, by its place in the alphabet."""
-    numbers = {back: number for number, back in enumerate(sorted({card.back for card in rules.cards}))}
-    return [numbers[card.back] for card in rules.cards]
-
-
-def fresh_mind(rules: t.Rules, table: Table, seat: int) -> Mind:
-    """The mind of a seat that has only just come to the table."""
-    facts, mind, backs = analyse(rules), Mind(Room.of(rules)), back_numbers(rules)
-    mind.deck, mind.piles, mind.backs = len(backs), facts.piles.real_count, len(set(backs))
-    for card, back in enumerate(backs):
-        mind.back_of[card] = back
-        mind.with_back[back] |= single(card)
-    for pile in range(mind.piles):
-        mind.sees[pile] = facts.piles.is_seen(pile, seat)
-        mind.ordered[pile] = facts.piles.names[pile].place in facts.order.piles
-    hidden = {pile: cards for pile, cards in table.piles.items() if not facts.piles.is_seen(pile, seat)}
-    mind.hidden = sum(single(card) for cards in hidden.values() for card in cards)
-    for pile, cards in hidden.items():
-        for card in cards:
-            mind.put(pile, 0, backs[card], mind.hidden & mind.with_back[backs[card]])
-    return mind
 
 
 def watch(
