@@ -18,6 +18,7 @@ from cardsim.cli.coverage import coverage
 from cardsim.cli.handicap import handicap
 from cardsim.cli.library import games, new
 from cardsim.cli.output import FAULT, WRONG_USAGE, tell, tell_error
+from cardsim.cli.play import play, review
 from cardsim.cli.ratings import rate, tournament
 from cardsim.cli.report import report
 from cardsim.cli.simulate import simulate
@@ -41,6 +42,8 @@ for command in (
     tournament,
     rate,
     handicap,
+    play,
+    review,
     report,
     games,
     new,

@@ -72,6 +72,7 @@ class Cause(IntEnum):
     PLAYER_RAISED = 16
     PLAYER_ILLEGAL = 17
     PLAYER_TIMEOUT = 18
+    LEFT = 24  # a game at the table that was left midway; unfinished, like one at a limit
     PILE_INDEX = 32
     REMEMBERED = 33
     MEMBERS = 34
@@ -84,6 +85,11 @@ class Cause(IntEnum):
     def is_limit(self) -> bool:
         """A limit leaves a game unfinished; any other cause is a fault, and the game has failed."""
         return self >= Cause.PILE_INDEX
+
+    @property
+    def is_of_rules(self) -> bool:
+        """Whether the rules alone can end a game so."""
+        return not self.is_forfeit and self is not Cause.LEFT
 
     @property
     def is_forfeit(self) -> bool:

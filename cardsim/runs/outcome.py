@@ -43,12 +43,12 @@ class Tally:
     @property
     def unfinished(self) -> int:
         """Games that reached a limit."""
-        return sum(stop.count for stop in self.stops if stop.cause.is_limit)
+        return sum(stop.count for stop in self.stops if stop.cause.is_limit or stop.cause is Cause.LEFT)
 
     @property
     def failed(self) -> int:
         """Games that met a fault."""
-        return sum(stop.count for stop in self.stops if not stop.cause.is_limit)
+        return sum(stop.count for stop in self.stops) - self.unfinished
 
     @property
     def games(self) -> int:

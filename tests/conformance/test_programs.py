@@ -31,7 +31,7 @@ def test_every_form_and_every_cause_has_a_program():
     used = {type(node) for rules in programs for node in tree.walk(rules)}
     assert kinds - used == {tree.Node, tree.Expr, tree.Stmt}
     stated = [one for rules in programs for one in expectations(rules.source.text)]
-    of_rules = {cause for cause in Cause if cause and not cause.is_forfeit}
+    of_rules = {cause for cause in Cause if cause and cause.is_of_rules}
     assert {Cause[one.value] for one in stated if one.subject == "stop"} == of_rules
 
 

@@ -70,7 +70,7 @@ def test_tables_vary(games):
 
 def test_every_cause_is_met_but_most_games_finish(records):
     causes = Counter(Cause(record.cause[0]) for record in records)
-    assert set(causes) == {cause for cause in Cause if not cause.is_forfeit}
+    assert set(causes) == {cause for cause in Cause if cause.is_of_rules}
     assert causes[Cause.NONE] > len(records) / 2
     assert median(record.decisions[0] for record in records) >= 6
 

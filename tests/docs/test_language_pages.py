@@ -116,7 +116,7 @@ def test_the_command_on_the_page_of_limits():
 
 
 def test_every_fault_is_listed():
-    faults = [cause.name.lower() for cause in Cause if cause and not (cause.is_limit or cause.is_forfeit)]
+    faults = [cause.name.lower() for cause in Cause if cause and cause.is_of_rules and not cause.is_limit]
     assert [name for (name,) in rows("limits.md", "Cause")] == faults
 
 

@@ -1,0 +1,1 @@
+"""The card table, where people play any game against each other and against cardsim's players."""

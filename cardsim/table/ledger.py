@@ -1,0 +1,82 @@
+"""Keeping the games played at a table as an ordinary run, move by move."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cardsim.engine import Game
+from cardsim.language.errors import UsageError
+from cardsim.players import Player
+from cardsim.records.manifest import MANIFEST, RECORDS, Manifest
+from cardsim.records.run import stored_source
+from cardsim.records.shards import Shard, encode
+from cardsim.runs.plan import Plan
+from cardsim.runs.store import describe
+from cardsim.table.match import Match
+from cardsim.table.notes import read_notes, write_notes
+
+STUDY = {"kind": "play"}
+
+
+class Ledger:
+    """A folder that the caller has claimed. Games of the same rules that it already holds are added to."""
+
+    def __init__(self, folder: Path, game: Game, lineup: Sequence[Player], seed: int) -> None:
+        self.folder, self.seed = folder, seed
+        self.next_game = self.next_deal = 0
+        self._game = game
+        self._manifest = self._describe(lineup)
+        if (folder / MANIFEST).exists():
+            self._carry_on(Manifest.read(folder))
+        self._notes = read_notes(folder)
+        self._is_written = False
+
+    def store(self, match: Match, *, last: bool = False) -> None:
+        """Estimates wait for the last write: without them, a crash between two files leaves a sound game."""
+        manifest, seating = self._with_room_for(match)
+        if manifest != self._manifest or not self._is_written:
+            manifest.write(self.folder)
+            self._manifest, self._is_written = manifest, True
+        batch = match.record(seating, with_estimates=last or match.is_over)
+        records = self.folder / RECORDS / manifest.experiments[0].folder
+        Shard(records, range(match.number, match.number + 1)).write(encode(batch, keep_decisions=True))
+        notes = {key: note for key, note in self._notes.items() if key[0] != match.number}
+        notes |= {(match.number, at): note for at, note in match.notes.items() if at < len(match.moves)}
+        if notes != self._notes:
+            write_notes(self.folder, notes)
+            self._notes = notes
+
+    def _describe(self, lineup: Sequence[Player]) -> Manifest:
+        plan = Plan(self._game.name, self._game, tuple(lineup), 1, self.seed, keep_decisions=1)
+        return describe([plan], STUDY)
+
+    def _with_room_for(self, match: Match) -> tuple[Manifest, list[int]]:
+        """The manifest with this game and its players, and the place of each seat's player in it."""
+        (seated,) = self._describe(match.lineup).experiments
+        experiment = self._manifest.experiments[0] if match.number else seated
+        players, settings = list(experiment.players), list(experiment.player_settings)
+        for name, its_settings in zip(seated.players, seated.player_settings, strict=True):
+            if name not in players:
+                players.append(name)
+                settings.append(its_settings)
+        games = match.number + 1
+        experiment = replace(
+            experiment, players=players, player_settings=settings, games=games, keep_decisions=games
+        )
+        seating = [
+            seat if players[seat] == name else players.index(name) for seat, name in enumerate(seated.players)
+        ]
+        return replace(self._manifest, experiments=[experiment]), seating
+
+    def _carry_on(self, stored: Manifest) -> None:
+        old = stored.experiments[0]
+        kept = ("folder", "players", "player_settings", "games", "keep_decisions")
+        experiment = replace(self._manifest.experiments[0], **{key: getattr(old, key) for key in kept})
+        self._manifest = replace(self._manifest, experiments=[experiment])
+        if difference := next(stored.differences(self._manifest), None):
+            raise UsageError(f"{self.folder} holds a different run ({difference}); use another folder")
+        for batch in stored_source(self.folder, old)():
+            self.next_game = int(batch.games.game.max()) + 1
+            self.next_deal = int(batch.games.deal.max()) + 1

@@ -1,0 +1,149 @@
+"""All that the page is told, as plain data. Each card in it comes from the viewer's side of the chronicle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import takewhile
+from typing import Any
+
+from cardsim.engine import Card, Game, Option
+from cardsim.engine.events import Scene
+from cardsim.table import advice
+from cardsim.table.layout import Layout
+from cardsim.table.session import Session
+from cardsim.table.story import aftermath, glimpses, seat_name, stoppage
+
+Json = dict[str, Any]
+
+_MOST_STEPS_SHOWN = 24  # played out on the page after a move; earlier ones are only in the log
+_MOST_STEPS_LOGGED = 200
+_PLAYING_CARD = re.compile(r"(\S{1,3})([♠♥♦♣])")
+
+
+class Replies:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._layout = Layout(session.game)
+        self._indexed = {
+            title for area in self._layout.areas if area.marks[0] for spot in area.spots for title in spot
+        }
+        self._has_backs = len({card.back for card in session.game.cards}) > 1
+
+    def setup(self) -> Json:
+        """What stays the same all through the sitting."""
+        session, game = self._session, self._session.game
+        return {
+            "name": game.name,
+            "about": _about(game),
+            "teams": game.teams if len(game.teams) < game.seats else [],
+            "teamOf": [
+                next(t for t, seats in enumerate(game.teams) if s in seats) for s in range(game.seats)
+            ],
+            "higherWins": game.higher_wins,
+            "unit": advice.unit(game),
+            "areas": [area._asdict() for area in self._layout.areas],
+            "roster": session.roster,
+            "seed": session.ledger.seed,
+            "folder": str(session.ledger.folder),
+        }
+
+    def state(self, since: int | None = None) -> Json:
+        """The table now, and as `frames` how it came about from step `since`."""
+        session, match, viewer = self._session, self._session.match, self._session.viewer
+        reply: Json = {
+            "version": session.version,
+            "game": match.number,
+            "players": [player.name for player in match.lineup],
+            "names": [seat_name(match, seat) for seat in range(match.game.seats)],
+            "viewer": viewer,
+            "awaited": session.awaited,
+            "stored": session.is_stored,
+        }
+        if viewer is None:
+            return reply
+        count = len(match.chronicle)
+        steps = [match.chronicle.step(n, viewer) for n in range(max(0, count - _MOST_STEPS_LOGGED), count)]
+        frames = []
+        for step in steps[-_MOST_STEPS_SHOWN:]:
+            if since is not None and step.number >= since:
+                for scene in glimpses(step) if step.number else ():
+                    frames.append(self._frame(scene, step.number, step.seat, passing=True))
+                frames.append(self._frame(step.scene, step.number, step.turn))
+        finished = match.is_over and not match.fault
+        return reply | {
+            "frames": frames[:-1],
+            "now": self._frame(steps[-1].scene, count - 1, None if match.is_over else match.state.seat),
+            "log": [
+                {"step": step.number, "seat": step.seat, "text": step.text, "then": aftermath(step, viewer)}
+                for step in steps
+            ],
+            "options": self._options(session.options),
+            "over": match.is_over,
+            "stoppage": stoppage(match),
+            "result": {"scores": match.state.scores, "ranks": match.state.ranks} if finished else None,
+        }
+
+    def hint(self) -> Json:
+        worths = self._session.hint()
+        return {
+            "best": advice.best_of(self._session.game, worths),
+            "worths": [one and {"mean": one.mean, "margin": advice.T_95 * one.error} for one in worths],
+        }
+
+    def leads(self) -> Json:
+        return {"leads": [lead._asdict() for lead in self._session.leads()]}
+
+    def reviews(self) -> Json:
+        return {"reviews": [asdict(review) for review in self._session.reviews()]}
+
+    def _frame(self, scene: Scene, step: int, turn: int | None, *, passing: bool = False) -> Json:
+        piles = {
+            pile.title: {
+                "cards": pile.cards and list(map(_face, pile.cards)),
+                "backs": pile.backs if self._has_backs else [""] * pile.size,
+            }
+            for pile in scene.piles
+            if pile.size
+        }
+        cells = [
+            {"name": cell.name, "seat": cell.seat, "team": cell.team, "value": cell.value, "scored": scored}
+            for cell in scene.cells
+            if (scored := cell.name in self._layout.scored) or cell.value
+        ]
+        return {"step": step, "turn": turn, "passing": passing, "piles": piles, "cells": cells}
+
+    def _options(self, options: Sequence[Option]) -> list[Json]:
+        """Each with the things on the table that stand for it: those that tell it from the others."""
+        spots = [list(dict.fromkeys(self._spots(option))) for option in options]
+        shared = set.intersection(*map(set, spots)) if len(spots) > 1 else set()
+        replies = []
+        for option, own in zip(options, spots, strict=True):
+            own = [spot for spot in own if spot not in shared]
+            # An option that only sends the common card elsewhere is chosen by that pile.
+            own = own or [f"pile:{pile.title}" for pile in option.piles[-1:] if pile.kind != "iloc"]
+            replies.append({"text": str(option), "spots": own})
+        return replies
+
+    def _spots(self, option: Option) -> Iterator[str]:
+        yield from (f"card:{card.name}" for card in option.cards)
+        yield from (f"place:{pile.title}:{position}" for pile, position in option.places)
+        picked = {pile.title for pile, _ in option.places}
+        for pile in option.piles:
+            is_drawn_from = pile is option.piles[0] and pile.cards is None and pile.title not in picked
+            if pile.title in self._indexed or is_drawn_from:
+                yield f"pile:{pile.title}"
+
+
+def _face(card: Card) -> Json:
+    if parts := _PLAYING_CARD.fullmatch(card.name):
+        return {"name": card.name, "rank": parts[1], "suit": parts[2]}
+    return {"name": card.name, "kind": card["COLOR"] or card["SUIT"]}
+
+
+def _about(game: Game) -> list[str]:
+    """The paragraphs of the comment that opens the rules."""
+    lines = takewhile(lambda line: line.startswith(";"), game.rules.source.text.lstrip().split("\n"))
+    text = "\n".join(line.lstrip(";").strip() for line in lines)
+    return [" ".join(part.split()) for part in re.split(r"\n\n|\n(?=[A-Z][a-z]+: )", text) if part.strip()]

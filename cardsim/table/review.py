@@ -1,0 +1,130 @@
+"""Where people departed from a strong player, and what that cost them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import hypot
+from pathlib import Path
+
+from cardsim.engine import STREAMS_VERSION, Game, load
+from cardsim.engine.moment import Moment
+from cardsim.engine.option import options_at
+from cardsim.interpreter.streams import deal_key, split
+from cardsim.language.errors import UsageError
+from cardsim.records.files import StorageError
+from cardsim.records.manifest import Manifest
+from cardsim.records.run import stored_source
+from cardsim.runs.stored import stored_plans
+from cardsim.table.advice import T_99, adviser, badness, best_of, unit, weigh
+from cardsim.table.notes import Note, read_notes
+from cardsim.table.seating import is_person
+
+
+@dataclass(frozen=True)
+class Departure:
+    decision: int
+    played: str
+    better: str
+    cost: float  # in mean rank, or in score for a lone player; by noise it can be negative
+    margin: float  # half the width of its 99% interval
+    clear: bool  # the interval lies above 0
+    note: str
+    hinted: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    """Of one person in one game."""
+
+    game: int
+    seat: int
+    player: str
+    unit: str
+    choices: int  # decisions with more than one option
+    cost: float  # summed over all departures, clear or not
+    margin: float
+    departures: list[Departure]
+
+
+def review_seat(
+    moves: Sequence[tuple[Moment, int]],
+    notes: Mapping[int, Note],
+    *,
+    game: Game,
+    seed: int,
+    deal: int,
+    number: int,
+    seat: int,
+    player: str,
+    rollouts: int,
+) -> Review:
+    """One set of rollouts finds the best option, and a fresh set prices it against the one played.
+
+    The best of several noisy means is flattered by luck, so a cost read off the first set would be too high.
+    """
+    departures, choices = [], 0
+    for decision, (moment, choice) in enumerate(moves):
+        if moment.seat != seat or len(moment.keys) < 2:
+            continue
+        choices += 1
+        rng = adviser(seed, deal, decision)
+        worths = weigh(moment, range(len(moment.keys)), rollouts, rng)
+        best = best_of(game, worths)
+        if best is None or worths[best] == worths[choice]:
+            continue
+        played, better = weigh(moment, [choice, best], 2 * rollouts, rng)
+        if played and better:
+            cost = badness(game, played) - badness(game, better)
+            margin = T_99 * hypot(played.error, better.error)
+            options, note = options_at(moment), notes.get(decision, Note())
+            words = str(options[choice]), str(options[best])
+            departures.append(Departure(decision, *words, cost, margin, cost > margin, *note))
+    cost, margin = sum(one.cost for one in departures), hypot(*(one.margin for one in departures))
+    return Review(number, seat, player, unit(game), choices, cost, margin, departures)
+
+
+def review_folder(folder: Path, only: int | None, rollouts: int, engine: str) -> Iterator[Review]:
+    """A review for each person in each stored game, or in game `only`."""
+    manifest = Manifest.read(folder)
+    experiment = manifest.experiments[0]
+    if not any(map(is_person, experiment.players)):
+        raise UsageError(f"no person played in {folder}; `cardsim play` stores games to review")
+    if manifest.streams != STREAMS_VERSION:
+        raise StorageError(f"{folder} was played by cardsim {manifest.cardsim}, whose random streams differ")
+    if only is not None and only not in range(experiment.games):
+        raise UsageError(f"there is no game {only} in {folder}; its games are 0 to {experiment.games - 1}")
+    game, notes = load(stored_plans(folder, manifest)[0].game, engine=engine), read_notes(folder)
+    for batch in stored_source(folder, experiment)():
+        for row, number in enumerate(batch.games.game.tolist()):
+            if only not in (None, number):
+                continue
+            deal = int(batch.games.deal[row])
+            choices = batch.decisions.choice[batch.decisions.game == number].tolist()
+            moves = _replayed(game, experiment.seed, deal, choices)
+            if len(moves) < len(choices):
+                raise StorageError(f"{folder} is damaged: the moves of game {number} do not fit its rules")
+            for seat, index in enumerate(batch.games.seating[row]):
+                if is_person(player := experiment.players[index]):
+                    yield review_seat(
+                        moves,
+                        {key[1]: note for key, note in notes.items() if key[0] == number},
+                        game=game,
+                        seed=experiment.seed,
+                        deal=deal,
+                        number=number,
+                        seat=seat,
+                        player=player,
+                        rollouts=rollouts,
+                    )
+
+
+def _replayed(game: Game, seed: int, deal: int, choices: Sequence[int]) -> list[tuple[Moment, int]]:
+    """The moves, up to any that is no option."""
+    moment, moves = game.first_moment(split(deal_key(seed, deal), game.seats)[0]), []
+    for choice in choices:
+        if choice not in range(len(moment.keys)):
+            break
+        moves.append((moment, choice))
+        moment = moment.after(moment.keys[choice])
+    return moves

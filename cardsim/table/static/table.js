@@ -1,0 +1,256 @@
+// Talking to the server, and the choosing of a move. The server holds the game, so a reload loses nothing.
+
+import { showBoard, showCurtain } from "./board.js";
+import { openRules, openSeats } from "./dialogs.js";
+import { byId, dot, make, words } from "./dom.js";
+import { leadChart, reviewOf, standings, verdict } from "./ending.js";
+
+const MOST_LISTED = 150;
+const SEARCHED_FROM = 20;
+const PAUSES = { move: 550, passing: 1100 }; // milliseconds
+const CLOSED = "The table does not answer. If it was closed, the moves so far are stored.";
+
+let setup, state;
+let hint = null;
+let picked = []; // spots that were clicked, and did not yet settle the option
+let isBusy = true;
+let skip = null; // ends the playing out of the others' moves
+let usesKeys = false;
+
+async function call(name, body) {
+  const request = body && { method: "POST", body: JSON.stringify({ version: state.version, ...body }) };
+  const response = await fetch(`api/${name}`, request).catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  if (!reply || !response.ok) throw new Error(reply ? `Refused: ${reply.error}.` : CLOSED);
+  return reply;
+}
+
+function complain(text) {
+  byId("trouble").textContent = text;
+  byId("trouble").hidden = !text;
+}
+
+function setBusy(busy) {
+  isBusy = busy;
+  document.body.setAttribute("aria-busy", busy);
+}
+
+/** One request at a time. After a refusal, the page catches up with the table. */
+async function attempt(work) {
+  if (isBusy) return;
+  setBusy(true);
+  complain("");
+  try {
+    await work();
+  } catch (error) {
+    complain(error.message);
+    await call("state").then(enter, () => {});
+  }
+  setBusy(false);
+}
+
+const change = (name, body = {}) => attempt(async () => enter(await call(name, body)));
+const move = (option) => change("move", { option, note: byId("note").value });
+const deal = (players) => change("new", { players });
+
+function askForHint() {
+  if (!state.options?.length || hint) return;
+  attempt(async () => {
+    byId("legend").textContent = "Weighing the options…";
+    hint = await call("hint", {});
+    showOptions();
+  });
+}
+
+async function enter(reply) {
+  if (reply.version !== state?.version) byId("note").value = byId("search").value = "";
+  [state, hint, picked] = [reply, null, []];
+  if (!state.stored) complain("This game cannot be stored at present. The terminal says why.");
+  for (const id of ["hint", "clear", "cover", "choosing", "ending"]) byId(id).hidden = true;
+  byId("options").replaceChildren();
+  if (state.viewer === null) {
+    byId("status").textContent = `${state.names[state.awaited]} is next`;
+    byId("log").replaceChildren();
+    showCurtain(state.names[state.awaited], () => change("hand-over"));
+    return;
+  }
+  await playOut(state.frames);
+  showLog(state.now.step);
+  if (state.options.length) {
+    const name = state.names[state.viewer];
+    byId("status").textContent = name === "You" ? "Your turn" : `${name} to move`;
+    showOptions();
+    return;
+  }
+  showFrame(state.now);
+  if (state.over) return showEnding();
+  byId("status").textContent = `${state.names[state.awaited]} is next`;
+  Object.assign(byId("cover"), { hidden: false, textContent: "Cover my cards and pass the screen" }).focus();
+}
+
+async function playOut(frames) {
+  let isSkipped = false;
+  byId("skip").hidden = !frames.length;
+  for (const frame of frames) {
+    if (isSkipped) break;
+    showFrame(frame);
+    showLog(frame.step);
+    byId("status").textContent = frame.turn === state.viewer ? "…" : `${state.names[frame.turn]} is playing…`;
+    await new Promise((resolve) => {
+      skip = () => resolve((isSkipped = true));
+      setTimeout(resolve, frame.passing ? PAUSES.passing : PAUSES.move);
+    });
+  }
+  skip = null;
+  byId("skip").hidden = true;
+}
+
+function showFrame(frame, live = new Set()) {
+  showBoard({ setup, state, frame, live, viewer: state.viewer });
+}
+
+function showLog(upTo) {
+  const entries = state.log.filter((entry) => entry.step <= upTo).reverse();
+  const item = ({ seat, text, then }) =>
+    make(
+      "li",
+      seat === null ? make("p", make("b", "The deal")) : make("p", dot(seat), make("b", state.names[seat]), " ", words(text)),
+      then.map((line) => make("p.then", words(line))),
+    );
+  byId("log").replaceChildren(...entries.map(item));
+}
+
+/** The indexes of the options that fit what was clicked and typed. */
+function candidates() {
+  const typed = byId("search").value.toLowerCase().split(/\s+/);
+  const fits = ({ spots, text }) =>
+    picked.every((spot) => spots.includes(spot)) && typed.every((word) => text.toLowerCase().includes(word));
+  return [...state.options.keys()].filter((index) => fits(state.options[index]));
+}
+
+function mark(spots, name) {
+  for (const piece of byId("felt").querySelectorAll("[data-spot]")) {
+    piece.classList.toggle(name, spots.includes(piece.dataset.spot));
+  }
+}
+
+function optionButton(index) {
+  const { text, spots } = state.options[index];
+  const worth = hint?.worths[index];
+  const figure = worth && make("span.worth", worth.mean.toFixed(2), make("small", `±${worth.margin.toFixed(2)}`));
+  const button = make(`button.${hint?.best === index ? "best" : ""}`, make("kbd", index + 1), make("span", words(text)), figure);
+  button.onclick = () => move(index);
+  button.onpointerenter = button.onfocus = () => mark(spots, "meant");
+  button.onpointerleave = button.onblur = () => mark([], "meant");
+  return make("li", button);
+}
+
+function showOptions() {
+  const indexes = candidates();
+  showFrame(state.now, new Set([...picked, ...indexes.flatMap((index) => state.options[index].spots)]));
+  mark(picked, "picked");
+  mark(state.options[hint?.best]?.spots ?? [], "best");
+  const listed = indexes.filter((index, at) => at < MOST_LISTED || index === hint?.best);
+  byId("options").replaceChildren(...listed.map(optionButton));
+  const better = setup.unit === "score" && setup.higherWins ? "higher" : "lower";
+  byId("legend").textContent = [
+    indexes.length > listed.length && `${indexes.length - listed.length} more: search, or click a card.`,
+    hint && `Estimated final ${setup.unit}, with its 95% interval; ${better} is better.`,
+  ].filter(Boolean).join(" ");
+  byId("choosing").hidden = byId("hint").hidden = false;
+  byId("clear").hidden = !picked.length;
+  byId("search").hidden = state.options.length < SEARCHED_FROM;
+  if (usesKeys && document.activeElement !== byId("search")) {
+    (byId("options").querySelector(".best") ?? byId("options").querySelector("button"))?.focus();
+  }
+}
+
+function pick(spot) {
+  const wasPicked = picked.includes(spot);
+  picked = wasPicked ? picked.filter((one) => one !== spot) : [...picked, spot];
+  const indexes = candidates();
+  if (!wasPicked && indexes.length === 1) move(indexes[0]);
+  else showOptions();
+}
+
+function clearPicks() {
+  picked = [];
+  byId("search").value = "";
+  showOptions();
+}
+
+function showEnding() {
+  const ended = state;
+  const again = Object.assign(make("button.primary", "Play again"), { id: "again", onclick: () => deal(state.players) });
+  const review = Object.assign(make("button", "Review my moves"), { id: "open-review", onclick: openReview });
+  const actions = make("div.actions", again, review);
+  const result = state.result ? standings(state) : make("p", `${state.stoppage}. The terminal has the details.`);
+  byId("status").textContent = verdict(state);
+  byId("ending").replaceChildren(result, actions);
+  byId("ending").hidden = false;
+  if (usesKeys) review.focus();
+  call("leads").then(
+    ({ leads }) => state === ended && leads.length > 1 && actions.before(leadChart(leads, state)),
+    (error) => complain(error.message),
+  );
+}
+
+async function openReview() {
+  byId("reviews").replaceChildren(make("p", "A strong player is weighing each of your choices…"));
+  byId("review").showModal();
+  const parts = await call("reviews").then(
+    ({ reviews }) => reviews.map((review) => reviewOf(review, state.names)),
+    (error) => [make("p", error.message)],
+  );
+  byId("reviews").replaceChildren(...parts);
+}
+
+function onKey(event) {
+  usesKeys = true;
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (skip && ["Escape", "Enter", " "].includes(event.key)) return skip();
+  if (isBusy || !state.options?.length) return;
+  const buttons = [...byId("options").querySelectorAll("button")];
+  const at = buttons.indexOf(document.activeElement);
+  const isTyping = event.target instanceof HTMLInputElement;
+  const key = event.key.toLowerCase();
+  if (key === "escape") clearPicks();
+  else if (event.target === byId("log")) return;
+  else if (key === "arrowdown" || (key === "enter" && isTyping)) buttons[(at + 1) % buttons.length]?.focus();
+  else if (key === "arrowup") buttons.at(Math.max(at, 0) - 1)?.focus();
+  else if (isTyping) return;
+  else if (event.repeat && key !== "tab") event.stopPropagation(); // a key held down must not play on
+  else if (key === "h") askForHint();
+  else if (key === "n") byId("note").focus();
+  else if (/^[1-9]$/.test(key) && key <= state.options.length) move(key - 1);
+  else return;
+  event.preventDefault();
+}
+
+async function start() {
+  [setup, state] = await Promise.all([call("setup"), call("state")]);
+  const title = setup.about[0]?.match(/^([^:.]{1,40}):/)?.[1] ?? setup.name;
+  document.title = `${title} · cardsim`;
+  byId("title").textContent = title;
+  byId("goal").textContent = `The ${setup.higherWins ? "highest" : "lowest"} score wins`;
+  byId("open-rules").onclick = () => openRules(setup);
+  byId("open-seats").onclick = () => {
+    skip?.();
+    openSeats(setup, state.players, deal);
+  };
+  byId("hint").onclick = askForHint;
+  byId("clear").onclick = clearPicks;
+  byId("skip").onclick = () => skip?.();
+  byId("cover").onclick = () => change("hand-over");
+  byId("search").oninput = showOptions;
+  byId("felt").onclick = (event) => {
+    const spot = event.target.closest("[data-spot]")?.dataset.spot;
+    if (spot && !isBusy) pick(spot);
+  };
+  addEventListener("keydown", onKey);
+  addEventListener("pointerdown", () => (usesKeys = false));
+  await enter(state);
+  setBusy(false);
+}
+
+start().catch((error) => complain(error.message));
