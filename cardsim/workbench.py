@@ -131,8 +131,8 @@ def coverage(
 
     The first `watch` of them, and as many random games, are replayed rule by rule.
 
-    >>> coverage("agram", games=5, seed=1).table["kind"].iloc[0]
-    'stage'
+    >>> coverage("agram", games=5, seed=1).table.query("kind == 'choice'")["decisions"].sum().item()
+    240
     """
     from cardsim.report.workbench import write_coverage
     from cardsim.studies.coverage import coverage

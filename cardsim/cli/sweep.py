@@ -65,6 +65,8 @@ def sweep(
             progress=progress,
         )
     tell_new_warnings(loaded, result)
+    if len(result.variants) == 1:
+        tell("note: one variant has nothing to be held against; list the value that it replaces too")
     report = folder / "index.html"
     if as_json:
         show_json({**result.to_json(), "report": str(report)})
@@ -113,8 +115,8 @@ def show_changes(result: Sweep) -> None:
         show(f"\n{label}" if real else f"\n{label}: no change stands clear of the noise")
         for row in real:
             change = f"{row.change}; {row.interval}" if row.interval else f"{row.change} in every game"
-            verb = "rises" if row.rises else "falls"
-            show(f"  {row.title} {verb} from {row.before} to {row.value} ({change})")
+            way = "up" if row.rises else "down"
+            show(f"  {row.title} {way} from {row.before} to {row.value} ({change})")
         for words, titles in others.items():
             show(f"  {words}: {', '.join(titles)}")
     show(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -14,11 +14,13 @@ import numpy as np
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.measures.finished import finished
 from cardsim.measures.intervals import Mean
+from cardsim.players import parse_player
 from cardsim.records.batch import Batch
 from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome, Tally
+from cardsim.runs.plan import Plan
 from cardsim.runs.stored import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, digest_for, experiments
 from cardsim.studies.plays import LonePlay, RandomPlay, SkilledPlay
@@ -94,6 +96,7 @@ def play(
     progress: Progress | None = None,
 ) -> list[Played]:
     """Play each variant's experiments, or only the random one and those in `needs`."""
+    _compile(variants, seed, workers)
     by_variant = [
         [
             experiment
@@ -147,4 +150,20 @@ def reopen_played(folder: Path) -> list[Played]:
             played.append(Played(Variant(label, dict(settings), outcomes[RANDOM].plan.game, own), outcomes))
     except (KeyError, TypeError, ValueError):
         raise StorageError(f"{folder / MANIFEST} is damaged: its variants and experiments differ") from None
+    require_whole(folder, [outcome for each in played for outcome in each.outcomes.values()])
     return played
+
+
+def require_whole(folder: Path, outcomes: Iterable[Outcome[object]]) -> None:
+    if any(outcome.tally.games < outcome.plan.games for outcome in outcomes):
+        raise StorageError(f"the run in {folder} has not ended; repeat its command to carry on")
+
+
+def _compile(variants: Sequence[Variant], seed: int, workers: Workers) -> None:
+    """Fill the cache on every core, since planning the experiments would compile the variants one by one."""
+    if len(variants) > 2 and isinstance(workers, int | None):
+        random = (parse_player("random"),)
+        plans = [
+            Plan(one.label, one.game, random * one.game.seats, 1, seed, keep_decisions=1) for one in variants
+        ]
+        execute(plans, Tally.of, workers=workers)

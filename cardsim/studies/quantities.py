@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.conventions import Convention
-from cardsim.measures.intervals import Mean
+from cardsim.measures.intervals import Mean, Value, share_interval
 from cardsim.measures.paired import Reading
 from cardsim.studies.experiments import LONE, SKILLED
 
@@ -44,6 +44,7 @@ QUANTITIES = dict(
     ]
 )
 SOLITARY = ("convergence", "forced_share", "duration", "decisions", "branching")  # defined for one seat too
+_GAINS = ("order", "skill_gain")  # they can be negative
 
 
 def added(first: Means, second: Means) -> Means:
@@ -69,3 +70,16 @@ def readings(means: Means, seats: int, convention: Convention) -> dict[str, Read
                 pieces += [share.scaled(-seats / (seats - 1), seats / (seats - 1)) for share in shares]
             read["fairness"] = Reading.lowest(pieces)
     return {name: read[name] for name in QUANTITIES if name in read}
+
+
+def estimate(name: str, reading: Reading) -> Value:
+    """A quantity with its own 95% interval."""
+    value = reading.estimate()
+    if value.low is None or value.high is None or QUANTITIES[name].is_amount or name == "convergence":
+        return value
+    low, high = value.low, value.high
+    if name in _GAINS and low == high:
+        # A few games that all ended alike show no spread, but prove no certainty.
+        reach = 2 * share_interval(0, 0, reading.deals)[1]
+        low, high = low - reach, high + reach
+    return Value.of(reading.value, (low if name in _GAINS else max(low, 0), min(high, 1)))

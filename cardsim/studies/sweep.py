@@ -22,7 +22,7 @@ from cardsim.runs.store import settings_of
 from cardsim.studies.comparison import Comparison, distinct_labels
 from cardsim.studies.evidence import Played, play, reopen_played
 from cardsim.studies.experiments import LONE
-from cardsim.studies.quantities import QUANTITIES, readings
+from cardsim.studies.quantities import QUANTITIES, estimate, readings
 from cardsim.studies.variants import Variant, Vary, axes_of, standing, variant_of
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Sweep(Comparison):
             variants=variants,
             baseline=baseline,
             values=tuple(
-                {name: profile.values.get(name) or reading.estimate() for name, reading in own.items()}
+                {name: profile.values.get(name) or estimate(name, reading) for name, reading in own.items()}
                 for profile, own in zip(profiles, read, strict=True)
             ),
             changes=tuple(

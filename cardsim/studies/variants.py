@@ -12,10 +12,10 @@ from cardsim.language.checker.constants import named_settings, refuse_unknown, w
 from cardsim.language.errors import RulesError, UsageError
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
-from cardsim.studies.experiments import BUDGETS
+from cardsim.players.builtin import BuiltInPlayer
 
 SEATS = "seats"
-SEARCHERS = {budget: player for player, (budget, _) in BUDGETS.items()}
+SEARCHERS = {"rollouts": "mc", "playouts": "mc", "iterations": "ismcts"}  # by their budgets
 MOST_VALUES = 100_000
 
 Setting = int | str
@@ -51,7 +51,9 @@ def variant_of(base: Variant, settings: Mapping[str, Setting]) -> Variant:
         told = [replace(one, message=f"with {label}: {one.message}") for one in error.diagnostics]
         raise RulesError(told) from None
     for budget in settings.keys() & SEARCHERS:
-        parts = [part for part in base.convention.player.split(":") if part.partition("=")[0] != budget]
+        parts = [
+            part for part in base.convention.player.split(":") if part.partition("=")[0] not in SEARCHERS
+        ]
         player = parse_player(":".join([*parts, f"{budget}={settings[budget]}"]))
     convention = replace(base.convention, player=player.name) if player else base.convention
     return Variant(label, dict(settings), changed, convention, player)
@@ -64,7 +66,8 @@ def label_of(settings: Mapping[str, Setting]) -> str:
 def standing(base: Variant, name: str) -> Setting:
     """The value that the game has as it stands."""
     if name in SEARCHERS:
-        return int(getattr(base.player, name))
+        assert isinstance(base.player, BuiltInPlayer)
+        return int(getattr(base.player.strategy, name))
     return base.game.seats if name == SEATS else _written(base.game.rules.constants[name])
 
 
@@ -84,6 +87,8 @@ def axes_of(base: Variant, vary: Vary) -> Axes:
             refuse_unknown({name: values}, game.rules.constants, game.rules.source.path)
         if name in SEARCHERS and thinker.partition(":")[0] != SEARCHERS[name]:
             raise UsageError(f"{name} are the budget of {SEARCHERS[name]}, but the player is {thinker}")
+        if name in SEARCHERS and axes.keys() & SEARCHERS.keys() - {name}:
+            raise UsageError("a player has one search budget; vary only one")
         if name in axes:
             raise UsageError(f"{name} is varied twice")
         axes[name] = values_of(name, values, numbers=isinstance(game.rules.constants.get(name, 0), int))

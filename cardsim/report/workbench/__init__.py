@@ -9,7 +9,7 @@ from typing import Any
 from cardsim._version import __version__
 from cardsim.report import _write, write_comparison
 from cardsim.report.preface import preface
-from cardsim.report.tables import csv_text
+from cardsim.report.tables import comparison_tables, csv_text
 from cardsim.report.words import percent
 from cardsim.report.workbench import changes, source, trade_offs
 from cardsim.runs.outcome import Outcome
@@ -18,6 +18,7 @@ from cardsim.studies import balance, coverage, sweep
 from cardsim.studies.quantities import QUANTITIES
 
 DETAILS = "details"  # the folder of the variants' full report
+MOST_DETAILED = 24  # variants; each takes about a second to draw
 
 Tables = Mapping[str, Iterable[Sequence[object]]]
 
@@ -72,13 +73,20 @@ def rebuild_coverage(folder: Path) -> Path:
 
 
 def _differences(result: sweep.Sweep, folder: Path, more: Tables | None = None) -> dict[str, Any]:
-    write_comparison(result, folder / DETAILS)
+    detailed = len(result.variants) <= MOST_DETAILED
+    if detailed:
+        write_comparison(result, folder / DETAILS)
+    tables: Tables = {
+        **(more or {}),
+        "differences.csv": [sweep.DIFFERENCE_COLUMNS, *result.difference_rows()],
+        "measures.csv": comparison_tables(result)["measures.csv"],
+    }
     return {
-        "tables": {**(more or {}), "differences.csv": [sweep.DIFFERENCE_COLUMNS, *result.difference_rows()]},
+        "tables": tables,
         "sweep": result,
         "cards": changes.cards(result),
         "by_variant": changes.by_variant(result),
-        "details": f"{DETAILS}/index.html",
+        "details": f"{DETAILS}/index.html" if detailed else None,
     }
 
 

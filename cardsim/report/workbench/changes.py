@@ -83,10 +83,12 @@ def _rows(sweep: Sweep, name: str) -> Iterator[Row]:
             continue
         middle = one.change.value or 0
         ends = (middle if end is None else end for end in (one.change.low, middle, one.change.high))
+        # The interval of a real change must not seem to reach zero.
+        nearest = min(abs(one.change.low or 0), abs(one.change.high or 0)) if one.verdict == "real" else 1
         yield row._replace(
             verdict=one.verdict,
             change=number(middle, places, "+"),
-            interval=span(one.change, places, "+"),
+            interval=span(one.change, max(places, -floor(log10(2 * nearest))), "+"),
             rises=middle > 0,
             bar=tuple(round(50 + 46 * end / reach, 1) for end in ends),
         )

@@ -10,7 +10,7 @@ from cardsim.language.syntax import tokenise
 from cardsim.measures.holdings import CardEffect
 from cardsim.report.words import counted, percent
 from cardsim.studies.coverage import Coverage
-from cardsim.studies.coverage.sites import IDLE, Site
+from cardsim.studies.coverage.sites import BY_SETTINGS, IDLE, Site
 
 MOST_CARDS = 8  # at each end of a list of effects
 HOLDINGS = {"dealt": "Cards held at the first decision", "kept": "Cards held at the end"}
@@ -76,7 +76,7 @@ def _subject(site: Site) -> str:
 
 def _counts(site: Site) -> str:
     counts = site.counts
-    if not any(counts.values()):
+    if site.remark in BY_SETTINGS or not any(counts.values()):
         return ""
     match site.kind:
         case "choice":

@@ -153,18 +153,18 @@ def balance(
     def step(variants: Sequence[Variant], games: int) -> list[Played]:
         number = next(steps)
         fresh, place = deal_key(seed, -number) >> 1, folder and _step_folder(folder, number)
-        return run(variants, games, fresh, {"kind": "balance-step"}, needs=needs, out=place)
+        return run(variants, games, fresh, {"kind": "balance-step", "games": count}, needs=needs, out=place)
 
     study = {"kind": "balance", "vary": list(axes.items()), "targets": list(map(str, wanted)), "tries": tries}
     own = replace(base, label=AS_IT_STANDS, settings={name: standing(base, name) for name in axes})
-    # More games would make another search, so unlike other runs this one cannot grow.
-    start = run([own], count, seed, {**study, "games": count}, out=folder)
+    start = run([own], count, seed, study, out=folder)
+    if folder:
+        _set_aside_smaller_search(folder, count)
     field = Field(wanted)
     pick = Search(base, axes, field, count, step).pick(tries, seed)
     refused = [[list(one.settings.items()), one.refusal] for one in field.ranked() if one.refusal]
-    confirmed = run(
-        [pick], count, seed, {"kind": "balance-pick", "refused": refused}, out=folder and folder / PICK
-    )
+    picked = {"kind": "balance-pick", "games": count, "refused": refused}
+    confirmed = run([pick], count, seed, picked, out=folder and folder / PICK)
     return Balance(wanted, prod(map(len, axes.values())), field.ranked(), Sweep.of([*start, *confirmed], 0))
 
 
@@ -186,6 +186,19 @@ def reopen(folder: Path) -> Balance:
         field.add(reopen_played(_step_folder(folder, number)))
     confirmation = Sweep.of([*reopen_played(folder), *reopen_played(folder / PICK)], 0)
     return Balance(targets, space, field.ranked(), confirmation)
+
+
+def _set_aside_smaller_search(folder: Path, count: int) -> None:
+    """More games make another search. The games of the one before are kept, under `earlier/`."""
+    first_step = _step_folder(folder, 1)
+    for part, run in (folder / PICK, folder / PICK), (first_step.parent, first_step):
+        if (run / MANIFEST).exists() and (games := Manifest.read(run).study.get("games")) != count:
+            place = folder / "earlier" / str(games if isinstance(games, int) else 0) / part.name
+            try:
+                place.parent.mkdir(parents=True, exist_ok=True)
+                part.rename(place)
+            except OSError as error:
+                raise StorageError(f"cannot move {part} to {place}: {error.strerror}") from error
 
 
 def _step_folder(folder: Path, number: int) -> Path:

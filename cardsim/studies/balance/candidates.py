@@ -11,7 +11,7 @@ from cardsim.measures.intervals import Value
 from cardsim.runs.outcome import Tally
 from cardsim.studies.balance.targets import WORST, Loss, Target, loss
 from cardsim.studies.evidence import Played
-from cardsim.studies.quantities import QUANTITIES, Means, added, readings
+from cardsim.studies.quantities import QUANTITIES, Means, added, estimate, readings
 from cardsim.studies.variants import Setting, Variant, label_of
 
 MOST_UNFINISHED = 0.01
@@ -43,7 +43,9 @@ class Candidate:
         read = readings(self.means, self.variant.game.seats, self.variant.convention)
         wanted = {target.measure for target in self.targets}
         return {
-            name: one.estimate() for name, one in read.items() if name in wanted or not QUANTITIES[name].needs
+            name: estimate(name, one)
+            for name, one in read.items()
+            if name in wanted or not QUANTITIES[name].needs
         }
 
     @cached_property

@@ -22,6 +22,7 @@ from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
 from cardsim.runs.stored import stored_outcome, stored_plans
 from cardsim.studies.coverage.sites import Site, sites
 from cardsim.studies.coverage.watching import Watched
+from cardsim.studies.evidence import require_whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -156,4 +157,5 @@ def reopen(folder: Path) -> Coverage:
     for stored, plan in zip(manifest.experiments, stored_plans(folder, manifest), strict=True):
         digest = partial(Watched.of, game=plan.game, seed=plan.seed, watch=plan.keep_decisions)
         outcomes.append(stored_outcome(folder, stored, plan, digest, add))
+    require_whole(folder, outcomes)
     return Coverage(outcomes)
