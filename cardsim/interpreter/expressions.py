@@ -144,7 +144,7 @@ class Evaluator:
         return node.value
 
     def Arithmetic(self, node: t.Arithmetic) -> int:
-        return checked(calculate(node, [self.value(operand) for operand in node.operands]), node)
+        return calculate(node, [self.value(operand) for operand in node.operands])
 
     def Random(self, node: t.Random) -> int:
         low: int = self.value(node.low)
@@ -345,7 +345,8 @@ class Evaluator:
     def _compared(self, expr: t.Expr) -> Any:
         """Sums and differences that are only compared are exact, and so cannot overflow."""
         if isinstance(expr, t.Arithmetic) and is_sum(expr):
-            return calculate(expr, [self._compared(operand) for operand in expr.operands])
+            first, *rest = map(self._compared, expr.operands)
+            return first + sum(rest) if expr.operator == "+" else first - rest[0]
         return self.value(expr)
 
     def _cycle(self, of_players: bool) -> tuple[int, int]:

@@ -16,11 +16,12 @@ from cardsim.compiler.lower.points import Points
 from cardsim.compiler.lower.values import Card
 from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Pile
-from cardsim.interpreter.arithmetic import FIBONACCI
 from cardsim.language import tree as t
 from cardsim.language.analysis.piles import Family
-from cardsim.language.limits import Cause
+from cardsim.language.arithmetic import calculate
+from cardsim.language.limits import INT_MAX, Cause
 
+FIBONACCI = [*(calculate("fib", [index]) for index in range(47)), INT_MAX + 1]  # the rest overflow
 PREDICATES = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 
 
