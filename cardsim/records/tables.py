@@ -100,5 +100,9 @@ def _cause_names() -> pa.Array:
 
 def _causes(column: pa.ChunkedArray) -> NDArray[Any]:
     coded = column.combine_chunks().dictionary_encode()
-    numbers = np.array([_CAUSES[name] for name in coded.dictionary.to_pylist()], np.int8)
-    return numbers.take(np.asarray(coded.indices))
+    names, indexes = coded.dictionary.to_pylist(), np.asarray(coded.indices)
+    # A file lists every cause that its release knew. Only those that occur need be known here.
+    numbers = np.zeros(len(names), np.int8)
+    for index in np.flatnonzero(np.bincount(indexes)):
+        numbers[index] = _CAUSES[names[index]]
+    return numbers.take(indexes)

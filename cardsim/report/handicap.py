@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from cardsim._version import __version__
 from cardsim.report import _write
-from cardsim.report.figures import BLUE, WINNER, Easel, easel
+from cardsim.report.canvas import BLUE, WINNER, Canvas, Picture, Scale, house_style
 from cardsim.report.page import _templates
 from cardsim.report.preface import preface
 from cardsim.report.tables import csv_text
@@ -27,8 +25,8 @@ TABLE = "handicap.csv"
 def write_handicap(found: Handicap, folder: str | PathLike[str]) -> Path:
     rows, plan = found.rows, found.outcomes[0].plan
     _write(Path(folder, TABLE), csv_text([list(rows[0]), *(list(row.values()) for row in rows)]))
-    with easel():
-        svg = _Easel().trials(found) if found.confirmation else ""
+    with house_style():
+        figure = _figure(found)
     page = (
         _templates()
         .get_template("handicap.html")
@@ -41,7 +39,7 @@ def write_handicap(found: Handicap, folder: str | PathLike[str]) -> Path:
                 name: value for name, value in settings_of(plan.game).items() if name != found.terms.name
             },
             tally=sum((outcome.tally for outcome in found.outcomes), Tally()),
-            figure=b64encode(svg.encode()).decode(),
+            figure=figure,
             odds=odds,
             percent=percent,
             table=TABLE,
@@ -55,23 +53,20 @@ def rebuild(folder: Path) -> Path:
     return write_handicap(reopen(folder), folder)
 
 
-class _Easel(Easel):
-    def trials(self, found: Handicap) -> str:
-        rows = [row for row in found.rows if row["finished"]]
-        for stage, colour, style in ("search", BLUE, ".-"), ("fresh", WINNER, "D"):
-            points = [
-                [row[key] for key in ("value", "win_share", "low", "high")]
-                for row in rows
-                if row["stage"] == stage
-            ]
-            x, share, low, high = np.array(points, float).reshape(-1, 4).T
-            self._axes.vlines(x, low, high, color=colour, linewidth=1.2)
-            self._axes.plot(x, share, style, color=colour, linewidth=1.2, markersize=5)
-        self._reference(found.terms.target, "target")
-        first, last = found.trials[0].value, found.trials[-1].value
-        ticks = MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(first, last + (first == last))
-        margin = 0.04 * (last - first or 1)
-        marked = {tick: fixed(tick, 0) for tick in ticks if first <= tick <= last}
-        self._x(first - margin, last + margin, "Value of the setting", marked)
-        self._y(-0.02, 1.02, "Stronger player's wins", {tick / 4: percent(tick / 4) for tick in range(5)})
-        return self._finish()
+def _figure(found: Handicap) -> Picture:
+    first, last = found.trials[0].value, found.trials[-1].value
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(first, last + (first == last))
+    marked = {tick: fixed(tick, 0) for tick in ticks if first <= tick <= last}
+    margin, canvas = 0.04 * (last - first or 1), Canvas(png=False)
+    canvas.axes(
+        Scale(first - margin, last + margin, "Value of the setting", marked),
+        Scale(-0.02, 1.02, "Stronger player's wins", {tick / 4: percent(tick / 4) for tick in range(5)}),
+    )
+    canvas.reference(found.terms.target, "target")
+    for trials, colour, size in (found.trials, BLUE, 3), ([found.confirmation], WINNER, 6):
+        if drawn := [trial for trial in trials if trial and trial.finished]:
+            x, y = [trial.value for trial in drawn], [trial.win_share for trial in drawn]
+            spans = [[(trial.value, trial.low), (trial.value, trial.high)] for trial in drawn]
+            canvas.lines([list(zip(x, y, strict=True)), *spans], color=colour, linewidth=1.2)
+            canvas.dots(x, y, color=colour, markersize=size)
+    return canvas.finish()

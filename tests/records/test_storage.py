@@ -119,6 +119,15 @@ def test_a_damaged_shard_is_named_and_then_played_again(stored, table, damage):
     assert_same_records(play(out=stored), play())
 
 
+def test_a_cause_that_no_game_met_need_not_be_known(stored, monkeypatch):
+    from cardsim.records import tables
+
+    before = cardsim.open_run(stored).games.cause.tolist()
+    renamed = {name.replace("overflow", "too_large"): cause for name, cause in tables._CAUSES.items()}
+    monkeypatch.setattr(tables, "_CAUSES", renamed)
+    assert cardsim.open_run(stored).games.cause.tolist() == before
+
+
 def test_what_an_interrupted_write_left_is_cleared(stored):
     games = sorted(stored.glob("*/*/games/*.parquet"))[1]
     partial = games.rename(games.with_name(f".{games.name}.partial"))

@@ -5,14 +5,16 @@ import shutil
 import socket
 import sys
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 import typer
-from runs.support import FERRY, assert_same_records, finish, python, wait_until
+from runs.studies import STUDIES, results, run
+from runs.support import FERRY, Fixed, assert_same_records, finish, python, wait_until
 
 import cardsim
 from benchmarks.loopback import Loopback
-from cardsim.cli import app, main
+from cardsim.cli import app
 from cardsim.runs import cluster as executor
 from cardsim.runs import parcels
 
@@ -50,12 +52,6 @@ def cluster(tmp_path_factory):
             yield started
 
 
-def status_of(*arguments):
-    with pytest.raises(SystemExit) as exit:
-        main(list(map(str, arguments)))
-    return exit.value.code
-
-
 def test_every_command_that_plays_takes_a_cluster():
     commands = typer.main.get_command(app).commands
     options = {name: {option.name for option in command.params} for name, command in commands.items()}
@@ -74,30 +70,50 @@ def test_a_client_in_python(cluster):
     assert there.to_json() == here.to_json()
 
 
+@pytest.mark.parametrize("study", STUDIES)
+def test_every_study_gives_the_local_results(study, cluster, tmp_path, monkeypatch, capsys):
+    command = [*STUDIES[study], "--games", 10, "--seed", 1, "--out"]
+    here = results(capsys, *command, tmp_path / "here", "--workers", 1)
+    submitted, submit = [], executor.ClusterExecutor.submit
+    monkeypatch.setattr(executor.ClusterExecutor, "submit", lambda *task: submitted.append(submit(*task)))
+    assert results(capsys, *command, tmp_path / "there", "--cluster", cluster.address) == here
+    assert len(submitted) == len(list(tmp_path.glob("there/**/games/*.parquet")))
+
+
 def test_errors_come_back_in_words(cluster, monkeypatch):
     class Clumsy(cardsim.Player):
         def choose(self, view, rng):
             raise ValueError("dropped the cards")
 
-    assert "dropped the cards" in cardsim.simulate(FERRY, Clumsy(), games=9, workers=cluster.client).findings[0]
+    assert (
+        "dropped the cards" in cardsim.simulate(FERRY, Clumsy(), games=9, workers=cluster.client).findings[0]
+    )
+
+    class Needy(Fixed):
+        def __reduce__(self):
+            return import_module, ("not_on_any_worker",)
+
+    with pytest.raises(cardsim.CardsimError, match=r"a worker lacks .*not_on_any_worker"):
+        cardsim.simulate(FERRY, Needy(), workers=cluster.client)
     monkeypatch.setattr(parcels, "RELEASE", "99.0")
     with pytest.raises(cardsim.CardsimError, match=r"a worker has cardsim .*, not 99\.0"):
         cardsim.simulate(FERRY, workers=cluster.client)
 
 
 def test_bad_addresses_and_a_missing_extra(monkeypatch, capsys):
+    def refused(address, status, words):
+        outcome = run(capsys, "simulate", FERRY, "--cluster", address)
+        return outcome[0] == status and words in outcome[2]
+
     monkeypatch.setattr(executor, "CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{silent.getsockname()[1]}"
-        assert status_of("simulate", FERRY, "--cluster", address) == 1
-        assert f"no Dask scheduler answers at {address}" in capsys.readouterr().err
+        assert refused(address, 1, f"no Dask scheduler answers at {address}")
         monkeypatch.setitem(sys.modules, "distributed", None)
-        assert status_of("simulate", FERRY, "--cluster", address) == 2
-        assert 'pip install "cardsim[cluster]"' in capsys.readouterr().err
+        assert refused(address, 2, 'pip install "cardsim[cluster]"')
     for address in "", "127.0.0.1", "127.0.0.1:port", ":1":
-        assert status_of("simulate", FERRY, "--cluster", address) == 2
-        assert "HOST:PORT" in capsys.readouterr().err
+        assert refused(address, 2, "HOST:PORT")
 
 
 def test_a_worker_is_killed_and_then_all_of_the_cluster(cluster, tmp_path, monkeypatch):

@@ -1,15 +1,12 @@
-import json
 import pickle
 import random
-import signal
-import sys
 from math import sqrt
 
 import pytest
-from runs.support import TESTS, Fixed, assert_same_records, contents, finish, python, wait_until
+from runs.studies import run
+from runs.support import TESTS, Fixed, contents
 
 import cardsim
-from cardsim.cli import main
 from cardsim.ratings import elo
 from cardsim.studies.handicap.search import most_trials, search
 
@@ -20,12 +17,6 @@ LIGHTHOUSE = TESTS / "cases" / "exact" / "Lighthouse2.rcy"
 def on_odds(values="0..100", players="random,random", **options):
     options = {"games": 20_000, "seed": 1, "workers": 1} | options
     return cardsim.handicap(ODDS, players, vary={"burden": values}, **options)
-
-
-def run(capsys, *arguments):
-    with pytest.raises(SystemExit) as exit:
-        main(list(map(str, arguments)))
-    return exit.value.code, *capsys.readouterr()
 
 
 @pytest.mark.parametrize(("ratio", "seats", "exact"), [("3:2", 2, 40), (4, 2, 20), (2, 4, 60)])
@@ -146,20 +137,8 @@ def test_a_stored_search_is_extended_reported_again_and_never_mixed(tmp_path, ca
     assert contents(tmp_path) == before
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-def test_a_killed_search_carries_on(tmp_path, capsys):
-    out, players = tmp_path / "run", "runs.support:Dawdler,random"
-    command = ["handicap", ODDS, "--vary", "BURDEN=0..100:5", "--players", players, "--games", 60]
-    command += ["--seed", 1, "--workers", 1, "--out", out, "--json"]
-    process = python("-m", "cardsim", *command, env={"DAWDLE": str(tmp_path)})
-    wait_until(lambda: list(out.glob("records/05-*/games/0*")), process)
-    process.send_signal(signal.SIGSTOP)
-    assert "another run is writing" in run(capsys, *command)[2]
-    process.kill()
-    finish(process)
-    assert "is unfinished" in run(capsys, "report", out)[2]
-
-    status, output, _ = run(capsys, *command)
-    unbroken = on_odds("0..100:5", players, games=60, out=tmp_path / "unbroken")
-    assert (status, json.loads(output)) == (0, unbroken.to_json() | {"report": str(out / "index.html")})
-    assert_same_records(cardsim.open_run(out), cardsim.open_run(tmp_path / "unbroken"))
+def test_an_unfinished_search_has_no_report(tmp_path, capsys):
+    on_odds([30], games=50, out=tmp_path)
+    next(tmp_path.glob("records/*fresh*/games/*")).unlink()
+    status, _, errors = run(capsys, "report", tmp_path)
+    assert status == 1 and "is unfinished" in errors

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 from collections.abc import Iterable, Mapping
 from copy import copy
@@ -99,9 +100,8 @@ class Match:
         """Whose setting a name means, and its proper spelling."""
         owner, _, name = given.rpartition(".")
         constants = [name for name, value in self._game.rules.constants.items() if isinstance(value, int)]
-        budgets = [
-            (who, name) for who, one in zip(OWNERS, self._players, strict=True) for name in _budgets(one)
-        ]
+        sides = zip(OWNERS, self._given, self._players, strict=True)
+        budgets = [(who, name) for who, given, player in sides for name in _budgets(given, player)]
         if budget := next((each for each in budgets if each[1] == name and owner in ("", each[0])), None):
             return budget
         (constant,) = named_settings({given: None})
@@ -120,7 +120,11 @@ class Match:
         return "game", constant
 
 
-def _budgets(player: Player) -> list[str]:
+def _budgets(given: str | Player, player: Player) -> list[str]:
+    """What could be a whole-number setting: an argument of a named player, or an attribute of an instance."""
+    if isinstance(given, str):
+        arguments = inspect.signature(type(player)).parameters.values()
+        return [one.name for one in arguments if one.default in (None, one.empty) or type(one.default) is int]
     held = getattr(player, "__dict__", {})
     return [name for name, value in held.items() if type(value) is int and not name.startswith("_")]
 
