@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial, reduce
+from html import escape
 from operator import add
 from os import PathLike
 from pathlib import Path
@@ -13,7 +14,7 @@ from cardsim.language.errors import UsageError
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
 from cardsim.records.run import BatchSource, Run, stored_source
-from cardsim.runs.execute import Progress, execute
+from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.findings import findings
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
@@ -44,6 +45,15 @@ class Simulation(Run):
         """The summary that `cardsim simulate --json` prints."""
         return summary(self._outcome)
 
+    def _repr_html_(self) -> str:
+        """A table of the seats, for a notebook."""
+        import pandas as pd
+
+        found = self.to_json()
+        scores = {f"score {part}": [score[part] for score in found["score"]] for part in ("mean", "sd")}
+        seats = pd.DataFrame({"player": found["players"], "win share": found["win_share"], **scores})
+        return f"<p>{escape(repr(self)[1:-1])}</p>{seats.rename_axis(columns='seat').to_html()}"
+
     def __repr__(self) -> str:
         plan, tally = self._outcome.plan, self._outcome.tally
         return (
@@ -65,14 +75,14 @@ def seated(game: Game, players: str | Player | Iterable[str | Player]) -> tuple[
 
 
 def play(
-    plan: Plan, *, workers: int | None, out: str | PathLike[str] | None, progress: Progress | None
+    plan: Plan, *, workers: Workers, out: str | PathLike[str] | None, progress: Progress | None
 ) -> Outcome[Totals]:
     """Play a plan, holding nothing in memory but its totals."""
     return execute([plan], Totals.of, merge=add, workers=workers, out=out, progress=progress, study=STUDY)[0]
 
 
 def simulate(
-    plan: Plan, *, workers: int | None, out: str | PathLike[str] | None, progress: Progress | None
+    plan: Plan, *, workers: Workers, out: str | PathLike[str] | None, progress: Progress | None
 ) -> Simulation:
     """Play a plan, with its records in `out`, else in memory, else (if too many) played again on demand."""
     if out is not None:
@@ -113,6 +123,7 @@ def summary(outcome: Outcome[Totals]) -> dict[str, Any]:
                 "column": stop.position.column,
                 "games": stop.count,
                 "first_game": stop.game,
+                **({"player": plan.names[stop.player], "seat": stop.seat} if stop.cause.is_forfeit else {}),
             }
             for stop in tally.stops
         ],
@@ -127,5 +138,5 @@ def _whole(batch: Batch) -> Batch:
     return batch
 
 
-def _played(plan: Plan, workers: int | None) -> Sequence[Batch]:
+def _played(plan: Plan, workers: Workers) -> Sequence[Batch]:
     return execute([plan], _whole, workers=workers)[0].digests

@@ -11,7 +11,7 @@ from cardsim.language.analysis.places import Place, owner_kind
 from cardsim.language.analysis.provenance import taken_from
 from cardsim.language.slips.slip import Slip, written
 
-_DRAW = "a random draw that is still to come"
+COMING_DRAW = "a random draw that is still to come"
 
 
 def telling_options(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
@@ -96,7 +96,7 @@ class _Search:
     def _own_secret(self, node: t.Node) -> str | None:
         match node:
             case t.Random():
-                return _DRAW
+                return COMING_DRAW
             case t.Var() if node.binding in self._changed:
                 return self._changed[node.binding]
             case t.Score() | t.Attribute():
@@ -130,7 +130,7 @@ class _Search:
     def _drawn(self, cards: t.Expr) -> str | None:
         """A place in a shuffled pile is as unknown as any face-down one, but it can pass for seen."""
         shuffled = self._shuffled & self._facts.provenance.origin_places(cards)
-        return _DRAW if shuffled and not self._unseen(cards) else None
+        return COMING_DRAW if shuffled and not self._unseen(cards) else None
 
     def _unknown_home(self, cards: t.Expr) -> str | None:
         hidden = any(place.kind != "vloc" for place in self._facts.provenance.real_piles)

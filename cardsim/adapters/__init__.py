@@ -1,0 +1,1 @@
+"""Any game as an environment of another framework: `adapters.pettingzoo` and `adapters.openspiel`."""

@@ -1,0 +1,16 @@
+"""The error for a framework that is not installed."""
+
+from __future__ import annotations
+
+from cardsim.language.errors import CardsimError
+
+
+class MissingExtra(CardsimError, ImportError):
+    pass
+
+
+def missing(framework: str, extra: str) -> MissingExtra:
+    return MissingExtra(
+        f"{framework} is not installed; add it with `pip install 'cardsim[{extra}]'`, "
+        f"or in a checkout with `uv sync --extra {extra}`"
+    )

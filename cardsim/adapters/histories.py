@@ -1,0 +1,226 @@
+"""A game as a tree with a node for each random draw, and all that each seat has seen on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cardsim.adapters.actions import Actions, Decision
+from cardsim.engine import GameStopped
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Actor, Slot
+from cardsim.interpreter.explain import explain
+from cardsim.interpreter.options import OptionKey, list_options
+from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.streams import Stream
+from cardsim.interpreter.table import Table
+from cardsim.interpreter.words import Words
+from cardsim.language import tree as t
+from cardsim.language.analysis import analyse
+from cardsim.language.errors import Diagnostic, UsageError
+from cardsim.language.slips.secrets import COMING_DRAW
+
+_MOST_KEPT = 150_000  # nodes, of a few kilobytes each
+_TRIAL_CHANCE = 0  # options are listed with draws of no consequence; the one taken is run with real ones
+
+
+class _Undrawn(Exception):
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+
+class _Script:
+    """Chance that gives some fixed draws, and then says how many ways the next can go."""
+
+    def __init__(self, draws: tuple[int, ...]) -> None:
+        self._left = list(reversed(draws))
+
+    def draw(self, count: int) -> int:
+        if count > 1 and not self._left:
+            raise _Undrawn(count)
+        return self._left.pop() if count > 1 else 0
+
+    def copy(self) -> _Script:
+        return _Script(tuple(reversed(self._left)))
+
+
+_Transfer = tuple[int, int, int]  # a card, the pile it is in, and the pile it goes to or is noted in
+
+
+class _Witness(Actor):
+    """Keeps the table after each block, and the cards that moved in it."""
+
+    def __init__(self, rules: t.Rules, table: Table, chance: _Script) -> None:
+        super().__init__(rules, table, chance)
+        self.blocks: list[tuple[list[_Transfer], Table]] = []
+        self._transfers: list[_Transfer] = []
+        self._depth = 0
+        self.in_option = False  # its statements are run one by one, but make one block
+
+    def run(self, statement: t.Stmt) -> None:
+        self._depth += 1
+        super().run(statement)
+        self._depth -= 1
+        if not self._depth and not self.in_option:
+            self.end_block()
+
+    def end_block(self) -> None:
+        self.blocks.append((self._transfers, self.table.copy()))
+        self._transfers = []
+
+    def move(self, card: int, pile: int, slot: Slot, node: t.Move | t.MoveAll) -> None:
+        self._transfers.append((card, self.home(card), pile))
+        super().move(card, pile, slot, node)
+
+    def remember(self, card: int, pile: int, slot: Slot, node: t.Remember) -> None:
+        self._transfers.append((card, pile, pile))
+        super().remember(card, pile, slot, node)
+
+    def swap_cards(self, first: int, second: int) -> None:
+        here, there = self.home(first), self.home(second)
+        self._transfers += [(first, here, there), (second, there, here)]
+        super().swap_cards(first, second)
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A draw of `outcomes` ways, a `decision`, or the end: with `scores`, or without them at a limit."""
+
+    table: Table  # for a draw, as it was at the last decision
+    seen: tuple[tuple[str, ...], ...]  # by seat, a line for each thing that it has seen or done
+    key: OptionKey | None = None  # the option that is being carried out
+    draws: tuple[int, ...] = ()
+    outcomes: int = 0
+    decision: Decision | None = None
+    scores: tuple[int, ...] | None = None
+
+    @property
+    def actions(self) -> Sequence[int]:
+        return self.decision.legal if self.decision else range(self.outcomes)
+
+    def __deepcopy__(self, memo: Any) -> Node:
+        return self
+
+
+def _no_tree(rules: t.Rules, line: int) -> UsageError:
+    return UsageError(
+        f"{rules.name} has no game tree: its options at line {line} depend on a draw still to come"
+    )
+
+
+class Tree:
+    def __init__(self, rules: t.Rules, actions: Actions) -> None:
+        self._rules, self._actions, self._facts, self._words = rules, actions, analyse(rules), Words(rules)
+        for note in rules.warnings:
+            if COMING_DRAW in note.message:
+                raise _no_tree(rules, note.position.line)
+        self._has_backs = len({card.back for card in rules.cards}) > 1
+        self.root = self._run(Node(Table(), tuple((f"seat {seat}",) for seat in range(rules.seats))))
+        self._kept: dict[tuple[Node, int], Node] = {}
+        self._is_small = self._breadth() <= _MOST_KEPT
+
+    def after(self, node: Node, action: int) -> Node:
+        """Solvers walk a small tree again and again, so its nodes are kept."""
+        child = self._kept.get((node, action)) or self._child(node, action)
+        if self._is_small and len(self._kept) < _MOST_KEPT:
+            self._kept[node, action] = child
+        return child
+
+    def _breadth(self) -> int:
+        """A rough count of the ends, from one path. It is not followed once the count is large."""
+        node, ends = self.root, 1
+        while ends <= _MOST_KEPT and node.actions:
+            node, ends = self._child(node, node.actions[-1]), ends * len(node.actions)
+        return ends
+
+    def _child(self, node: Node, action: int) -> Node:
+        if node.decision is None:
+            if action not in range(node.outcomes):
+                raise UsageError(f"{action!r} is not an outcome here; there are {node.outcomes}")
+            return self._run(replace(node, draws=(*node.draws, action)))
+        result = node.decision.after(action)
+        own = (f"took action {action}",)
+        seen = tuple(lines + own * (seat == node.table.seat) for seat, lines in enumerate(node.seen))
+        if isinstance(result, Decision):
+            return Node(node.table, seen, decision=result)
+        return self._run(Node(node.table, seen, result))
+
+    def _run(self, node: Node) -> Node:
+        """From the last decision, with the draws made since, to the next draw, decision or end."""
+        rules = self._rules
+        witness = _Witness(rules, node.table.copy(), _Script(node.draws))
+        decision, scores, public = None, None, ""
+        try:
+            if node.key is not None:
+                witness.in_option = True
+                if not control.decide(witness, node.key):
+                    raise _no_tree(rules, control.current_choice(rules, node.table).position.line)
+                witness.in_option = False
+                witness.end_block()
+            if choice := control.advance(witness):
+                trial = Actor(rules, witness.table, Stream(_TRIAL_CHANCE))
+                trial.meter = witness.meter
+                decision = Decision(
+                    self._actions.spellings(witness.table, _TRIAL_CHANCE, list_options(trial, choice))
+                )
+                public = (
+                    f"seat {witness.table.seat} to choose at {choice.position.line}:{choice.position.column}"
+                )
+            else:
+                scores = control.final_scores(witness)
+                public = f"scores {' '.join(map(str, scores))}"
+        except _Undrawn as draw:
+            return replace(node, outcomes=draw.count)
+        except Stop as stop:
+            if not stop.cause.is_limit:
+                message = explain(rules, witness.table, stop)
+                raise GameStopped(
+                    stop.cause, Diagnostic("error", rules.source, stop.node.position, message)
+                ) from None
+            public = "stopped at a limit"
+        seen = []
+        for seat, lines in enumerate(node.seen):
+            news, before = [], node.table
+            for transfers, table in witness.blocks:
+                news.append("; ".join(self._moved(transfers, seat) + self.changes(before, table, seat)))
+                before = table
+            if seat == witness.table.seat and decision:
+                # Where the rules let the options depend on unseen cards, they are news too.
+                news.append(f"options {decision.summary}")
+            seen.append((*lines, *filter(None, news), public))
+        return Node(witness.table, tuple(seen), decision=decision, scores=scores)
+
+    def _moved(self, transfers: list[_Transfer], seat: int) -> list[str]:
+        """Sorted, since a loop over unseen cards may take them in the order of their numbers."""
+        words, is_seen = self._words, self._facts.piles.is_seen
+        return sorted(
+            f"{self._card(card, is_seen(source, seat) or is_seen(target, seat))} "
+            f"from {words.pile(source)} to {words.pile(target)}"
+            for card, source, target in transfers
+        )
+
+    def changes(self, before: Table, after: Table, seat: int) -> list[str]:
+        """The piles and cells that look different to the seat."""
+        lines = []
+        for pile in sorted(after.piles):
+            if after.piles[pile] != before.piles.get(pile, ()):
+                old, new = (self._pile(table, pile, seat) for table in (before, after))
+                lines += [f"{self._words.pile(pile)}: {new}"] * (old != new)
+        for address, value in sorted(after.cells.items()):
+            if (value or None) != (before.cells.get(address) or None):
+                lines.append(f"{self._words.cell(*address)} = {value}")
+        return lines
+
+    def _pile(self, table: Table, pile: int, seat: int) -> str:
+        seen, cards = self._facts.piles.is_seen(pile, seat), table.piles.get(pile, ())
+        if not (seen or self._has_backs):
+            return f"{len(cards)} face down"
+        names = [self._card(card, seen) for card in cards]
+        return ", ".join(
+            names if self._facts.piles.names[pile].place in self._facts.order.piles else sorted(names)
+        )
+
+    def _card(self, card: int, seen: bool) -> str:
+        back = f" ({self._rules.cards[card].back})" * self._has_backs
+        return (self._words.card(card) if seen else "a card") + back

@@ -1,0 +1,94 @@
+"""What a seat sees of the table, as a vector of fixed length."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.adapters.actions import Actions
+from cardsim.interpreter.control import current_choice
+from cardsim.interpreter.table import Table
+from cardsim.interpreter.words import Words
+from cardsim.language import tree as t
+from cardsim.language.analysis import analyse
+from cardsim.language.analysis.places import Place
+from cardsim.language.errors import UsageError
+
+MOST_NUMBERS = 1_000_000
+
+
+class Observations:
+    """`layout` gives the slice of the vector that holds each thing, by name."""
+
+    def __init__(self, rules: t.Rules, actions: Actions) -> None:
+        self._rules, self._facts = rules, analyse(rules)
+        facts, words, deck = self._facts, Words(rules), len(rules.cards)
+        self.layout: dict[str, slice] = {}
+        self.size = 0
+        self._starts: dict[Any, int] = {}
+        self._backs = _numbered(sorted({card.back for card in rules.cards}))
+        self._choices = _numbered(node for node in facts.places.nodes if isinstance(node, t.Choice))
+        self._parts = _numbered(actions.parts)
+        names: dict[Place, set[str]] = {place: set() for place in words.cells if place.kind == "str"}
+        for node in facts.places.nodes:
+            if isinstance(node, t.Cell) and node.type is t.Type.STR:
+                for place in facts.places.of(node):
+                    names[place] |= facts.places.names(node) - {""}
+        self._names = {place: _numbered(sorted(found)) for place, found in names.items()}
+
+        for name, size in ("seat", rules.seats), ("turn", rules.seats), ("choice", len(self._choices)):
+            self._reserve(name, name, size)
+        self._reserve("begun", "begun", len(self._parts))
+        for pile in range(len(facts.piles.names)):
+            self._reserve(("backs", pile), f"backs of {words.pile(pile)}", len(self._backs))
+            if any(facts.piles.is_seen(pile, seat) for seat in range(rules.seats)):
+                self._reserve(pile, f"cards of {words.pile(pile)}", deck)
+        for place in words.cells:
+            size = {"sto": 1, "points": deck, "str": len(self._names.get(place, ()))}[place.kind]
+            for owner in range(facts.piles.owners[place.owner]):
+                what = "points" if place.kind == "points" else "value"
+                self._reserve((place, owner), f"{what} of {words.cell(place, owner)}", size)
+
+    def _reserve(self, key: object, name: str, size: int) -> None:
+        if self.size + size > MOST_NUMBERS:
+            raise UsageError(
+                f"{self._rules.name} is too wide for a fixed observation: it needs more than "
+                f"{MOST_NUMBERS:,} numbers; if it computes the indexes of piles, lower the limit pile_index"
+            )
+        while name in self.layout:
+            name += "'"
+        self._starts[key], self.layout[name] = self.size, slice(self.size, self.size + size)
+        self.size += size
+
+    def of(self, table: Table, seat: int, begun: Sequence[int] | None) -> NDArray[np.float32]:
+        """`begun` is the actions that the mover has taken toward an option, or None if nobody is to move."""
+        vector, starts, facts = np.zeros(self.size, np.float32), self._starts, self._facts
+        vector[starts["seat"] + seat] = 1
+        if begun is not None:
+            vector[starts["turn"] + table.seat] = 1
+            vector[starts["choice"] + self._choices[current_choice(self._rules, table)]] = 1
+            for action in begun if table.seat == seat else ():
+                vector[starts["begun"] + self._parts[action]] += 1
+        for pile, cards in table.piles.items():
+            backs = [self._rules.cards[card].back for card in cards]
+            for back in set(backs):
+                vector[starts["backs", pile] + self._backs[back]] = backs.count(back)
+            if facts.piles.is_seen(pile, seat):
+                ordered = facts.piles.names[pile].place in facts.order.piles
+                for place, card in enumerate(cards):
+                    vector[starts[pile] + card] = 1 / (len(cards) - place) if ordered else 1
+        for address, value in table.cells.items():
+            if isinstance(value, tuple):
+                vector[starts[address] : starts[address] + len(value)] = value
+            elif isinstance(value, int):
+                vector[starts[address]] = value
+            elif value:
+                vector[starts[address] + self._names[address[0]][value]] = 1
+        return vector
+
+
+def _numbered(things: Iterable[Any]) -> dict[Any, int]:
+    return {thing: number for number, thing in enumerate(things)}

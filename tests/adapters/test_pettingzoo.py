@@ -1,0 +1,142 @@
+import copy
+import pickle
+import random
+import sys
+from importlib import import_module
+
+import numpy as np
+import pytest
+from engine import peeking
+from engine.support import game_with
+from pettingzoo.test import api_test, seed_test
+from runs.support import FERRY, LEDGE
+
+import cardsim
+from cardsim.adapters.actions import Actions, Decision
+from cardsim.adapters.observations import Observations
+from cardsim.adapters.pettingzoo import env
+from cardsim.language import bundled_games, parse_rules
+
+
+def interpreted(game, **options):
+    return cardsim.load(game, engine="interpreter", **options)
+
+
+def play(environment, seed):
+    """Each agent's reward, and whether it was cut short."""
+    rng, ends = random.Random(seed), {}
+    environment.reset(seed)
+    for agent in environment.agent_iter():
+        observation, reward, terminated, truncated, _ = environment.last()
+        if terminated or truncated:
+            ends[agent] = reward, truncated
+        environment.step(None if agent in ends else rng.choice(np.flatnonzero(observation["action_mask"])))
+    return ends
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # its advice, such as against observations that are dicts
+@pytest.mark.parametrize("game", [*map(interpreted, bundled_games()), cardsim.load(FERRY)], ids=repr)
+def test_pettingzoos_own_checks(game):
+    api_test(env(game), num_cycles=100)
+    seed_test(lambda: env(game), num_cycles=20)
+
+
+def reachable(decision):
+    for action in decision.legal:
+        result = decision.after(action)
+        yield from reachable(result) if isinstance(result, Decision) else [result]
+
+
+@pytest.mark.parametrize("name", bundled_games())
+def test_actions_reach_each_option_once_and_keep_their_meaning(name):
+    game, rng, meanings = interpreted(name), random.Random(1), {}
+    actions, state = Actions(game.rules), game.new_state(1)
+    observations = Observations(game.rules, actions)
+    for _ in range(40):
+        if state.is_over:
+            break
+        moment = state.moment
+        spellings = actions.spellings(moment.table(), moment.chance, moment.keys)
+        assert sorted(reachable(Decision(spellings))) == sorted(set(moment.keys))
+        for spelling, key in spellings.items():
+            assert meanings.setdefault(spelling, (moment.table().block, key)) == (moment.table().block, key)
+        seat = rng.randrange(game.seats)
+        twin = peeking.rearranged(state, seat, rng).moment
+        assert np.array_equal(
+            observations.of(moment.table(), seat, ()), observations.of(twin.table(), seat, ())
+        )
+        state.apply(rng.randrange(len(moment.keys)))
+
+
+@pytest.mark.parametrize(
+    ("option", "count"),
+    [
+        ("(any (subsets (union 'HAND 'ROW)) 'G (turn pass))", 15),
+        ("(any (range (- (game sto N) 12) .. 120) 'N (turn pass))", 133),
+        ("(repeat 2 (any 'HAND 'C (turn pass)))", 4),
+        ("(do ((turn pass) (any 'HAND 'C ((== 'C (top 'HAND)) (any (A, B) 'S (turn pass))))))", 3),
+        ("(do (((> 1 2) (any (range 4 .. 5) 'N (turn pass))) ((< 1 2) (any 'HAND 'C (turn pass)))))", 2),
+    ],
+)
+def test_awkward_choices(option, count):
+    moment = game_with(option).new_state(1).moment
+    spellings = Actions(moment.game.rules).spellings(moment.table(), moment.chance, moment.keys)
+    assert len(set(reachable(Decision(spellings)))) == count
+
+
+def test_an_observation_and_its_actions_by_name():
+    environment = env(
+        game_with(
+            "(any 'HAND 'C (move 'C (top 'ROW)))",
+            "(set (game str TRUMP) HEARTS) (move (top 'ROW) (top 'ROW))",
+        )
+    )
+    environment.reset(1)
+    seen = environment.observe("player_0")
+    parts = {
+        name: seen["observation"][where].tolist() for name, where in environment.observation_layout.items()
+    }
+    assert parts["cards of seat 0's HAND"] == [0, 0, 0, 0, 1, 1, 0, 0]
+    assert parts["cards of ROW"] == [0, 0, 0.5, 1, 0, 0, 0, 0]
+    assert (parts["cards of seat 1's HAND"], parts["backs of seat 1's HAND"]) == ([0] * 8, [2])
+    assert (parts["value of TRUMP"], parts["points of WORTH"]) == ([1], [0, 5, 1, 1, 0, 0, 1, 6])
+    assert [environment.action_names[one][-2:] for one in np.flatnonzero(seen["action_mask"])] == ["2♠", "3♠"]
+    assert not environment.observe("player_1")["action_mask"].any()
+    with pytest.raises(cardsim.UsageError, match="not legal"):
+        environment.step(0)
+
+
+@pytest.mark.parametrize(("reward", "expected"), [("score", [3, 0]), ("rank", [1, 0]), ("win", [1, 0])])
+def test_rewards(reward, expected):
+    game = game_with("(set ((current player) sto SCORE) 3)")
+    assert [earned for earned, _ in play(env(game, reward=reward), 1).values()] == expected
+    lowest = cardsim.Game(parse_rules(game.rules.source.text.replace("max", "min")), engine="interpreter")
+    first, second = (earned for earned, _ in play(env(lowest, reward=reward), 1).values())
+    assert first < second
+
+
+def test_a_limit_truncates_and_a_fault_raises():
+    assert set(play(env(interpreted(LEDGE, limits={"decisions": 1})), 1).values()) == {(0, True)}
+    faulty = game_with("(turn pass))) (do ((move (top (game vloc NONE)) (top 'ROW))")
+    with pytest.raises(cardsim.GameStopped, match="no card"):
+        play(env(faulty), 1)
+
+
+def test_copies_play_on_alike():
+    environment = env(interpreted("president"))
+    expected = play(environment, 1)
+    assert play(copy.deepcopy(environment), 1) == play(pickle.loads(pickle.dumps(environment)), 1) == expected
+
+
+def test_a_game_too_wide_is_refused_by_name():
+    wide = parse_rules(game_with("(any (range 1 .. 3000) 'N (turn pass))" * 7).rules.source.text, "vast.rcy")
+    with pytest.raises(cardsim.UsageError, match=r"vast is too wide .* line 8"):
+        env(cardsim.Game(wide))
+
+
+@pytest.mark.parametrize(("extra", "package"), [("pettingzoo", "pettingzoo"), ("openspiel", "pyspiel")])
+def test_a_missing_extra_names_the_command(extra, package, monkeypatch):
+    monkeypatch.setitem(sys.modules, package, None)
+    monkeypatch.delitem(sys.modules, f"cardsim.adapters.{extra}", raising=False)
+    with pytest.raises(ImportError, match=rf"pip install 'cardsim\[{extra}\]'"):
+        import_module(f"cardsim.adapters.{extra}")
