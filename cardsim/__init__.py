@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
     from cardsim.language.errors import CardsimError, RulesError, UsageError
     from cardsim.players import Player
+    from cardsim.players.habits import HabitPlayer, RuleOfThumb
     from cardsim.ratings.handicap import RunningHandicap
     from cardsim.records.files import StorageError
     from cardsim.records.run import Run, open_run
+    from cardsim.studies.habits import habits
     from cardsim.workbench import balance, coverage, sweep
 
 __all__ = [
@@ -25,9 +27,11 @@ __all__ = [
     "Cell",
     "Game",
     "GameStopped",
+    "HabitPlayer",
     "Option",
     "Pile",
     "Player",
+    "RuleOfThumb",
     "RulesError",
     "Run",
     "RunningHandicap",
@@ -39,6 +43,7 @@ __all__ = [
     "balance",
     "compare",
     "coverage",
+    "habits",
     "handicap",
     "load",
     "open_run",
@@ -53,9 +58,11 @@ _HOMES = {
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
     "language.errors": ("CardsimError", "RulesError", "UsageError"),
     "players": ("Player",),
+    "players.habits": ("HabitPlayer", "RuleOfThumb"),
     "ratings.handicap": ("RunningHandicap",),
     "records.files": ("StorageError",),
     "records.run": ("Run", "open_run"),
+    "studies.habits": ("habits",),
     "workbench": ("balance", "coverage", "sweep"),
 }
 

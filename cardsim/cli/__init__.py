@@ -15,11 +15,13 @@ from cardsim.cli.check import check
 from cardsim.cli.cluster import with_cluster
 from cardsim.cli.compare import compare
 from cardsim.cli.coverage import coverage
+from cardsim.cli.habits import habits
 from cardsim.cli.handicap import handicap
 from cardsim.cli.library import games, new
 from cardsim.cli.output import FAULT, WRONG_USAGE, tell, tell_error
 from cardsim.cli.play import play, review
 from cardsim.cli.ratings import rate, tournament
+from cardsim.cli.replay import replay
 from cardsim.cli.report import report
 from cardsim.cli.simulate import simulate
 from cardsim.cli.sweep import sweep
@@ -44,6 +46,8 @@ for command in (
     handicap,
     play,
     review,
+    replay,
+    habits,
     report,
     games,
     new,

@@ -105,9 +105,10 @@ def _show_game(plan: Plan, number: int, as_json: bool) -> None:
 
     from cardsim.runs.findings import explanation
     from cardsim.runs.play import narrate
+    from cardsim.runs.telling import account, headline
 
     numbers = np.array([number], np.int64)
-    moves = narrate(
+    chronicle = narrate(
         plan.game,
         plan.players,
         plan.seed,
@@ -118,9 +119,10 @@ def _show_game(plan: Plan, number: int, as_json: bool) -> None:
     stopped = explanation(plan, number)
     if as_json:
         document = {"game": plan.game.name, "seats": plan.game.seats, "seed": plan.seed, "number": number}
+        moves = [headline(step) for step in chronicle.steps()[1:]]
         show_json({**document, "finished": stopped is None, "moves": moves})
     else:
-        show("\n".join([f"{plan.game.name}: game {number} with seed {plan.seed}", *moves]))
+        show("\n".join([f"{plan.game.name}: game {number} with seed {plan.seed}", *account(chronicle)]))
     if stopped:
         tell(stopped)
         raise Exit(FAULT)

@@ -54,6 +54,10 @@ class Step:
     turn: int | None  # who decides next
     _before: Moment | None
 
+    @property
+    def option_count(self) -> int | None:
+        return len(self._before.keys) if self._before else None
+
     @cached_property
     def options(self) -> tuple[str, ...]:
         """What the mover chose from, in the words that it was given."""

@@ -35,7 +35,7 @@ class PlayerError(CardsimError):
 
 
 def is_built_in(player: Player) -> bool:
-    return type(player).__module__.startswith("cardsim.")
+    return type(player).__module__.startswith("cardsim.") and not player._is_guarded
 
 
 def fresh(player: Player) -> Player:

@@ -12,6 +12,7 @@ from traceback import walk_tb
 from cardsim.language.errors import UsageError
 from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer, TreeSearchPlayer
 from cardsim.players.conduct import own_frames
+from cardsim.players.habits.player import HEAD, HabitPlayer, is_general
 from cardsim.players.player import Player
 
 BUILT_IN: dict[str, type[Player]] = {
@@ -29,12 +30,17 @@ def parse_player(spec: str | Player) -> Player:
     if not isinstance(spec, str):
         raise UsageError(f"a player is a name such as 'mc' or an instance of cardsim.Player, not {spec!r}")
     head, *parts = (part.strip() for part in spec.split(":"))
+    if head == HEAD:
+        listed = HabitPlayer(parts)
+        listed.name = spec.strip()
+        return listed
     if head in BUILT_IN:
         kind = BUILT_IN[head]
     elif parts and "=" not in parts[0]:
         kind = _import_class(head, parts.pop(0))
     else:
-        raise UsageError(f"there is no player {head!r}; use {', '.join(BUILT_IN)} or package.module:Class")
+        known = ", ".join([*BUILT_IN, f"{HEAD}:RULE"])
+        raise UsageError(f"there is no player {head!r}; use {known} or package.module:Class")
     settings = dict(_setting(spec, part) for part in parts)
     signature = inspect.signature(kind)
     try:
@@ -50,6 +56,12 @@ def parse_player(spec: str | Player) -> Player:
         raise UsageError(f"cannot make the player {spec.strip()}: {_in_words(error)}") from error
     object.__setattr__(player, "name", spec.strip())
     return player
+
+
+def parse_built_in(spec: str) -> Player | None:
+    """None for a player that is not wholly cardsim's own. Nothing that the name points to is imported."""
+    head, *parts = (part.strip() for part in spec.split(":"))
+    return parse_player(spec) if head in BUILT_IN or (head == HEAD and all(map(is_general, parts))) else None
 
 
 def _import_class(module: str, name: str) -> type[Player]:

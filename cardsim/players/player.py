@@ -27,6 +27,7 @@ class Player(ABC):
     """
 
     _name: str | None = None
+    _is_guarded = False  # one of cardsim's own that can fail as a user's player can
 
     @property
     def name(self) -> str:

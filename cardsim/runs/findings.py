@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from cardsim.players import Player
 
 MOST_EXPLAINED = 20  # places in one game; each costs a replay in the interpreter
-_FORFEITS = {
+FORFEITS = {
     Cause.PLAYER_RAISED: "raised an error",
     Cause.PLAYER_ILLEGAL: "gave an answer that is no option",
     Cause.PLAYER_TIMEOUT: "ran out of time",
@@ -132,7 +132,7 @@ def _forfeits(outcomes: Sequence[Outcome[object]], tally: Tally) -> Iterator[Fin
                 )
     for (name, cause), stops in groups.items():
         (plan, first), count = stops[0], sum(stop.count for _, stop in stops)
-        complaint, *frames = (first.complaint or _FORFEITS[cause]).split("\n")
+        complaint, *frames = (first.complaint or FORFEITS[cause]).split("\n")
         lines = [
             str(forfeit(plan.game, first.position, name, first.seat, complaint)),
             *frames,

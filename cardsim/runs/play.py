@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.engine import Game, GameStopped, Random, State, load
+from cardsim.engine.chronicle import Chronicle
 from cardsim.engine.moment import Moment
 from cardsim.interpreter.control import current_choice
 from cardsim.interpreter.strategy import Strategy
@@ -119,17 +120,12 @@ def narrate(
     deal: int,
     seating_row: Sequence[int],
     move_timeout: float | None = None,
-) -> list[str]:
-    """One line for each decision of a game, and one for its result if it finishes."""
-    state = _new_state(game, seed, deal)
-    lines, referee = [], Referee(players, move_timeout)
-    for moment, decision in _Play(state, referee, seating_row):
-        count = f"1 of {len(moment.keys)}" if len(moment.keys) > 1 else "forced"
-        lines.append(f"seat {moment.seat}: {state.options[decision.choice]} ({count})")
+) -> Chronicle:
+    """Play one game, to its end or its fault, so that it can be told."""
+    referee = Referee(players, move_timeout)
+    choices = [decision.choice for _, decision in _Play(_new_state(game, seed, deal), referee, seating_row)]
     referee.rest()
-    if state.moment.scores:
-        lines.append("scores: " + ", ".join(map(str, state.scores)))
-    return lines
+    return Chronicle(game, seed, deal, choices)
 
 
 def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str) -> Diagnostic:

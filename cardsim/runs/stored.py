@@ -38,7 +38,7 @@ def stored_plans(folder: Path, manifest: Manifest) -> list[Plan]:
         for each in manifest.experiments:
             key = repr((each.path, each.rules, each.seats, each.settings, each.limits))
             if key not in games:
-                games[key] = _game(each)
+                games[key] = stored_game(each)
             players = tuple(_Absent(str(name)) for name in each.players[: each.seats])
             plans.append(
                 Plan(each.name, games[key], players, each.games, each.seed, each.rotate, each.keep_decisions)
@@ -59,7 +59,7 @@ def stored_outcome(
     return Outcome(plan, [digest(no_games(experiment.seats)) if total is None else total], tally)
 
 
-def _game(stored: Experiment) -> Game:
+def stored_game(stored: Experiment) -> Game:
     def seated(seats: int | None) -> Game:
         rules = parse_rules(
             stored.rules, stored.path, seats=seats, settings=stored.settings, limits=stored.limits

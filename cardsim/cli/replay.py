@@ -1,0 +1,75 @@
+"""`cardsim replay`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cardsim.cli import options
+from cardsim.cli.output import show, show_json, tell
+from cardsim.language.errors import UsageError
+
+if TYPE_CHECKING:
+    from cardsim.runs.recall import Archive
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a stored run.")]
+Experiment = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help="Which of the run's experiments, by name or index. By default a skilled one."
+    ),
+]
+
+
+def replay(
+    folder: Folder,
+    page: Annotated[
+        Path | None, Argument(metavar="[PAGE]", help="With --html, the file to write; else in DIR/replays.")
+    ] = None,
+    number: Annotated[int, Option("--game", metavar="K", help="Which game, from 0.")] = 0,
+    experiment: Experiment = None,
+    seat: Annotated[
+        int | None, Option(metavar="S", help="Tell only what this seat saw. By default all cards are shown.")
+    ] = None,
+    html: Annotated[bool, Option("--html", help="Write a page that steps through the game.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Tell one game of a stored run, move by move."""
+    from cardsim.runs.recall import Archive
+    from cardsim.runs.replay import Replay
+
+    if page is not None and not (html and page.suffix.lower() in (".html", ".htm")):
+        raise UsageError(f"give one folder; {page} could only be the page for --html, ending in .html")
+    archive = Archive(folder.expanduser(), experiment)
+    if experiment is None:
+        tell_experiments(archive)
+    record, notes = archive.recall(number), _notes(archive, number)
+    if html:
+        from cardsim.report.replay import write_replay
+
+        name = f"{archive.experiment.folder}-game-{number}{'' if seat is None else f'-seat-{seat}'}.html"
+        page = write_replay(record, page or archive.folder / "replays" / name, seat, notes)
+    if as_json:
+        show_json({**Replay(record, seat, notes).to_json(), "page": page and str(page)})
+    else:
+        show(f"Replay: {page}" if html else "\n".join(Replay(record, seat, notes).lines()))
+
+
+def tell_experiments(archive: Archive) -> None:
+    from cardsim.runs.recall import listing
+
+    if len(archive.experiments) > 1:
+        tell(
+            f"This is {archive.experiment.name}. --experiment chooses among:\n{listing(archive.experiments)}"
+        )
+
+
+def _notes(archive: Archive, number: int) -> dict[int, str]:
+    if archive.kind != "play":
+        return {}
+    from cardsim.table.notes import read_notes
+
+    notes = read_notes(archive.folder).items()
+    return {decision: note.text for (game, decision), note in notes if game == number and note.text}

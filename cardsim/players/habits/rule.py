@@ -1,0 +1,65 @@
+"""What every rule of thumb is."""
+
+from __future__ import annotations
+
+import copy
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+
+from cardsim.engine import Option, Random, View
+from cardsim.language.errors import UsageError
+
+
+class RuleOfThumb(ABC):
+    """Subclass this and define `propose`.
+
+    class Small(cardsim.RuleOfThumb):
+        thresholds = (3, 5, 7)
+
+        def propose(self, view, rng):
+            return [option for option in view.options if sum(option.values) <= self.threshold]
+    """
+
+    thresholds: Sequence[float] = ()  # those that a search tries
+    threshold: float | None = None  # the one in force; by default the first
+
+    @abstractmethod
+    def propose(self, view: View, rng: Random) -> Iterable[Option | int]:
+        """Some of `view.options`, or their indexes. With none, the next rule of a list is asked."""
+
+    @property
+    def name(self) -> str:
+        """As it is written in a list's short name, less the threshold."""
+        return f"{type(self).__module__}.{type(self).__name__}"
+
+    def at(self, threshold: float | None) -> RuleOfThumb:
+        """A copy with another threshold."""
+        twin = copy.copy(self)
+        object.__setattr__(twin, "threshold", threshold)  # a subclass may be a frozen dataclass
+        return twin
+
+    def __str__(self) -> str:
+        return self.name if self.threshold is None else f"{self.name}@{self.threshold}"
+
+
+def proposed(rule: RuleOfThumb, view: View, rng: Random) -> list[int]:
+    """The indexes of the rule's options, in order and each once."""
+    options, found = tuple(view.options), set()
+    answers: object = rule.propose(view, rng)
+    if answers is not None and not isinstance(answers, Iterable):
+        raise UsageError(f"the rule {rule} must give a list of options, not {reprlib.repr(answers)}")
+    for answer in () if answers is None else answers:
+        if isinstance(answer, Option) and answer in options:
+            found.add(options.index(answer))
+        elif (
+            isinstance(answer, Integral) and not isinstance(answer, bool) and 0 <= int(answer) < len(options)
+        ):
+            found.add(int(answer))
+        else:
+            raise UsageError(
+                f"the rule {rule} proposed {reprlib.repr(answer)}, "
+                f"not an option or an index from 0 to {len(options) - 1}"
+            )
+    return sorted(found)

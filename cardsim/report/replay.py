@@ -1,0 +1,192 @@
+"""A page that steps through one game beside its lead history."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from cardsim.engine import Pile
+from cardsim.engine.chronicle import Step
+from cardsim.engine.events import Scene
+from cardsim.engine.moment import Estimate
+from cardsim.measures.leads import threshold
+from cardsim.report import _write, words
+from cardsim.report.page import _templates
+from cardsim.report.preface import preface
+from cardsim.runs.recall import Recalled
+from cardsim.runs.replay import ROLLOUTS, Replay
+from cardsim.runs.telling import consequences
+
+MOST_DECISIONS = 2_000
+_MOST_OPTIONS = 200  # a longer menu is only counted
+_MOST_EVENTS = 40
+_MOST_POINTS = 600
+_RULE_LINES, _RULE_WIDTH = 3, 160
+_COLOURS = ("#0072b2", "#d55e00", "#00805c", "#a3478a", "#8a6d00", "#3f4a56", "#5b4bc4", "#00808f")
+
+
+class Frame(NamedTuple):
+    """One stop of the page: the deal, a move, or what a move set off."""
+
+    decision: int  # -1 for the deal
+    seat: int | None  # the mover; None for what happened by itself
+    text: str
+    line: int | None
+    events: list[str]
+    scene: Scene
+    step: Step
+
+
+def write_replay(
+    record: Recalled, path: Path, seat: int | None = None, notes: Mapping[int, str] | None = None
+) -> Path:
+    return _write(path, replay_page(Replay(record, seat, notes, MOST_DECISIONS)))
+
+
+def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool = True) -> str:
+    """`kind` says why the game is notable and `back` links to its report. `menus` doubles the cost."""
+    record, source = replay.record, replay.record.game.rules.source
+    frames = [frame for step in replay.steps for frame in _frames(step)]
+    lines = source.text.split("\n")
+    data = {
+        "decisions": len(record.moves),
+        **_tables(frames),
+        "frames": [
+            {
+                "decision": frame.decision,
+                "seat": frame.seat,
+                "line": frame.line,
+                "menu": _menu(replay, frame) if menus else [],
+            }
+            for frame in frames
+        ],
+        "rules": {frame.line: _rule(lines, frame.line) for frame in frames if frame.line},
+    }
+    template, script = _template()
+    return template.render(
+        replay=replay,
+        record=record,
+        title=preface(record.game.name, source.text).title,
+        frames=frames,
+        data=data,
+        chart=_chart(replay),
+        colours=[_COLOURS[seat % len(_COLOURS)] for seat in range(record.game.seats)],
+        rollouts=ROLLOUTS,
+        kind=kind,
+        back=back,
+        script=Markup(script),
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+
+
+@cache
+def _template() -> tuple[jinja2.Template, str]:
+    environment = _templates()
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    script = Path(__file__).with_name("templates").joinpath("replay.js").read_text(encoding="utf-8")
+    return environment.get_template("replay.html"), script
+
+
+def _frames(step: Step) -> Iterator[Frame]:
+    """A move whose consequences move cards takes two frames, so that a full trick is there to see."""
+    after, decision = consequences(step), step.number - 1
+    texts = [event.text for event in after]
+    if len(texts) > _MOST_EVENTS:
+        texts[_MOST_EVENTS - 1 :] = [f"and {len(texts) - _MOST_EVENTS + 1:,} more changes"]
+    chosen = [event for event in step.events if event.chosen]
+    moving = next((event for event in after if event.piles), None)
+    if not step.number:
+        yield Frame(decision, None, "The deal", moving.line if moving else None, texts, step.scene, step)
+    elif chosen and moving:
+        yield Frame(decision, step.seat, step.text, step.line, [], chosen[-1].scene, step)
+        yield Frame(decision, None, "Then", moving.line, texts, step.scene, step)
+    else:
+        yield Frame(decision, step.seat, step.text, step.line, texts, step.scene, step)
+
+
+def _tables(frames: Sequence[Frame]) -> dict[str, Any]:
+    """Each pile and cell that ever holds anything, and for each frame those that changed."""
+    places: dict[tuple[str, str], dict[str, Any]] = {}
+    latest: dict[int, object] = {}
+    changes = []
+    for frame in frames:
+        now = {}
+        for piece in (*frame.scene.piles, *frame.scene.cells):
+            if isinstance(piece, Pile):
+                held: Any = piece.size if piece.cards is None else [card.name for card in piece.cards]
+                kind, name = "pile", piece.title.partition("'s ")[2] or piece.title
+            else:
+                kind, name, held = "cell", piece.title.partition("'s ")[2] or piece.title, piece.value
+            if held:
+                place = {
+                    "id": len(places),
+                    "kind": kind,
+                    "name": name,
+                    "seat": piece.seat,
+                    "team": piece.team,
+                }
+                now[places.setdefault((kind, piece.title), place)["id"]] = held
+        changes.append({at: now.get(at) for at in sorted({*now, *latest}) if now.get(at) != latest.get(at)})
+        latest = now
+    return {"places": list(places.values()), "changes": changes}
+
+
+def _menu(replay: Replay, frame: Frame) -> list[tuple[str, str, bool]]:
+    """The mover's options: their words, its estimate of each, and whether it took that one."""
+    step = frame.step
+    if frame.seat is None or not 1 < (step.option_count or 0) <= _MOST_OPTIONS:
+        return []
+    estimates = replay.record.moves[frame.decision].estimates
+    return [
+        (text, _worth(estimates[at], frame.seat) if estimates else "", at == step.choice)
+        for at, text in enumerate(step.options)
+    ]
+
+
+def _worth(estimate: Estimate, seat: int) -> str:
+    if not estimate.rollouts:
+        return ""
+    if len(estimate.rank_sums) == 1:
+        return f"score {words.fixed(estimate.score_sum / estimate.rollouts, 1)}"
+    return f"rank {estimate.rank_sums[seat] / estimate.rollouts:.2f}"
+
+
+def _rule(lines: Sequence[str], line: int) -> str:
+    shown = [text.expandtabs(2) for text in lines[line - 1 : line - 1 + _RULE_LINES] if text.strip()]
+    indent = min((len(text) - len(text.lstrip()) for text in shown), default=0)
+    return "\n".join(text[indent : indent + _RULE_WIDTH] for text in shown)
+
+
+def _chart(replay: Replay) -> dict[str, Any] | None:
+    """A line for each seat in a box of 100 by 100: scaled rank, or the score in a game for one."""
+    seats, length, points = replay.record.game.seats, len(replay.record.moves), replay.history()
+    if not points:
+        return None
+    rows = [
+        (at, [total / one.rollouts for total in (one.rank_sums if seats > 1 else [one.score_sum])])
+        for at, one in points[:: -(-len(points) // _MOST_POINTS)]
+    ]
+    if end := replay.ranks if seats > 1 else replay.scores:
+        rows.append((length, list(end)))
+    values = [row[0] for _, row in rows]
+    top, bottom = (1, seats) if seats > 1 else (max(values), min(values))
+
+    def height(value: float) -> float:
+        return 100 * (value - top) / (bottom - top) if top != bottom else 50
+
+    return {
+        "lines": [
+            " ".join(f"{100 * at / length:.2f},{height(row[seat]):.1f}" for at, row in rows)
+            for seat in range(seats)
+        ],
+        "top": "1st" if seats > 1 else words.fixed(top, 1),
+        "bottom": words.ordinal(seats) if seats > 1 else words.fixed(bottom, 1),
+        "threshold": round(100 * (1 - threshold(seats)), 1) if seats > 1 else None,
+    }

@@ -1,0 +1,167 @@
+"""A recalled game, told from one seat's view or with all cards shown."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cardsim.engine import GameStopped, Random, State
+from cardsim.engine.chronicle import Chronicle, Step
+from cardsim.engine.moment import Estimate
+from cardsim.interpreter.control import ranks_of
+from cardsim.interpreter.streams import deal_key
+from cardsim.language.errors import UsageError
+from cardsim.language.limits import Cause
+from cardsim.runs.findings import FORFEITS
+from cardsim.runs.play import forfeit
+from cardsim.runs.recall import Recalled
+from cardsim.runs.telling import account, consequences
+
+ROLLOUTS = 10  # for a point of a lead history that no player recorded
+_MOST_POINTS = 200
+_MOST_BLANKS = 5  # points in a row without a finished rollout; rules that never end make each one slow
+
+
+class Point(NamedTuple):
+    decision: int
+    estimate: Estimate  # of the option chosen
+
+
+class Replay:
+    """`notes` are by decision. Only the first `most` decisions are told."""
+
+    def __init__(
+        self,
+        record: Recalled,
+        seat: int | None = None,
+        notes: Mapping[int, str] | None = None,
+        most: int | None = None,
+    ) -> None:
+        game = record.game
+        if seat is not None and seat not in range(game.seats):
+            raise UsageError(f"there is no seat {seat}; the seats are 0 to {game.seats - 1}")
+        self.record, self.seat = record, seat
+        self.chronicle = Chronicle(game, record.seed, record.deal, record.choices[:most])
+        self.is_cut = len(self.chronicle) <= len(record.moves)
+        self.notes = {
+            at: note
+            for at, note in (notes or {}).items()
+            if 0 <= at < len(record.moves) and seat in (None, record.moves[at].seat)
+        }
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return self.chronicle.steps(self.seat)
+
+    @property
+    def viewpoint(self) -> str:
+        return "all cards shown" if self.seat is None else f"as seat {self.seat} saw it"
+
+    @property
+    def scores(self) -> tuple[int, ...] | None:
+        return self.record.ending.scores if self.record.ending.cause is Cause.NONE else None
+
+    @property
+    def ranks(self) -> tuple[int, ...] | None:
+        return tuple(ranks_of(self.scores, higher_wins=self.record.game.higher_wins)) if self.scores else None
+
+    @property
+    def result(self) -> str:
+        """How it ended, in a sentence, or with the place of its fault."""
+        record, (cause, position, *_) = self.record, self.record.ending
+        if self.scores and self.ranks:
+            winners = [seat for seat, rank in enumerate(self.ranks) if rank == 1]
+            score = self.scores[winners[0]]
+            if len(self.ranks) == 1:
+                return f"The score is {score}."
+            if len(winners) == 1:
+                return f"Seat {winners[0]} ({record.players[winners[0]]}) wins with a score of {score}."
+            seats = f"{', '.join(map(str, winners[:-1]))} and {winners[-1]}"
+            return f"Seats {seats} share the win with a score of {score}."
+        if cause is Cause.LEFT:
+            return "The game was left unfinished."
+        if self.is_cut:
+            return f"The game stopped at line {position.line} ({cause.name.lower().replace('_', ' ')})."
+        if cause.is_forfeit:
+            seat = self.chronicle.state.seat
+            return str(forfeit(record.game, position, record.players[seat], seat, FORFEITS[cause]))
+        return str(self.chronicle.stopped)
+
+    @property
+    def has_estimates(self) -> bool:
+        return any(move.estimates for move in self.record.moves)
+
+    def history(self) -> list[Point]:
+        """The players' own estimates; or, if they recorded none, some made now from each mover's view."""
+        if self.has_estimates:
+            moves = enumerate(self.record.moves)
+            points = [Point(at, move.estimates[move.choice]) for at, move in moves if move.estimates]
+            return [point for point in points if point.estimate.rollouts]
+        points, blanks = [], 0
+        rng = Random(~deal_key(self.record.seed, self.record.deal))
+        every = -(-len(self.record.moves) // _MOST_POINTS)
+        for at, (state, move) in enumerate(self.record.walk()):
+            if at % every == 0 and blanks < _MOST_BLANKS:
+                estimate = _estimate(state, move.choice, rng)
+                blanks = 0 if estimate.rollouts else blanks + 1
+                points += [Point(at, estimate)] * bool(estimate.rollouts)
+        return points
+
+    def lines(self) -> list[str]:
+        record = self.record
+        again = ["Its moves were not kept, so it was played again. The result matches the record."]
+        return [
+            f"{record.experiment}: game {record.number} with seed {record.seed}, {self.viewpoint}",
+            "players: " + ", ".join(record.players),
+            *again * record.played_again,
+            *account(self.chronicle, self.seat, self.notes),
+            self.result,
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        record, (deal, *steps) = self.record, self.steps
+
+        def events(step: Step) -> list[dict[str, Any]]:
+            return [{"text": event.text, "line": event.line} for event in consequences(step)]
+
+        return {
+            "game": record.game.name,
+            "experiment": record.experiment,
+            "number": record.number,
+            "seed": record.seed,
+            "players": list(record.players),
+            "seat": self.seat,
+            "played_again": record.played_again,
+            "deal": events(deal),
+            "moves": [
+                {
+                    "seat": step.seat,
+                    "text": step.text,
+                    "line": step.line,
+                    "options": step.option_count,
+                    "choice": step.choice,
+                    "note": self.notes.get(at),
+                    "events": events(step),
+                }
+                for at, step in enumerate(steps)
+            ],
+            "cause": record.ending.cause.name.lower() if record.ending.cause else "finished",
+            "scores": self.scores and list(self.scores),
+            "ranks": self.ranks and list(self.ranks),
+            "result": self.result,
+        }
+
+
+def _estimate(state: State, choice: int, rng: Random) -> Estimate:
+    view, option = state.view(state.seat), state.options[choice]
+    estimate = Estimate(0, [0] * state.game.seats, 0)
+    for _ in range(ROLLOUTS):
+        world = view.sample(rng)
+        if option.key in world.moment.keys:
+            with suppress(GameStopped):
+                world.apply(option)
+                world.playout(rng)
+                estimate.add(world.scores[state.seat], world.ranks)
+    return estimate
