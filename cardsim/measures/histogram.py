@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import exp, sqrt
+from math import comb, exp, sqrt
 from statistics import NormalDist
 from typing import Any
 
@@ -59,7 +59,7 @@ class Histogram:
     @property
     def variance(self) -> float:
         """Of the sample. It needs two numbers."""
-        return float(self._about_mean(2) / (self.count - 1))
+        return float(self._about(Fraction(self.powers[1], self.count), 2) / (self.count - 1))
 
     def mean_estimate(self, if_empty: str) -> Value:
         """With Student's interval."""
@@ -77,17 +77,19 @@ class Histogram:
         if not sd or count < 5:
             return Value.of(sd, None if sd else (0, 0))
         z = NormalDist().inv_cdf(1 - ALPHA / 2)
-        kurtosis = count * self._about_mean(4) / self._about_mean(2) ** 2
+        trim = count / (2 * sqrt(count - 4))
+        kept = np.diff(np.cumsum(self.counts).clip(trim, count - trim), prepend=trim)
+        # The fourth moment is about a trimmed mean, as a skewed sample understates it about its own mean.
+        centre = Fraction(np.average(self.values, weights=kept) if kept.any() else self.mean)
+        kurtosis = count * self._about(centre, 4) / ((count - 1) * self.variance) ** 2
         widening = count / (count - z)
         reach = z * widening * sqrt((kurtosis - (count - 3) / count) / (count - 1))
         return Value.of(sd, (sd * sqrt(widening * exp(-reach)), sd * sqrt(widening * exp(reach))))
 
-    def _about_mean(self, power: int) -> Fraction:
-        count, first, second, third, fourth = self.powers
-        mean = Fraction(first, count)
-        if power == 2:
-            return second - mean * first
-        return fourth - 4 * mean * third + 6 * mean**2 * second - 3 * mean**3 * first
+    def _about(self, centre: Fraction, power: int) -> Fraction:
+        """The sum of a power of the numbers' distances from `centre`."""
+        terms = (comb(power, k) * self.powers[k] * (-centre) ** (power - k) for k in range(power + 1))
+        return sum(terms, Fraction())
 
 
 def student(freedom: float) -> float:

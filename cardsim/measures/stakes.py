@@ -44,7 +44,7 @@ class Weighed:
         )
         if not rollouts.all():
             usable = rollouts > 0
-            options = np.bincount(np.arange(len(rows)).repeat(options)[usable], minlength=len(rows))
+            options = np.add.reduceat(usable.astype(np.int32), np.cumsum(options) - options)
             rows, options = rows[options > 0], options[options > 0]
             rollouts, score_sums, rank_sums = rollouts[usable], score_sums[usable], rank_sums[usable]
         firsts = np.cumsum(options) - options

@@ -12,15 +12,20 @@ if TYPE_CHECKING:
 __all__ = ["rebuild_comparison", "write_comparison"]
 
 
-def write_comparison(comparison: Comparison, folder: str | PathLike[str]) -> Path:
-    """Write `index.html`, the games' pages, the figures and the CSV files; return the first's path."""
+def write_comparison(
+    comparison: Comparison, folder: str | PathLike[str], records: Path | None = None
+) -> Path:
+    """Write `index.html`, the games' pages, the figures and the CSV files; return the first's path.
+
+    `records` is the run's folder, if that is another.
+    """
     from cardsim.report.comparison_pages import comparison_files
     from cardsim.report.tables import comparison_tables, csv_text
 
     tables = comparison_tables(comparison)
     for name, rows in tables.items():
         _write(Path(folder, name), csv_text(rows))
-    for name, contents in comparison_files(comparison, list(tables)):
+    for name, contents in comparison_files(comparison, list(tables), records or Path(folder)):
         _write(Path(folder, name), contents)
     return Path(folder, "index.html")
 

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import matplotlib
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.collections import LineCollection, PolyCollection
@@ -51,19 +52,20 @@ class Picture(NamedTuple):
 
 
 @contextmanager
-def canvas(*, png: bool = True) -> Iterator[Canvas]:
-    """A canvas unaffected by the user's matplotlib settings, which it leaves as they were."""
+def house_style() -> Iterator[None]:
+    """Draw unaffected by the user's matplotlib settings, and leave them as they were."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         matplotlib.rcParams.update({k: v for k, v in matplotlib.rcParamsDefault.items() if k != "backend"})
         matplotlib.rcParams.update(_STYLE)
-        yield Canvas(png)
+        yield
 
 
 class Canvas:
     """Draws one figure after another, without matplotlib's axes: their ticks cost more than all the rest.
 
-    Positions are in the units of the data, or with `page=True` in points from the bottom left corner.
+    Use it within `house_style`. Positions are in the units of the data, or with `page=True` in points
+    from the bottom left corner.
     """
 
     def __init__(self, png: bool) -> None:
@@ -93,10 +95,14 @@ class Canvas:
         self.text(7, (bottom + top) / 2, up.label, ha="center", rotation=90, color=MUTED)
 
     def lines(self, lines: Any, *, page: bool = False, **style: Any) -> None:
+        if len(lines) > 1 and isinstance(style["color"], str) and "alpha" not in style:
+            # One path with gaps is far quicker. Faint lines stay apart, so that they darken where they meet.
+            lines = [np.vstack([part for line in lines for part in (line, (np.nan, np.nan))])]
         self._add(LineCollection(lines, joinstyle="round", **style), page)
 
     def areas(self, outlines: Any, *, page: bool = False, **style: Any) -> None:
-        self._add(PolyCollection(outlines, **{"linewidth": 0} | style), page)
+        style.setdefault("linewidth", 0)
+        self._add(PolyCollection(outlines, **style), page)
 
     def dots(self, x: Any, y: Any, *, page: bool = False, **style: Any) -> None:
         self._add(Line2D(x, y, linestyle="", marker="o", zorder=3, **style), page)
@@ -134,11 +140,7 @@ class Canvas:
         if self._agg:
             figure.set_dpi(PNG_DPI)
             self._agg.draw()  # type: ignore[no-untyped-call]
-            pixels = Image.frombuffer("RGBA", self._agg.get_width_height(), self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
-            # With a palette the file is a third of the size, and quicker to compress.
-            pixels.quantize(method=Image.Quantize.FASTOCTREE).save(
-                png, "PNG", compress_level=3, dpi=(PNG_DPI,) * 2
-            )
+            _save_png(self._agg.buffer_rgba(), png)  # type: ignore[no-untyped-call]
         figure.artists.clear()
         svg = text.getvalue()
         svg = re.sub(r'(?<= d=")[^"]*', lambda path: _FINE_DIGITS.sub("", path[0]), svg[svg.index("<svg") :])
@@ -154,3 +156,16 @@ class Scale(NamedTuple):
     high: float
     label: str
     ticks: dict[Any, str]
+
+
+def _save_png(rgba: Any, file: io.BytesIO) -> None:
+    """With a palette, which makes the file smaller and quicker to compress."""
+    height, width, _ = rgba.shape
+    image = Image.frombytes("RGB", (width, height), rgba, "raw", "RGBX").quantize(
+        method=Image.Quantize.FASTOCTREE
+    )
+    # The background would otherwise be the mean of all that is nearly white.
+    palette, corner = image.getpalette() or [], 3 * int(np.asarray(image)[0, 0])
+    palette[corner : corner + 3] = 255, 255, 255
+    image.putpalette(palette)
+    image.save(file, "PNG", compress_level=3, dpi=(PNG_DPI, PNG_DPI))

@@ -189,7 +189,7 @@ def _columns(values: Sequence[Value]) -> Floats:
     return np.array([(value.value, value.low, value.high) for value in values], float).T
 
 
-def _bars(lefts: Floats, rights: Floats, heights: Floats) -> list[list[tuple[float, float]]]:
+def _bars(lefts: Any, rights: Any, heights: Floats) -> list[list[tuple[float, float]]]:
     return [[(a, 0), (a, y), (b, y), (b, 0)] for a, b, y in zip(lefts, rights, heights, strict=True) if y]
 
 

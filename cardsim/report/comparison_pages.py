@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim._version import __version__
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.records.manifest import folder_name
 from cardsim.report import words
-from cardsim.report.canvas import Canvas, canvas
+from cardsim.report.canvas import Canvas, house_style
 from cardsim.report.findings import FEWEST_GAMES, Finding, findings
+from cardsim.report.notable import notable_games
 from cardsim.report.page import _templates
 from cardsim.report.plates import Plate, plates
 from cardsim.report.preface import Preface, preface
@@ -58,10 +60,15 @@ class Sheet(NamedTuple):
         return tallies
 
 
-def comparison_files(comparison: Comparison, tables: Sequence[str]) -> Iterator[tuple[str, str | bytes]]:
+def comparison_files(
+    comparison: Comparison, tables: Sequence[str], records: Path
+) -> Iterator[tuple[str, str | bytes]]:
     """Each page and figure with its path, and last `index.html`. A page needs no other file to show."""
     shared, environment = _shared(comparison, png=True), _templates()
+    replays = shared["replays"] = {}
     for sheet in shared["sheets"]:
+        replays[sheet.stem] = list(notable_games(comparison, sheet.game, sheet.stem, records))
+        yield from ((each.path, each.page) for each in replays[sheet.stem] if each.page)
         for plate in sheet.drawn.values():
             yield f"figures/{sheet.stem}-{plate.name}.svg", plate.picture.svg
             yield f"figures/{sheet.stem}-{plate.name}.png", plate.picture.png
@@ -75,7 +82,8 @@ def notebook_cell(comparison: Comparison) -> str:
 
 def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:
     games = comparison.games
-    with canvas(png=png) as board:
+    with house_style():
+        board = Canvas(png)
         sheets = [Sheet.of(number, game, board) for number, game in enumerate(games, 1)]
     values = [value for game in games for value in game.measures.values()]
     return {

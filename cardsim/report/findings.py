@@ -61,8 +61,8 @@ def _skill(game: Profile) -> Iterator[Finding]:
     low, high = surely(gain)
     evidence = (
         f"Among random players, a thinking one takes {stated(win_share(game.lone.wins), 'share')} of the "
-        f"wins; an even share is {percent(1 / game.seats)}. It climbs {stated(gain, 'share')} of the way from "
-        "their average place to first."
+        f"wins; an even share is {percent(1 / game.seats)}. It climbs {stated(gain, 'share')} of the way "
+        "from their average place to first."
     )
     if low > 0:
         size = " for a lot" if low > 0.5 else " for a little" if high < 0.25 else ""
@@ -100,7 +100,7 @@ def _lead(game: Profile) -> Iterator[Finding]:
     if low > 0.5:
         yield Finding("Winners lead for most of the game", evidence, "leads")
     elif high < 0.5:
-        yield Finding("The result stays open for long", evidence, "leads")
+        yield Finding("The result stays open for much of the game", evidence, "leads")
 
 
 def _endings(game: Profile) -> Iterator[Finding]:

@@ -10,17 +10,13 @@ import jinja2
 from markupsafe import Markup
 
 from cardsim.report import words
-from cardsim.report.preface import Preface, preface
+from cardsim.report.preface import preface
 from cardsim.studies.profile import Profile
-
-
-def _preface(game: Profile) -> Preface:
-    return preface(game.name, game.game.rules.source.text)
 
 
 def _heading(game: Profile) -> str:
     """The game's label, with its name as the rules spell it."""
-    return game.label.replace(game.name, _preface(game).title, 1)
+    return game.label.replace(game.name, preface(game.name, game.game.rules.source.text).title, 1)
 
 
 def _templates() -> jinja2.Environment:
@@ -34,7 +30,6 @@ def _templates() -> jinja2.Environment:
     environment.filters.update(
         counted=words.counted,
         heading=_heading,
-        preface=_preface,
         file_name=lambda path: PurePath(path).name,
         fixed=words.fixed,
         interval=words.interval,

@@ -51,7 +51,7 @@ def interval(value: Value, decimals: int = 2) -> str:
 
 
 def measured(value: Value, form: str = "number") -> tuple[str, str]:
-    """A defined value and its interval, with the decimals that the interval earns. A `share` is in percent."""
+    """A value and its interval, with the decimals that the interval earns. A `share` is in percent."""
     assert value.value is not None
     factor, unit, most = (100, "%", 2) if form == "share" else (1, "", 5)
     if value.low is None or value.high is None or value.low == value.high:

@@ -75,10 +75,11 @@ def figures_of(game: Profile) -> dict[str, Any]:
 
 
 def store() -> None:
+    sources = made_from()
     comparison = compare([load(path) for path in bundled_games().values()], count=GAMES, seed=SEED)
     # A line for each game keeps the differences between two versions of the file readable.
     figures = ",\n".join(f'  "{game.name}": {json.dumps(figures_of(game))}' for game in comparison.games)
-    method = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in made_from().items())
+    method = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in sources.items())
     text = f'{{"version": {FORMAT_VERSION},\n "made_from": {{\n{method}}},\n "figures": {{\n{figures}}}}}\n'
     FILE.write_text(text, encoding="ascii")
 

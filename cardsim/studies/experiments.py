@@ -122,6 +122,8 @@ def _ladder(name: str) -> list[Player]:
     if head not in BUDGETS:
         raise UsageError(f"the skill trace doubles the search of {' or '.join(BUDGETS)}, not of {name}")
     budget, least = BUDGETS[head]
+    if any(setting.startswith("playouts=") for setting in settings):
+        budget, least = "playouts", 8
     others = [setting for setting in settings if setting.partition("=")[0] != budget]
     return [
         parse_player(":".join([head, *others, f"{budget}={least << level}"])) for level in range(LEVELS + 1)

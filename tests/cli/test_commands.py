@@ -122,7 +122,7 @@ def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(run, tmp_p
     (folder,) = (tmp_path / "results").iterdir()
     assert status == 0 and (folder / "index.html").is_file() and folder.name in output
     expected = cardsim.compare([FERRY], games=20, seed=1, convention="blog")
-    assert f"{expected.table.drama.iloc[0]:.2f}" in output.splitlines()[1]
+    assert f"{expected.table.drama.iloc[0]:.3f}" in output.splitlines()[1]
     _, output, _ = run("compare", FERRY, "--games", 20, "--convention", "blog", "--out", folder, "--json")
     assert json.loads(output)["games"] == expected.to_json()["games"]
 

@@ -6,14 +6,17 @@ from xml.etree import ElementTree
 
 import matplotlib
 import pytest
+from matplotlib.image import imread
 from studies.odd_games import KINDS, odd_game
 
 from cardsim import __version__
 from cardsim.language.errors import CardsimError
-from cardsim.measures.catalogue import MEASURES
+from cardsim.measures.catalogue import FURTHER, MEASURES
+from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value
 from cardsim.report import words, write_comparison
 from cardsim.report.preface import preface
+from cardsim.studies.bundled import library
 from cardsim.studies.comparison import compare
 
 
@@ -46,8 +49,8 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
-def section(kind):
-    return f"game-{list(KINDS).index(kind) + 1}"
+def game_page(report, kind):
+    return Page(report.with_name(f"{list(KINDS).index(kind) + 1:02}-{kind}.html"))
 
 
 @pytest.fixture(scope="module")
@@ -75,59 +78,90 @@ def test_every_value_is_shown_with_its_interval_or_its_reason(comparison, page):
     assert all(measure.meaning in page.text["measures"] for measure in MEASURES)
 
 
-def test_only_a_game_clear_of_the_others_is_singled_out(comparison, page, tmp_path):
-    assert "Highest: solo Lowest: crowd" in page.text["measures"]
-    twins = replace(comparison, games=(comparison.games[0], replace(comparison.games[0], label="twin")))
-    assert Page(write_comparison(twins, tmp_path)).text["measures"].count("No game stands clear") == 7
+def test_a_games_page_has_every_measure(comparison, report):
+    for game in comparison.games:
+        numbers = game_page(report, game.name).text["numbers"]
+        for measure in FURTHER[:-1]:
+            value = game.further[measure.name]
+            assert (
+                value.reason or " ".join([measure.title, "".join(words.measured(value, measure.form))])
+            ) in numbers
+        assert "--skill-trace" in numbers or game.seats == 1 or not game.lone
 
 
-def test_it_says_how_it_was_made(page):
-    assert all(fact in page.text[""] for fact in ("4321", __version__, "default", "mc:memory=seen"))
-    assert "It remembers:" in page.text["method"]
-    assert "plain.rcy with DEALT=2" in page.text[section("plain")]
+def test_each_game_has_its_place_among_the_bundled_ones(comparison, page):
+    ticks = [attributes["title"] for tag, attributes in page.tags if tag == "i" and "title" in attributes]
+    assert len(ticks) == sum(len(game.measures) for game in library().games)
+    dots = [attributes for tag, attributes in page.tags if tag == "b" and "style" in attributes]
+    assert len(dots) == sum(
+        value.value is not None for game in comparison.games for value in game.measures.values()
+    )
 
 
-def test_a_figure_is_drawn_or_its_absence_explained(page):
-    drawn = {kind: len(page.figures[section(kind)]) for kind in KINDS}
-    assert drawn == dict.fromkeys(KINDS, 4) | {"solo": 1, "automatic": 1, "endless": 0}
-    assert all(("Not drawn" in page.text[section(kind)]) == (count < 4) for kind, count in drawn.items())
+def test_it_says_how_it_was_made(report, page):
+    for each in page, game_page(report, "plain"):
+        assert all(fact in each.text[""] for fact in ("4321", __version__, "default", DEFAULT.player))
+    assert "It remembers" in page.text["method"]
+    assert "plain.rcy with DEALT=2" in game_page(report, "plain").text["played"]
 
 
-def test_nothing_of_one_figure_is_left_in_the_next(page):
+def test_a_figure_is_drawn_or_its_absence_explained(report):
+    pages = {kind: game_page(report, kind) for kind in KINDS}
+    drawn = {kind: len(page.figures["figures"]) for kind, page in pages.items()}
+    assert drawn == dict.fromkeys(KINDS, 8) | {"solo": 5, "automatic": 4, "tied": 7, "endless": 0}
+    assert all(("Not drawn" in pages[kind].text["figures"]) == (count < 8) for kind, count in drawn.items())
+
+
+def test_each_figure_is_saved_twice(report):
+    saved = sorted(report.parent.glob("figures/01-plain-*.svg"))
+    shown = game_page(report, "plain").figures["figures"]
+    assert {*map(ElementTree.tostring, shown)} == {
+        ElementTree.tostring(ElementTree.parse(f).getroot()) for f in saved
+    }
+    for path in saved:
+        pixels = imread(path.with_suffix(".png"))
+        assert (pixels[0, 0] == 1).all()
+        assert pixels.shape[:2] == (600, 961) and 0.01 < (pixels[..., :3] < 0.8).mean() < 0.5
+
+
+def test_nothing_of_one_figure_is_left_in_the_next(report):
     def labels(figure):
         return {text.text for text in figure.iter("{http://www.w3.org/2000/svg}text")}
 
-    histories, trend, seats, options = map(labels, page.figures[section("tied")])
+    _, seats, histories, trend, options, *_ = map(labels, game_page(report, "tied").figures["figures"])
     assert "threshold" in histories - trend - seats - options
     assert {"2nd", "50.0%"} <= seats - options
     assert not any("16th" in found or "3rd" in found for found in (trend, seats))
 
 
-def test_trouble_is_shown(comparison, page):
+def test_trouble_is_shown(comparison, report, page):
+    def opening(kind):
+        return game_page(report, kind).text["findings"]
+
     fragile = comparison.games[list(KINDS).index("fragile")].tally
     assert f"fragile: 0 unfinished and {fragile.failed} failed" in page.text["summary"]
-    assert "division by zero" in page.text[section("fragile")]
-    assert (
-        f"{fragile.failed_rollouts:,} of {fragile.rollouts:,} rollouts failed"
-        in page.text[section("fragile")]
-    )
-    assert "100 games unfinished" in page.text[section("endless")]
-    assert "--limit decisions=N" in page.text[section("endless")]
-    assert "all players tied" in page.text[section("tied")]
-    assert "in 2 teams" in page.text[section("partners")]
+    assert "division by zero" in opening("fragile")
+    assert f"{fragile.failed_rollouts:,} of {fragile.rollouts:,} rollouts failed" in opening("fragile")
+    assert "100 games unfinished" in opening("endless") and "--limit decisions=N" in opening("endless")
+    assert "all players tied" in opening("tied")
+    assert "in 2 teams" in game_page(report, "partners").text[""]
 
 
-def test_it_needs_nothing_else_and_every_link_leads_somewhere(report, page):
-    anchors = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
-    assert len(set(anchors)) == len(anchors)
-    for _, attributes in page.tags:
-        target = attributes.get("href") or attributes.get("src") or "data:"
-        assert target.startswith("data:") or target[1:] in anchors or (report.parent / target).is_file()
+def test_it_needs_nothing_else_and_every_link_leads_somewhere(report):
+    pages = {path.name: Page(path) for path in report.parent.glob("*.html")}
+    anchors = {name: [each["id"] for _, each in page.tags if "id" in each] for name, page in pages.items()}
+    for name, page in pages.items():
+        assert len(set(anchors[name])) == len(anchors[name])
+        for _, attributes in page.tags:
+            assert attributes.get("src", "data:").startswith("data:")
+            if not (target := attributes.get("href", "data:")).startswith("data:"):
+                file, _, anchor = target.partition("#")
+                assert anchor in anchors[file or name] if anchor else (report.parent / file).is_file()
 
 
 def test_the_csv_files_hold_the_same_numbers(comparison, report):
     for game, row in zip(comparison.games, rows(report.parent / "measures.csv"), strict=True):
-        for name, value in game.measures.items():
+        for name, value in game.values.items():
             cells = [float(cell) if (cell := row[name + end]) else None for end in ("", "_low", "_high")]
             assert cells == [value.value, value.low, value.high]
     options = [row["mean_options"] for row in rows(report.parent / "options.csv") if row["game"] == "plain"]
@@ -139,11 +173,13 @@ def test_text_from_a_game_stays_text(tmp_path):
     name, comment = "=SUM(1,2) <b id='x'> $\\frac$ {{ 7 }} é", "<script>alert(1)</script> & {{ 7 * 7 }}"
     comparison = compare([odd_game(tmp_path, "plain", comment=f";; {comment}")], count=3, seed=1)
     comparison = replace(comparison, games=(replace(comparison.games[0], label=name),))
-    page = Page(write_comparison(comparison, tmp_path))
-    assert name in page.text["game-1"] and comment in page.text["game-1"]
-    assert not [tag for tag, attributes in page.tags if tag == "script" or attributes.get("id") == "x"]
+    write_comparison(comparison, tmp_path)
+    for path, scripts in zip(sorted(tmp_path.glob("*.html")), (0, 1), strict=True):
+        page = Page(path)
+        assert name in " ".join(page.text.values()) and comment in " ".join(page.text.values())
+        assert sum(tag == "script" or attributes.get("id") == "x" for tag, attributes in page.tags) == scripts
     files = list(tmp_path.glob("*.csv"))
-    assert len(files) == 5
+    assert len(files) == 7
     assert {row["game"] for file in files for row in rows(file)} == {"'" + name}
 
 

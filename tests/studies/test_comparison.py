@@ -76,6 +76,7 @@ def test_the_table_and_the_json_agree(tmp_path):
     table = pickle.loads(pickle.dumps(comparison)).table
     assert (ferry["name"], ferry["seats"]) == ("Ferry3", 3)
     assert table.seats.to_dict() == {"Ferry3": 3, "solo": 1}
+    assert ferry["measures"].pop("skill_trace") is None
     for name, value in ferry["measures"].items():
         assert table.loc["Ferry3", [name, f"{name}_low", f"{name}_high"]].tolist() == list(value.values())
         assert value["low"] <= value["value"] <= value["high"]
