@@ -124,4 +124,4 @@ class Moment(ABC):
 
     @abstractmethod
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> Sequence[Any]:
-        """Each seat's mind, and the onlooker's, at this moment, which these options lead to from the start."""
+        """The minds of the seats and the onlooker, once these options have led here from the start."""

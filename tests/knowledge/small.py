@@ -111,6 +111,10 @@ STORIES = {
     "a pile is turned over": story(
         f"(do ({show(STOCK)} (repeat all (move (top {STOCK}) (top {BOX})))))", after=reads_order(BOX)
     ),
+    "a packet is dealt": story(
+        f"""(do ({move(STOCK, SHOWN)} (move (top {SHOWN}) (bottom {STOCK}))
+                 (repeat all (move (top (top 2 {STOCK})) (top {OTHER})))))"""
+    ),
     "a hand is passed whole": story(
         f"(do ({show(OTHER)} {move(STOCK, OTHER)} (repeat all (move (top {OTHER}) (top {BOX})))))"
     ),

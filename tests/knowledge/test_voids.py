@@ -1,6 +1,7 @@
 """With `infer`, nobody is dealt a suit that they failed to follow. Only this test knows what a suit is."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from knowledge.support import PLAYABLE, moments, pile_named, slots_of
@@ -83,6 +84,26 @@ def test_public_games(public, name):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_games(name):
     assert_voids_are_kept(read_rules(name))
+
+
+@pytest.mark.parametrize("name", ["2019/PageOne.gdl", "2025/PageOne3.rcy"])
+def test_a_player_who_draws_rather_than_follow_had_no_joker_and_none_of_the_suit(public, name):
+    rules, checked = read_rules(public / name), 0
+    course = list(moments(Game(rules, engine="interpreter"), 1, 120))
+    for before, after in pairwise(course):
+        piles, hand = before.table().piles, pile_named(rules, "HAND", before.seat)
+        if len(after.table().piles.get(hand, ())) == len(piles[hand]) + 1:
+            led = before.table().cells.get((Place("game", "str", "LEAD"), 0))
+            led = led or rules.cards[piles[pile_named(rules, "LEAD")][-1]].attributes.get("SUIT", "")
+            mind = after.mind((before.seat + 1) % rules.seats, Memory.INFER)
+            playable = mind.hidden & sum(
+                1 << number
+                for number, card in enumerate(rules.cards)
+                if card.attributes["RANK"] == "JOKER" or card.attributes.get("SUIT") == led
+            )
+            assert sum(bool(mind.may_be[slot] & playable) for slot in slots_of(mind, hand)) <= 1
+            checked += 1
+    assert checked > 5
 
 
 def test_seen_infers_nothing():

@@ -68,7 +68,7 @@ class Watched(Control):
         if lift.cards.type is t.Type.CARD:
             yield self.present_card(lift.cards, action).number
             return
-        cards = self.contents(self.pile(lift.cards)) if lift.as_it_lies else self.cards(lift.cards)
+        cards = self.unsorted(lift.cards) if lift.as_it_lies else self.cards(lift.cards)
         with self.listed(cards, lift.cards).each(downward=lift.top_first) as card:
             yield card
 

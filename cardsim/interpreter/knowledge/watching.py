@@ -83,8 +83,11 @@ class _Watcher(Actor):
         for lift in lifts:
             if lift.cards.type is t.Type.CARD:
                 cards: Sequence[int] = [self.card(lift.cards, lift.cards, "move")]
+            elif lift.as_it_lies:
+                value = self.value(lift.cards)
+                cards = self.contents(value) if lift.cards.type is t.Type.PILE else value
             else:
-                cards = self.contents(self.value(lift.cards)) if lift.as_it_lies else self.cards(lift.cards)
+                cards = self.cards(lift.cards)
             yield from ((lift, card) for card in (reversed(cards) if lift.top_first else cards))
         self.chance, self.meter.left = chance, steps
 

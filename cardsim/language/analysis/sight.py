@@ -28,7 +28,7 @@ class Lift(NamedTuple):
     lands: int
     face_up: bool  # everyone sees the faces, whatever the piles
     top_first: bool = True
-    as_it_lies: bool = False  # a pile goes in its own order, even where the rules do not read that
+    as_it_lies: bool = False  # the cards go in their own order, even where the rules do not read that
 
 
 class Sight:
@@ -43,6 +43,8 @@ class Sight:
                 return [Lift(action.card, self._place(action.card), SHOWS, self._is_noted(action.card))]
             case t.Remember():
                 return [Lift(action.card, self._place(action.card), self._place(action.card), True)]
+            case t.MoveAll(source=t.CardAt(cards=t.Slice() as cards)) if cards not in facts.order.cards:
+                return [Lift(cards, self._place(cards), UNKNOWN, self._is_noted(cards), as_it_lies=True)]
             case t.MoveAll(source=t.CardAt(cards=cards, at=end)):
                 is_whole = cards.type is t.Type.PILE and not facts.places.is_memory(cards)
                 leaves = self._place(cards) if cards in facts.order.cards else ANY if is_whole else UNKNOWN
