@@ -21,7 +21,7 @@ OFFLINE = "--disable-quic --disable-background-networking --disable-component-up
 os.chdir(Path(__file__).resolve().parents[1])
 chromium = shutil.which("chromium") or sys.exit("there is no chromium on the PATH")
 shutil.rmtree(FOLDER, ignore_errors=True)
-cardsim.compare(GAMES, games=200, seed=1, workers=1, out=FOLDER)
+cardsim.compare(GAMES, games=150, seed=1, workers=1, out=FOLDER)
 (FOLDER / ".lock").unlink(missing_ok=True)
 
 picture = Image.new("RGB", (2 * WIDTH + GAP, HEIGHT), "white")
