@@ -75,7 +75,7 @@ def rebuild_coverage(folder: Path) -> Path:
 def _differences(result: sweep.Sweep, folder: Path, more: Tables | None = None) -> dict[str, Any]:
     detailed = len(result.variants) <= MOST_DETAILED
     if detailed:
-        write_comparison(result, folder / DETAILS)
+        write_comparison(result, folder / DETAILS, folder)
     tables: Tables = {
         **(more or {}),
         "differences.csv": [sweep.DIFFERENCE_COLUMNS, *result.difference_rows()],

@@ -1,0 +1,75 @@
+"""The workbench's pages, and its page of the manual."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from workbench.bench import FERRY, HERE, command
+
+import cardsim
+
+MANUAL = (HERE.parents[1] / "docs" / "workbench.md").read_text(encoding="utf-8")
+
+
+def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+    shutil.copy(FERRY, "ferry.rcy")
+    shutil.copy(FERRY, "ferry-new.rcy")
+    lines = re.findall(r"^cardsim (.*)", MANUAL.replace("\\\n", ""), re.MULTILINE)
+    output = "".join(command(capsys, *shlex.split(line, comments=True)) for line in lines)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)), {})
+    assert "{'LIMIT': 4}" in capsys.readouterr().out
+    shown = "".join(re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)).splitlines()
+    # The figures move with the players and the bundled rules, and are tested against exact answers elsewhere.
+    figures = re.compile(r" *[0-9][0-9,.]*")
+    assert shown and [line for line in shown if figures.sub("#", line) not in figures.sub("#", output)] == []
+
+
+@pytest.mark.parametrize("kind", ["sweep", "balance", "coverage"])
+def test_runs_stored_in_format_1_still_open(kind, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+    shutil.unpack_archive(HERE / "format-1.zip", tmp_path)
+    command(capsys, "report", tmp_path / kind)
+    tables = list((tmp_path / kind).glob("*.expected"))
+    assert tables and all(table.with_suffix("").read_bytes() == table.read_bytes() for table in tables)
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    game = folder / "=1+'i'&amp;{{7}}.rcy"
+    game.write_text(";; <script>alert(1)</script><img src=x>\n" + FERRY.read_text())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+        cardsim.compare(game, baseline=FERRY, games=20, seed=1, out=folder / "sweep")
+        cardsim.balance(
+            game, {"LIMIT": "4..6"}, ["fairness>.6", "order=max"], games=20, seed=1, out=folder / "balance"
+        )
+        cardsim.coverage(game, games=20, seed=1, out=folder / "coverage")
+    return [folder / name / "index.html" for name in ("sweep", "balance", "coverage")]
+
+
+def test_text_stays_text(pages):
+    for page in pages:
+        text = page.read_text(encoding="utf-8")
+        assert "=1+&#39;i&#39;&amp;amp;{{7}}" in text and "<script" not in text and "<img src=x" not in text
+    assert "&lt;script&gt;" in pages[2].read_text(encoding="utf-8")
+    assert "\n'=1+" in pages[0].with_name("differences.csv").read_text(encoding="utf-8")
+
+
+def test_pages_fit_a_phone(pages):
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        tab = driver.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 360, "height": 700}
+        )
+        for page in pages:
+            tab.goto(page.as_uri())
+            assert tab.evaluate("document.documentElement.scrollWidth") == 360
+            assert tab.evaluate("[...document.images].every(image => image.naturalWidth)")
+            links = tab.eval_on_selector_all("a[href^='#']", "links => links.map(link => link.hash)")
+            assert all(tab.query_selector(link) for link in links)

@@ -1,0 +1,106 @@
+"""Paired intervals, against SciPy, exact answers and their own stated error rates."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+from workbench.bench import FERRY, FERRY_FAIRNESS
+
+import cardsim
+from cardsim.measures.holdings import NOBODY, Holdings
+from cardsim.measures.intervals import Mean
+from cardsim.measures.paired import Reading, difference
+from cardsim.studies.evidence import play
+from cardsim.studies.quantities import estimate, readings
+from cardsim.studies.variants import original, variant_of
+
+
+def reading(values, deals=None):
+    values = np.asarray(values, float)
+    return Reading.of(Mean.of(np.arange(len(values)) if deals is None else deals, values))
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.integers(0, 2**32), st.integers(20, 1009), st.integers(1, 200))
+def test_it_is_the_paired_t_interval(seed, games, among):
+    before, noise = np.random.default_rng(seed).normal(size=(2, games))
+    after = before + 0.1 * noise + 0.02
+    expected = stats.ttest_rel(after, before).confidence_interval(1 - 0.05 / among)
+    found = difference(reading(before), reading(after), among)
+    assert (found.change.low, found.change.high) == pytest.approx(expected, abs=1e-8)
+    assert (found.verdict == "real") == (expected.low > 0 or expected.high < 0)
+
+
+def test_deals_stay_paired_when_one_side_lacks_some():
+    luck, deals = np.random.default_rng(1).normal(size=500), np.arange(500)
+    found = difference(reading(luck), reading(luck[1:] + 0.05, deals[1:]))
+    assert found.verdict == "real" and found.change.high - found.change.low < 0.02
+
+
+def test_verdicts_without_spread():
+    assert difference(reading(range(30)), reading(range(30))).verdict == "same"
+    assert difference(reading([9] * 30), reading([8] * 30)).verdict == "real"
+    few = difference(reading([0] * 3), reading([1] * 3))
+    assert (few.verdict, few.change.value, few.change.low) == ("unknown", 1, None)
+
+
+def test_a_few_wins_in_a_row_prove_no_certainty():
+    value = estimate("order", reading([1] * 20))
+    assert value.low < 0.9 and value.high == 1
+
+
+def test_the_lowest_of_many_level_pieces_raises_no_false_alarms():
+    """Noise pulls the lowest of eight well below the lowest of two, though all are truly 0."""
+    rng = np.random.default_rng(2)
+
+    def lowest(pieces):
+        return Reading.lowest([reading(row) for row in rng.normal(size=(pieces, 100))])
+
+    alarms = sum(difference(lowest(2), lowest(8)).verdict == "real" for _ in range(300))
+    assert alarms <= 0.05 * 300
+
+
+def test_rare_cards_raise_no_false_alarms():
+    rng, games, alarms = np.random.default_rng(3), 200, 0
+    for _ in range(40):
+        holders = rng.permuted(np.tile([*range(6), *[NOBODY] * 34], (games, 1)), axis=1)
+        ranks = rng.permuted(np.tile(np.arange(1, 7), (games, 1)), axis=1)
+        effects = Holdings.of(np.arange(games), ranks, holders, {str(n): [n] for n in range(40)}).effects()
+        alarms += any(one.effect.verdict == "real" for one in effects)
+    assert alarms <= stats.binom.ppf(0.99, 40, 0.05)
+
+
+@pytest.fixture(scope="module")
+def ferries():
+    """Ferry's readings on each of many seeds: with a limit of 5, and for some seeds with one of 4 too."""
+    base = original(cardsim.load(FERRY), "default", None)
+    both = [base, variant_of(base, {"LIMIT": 4})]
+    return [
+        [
+            readings(each.means, 3, base.convention)
+            for each in play(both[: 1 + (seed < 40)], 60, seed, {}, workers=1)
+        ]
+        for seed in range(240)
+    ]
+
+
+def test_a_game_against_itself_on_fresh_seeds_raises_alarms_as_stated(ferries):
+    pairs = [(one[0], other[0]) for one, other in zip(ferries[::2], ferries[1::2], strict=True)]
+    noisy = [name for name, read in pairs[0][0].items() if np.abs(read.pulls).max() > 1e-9]
+    assert len(noisy) == 8
+
+    def alarms(among):
+        return np.array([[difference(a[m], b[m], among).verdict == "real" for m in noisy] for a, b in pairs])
+
+    assert alarms(len(noisy)).any(axis=1).sum() <= stats.binom.ppf(0.99, len(pairs), 0.05)
+    # Without the allowance each measure errs once in twenty, so the intervals are not merely wide.
+    alone = alarms(1)
+    assert 0.025 < alone.mean() < 0.075 and alone.any(axis=1).mean() > 0.15
+
+
+def test_intervals_on_the_same_deals_hold_the_exact_change(ferries):
+    found = [difference(five["fairness"], four["fairness"]) for five, four in ferries[:40]]
+    exact = FERRY_FAIRNESS[4] - FERRY_FAIRNESS[5]
+    assert sum(not one.change.low <= exact <= one.change.high for one in found) <= 0.05 * len(found)
+    assert all(one.verdict == "real" for one in found)
