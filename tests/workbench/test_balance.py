@@ -114,6 +114,13 @@ def test_a_stored_search_resumes_and_rebuilds(tmp_path, capsys, monkeypatch):
     assert "different run" in command(capsys, *arguments, "--target", "order=max", status=2)
 
 
+def test_the_full_report_replays_the_pick(tmp_path):
+    cardsim.balance(FERRY, {"LIMIT": "4,5"}, games=20, seed=1, out=tmp_path)
+    assert 'href="details/index.html"' in (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert (tmp_path / "details" / "index.html").exists()
+    assert list(tmp_path.glob("details/replays/02-limit-4-*.html"))
+
+
 def test_when_nothing_can_be_picked():
     with pytest.raises(cardsim.CardsimError, match="with seats=5, 20 of 20 games met a fault"):
         cardsim.balance(HIGH_CARD, {"seats": [5]}, **UNCOMPILED)

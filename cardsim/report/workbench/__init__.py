@@ -24,7 +24,7 @@ Tables = Mapping[str, Iterable[Sequence[object]]]
 
 
 def write_sweep(result: sweep.Sweep, folder: Path) -> Path:
-    return _publish(folder, "sweep.html", result.outcomes, **_differences(result, folder))
+    return _publish(folder, "sweep.html", result.outcomes, **_differences(result, folder, folder, {}))
 
 
 def write_balance(result: balance.Balance, folder: Path) -> Path:
@@ -32,7 +32,9 @@ def write_balance(result: balance.Balance, folder: Path) -> Path:
         folder,
         "balance.html",
         result.confirmation.outcomes,
-        **_differences(result.confirmation, folder, {"candidates.csv": result.candidate_rows()}),
+        **_differences(
+            result.confirmation, folder, folder / balance.PICK, {"candidates.csv": result.candidate_rows()}
+        ),
         balance=result,
         confirmed=trade_offs.confirmed(result),
         entries=trade_offs.entries(result),
@@ -72,12 +74,12 @@ def rebuild_coverage(folder: Path) -> Path:
     return write_coverage(coverage.reopen(folder), folder)
 
 
-def _differences(result: sweep.Sweep, folder: Path, more: Tables | None = None) -> dict[str, Any]:
+def _differences(result: sweep.Sweep, folder: Path, records: Path, more: Tables) -> dict[str, Any]:
     detailed = len(result.variants) <= MOST_DETAILED
     if detailed:
-        write_comparison(result, folder / DETAILS, folder)
+        write_comparison(result, folder / DETAILS, records)
     tables: Tables = {
-        **(more or {}),
+        **more,
         "differences.csv": [sweep.DIFFERENCE_COLUMNS, *result.difference_rows()],
         "measures.csv": comparison_tables(result)["measures.csv"],
     }
