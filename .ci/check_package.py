@@ -23,7 +23,8 @@ with tempfile.TemporaryDirectory() as scratch:
     main_job = "cardsim.compare(['hearts', 'agram'], games=5, out='report')"
     program = f"import os, cardsim; assert os.path.samefile(cardsim.__path__[0], 'cardsim'); {main_job}"
     subprocess.run([sys.executable, "-c", program], cwd=scratch, check=True)
-    for needed in "report/index.html", "cardsim/py.typed", "cardsim/cli/template.rcy":
+    table = [path.relative_to(PROJECT) for path in (PROJECT / "cardsim/table/static").iterdir()]
+    for needed in "report/index.html", "cardsim/py.typed", "cardsim/cli/template.rcy", *table:
         if not Path(scratch, needed).is_file():
             sys.exit(f"the wheel lacks, or failed to make, {needed}")
 print("The wheel runs a comparison.")

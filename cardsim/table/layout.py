@@ -21,7 +21,7 @@ _TRIAL_DECISIONS = 100
 _LARGEST_PLAY = 4  # cards in a pile that counts as played to the middle
 _LARGEST_GRID = 64
 
-Style = Literal["hand", "played", "pile", "grid", "row"]
+Style = Literal["hand", "played", "pile", "grid", "row", "noted"]
 
 
 class Area(NamedTuple):
@@ -126,6 +126,8 @@ class Layout:
         return groups
 
     def _style(self, place: Place) -> Style:
+        if place.kind == "mem":
+            return "noted"
         if self._facts.piles.families[place].indexes != [0]:
             is_small = self._largest[place] == 1 and len(self._used[place]) <= _LARGEST_GRID
             return "grid" if is_small else "row"
@@ -137,8 +139,6 @@ class Layout:
         return "pile"
 
     def _stays(self, place: Place, style: Style) -> bool:
-        if place.kind == "mem":
-            return False
         if place.owner == "game" and style == "pile":
             return place in self._choosable or place in self._played_to
         return style in ("grid", "played") or (style == "row" and place.owner == "game")

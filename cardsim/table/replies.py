@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import takewhile
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from cardsim.engine import Card, Game, Option
 from cardsim.engine.events import Scene
 from cardsim.table import advice
 from cardsim.table.layout import Layout
+from cardsim.table.match import Match
 from cardsim.table.session import Session
-from cardsim.table.story import aftermath, glimpses, seat_name, stoppage
+from cardsim.table.story import addressed, aftermath, glimpses, seat_name, stoppage
 
 Json = dict[str, Any]
 
@@ -29,10 +31,11 @@ class Replies:
         self._indexed = {
             title for area in self._layout.areas if area.marks[0] for spot in area.spots for title in spot
         }
+        self._logs: WeakKeyDictionary[Match, dict[int, list[Json]]] = WeakKeyDictionary()  # by viewer
         self._has_backs = len({card.back for card in session.game.cards}) > 1
 
     def setup(self) -> Json:
-        """What stays the same all through the sitting."""
+        """What stays the same all through the sitting. Not the seed, which would give away the deal."""
         session, game = self._session, self._session.game
         return {
             "name": game.name,
@@ -45,7 +48,6 @@ class Replies:
             "unit": advice.unit(game),
             "areas": [area._asdict() for area in self._layout.areas],
             "roster": session.roster,
-            "seed": session.ledger.seed,
             "folder": str(session.ledger.folder),
         }
 
@@ -64,9 +66,9 @@ class Replies:
         if viewer is None:
             return reply
         count = len(match.chronicle)
-        steps = [match.chronicle.step(n, viewer) for n in range(max(0, count - _MOST_STEPS_LOGGED), count)]
+        steps = [match.chronicle.step(n, viewer) for n in range(max(0, count - _MOST_STEPS_SHOWN), count)]
         frames = []
-        for step in steps[-_MOST_STEPS_SHOWN:]:
+        for step in steps:
             if since is not None and step.number >= since:
                 for scene in glimpses(step) if step.number else ():
                     frames.append(self._frame(scene, step.number, step.seat, passing=True))
@@ -75,10 +77,7 @@ class Replies:
         return reply | {
             "frames": frames[:-1],
             "now": self._frame(steps[-1].scene, count - 1, None if match.is_over else match.state.seat),
-            "log": [
-                {"step": step.number, "seat": step.seat, "text": step.text, "then": aftermath(step, viewer)}
-                for step in steps
-            ],
+            "log": self._log(viewer),
             "options": self._options(session.options),
             "over": match.is_over,
             "stoppage": stoppage(match),
@@ -98,6 +97,15 @@ class Replies:
     def reviews(self) -> Json:
         return {"reviews": [asdict(review) for review in self._session.reviews()]}
 
+    def _log(self, viewer: int) -> list[Json]:
+        match = self._session.match
+        log = self._logs.setdefault(match, {}).setdefault(viewer, [])
+        for number in range(len(log), len(match.chronicle)):
+            step = match.chronicle.step(number, viewer)
+            text, then = addressed(step.text, viewer), aftermath(step, viewer)
+            log.append({"step": number, "seat": step.seat, "text": text, "then": then})
+        return log[-_MOST_STEPS_LOGGED:]
+
     def _frame(self, scene: Scene, step: int, turn: int | None, *, passing: bool = False) -> Json:
         piles = {
             pile.title: {
@@ -115,15 +123,16 @@ class Replies:
         return {"step": step, "turn": turn, "passing": passing, "piles": piles, "cells": cells}
 
     def _options(self, options: Sequence[Option]) -> list[Json]:
-        """Each with the things on the table that stand for it: those that tell it from the others."""
+        """Each with the things on the table that stand for it: its cards, and the piles that set it apart."""
         spots = [list(dict.fromkeys(self._spots(option))) for option in options]
         shared = set.intersection(*map(set, spots)) if len(spots) > 1 else set()
         replies = []
         for option, own in zip(options, spots, strict=True):
-            own = [spot for spot in own if spot not in shared]
+            telling = [spot for spot in own if spot not in shared]
             # An option that only sends the common card elsewhere is chosen by that pile.
-            own = own or [f"pile:{pile.title}" for pile in option.piles[-1:] if pile.kind != "iloc"]
-            replies.append({"text": str(option), "spots": own})
+            telling = telling or [f"pile:{pile.title}" for pile in option.piles[-1:] if pile.kind != "iloc"]
+            common = [spot for spot in own if spot in shared and spot.startswith("card:")]
+            replies.append({"text": str(option), "spots": telling + common})
         return replies
 
     def _spots(self, option: Option) -> Iterator[str]:

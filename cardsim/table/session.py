@@ -44,6 +44,8 @@ class Session:
         self.is_stored = True
         self.has_failed = False  # any game so far
         self._complain = complain
+        self._leads: list[advice.Lead] = []
+        self._reviews: list[Review] = []
         self._has_secrets = any(
             place.kind in ("iloc", "oloc") for place in analyse(game.rules).piles.families
         )
@@ -104,7 +106,7 @@ class Session:
         match = self.match
         if not match.is_over or match.fault or self.game.seats == 1:
             return []
-        if self._leads is None:
+        if not self._leads:
             rng = advice.adviser(self.ledger.seed, match.chronicle.deal, len(match.moves))
             self._leads = advice.lead_history(self._moves(), match.state.ranks, self.rollouts, rng)
         return self._leads
@@ -136,8 +138,7 @@ class Session:
     def _begin(self, lineup: Sequence[Player], number: int, deal: int) -> None:
         self.match = Match(self.game, lineup, self.ledger.seed, number, deal)
         self.viewer = None
-        self._leads: list[advice.Lead] | None = None
-        self._reviews: list[Review] = []
+        self._leads, self._reviews = [], []
         self._go_on()
 
     def _go_on(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -24,6 +25,9 @@ def seat_name(match: Match, seat: int) -> str:
 def aftermath(step: Step, viewer: int) -> list[str]:
     """What followed a decision by itself, less the bookkeeping."""
     told = [event for event in step.events if not (event.chosen or event.minor)]
+    writes = Counter(event.cell for event in told if event.cell)
+    last_writes = {event.cell: event for event in told}
+    told = [event for event in told if not event.cell or last_writes[event.cell] is event]
     lines = []
     for _, found in groupby(enumerate(told), lambda item: _likeness(*item)):
         events = [event for _, event in found]
@@ -32,13 +36,19 @@ def aftermath(step: Step, viewer: int) -> list[str]:
             sources = {event.piles[0].rpartition("'s ")[2] for event in events}
             source = f" from each {sources.pop()}" if len(sources) == 1 else ""
             lines.append(f"move {' '.join(map(str, cards))}{source} to {events[0].piles[1]}")
+        elif writes[events[0].cell or ""] > 1:
+            lines.append(f"{events[0].cell} is now {events[0].value}")
         elif len(events) > _LONG_DEAL:
             lines.append(
                 f"deal {len(cards)} cards face down from {events[0].piles[0]} to {len(events)} piles"
             )
         else:
             lines += [event.text for event in events]
-    return [re.sub(rf"\bseat {viewer}'s", "your", line) for line in lines]
+    return [addressed(line, viewer) for line in lines]
+
+
+def addressed(text: str, viewer: int) -> str:
+    return re.sub(rf"\bseat {viewer}'s", "your", text)
 
 
 def _likeness(number: int, event: Event) -> object:

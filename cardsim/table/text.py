@@ -8,7 +8,7 @@ from cardsim.engine import Cell, Pile
 from cardsim.table import advice
 from cardsim.table.review import Review
 from cardsim.table.session import Session
-from cardsim.table.story import aftermath, seat_name
+from cardsim.table.story import addressed, aftermath, seat_name
 
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -19,7 +19,8 @@ def news(session: Session, since: int) -> Iterator[str]:
     assert viewer is not None
     for number in range(since, len(match.chronicle)):
         step = match.chronicle.step(number, viewer)
-        yield "The deal:" if step.seat is None else f"{seat_name(match, step.seat)}: {step.text}"
+        mover = "The deal" if step.seat is None else seat_name(match, step.seat)
+        yield f"{mover}: {addressed(step.text, viewer)}".rstrip()
         yield from (f"    {line}" for line in aftermath(step, viewer))
 
 

@@ -1,8 +1,10 @@
 // The felt: the other seats above, the game's piles in the middle, and the viewer's seat below.
 
 import { pile } from "./cards.js";
-import { byId, dot, isCalm, make, words } from "./dom.js";
+import { byId, dot, isCalm, make, moveWords } from "./dom.js";
 
+const REAL_CARDS = ".area:not(.noted) [data-card]";
+const ROOM = { aside: 6, inPlay: 13 }; // cards that a pile may spread
 const unfolded = new Set();
 
 function area(plan, scene, caption = plan.name) {
@@ -17,7 +19,9 @@ function area(plan, scene, caption = plan.name) {
     const titles = plan.spots[at];
     const isOpen = titles.some((title) => frame.piles[title]?.cards);
     const whole = (isHand && isOpen) || unfolded.has(titles[0]);
-    const fan = pile(titles, frame.piles, live, { whole, squared: !isHand });
+    const room = plan.stays ? ROOM.inPlay : ROOM.aside;
+    const chosen = plan.style === "noted" ? new Set() : live;
+    const fan = pile(titles, frame.piles, chosen, { whole, room, squared: !isHand });
     const place = make("div.place", fan, plan.marks[at] && make("span.mark", plan.marks[at]));
     if (fan.classList.contains("cut") || unfolded.has(titles[0])) {
       const toggle = make("button.more", whole ? "fewer" : `all ${size(titles)}`);
@@ -33,7 +37,7 @@ function area(plan, scene, caption = plan.name) {
   body.style.setProperty("--columns", plan.columns);
   const count = plan.spots.length === 1 && size(plan.spots[0]) > 1 && make("span.count", size(plan.spots[0]));
   const mine = isHand && plan.seat === viewer ? "mine" : "";
-  return make(`figure.area.${plan.style}.${mine}`, body, make("figcaption", caption, count));
+  return make(`figure.area.${plan.style}.${mine}`, body, make("figcaption", caption, plan.style === "noted" && " (noted)", count));
 }
 
 function chips(cells) {
@@ -62,7 +66,7 @@ function seatBox(scene, seat) {
     `section.seat.${seat === viewer ? "own" : "other"}.${frame.turn === seat ? "moving" : ""}`,
     make("div.plate", make("h3", dot(seat), state.names[seat]), make("span.about", about), cells),
     make("div.areas", areas),
-    seat !== viewer && make("p.said", last ? words(last.text) : ""),
+    seat !== viewer && make("p.said", last ? moveWords(last.text) : ""),
   );
   box.dataset.seat = seat;
   return box;
@@ -88,7 +92,7 @@ function middle(scene, round) {
 
 /** Cards glide from where they lay, and newly seen ones from the seat that moved. */
 function glide(felt, before, origin) {
-  for (const card of felt.querySelectorAll("[data-card]")) {
+  for (const card of felt.querySelectorAll(REAL_CARDS)) {
     const to = card.getBoundingClientRect();
     const known = before.get(card.dataset.card) ?? [];
     const distance = (rect) => Math.hypot(rect.x - to.x, rect.y - to.y);
@@ -103,7 +107,7 @@ function glide(felt, before, origin) {
 export function showBoard(scene) {
   const felt = byId("felt");
   const before = new Map();
-  for (const card of felt.querySelectorAll("[data-card]")) {
+  for (const card of felt.querySelectorAll(REAL_CARDS)) {
     before.set(card.dataset.card, [...(before.get(card.dataset.card) ?? []), card.getBoundingClientRect()]);
   }
   const origin = felt.querySelector(".other.moving")?.getBoundingClientRect();

@@ -3,7 +3,6 @@
 import { make } from "./dom.js";
 
 const INKS = { RED: "#c0272d", BLACK: "#1d2329", BLUE: "#1f5f8b", GREEN: "#1b7443", YELLOW: "#9a7400" };
-const MOST_SPREAD = 13;
 const MOST_BACKS = 8;
 
 function hue(text) {
@@ -15,12 +14,12 @@ function face(card, tag) {
   if (card.suit) {
     const corner = make("span.corner", card.rank, make("span", card.suit));
     element = make(`${tag}.card.${"♥♦".includes(card.suit) ? "red" : ""}`, corner, make("span.pip", card.suit));
-  } else if (card.name.length <= 2) {
-    element = make(`${tag}.card`, make("span.corner", card.name), make("span.pip.numeral", card.name));
   } else {
-    element = make(`${tag}.card.worded`, card.name.split(" ").map((word) => make("span", word)));
+    const lines = card.name.split(" ");
+    element = make(`${tag}.card.worded`, lines.map((word) => make("span", word)));
+    element.style.setProperty("--letters", Math.max(lines.length * 1.2, ...lines.map((word) => word.length)));
+    element.style.color = INKS[card.kind] ?? `hsl(${hue(card.kind || card.name)} 65% 30%)`;
   }
-  if (card.kind) element.style.color = INKS[card.kind] ?? `hsl(${hue(card.kind)} 65% 30%)`;
   element.dataset.card = element.title = card.name;
   return element;
 }
@@ -43,9 +42,10 @@ function piece(build, label, spots, live) {
 
 /**
  * One pile, or an empty place for the piles of these titles. `live` holds the spots that can be chosen.
- * A long pile shows only its top, unless it is `whole` or a card further down can be chosen.
+ * A pile of more than `room` cards shows only its top, unless it is `whole`
+ * or a card further down can be chosen.
  */
-export function pile(titles, piles, live, { whole = false, squared = false } = {}) {
+export function pile(titles, piles, live, { whole, squared, room }) {
   const title = titles.find((one) => piles[one]) ?? titles[0];
   const ofPile = titles.map((one) => `pile:${one}`);
   if (!piles[title]) return make("div.fan", piece((tag) => make(`${tag}.card.empty`), `${title}: empty`, ofPile, live));
@@ -54,16 +54,16 @@ export function pile(titles, piles, live, { whole = false, squared = false } = {
   const spotsAt = (at) => [`place:${title}:${at}`, ...(cards ? [`card:${cards[at].name}`] : [])];
   let shown = backs.map((_, at) => at);
   const isPicked = shown.slice(0, -1).some((at) => spotsAt(at).some((spot) => live.has(spot)));
+  const isWorded = cards?.some((card) => !card.suit); // such cards cannot overlap, so they need more room
   const isStack = !cards && !isPicked && !whole && new Set(backs).size === 1;
   if (isStack) shown = shown.slice(squared ? -3 : -MOST_BACKS);
-  else if (!isPicked && !whole && shown.length > MOST_SPREAD) shown = shown.slice(cards ? -4 : -MOST_BACKS);
+  else if (!isPicked && !whole && shown.length > (isWorded ? Math.min(room, 6) : room)) shown = shown.slice(cards ? -3 : -room);
 
   const pieces = shown.map((at) => {
     const spots = [...spotsAt(at), ...(at === backs.length - 1 ? ofPile : [])];
     if (cards) return piece((tag) => face(cards[at], tag), cards[at].name, spots, live);
     return piece((tag) => back(backs[at], tag), `${title}: face-down card ${at + 1}`, spots, live);
   });
-  const isWorded = cards?.some((card) => !card.suit && card.name.length > 2);
   const kind = isStack ? (squared ? "stack" : "closed") : isWorded ? "loose" : isPicked ? "open" : "";
   const fan = make(`div.fan.${kind}.${cards && shown.length < backs.length ? "cut" : ""}`, pieces);
   fan.style.setProperty("--count", shown.length);

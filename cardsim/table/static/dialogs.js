@@ -6,7 +6,7 @@ const KNOWN = { person: "A person", random: "random: any legal move", mc: "mc: M
 
 export function openRules(setup) {
   const about = setup.about.length ? setup.about : ["The rules file has no opening comment to show here."];
-  const stored = make("p.small", `Seed ${setup.seed}. Every move is stored in ${setup.folder}.`);
+  const stored = make("p.small", `Every move is stored in ${setup.folder}.`);
   byId("about").replaceChildren(...about.map((text) => make("p", text)), stored);
   byId("rules").showModal();
 }

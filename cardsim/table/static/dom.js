@@ -24,6 +24,12 @@ export function words(text) {
   return parts.map((part, at) => (at % 2 ? make(/[♥♦]/.test(part) ? "b.red" : "b", part) : part));
 }
 
+/** A move in words, with the bookkeeping that follows its cards in the background. */
+export function moveWords(text) {
+  const [, main, rest] = text.match(/^((?:play|take|draw|move) .*?)(, (?:set|add) .*)$/) ?? [null, text];
+  return [...words(main), rest ? make("span.aside", words(rest)) : ""];
+}
+
 const SEAT_COLOURS = ["#e69f00", "#56b4e9", "#e07ab1", "#35c497", "#e8743b", "#9d8cf0", "#c9c13c", "#9aa7b2"];
 export const seatColour = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
 

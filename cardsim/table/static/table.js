@@ -2,7 +2,7 @@
 
 import { showBoard, showCurtain } from "./board.js";
 import { openRules, openSeats } from "./dialogs.js";
-import { byId, dot, make, words } from "./dom.js";
+import { byId, dot, make, moveWords, words } from "./dom.js";
 import { leadChart, reviewOf, standings, verdict } from "./ending.js";
 
 const MOST_LISTED = 150;
@@ -80,6 +80,8 @@ async function enter(reply) {
     const name = state.names[state.viewer];
     byId("status").textContent = name === "You" ? "Your turn" : `${name} to move`;
     showOptions();
+    // On a narrow screen the list lies below the cards.
+    if (state.options.some((option) => !option.spots.length)) byId("turn").scrollIntoView({ block: "nearest" });
     return;
   }
   showFrame(state.now);
@@ -114,7 +116,7 @@ function showLog(upTo) {
   const item = ({ seat, text, then }) =>
     make(
       "li",
-      seat === null ? make("p", make("b", "The deal")) : make("p", dot(seat), make("b", state.names[seat]), " ", words(text)),
+      seat === null ? make("p", make("b", "The deal")) : make("p", dot(seat), make("b", state.names[seat]), ": ", moveWords(text)),
       then.map((line) => make("p.then", words(line))),
     );
   byId("log").replaceChildren(...entries.map(item));
@@ -138,7 +140,7 @@ function optionButton(index) {
   const { text, spots } = state.options[index];
   const worth = hint?.worths[index];
   const figure = worth && make("span.worth", worth.mean.toFixed(2), make("small", `±${worth.margin.toFixed(2)}`));
-  const button = make(`button.${hint?.best === index ? "best" : ""}`, make("kbd", index + 1), make("span", words(text)), figure);
+  const button = make(`button.${hint?.best === index ? "best" : ""}`, make("kbd", index + 1), make("span", moveWords(text)), figure);
   button.onclick = () => move(index);
   button.onpointerenter = button.onfocus = () => mark(spots, "meant");
   button.onpointerleave = button.onblur = () => mark([], "meant");
@@ -182,12 +184,13 @@ function clearPicks() {
 function showEnding() {
   const ended = state;
   const again = Object.assign(make("button.primary", "Play again"), { id: "again", onclick: () => deal(state.players) });
-  const review = Object.assign(make("button", "Review my moves"), { id: "open-review", onclick: openReview });
+  const review = Object.assign(make("button", "Review"), { id: "open-review", onclick: openReview });
   const actions = make("div.actions", again, review);
   const result = state.result ? standings(state) : make("p", `${state.stoppage}. The terminal has the details.`);
   byId("status").textContent = verdict(state);
   byId("ending").replaceChildren(result, actions);
   byId("ending").hidden = false;
+  byId("turn").scrollIntoView({ block: "nearest" });
   if (usesKeys) review.focus();
   call("leads").then(
     ({ leads }) => state === ended && leads.length > 1 && actions.before(leadChart(leads, state)),
@@ -208,6 +211,8 @@ async function openReview() {
 function onKey(event) {
   usesKeys = true;
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  // A key held down must not play move after move.
+  if (event.repeat && /^(Enter|\d)$/.test(event.key)) return event.preventDefault();
   if (skip && ["Escape", "Enter", " "].includes(event.key)) return skip();
   if (isBusy || !state.options?.length) return;
   const buttons = [...byId("options").querySelectorAll("button")];
@@ -219,7 +224,6 @@ function onKey(event) {
   else if (key === "arrowdown" || (key === "enter" && isTyping)) buttons[(at + 1) % buttons.length]?.focus();
   else if (key === "arrowup") buttons.at(Math.max(at, 0) - 1)?.focus();
   else if (isTyping) return;
-  else if (event.repeat && key !== "tab") event.stopPropagation(); // a key held down must not play on
   else if (key === "h") askForHint();
   else if (key === "n") byId("note").focus();
   else if (/^[1-9]$/.test(key) && key <= state.options.length) move(key - 1);
