@@ -41,7 +41,7 @@ def entries(balance: Balance) -> list[Entry]:
 
 def confirmed(balance: Balance) -> list[tuple[str, str, str, str, str]]:
     """For each target: its words, the value before, the pick's value and interval, and the verdict."""
-    rows = []
+    rows: list[tuple[str, str, str, str, str]] = []
     for target, value in balance.results:
         before, places = (
             balance.confirmation.values[0].get(target.measure, Value()),
