@@ -31,6 +31,11 @@ class Scene:
     def cells(self) -> tuple[Cell, ...]:
         return seen_cells(self._game, self._table)
 
+    def piles_changed(self, earlier: Scene | None) -> list[Pile]:
+        """Those whose cards differ from an earlier scene's, even unseen; far quicker than all `piles`."""
+        now, then = self._table.piles, earlier._table.piles if earlier else {}
+        return [self._pile(pile) for pile in sorted({*now, *then}) if now.get(pile) != then.get(pile)]
+
     def _pile(self, number: int) -> Pile:
         pile = seen_pile(self._game, self._table, number, self._seat or 0)
         if self._seat is not None:

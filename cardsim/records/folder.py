@@ -19,7 +19,7 @@ RESULTS = Path("results")
 
 _LOCK = ".lock"
 _LOCK_WAIT = 1.0  # seconds; the workers of a killed run take a moment to let go
-_OUTPUTS = (RECORDS, "figures", "*.html", "*.csv")  # what a run or its report might replace
+_OUTPUTS = (RECORDS, "figures", "replays", "*.html", "*.csv")  # what a run or its report might replace
 
 
 @contextmanager

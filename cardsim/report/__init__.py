@@ -12,12 +12,10 @@ if TYPE_CHECKING:
 __all__ = ["rebuild_comparison", "write_comparison"]
 
 
-def write_comparison(
-    comparison: Comparison, folder: str | PathLike[str], records: Path | None = None
-) -> Path:
+def write_comparison(comparison: Comparison, folder: str | PathLike[str], *records: Path) -> Path:
     """Write `index.html`, the games' pages, the figures and the CSV files; return the first's path.
 
-    `records` is the run's folder, if that is another.
+    `records` are the folders of its runs, if those are others.
     """
     from cardsim.report.comparison_pages import comparison_files
     from cardsim.report.tables import comparison_tables, csv_text
@@ -25,7 +23,7 @@ def write_comparison(
     tables = comparison_tables(comparison)
     for name, rows in tables.items():
         _write(Path(folder, name), csv_text(rows))
-    for name, contents in comparison_files(comparison, list(tables), records or Path(folder)):
+    for name, contents in comparison_files(comparison, list(tables), records or [Path(folder)]):
         _write(Path(folder, name), contents)
     return Path(folder, "index.html")
 

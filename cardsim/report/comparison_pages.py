@@ -61,7 +61,7 @@ class Sheet(NamedTuple):
 
 
 def comparison_files(
-    comparison: Comparison, tables: Sequence[str], records: Path
+    comparison: Comparison, tables: Sequence[str], records: Sequence[Path]
 ) -> Iterator[tuple[str, str | bytes]]:
     """Each page and figure with its path, and last `index.html`. A page needs no other file to show."""
     shared, environment = _shared(comparison, png=True), _templates()

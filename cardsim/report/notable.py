@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -28,8 +28,10 @@ class Notable(NamedTuple):
     page: str | None  # None where it shares the page of an earlier one
 
 
-def notable_games(comparison: Comparison, game: Profile, stem: str, folder: Path) -> Iterator[Notable]:
-    """From the records in `folder`, or else played again. A game that neither way gives is left out."""
+def notable_games(
+    comparison: Comparison, game: Profile, stem: str, runs: Sequence[Path]
+) -> Iterator[Notable]:
+    """From the records in these folders, or played again if there are none. One that fails is left out."""
     plans = (outcome.plan for outcome in comparison.outcomes)
     plan = next((plan for plan in plans if plan.name == f"{game.label}/{game.course_experiment}"), None)
     kinds: dict[int, list[str]] = {}
@@ -37,7 +39,7 @@ def notable_games(comparison: Comparison, game: Profile, stem: str, folder: Path
         if number is not None:
             kinds.setdefault(number, []).append(kind)
     for number, (first, *others) in kinds.items():
-        if plan and (record := _record(plan, number, folder)):
+        if plan and (record := _record(plan, number, runs)):
             path, title = (
                 f"replays/{stem}-{first}.html",
                 " and ".join(map(_TITLES.__getitem__, kinds[number])),
@@ -48,9 +50,12 @@ def notable_games(comparison: Comparison, game: Profile, stem: str, folder: Path
             yield from (Notable(_TITLES[kind], number, path, None) for kind in others)
 
 
-def _record(plan: Plan, number: int, folder: Path) -> Recalled | None:
-    with suppress(NotKept, StorageError, UsageError):
-        if (folder / MANIFEST).exists():
+def _record(plan: Plan, number: int, runs: Sequence[Path]) -> Recalled | None:
+    stored = [folder for folder in runs if (folder / MANIFEST).exists()]
+    for folder in stored:
+        with suppress(NotKept, StorageError, UsageError):
             return Archive(folder, plan.name, plan.game).recall(number)
-        return play_again(plan.game, plan.name, plan.seed, number, number, plan.names)
+    if not stored:
+        with suppress(NotKept):
+            return play_again(plan.game, plan.name, plan.seed, number, number, plan.names)
     return None

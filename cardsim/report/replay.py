@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from cardsim.engine import Pile
+from cardsim.engine import Cell, Pile
 from cardsim.engine.chronicle import Step
 from cardsim.engine.events import Scene
 from cardsim.engine.moment import Estimate
@@ -112,30 +112,30 @@ def _frames(step: Step) -> Iterator[Frame]:
 
 
 def _tables(frames: Sequence[Frame]) -> dict[str, Any]:
-    """Each pile and cell that ever holds anything, and for each frame those that changed."""
+    """Each pile and cell that ever holds anything, and for each frame those that were seen to change."""
     places: dict[tuple[str, str], dict[str, Any]] = {}
-    latest: dict[int, object] = {}
-    changes = []
+    latest: dict[tuple[str, str], object] = {}
+    changes: list[dict[int, object]] = []
+    earlier = None
     for frame in frames:
-        now = {}
-        for piece in (*frame.scene.piles, *frame.scene.cells):
-            if isinstance(piece, Pile):
-                held: Any = piece.size if piece.cards is None else [card.name for card in piece.cards]
-                kind, name = "pile", piece.title.partition("'s ")[2] or piece.title
-            else:
-                kind, name, held = "cell", piece.title.partition("'s ")[2] or piece.title, piece.value
-            if held:
-                place = {
-                    "id": len(places),
-                    "kind": kind,
-                    "name": name,
-                    "seat": piece.seat,
-                    "team": piece.team,
-                }
-                now[places.setdefault((kind, piece.title), place)["id"]] = held
-        changes.append({at: now.get(at) for at in sorted({*now, *latest}) if now.get(at) != latest.get(at)})
-        latest = now
+        changes.append({})
+        pieces: list[Pile | Cell] = [*frame.scene.piles_changed(earlier), *frame.scene.cells]
+        for piece in pieces:
+            kind, held = ("pile", _contents(piece)) if isinstance(piece, Pile) else ("cell", piece.value)
+            key = kind, piece.title
+            if (held or None) != (latest.get(key) or None):
+                if key not in places:
+                    name = piece.title.partition("'s ")[2] or piece.title
+                    owner = {"seat": piece.seat, "team": piece.team}
+                    blank = "–" if isinstance(held, str) else 0
+                    places[key] = {"id": len(places), "kind": kind, "name": name, "blank": blank, **owner}
+                changes[-1][places[key]["id"]] = latest[key] = held
+        earlier = frame.scene
     return {"places": list(places.values()), "changes": changes}
+
+
+def _contents(pile: Pile) -> list[str] | int:
+    return [card.name for card in pile.cards] if pile.cards else pile.size
 
 
 def _menu(replay: Replay, frame: Frame) -> list[tuple[str, str, bool]]:

@@ -2,6 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const log = byId("log"), entries = [...log.children], last = entries.length - 1;
+const LONG_PILE = 14, TOP_CARDS = 4; // a long stock would push the hands off a small screen
 let current = 0;
 
 function make(tag, className, ...contents) {
@@ -19,15 +20,23 @@ const boxes = data.places.map((place) => {
 
 // A pile holds the names of its cards, or their number if they are face down.
 function contents(place, held, before) {
-  if (place.kind === "cell") return [String(held ?? "–")];
+  if (place.kind === "cell") return [String(held || place.blank)];
   if (!held) return [make("span", "card none")];
   if (!Array.isArray(held)) return [Object.assign(make("span", "card down", `×${held}`), { title: `${held} face down` })];
   const old = Array.isArray(before) ? [...before] : [];
-  return held.map((name) => {
+  const cards = held.map((name) => {
     const at = old.indexOf(name);
     if (at >= 0) old.splice(at, 1);
     return make("span", `card${/[♥♦]/.test(name) ? " red" : ""}${at < 0 && current ? " new" : ""}`, name);
   });
+  if (place.seat !== null || place.isOpen || cards.length <= LONG_PILE) return cards;
+  const more = make("button", "card", `+${cards.length - TOP_CARDS}`);
+  more.title = "Show the whole pile";
+  more.addEventListener("click", () => {
+    place.isOpen = true;
+    show(current);
+  });
+  return [more, ...cards.slice(-TOP_CARDS)];
 }
 
 function show(wanted) {

@@ -77,7 +77,7 @@ def rebuild_coverage(folder: Path) -> Path:
 def _differences(result: sweep.Sweep, folder: Path, records: Path, more: Tables) -> dict[str, Any]:
     detailed = len(result.variants) <= MOST_DETAILED
     if detailed:
-        write_comparison(result, folder / DETAILS, records)
+        write_comparison(result, folder / DETAILS, folder, records)
     tables: Tables = {
         **more,
         "differences.csv": [sweep.DIFFERENCE_COLUMNS, *result.difference_rows()],
