@@ -111,9 +111,7 @@ def _serve(session: Session, port: int, browser: bool) -> None:
     server = TableServer(session, port)
     show(f"The table is at {server.url}")
     sys.stdout.flush()
-    tell(
-        f"Seed {session.ledger.seed}. Moves are stored in {session.ledger.folder}. Ctrl-C closes the table."
-    )
+    tell(f"Seed {session.ledger.seed}. Moves are stored in {session.ledger.folder}. Ctrl-C closes the table.")
     if browser:
         Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()  # some browsers never return
     with suppress(KeyboardInterrupt):

@@ -71,7 +71,8 @@ def standings(session: Session) -> list[list[str]]:
 def review_lines(review: Review) -> Iterator[str]:
     clear = [departure for departure in review.departures if departure.clear]
     yield (
-        f"Game {review.game}, seat {review.seat} ({review.player}). Of {review.choices} choices: "
+        f"Game {review.game}, seat {review.seat} ({review.player}). "
+        f"Of {review.choices} choice{'s' * (review.choices != 1)}: "
         f"{review.choices - len(review.departures)} as the strong player's, "
         f"{len(review.departures) - len(clear)} too close to call, {len(clear)} clearly worse."
     )

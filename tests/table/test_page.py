@@ -35,7 +35,8 @@ def table(browser, tmp_path):
         def table(game, *players, width=1280, hurry=True, **options):
             session = sit(tmp_path, game, *players, **options)
             url = stack.enter_context(served(session)).url
-            page = browser.new_page(viewport={"width": width, "height": 800}, reduced_motion="reduce")
+            motion = "reduce" if hurry else "no-preference"
+            page = browser.new_page(viewport={"width": width, "height": 800}, reduced_motion=motion)
             stack.callback(page.close)
             page.on("pageerror", lambda error: trouble.append(error))
             page.on("dialog", lambda dialog: trouble.append(dialog.message))
