@@ -122,7 +122,9 @@ def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(run, tmp_p
     (folder,) = (tmp_path / "results").iterdir()
     assert status == 0 and (folder / "index.html").is_file() and folder.name in output
     expected = cardsim.compare([FERRY], games=20, seed=1, convention="blog")
-    assert f"{expected.table.drama.iloc[0]:.3f}" in output.splitlines()[1]
+    drama = output.splitlines()[1].split()[-2]
+    assert drama == f"{expected.table.drama.iloc[0]:.{len(drama) - 2}f}"
+    assert f"<b>{drama}</b>" in (folder / "index.html").read_text(encoding="utf-8")  # with the same decimals
     _, output, _ = run("compare", FERRY, "--games", 20, "--convention", "blog", "--out", folder, "--json")
     assert json.loads(output)["games"] == expected.to_json()["games"]
 
