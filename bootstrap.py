@@ -4,7 +4,8 @@
     python bootstrap.py pytest
 
 This is `uv run` for a machine that has only Python. It fetches uv into .bootstrap/, and uv installs the
-versions in uv.lock into .venv/. Nothing is installed outside those two folders.
+versions in requirements.lock into .venv/. Nothing is installed outside those two folders. The tools
+for development come only with a command other than `cardsim`.
 """
 
 import os
@@ -40,18 +41,21 @@ def succeeds(command: "list[str]") -> bool:
     return subprocess.run(command, capture_output=True).returncode == 0
 
 
-def set_up() -> Path:
-    environment = PROJECT / ".venv"
-    variables = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(environment)}
-    variables.pop("VIRTUAL_ENV", None)
+def set_up(developing: bool) -> Path:
+    uv, environment = find_uv(), PROJECT / ".venv"
     # Like pip, trust the system's certificates, which a company's proxy may depend on.
-    variables.setdefault("UV_SYSTEM_CERTS", "true")
-    sync = [find_uv(), "sync", "--frozen", "--inexact", "--project", str(PROJECT)]
+    variables = {"UV_SYSTEM_CERTS": "true", **os.environ, "VIRTUAL_ENV": str(environment)}
+    install = [uv, "pip", "install", "--constraints", "requirements.lock", "--editable", ".[play]"]
+    install += ["--group", "dev"] if developing else []
     if environment.exists():
-        sync.append("--quiet")
-    elif sys.version_info >= (3, 11):  # noqa: UP036 - with an older Python, uv finds or fetches a newer one
-        sync += ["--python", sys.executable]
-    subprocess.run(sync, env=variables, check=True)
+        install.append("--quiet")
+    else:
+        # With an older Python than cardsim needs, uv finds or fetches a newer one.
+        python = ["--python", sys.executable] if sys.version_info >= (3, 11) else []
+        subprocess.run(
+            [uv, "venv", "--quiet", *python, str(environment)], cwd=PROJECT, env=variables, check=True
+        )
+    subprocess.run(install, cwd=PROJECT, env=variables, check=True)
     return environment
 
 
@@ -60,7 +64,7 @@ def main(command: "list[str]") -> int:
         print(__doc__, file=sys.stderr)
         return 2
     try:
-        environment = set_up()
+        environment = set_up(developing=command[0] != "cardsim")
     except subprocess.CalledProcessError:
         sys.exit("error: the environment could not be set up. It needs pip or venv, and once the network.")
     os.environ["PATH"] = os.pathsep.join([programs(environment), os.environ.get("PATH", os.defpath)])

@@ -12,8 +12,14 @@ PROJECT = Path(__file__).resolve().parents[1]
 UV = shutil.which("uv", path=os.pathsep.join(map(str, (PROJECT / ".bootstrap").iterdir()))) or "uv"
 os.environ.setdefault("UV_SYSTEM_CERTS", "true")
 
-subprocess.run([UV, "lock", "--check", "--python", sys.executable], cwd=PROJECT, check=True)
+LOCK = "pip compile pyproject.toml --universal --all-extras --group dev --python-version 3.11"
+LOCK += " --no-header --no-annotate --quiet -o"
+
 with tempfile.TemporaryDirectory() as scratch:
+    renewed = Path(shutil.copy(PROJECT / "requirements.lock", scratch))
+    subprocess.run([UV, *LOCK.split(), renewed], cwd=PROJECT, check=True)
+    if renewed.read_bytes() != (PROJECT / "requirements.lock").read_bytes():
+        sys.exit(f"requirements.lock is out of date; renew it with: uv {LOCK} requirements.lock")
     subprocess.run(
         [UV, "build", "--quiet", "--python", sys.executable, "-o", scratch], cwd=PROJECT, check=True
     )
