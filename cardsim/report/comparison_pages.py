@@ -24,6 +24,7 @@ from cardsim.studies.experiments import LONE, RANDOM, SKILLED
 from cardsim.studies.profile import NO_TRACE, Profile
 
 _EXPERIMENTS = {RANDOM: "All random", LONE: "One thinking player", SKILLED: "All thinking players"}
+_CHIEF = ("leads", "trend", "seats", "options")  # the plates that the summary shows too
 
 
 class Sheet(NamedTuple):
@@ -49,6 +50,10 @@ class Sheet(NamedTuple):
     @property
     def drawn(self) -> dict[str, Plate]:
         return {plate.name: plate for plate in self.plates if plate.picture}
+
+    @property
+    def chief(self) -> list[Plate]:
+        return [plate for name in _CHIEF for plate in self.plates if plate.name == name]
 
     @property
     def played(self) -> dict[str, Tally]:

@@ -1,4 +1,5 @@
 import csv
+import re
 from base64 import b64decode
 from dataclasses import replace
 from html.parser import HTMLParser
@@ -110,6 +111,23 @@ def test_a_figure_is_drawn_or_its_absence_explained(report):
     drawn = {kind: len(page.figures["figures"]) for kind, page in pages.items()}
     assert drawn == dict.fromkeys(KINDS, 8) | {"solo": 5, "automatic": 4, "tied": 7, "endless": 0}
     assert all(("Not drawn" in pages[kind].text["figures"]) == (count < 8) for kind, count in drawn.items())
+
+
+def test_the_summary_holds_four_figures_of_each_game_or_says_why_not(report, page):
+    names = ("leads", "trend", "seats", "options")
+    files = [
+        report.parent / "figures" / f"{number:02}-{kind}-{name}.svg"
+        for number, kind in enumerate(KINDS, 1)
+        for name in names
+    ]
+    drawn = [file for file in files if file.exists()]
+    assert sum("-plain-" in file.name for file in drawn) == 4
+    assert [*map(ElementTree.tostring, page.figures["games"])] == [
+        ElementTree.tostring(ElementTree.parse(file).getroot()) for file in drawn
+    ]
+    notes = " ".join(re.findall(r"Not drawn, as [^.]*", page.text["games"]))
+    titles = "lead histories|average trend by final place|win share by seat|options over time"
+    assert len(re.findall(titles, notes)) == len(files) - len(drawn) > 0
 
 
 def test_each_figure_is_saved_twice(report):
