@@ -41,8 +41,8 @@ def succeeds(command: "list[str]") -> bool:
     return subprocess.run(command, capture_output=True).returncode == 0
 
 
-def set_up(developing: bool) -> Path:
-    uv, environment = find_uv(), PROJECT / ".venv"
+def set_up(uv: str, developing: bool) -> Path:
+    environment = PROJECT / ".venv"
     # Like pip, trust the system's certificates, which a company's proxy may depend on.
     variables = {"UV_SYSTEM_CERTS": "true", **os.environ, "VIRTUAL_ENV": str(environment)}
     install = [uv, "pip", "install", "--constraints", "requirements.lock", "--editable", ".[play]"]
@@ -64,10 +64,13 @@ def main(command: "list[str]") -> int:
         print(__doc__, file=sys.stderr)
         return 2
     try:
-        environment = set_up(developing=command[0] != "cardsim")
+        uv = find_uv()
+        environment = set_up(uv, developing=command[0] != "cardsim")
     except subprocess.CalledProcessError:
         sys.exit("error: the environment could not be set up. It needs pip or venv, and once the network.")
-    os.environ["PATH"] = os.pathsep.join([programs(environment), os.environ.get("PATH", os.defpath)])
+    # With uv on the path, cardsim can name a command that installs a missing extra.
+    folders = [programs(environment), os.environ.get("PATH", os.defpath), os.path.dirname(uv)]
+    os.environ["PATH"] = os.pathsep.join(folders)
     program = shutil.which(command[0]) or sys.exit(f"error: there is no command {command[0]}")
     if os.name != "nt":
         os.execv(program, [program, *command[1:]])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cardsim._extras import install_command
 from cardsim.language.errors import CardsimError
 
 
@@ -10,7 +11,4 @@ class MissingExtra(CardsimError, ImportError):
 
 
 def missing(framework: str, extra: str) -> MissingExtra:
-    return MissingExtra(
-        f"{framework} is not installed; add it with `pip install 'cardsim[{extra}]'`, "
-        f"or in a checkout with `uv sync --extra {extra}`"
-    )
+    return MissingExtra(f"{framework} is not installed; add it with `{install_command(extra)}`")

@@ -52,6 +52,7 @@ def play(
     """Play a game yourself, in the browser or the terminal."""
     from importlib.util import find_spec
 
+    from cardsim._extras import install_command
     from cardsim.records.folder import claimed, folder_for
     from cardsim.runs.findings import quoted
     from cardsim.runs.store import choose_seed
@@ -62,7 +63,7 @@ def play(
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     lineup, seed = seated(loaded, players, seat), choose_seed(seed, out)
     if not terminal and not (find_spec("starlette") and find_spec("uvicorn")):
-        raise UsageError("the table in the browser needs `pip install cardsim[play]`; or use --terminal")
+        raise UsageError(f"the table in the browser needs `{install_command('play')}`; or use --terminal")
     status = 0
     with folder_for("play", out) as place, claimed(place) as folder:
         session = Session(loaded, lineup, seed, folder, rollouts, complain=tell)

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+from cardsim._extras import install_command
 from cardsim.language.errors import UsageError
 from cardsim.runs.parcels import Parcel, packed
 from cardsim.runs.pool import WorkerError
@@ -53,10 +54,7 @@ def connected(address: str) -> Iterator[Client]:
     try:
         from distributed import Client
     except ImportError:
-        raise UsageError(
-            'a cluster needs Dask: install it with `pip install "cardsim[cluster]"`, '
-            "or in a checkout with `uv sync --extra cluster`"
-        ) from None
+        raise UsageError(f"a cluster needs Dask: install it with `{install_command('cluster')}`") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="cardsim")
     except (ValueError, TypeError) as error:

@@ -138,5 +138,5 @@ def test_a_game_too_wide_is_refused_by_name():
 def test_a_missing_extra_names_the_command(extra, package, monkeypatch):
     monkeypatch.setitem(sys.modules, package, None)
     monkeypatch.delitem(sys.modules, f"cardsim.adapters.{extra}", raising=False)
-    with pytest.raises(ImportError, match=rf"pip install 'cardsim\[{extra}\]'"):
+    with pytest.raises(ImportError, match=r'pip install .*"(pettingzoo|open-spiel)>='):
         import_module(f"cardsim.adapters.{extra}")

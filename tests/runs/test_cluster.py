@@ -111,7 +111,7 @@ def test_bad_addresses_and_a_missing_extra(monkeypatch, capsys):
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         assert refused(address, 1, f"no Dask scheduler answers at {address}")
         monkeypatch.setitem(sys.modules, "distributed", None)
-        assert refused(address, 2, 'pip install "cardsim[cluster]"')
+        assert refused(address, 2, '"distributed>=')
     for address in "", "127.0.0.1", "127.0.0.1:port", ":1":
         assert refused(address, 2, "HOST:PORT")
 
