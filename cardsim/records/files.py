@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,16 @@ class StorageError(CardsimError):
     """A run folder that cannot be read or written."""
 
 
+def put_in_place(draft: Path, path: Path) -> None:
+    """Windows will not replace a file that a reader or a virus scanner has open, so wait a little."""
+    for pause in 0.01, 0.05, 0.2, 0.5:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     partial = path.with_name(PARTIAL.replace("*", path.name))
     try:
@@ -23,7 +34,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        put_in_place(partial, path)
     except OSError as error:
         raise StorageError(
             f"cannot write {path}: {error.strerror or error}. "

@@ -36,13 +36,14 @@ def rebuild_comparison(folder: Path, measures: list[str] | None = None) -> Path:
 
 def _write(path: Path, text: str | bytes) -> Path:
     from cardsim.language.errors import CardsimError
+    from cardsim.records.files import put_in_place
 
     # By way of another name, so that a failure leaves an earlier report whole.
     draft = path.with_name(path.name + ".part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(text.encode("utf-8", errors="replace") if isinstance(text, str) else text)
-        draft.replace(path)
+        put_in_place(draft, path)
     except OSError as error:
         raise CardsimError(f"cannot write {path}: {error.strerror}") from error
     return path

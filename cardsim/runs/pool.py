@@ -52,7 +52,8 @@ class Pool:
     handover = 0.0
 
     def __init__(self, jobs: Sequence[Job], slots: int) -> None:
-        self.slots = slots
+        # Before Python 3.13, Windows can wait on only some sixty pipes at once.
+        self.slots = min(slots, 60) if sys.platform == "win32" else slots
         self._jobs = jobs
         self._workers: list[_Worker] = []
         self._deaths: Counter[Task] = Counter()
