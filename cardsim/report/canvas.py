@@ -21,6 +21,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, BboxTransform
 from PIL import Image
 
+from cardsim.report.scales import Scale
+
 # Orange against blue and grey survives every common colour blindness, and each line is also labelled.
 WINNER, DARK_WINNER, BLUE, INK, MUTED = "#d55e00", "#9c3d00", "#2a6f9e", "#22272e", "#59636e"
 GREY, GRID = "#aab1b9", "#e6e8eb"
@@ -149,13 +151,6 @@ class Canvas:
     def _add(self, artist: Any, page: bool) -> None:
         artist.set_transform(self._page if page else self._data + self._page)
         self._figure.add_artist(artist)
-
-
-class Scale(NamedTuple):
-    low: float
-    high: float
-    label: str
-    ticks: dict[Any, str]
 
 
 def _save_png(rgba: Any, file: io.BytesIO) -> None:

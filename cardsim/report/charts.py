@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.ticker import MaxNLocator
 
 from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.histogram import Histogram
@@ -15,7 +14,8 @@ from cardsim.measures.intervals import Floats, Value
 from cardsim.measures.leads import History, threshold
 from cardsim.measures.options import OptionCurve
 from cardsim.measures.wins import scaled_rank
-from cardsim.report.canvas import BLUE, DARK_WINNER, GREY, GRID, INK, MUTED, WINNER, Canvas, Picture, Scale
+from cardsim.report.canvas import BLUE, DARK_WINNER, GREY, GRID, INK, MUTED, WINNER, Canvas, Picture
+from cardsim.report.scales import Scale, apart, round_numbers
 from cardsim.report.words import fixed, ordinal, percent
 
 _LOSERS = LinearSegmentedColormap.from_list("losers", ["#123a5a", BLUE, "#74aed3"])
@@ -81,7 +81,7 @@ def trend(canvas: Canvas, curves: Floats) -> Picture:
     canvas.lines(lines[::-1], color=colours[::-1], linewidth=[2 if seats <= 8 else 1.1] * (seats - 1) + [2.6])
     named = sorted({*np.linspace(0, seats - 1, min(seats, 8)).round().astype(int).tolist()})
     leaders = []
-    for place, height in zip(named, _apart(curves[-1, named], 0.075), strict=True):
+    for place, height in zip(named, apart(curves[-1, named], 0.075), strict=True):
         leaders.append([(1.01, curves[-1, place]), (1.05, height), (1.08, height)])
         canvas.margin(height, ordinal(place + 1), indent=24, weight="bold")
     canvas.lines(leaders, color=[colours[place] for place in named], linewidth=1.6)
@@ -122,7 +122,7 @@ def decision_spread(canvas: Canvas, mean: Floats, games: Sequence[Floats]) -> Pi
     length = len(mean)
     x = np.arange(1, length + 1)
     top = 1.05 * (max(float(line[:length].max(initial=0)) for line in (mean, *games)) or 1)
-    ticks = {tick: f"{tick:g}" for tick in _round_numbers(0, top)}
+    ticks = {tick: f"{tick:g}" for tick in round_numbers(0, top)}
     canvas.axes(_decisions(length), Scale(0, top, "Share of the largest gap", ticks))
     canvas.lines(
         [np.column_stack([x[: len(line)], line[:length]]) for line in games],
@@ -176,7 +176,7 @@ def skill_trace(canvas: Canvas, edges: Sequence[Value]) -> Picture:
         Scale(
             0.5, len(x) + 1.2, "Search of the other players", {at: f"×{2 ** (at - 1)}" for at in x.tolist()}
         ),
-        Scale(low, high, "Edge of twice the search", {t: fixed(t, 2) for t in _round_numbers(low, high)}),
+        Scale(low, high, "Edge of twice the search", {t: fixed(t, 2) for t in round_numbers(low, high)}),
     )
     canvas.reference(0, "no edge")
     canvas.lines([np.column_stack([[1, len(x) + 1], fitted])], color=WINNER, linewidth=1.4)
@@ -198,27 +198,12 @@ def _decisions(length: int) -> Scale:
 
 
 def _shares(top: float, label: str, headroom: float = 0) -> Scale:
-    ticks = _round_numbers(0, min(top * (1 - headroom), 1))
+    ticks = round_numbers(0, min(top * (1 - headroom), 1))
     decimals = 0 if all(round(100 * tick, 6).is_integer() for tick in ticks) else 1
     return Scale(0, top, label, {tick: percent(tick, decimals) for tick in ticks})
 
 
 def _whole_numbers(low: float, high: float) -> dict[Any, str]:
     """Fewer of them, the more room each takes."""
-    ticks = _round_numbers(low, high, whole=True, most=6 if max(-low, high) < 10_000 else 2)
+    ticks = round_numbers(low, high, whole=True, most=6 if max(-low, high) < 10_000 else 2)
     return {tick: fixed(tick, 0) for tick in ticks or [low] if tick == round(tick)}
-
-
-def _round_numbers(low: float, high: float, *, whole: bool = False, most: int = 6) -> list[float]:
-    ticks = (
-        MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high) if high > low else [low]
-    )
-    return [round(float(tick), 9) for tick in ticks if low <= round(tick, 9) <= high]
-
-
-def _apart(heights: Floats, gap: float) -> list[float]:
-    """Descending label heights between 0 and 1, moved so that none overlap."""
-    placed = [float(height) for height in heights]
-    for index in range(1, len(placed)):
-        placed[index] = min(placed[index], placed[index - 1] - gap)
-    return [max(height, gap * (len(placed) - 1 - index)) for index, height in enumerate(placed)]

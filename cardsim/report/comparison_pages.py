@@ -13,7 +13,7 @@ from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
 from cardsim.report.findings import FEWEST_GAMES, Finding, findings
 from cardsim.report.notable import notable_games
-from cardsim.report.page import _templates
+from cardsim.report.page import templates
 from cardsim.report.plates import Plate, plates
 from cardsim.report.preface import Preface, preface
 from cardsim.report.standing import Strip, is_comparable, standing
@@ -69,7 +69,7 @@ def comparison_files(
     comparison: Comparison, tables: Sequence[str], records: Sequence[Path]
 ) -> Iterator[tuple[str, str | bytes]]:
     """Each page and figure with its path, and last `index.html`. A page needs no other file to show."""
-    shared, environment = _shared(comparison, png=True), _templates()
+    shared, environment = _shared(comparison, png=True), templates()
     replays = shared["replays"] = {}
     for sheet in shared["sheets"]:
         replays[sheet.stem] = list(notable_games(comparison, sheet.game, sheet.stem, records))
@@ -82,7 +82,7 @@ def comparison_files(
 
 
 def notebook_cell(comparison: Comparison) -> str:
-    return _templates().get_template("notebook.html").render(_shared(comparison, png=False))
+    return templates().get_template("notebook.html").render(_shared(comparison, png=False))
 
 
 def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:

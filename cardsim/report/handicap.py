@@ -5,14 +5,12 @@ from __future__ import annotations
 from os import PathLike
 from pathlib import Path
 
-from matplotlib.ticker import MaxNLocator
-
 from cardsim._version import __version__
-from cardsim.report import _write
-from cardsim.report.canvas import BLUE, WINNER, Canvas, Picture, Scale, house_style
-from cardsim.report.page import _templates
+from cardsim.report.canvas import BLUE, WINNER, Canvas, Picture, house_style
+from cardsim.report.files import headed, write_csv, write_file
+from cardsim.report.page import templates
 from cardsim.report.preface import preface
-from cardsim.report.tables import csv_text
+from cardsim.report.scales import Scale, round_numbers
 from cardsim.report.words import fixed, percent
 from cardsim.runs.outcome import Tally
 from cardsim.runs.store import settings_of
@@ -24,11 +22,11 @@ TABLE = "handicap.csv"
 
 def write_handicap(found: Handicap, folder: str | PathLike[str]) -> Path:
     rows, plan = found.rows, found.outcomes[0].plan
-    _write(Path(folder, TABLE), csv_text([list(rows[0]), *(list(row.values()) for row in rows)]))
+    write_csv(Path(folder, TABLE), headed(rows))
     with house_style():
         figure = _figure(found)
     page = (
-        _templates()
+        templates()
         .get_template("handicap.html")
         .render(
             found=found,
@@ -46,17 +44,16 @@ def write_handicap(found: Handicap, folder: str | PathLike[str]) -> Path:
             version=__version__,
         )
     )
-    return _write(Path(folder, "index.html"), page)
+    return write_file(Path(folder, "index.html"), page)
 
 
-def rebuild(folder: Path) -> Path:
+def rebuild_handicap(folder: Path) -> Path:
     return write_handicap(reopen(folder), folder)
 
 
 def _figure(found: Handicap) -> Picture:
     first, last = found.trials[0].value, found.trials[-1].value
-    ticks = MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(first, last + (first == last))
-    marked = {tick: fixed(tick, 0) for tick in ticks if first <= tick <= last}
+    marked = {tick: fixed(tick, 0) for tick in round_numbers(first, last, whole=True)}
     margin, canvas = 0.04 * (last - first or 1), Canvas(png=False)
     canvas.axes(
         Scale(first - margin, last + margin, "Value of the setting", marked),

@@ -19,7 +19,7 @@ def _heading(game: Profile) -> str:
     return game.label.replace(game.name, preface(game.name, game.game.rules.source.text).title, 1)
 
 
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("cardsim.report"),
         autoescape=True,

@@ -15,10 +15,10 @@ from cardsim._version import __version__
 from cardsim.language.errors import UsageError
 from cardsim.ratings.systems import SYSTEMS
 from cardsim.records.manifest import MANIFEST
-from cardsim.report import _write, words
-from cardsim.report.page import _templates
+from cardsim.report import words
+from cardsim.report.files import write_csv, write_file
+from cardsim.report.page import templates
 from cardsim.report.rating_figures import COLOURS, history_panels
-from cardsim.report.tables import csv_text
 from cardsim.studies.standings import Ratings, records
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def write_club(club: ClubRatings, out: str | PathLike[str]) -> Path:
         raise UsageError(f"{folder} holds other work ({taken[0].name}); use another folder")
     if Path(club.source).expanduser().resolve() in (path.resolve() for path in outputs):
         raise UsageError(f"the report would replace {club.source}; use another folder")
-    _write(folder / SUMMARY, json.dumps(SUMMARY_FORMAT | club.to_json(), indent=2) + "\n")
+    write_file(folder / SUMMARY, json.dumps(SUMMARY_FORMAT | club.to_json(), indent=2) + "\n")
     return _write_report(club, folder, _TABLES, "club.html")
 
 
@@ -83,10 +83,10 @@ def _write_report(
     ratings: Ratings, folder: Path, tables: tuple[str, ...], template: str, **more: Any
 ) -> Path:
     for name in tables:
-        _write(folder / f"{name}.csv", _csv(getattr(ratings, name)))
+        write_csv(folder / f"{name}.csv", _rows(getattr(ratings, name)))
     standings = records(ratings.standings)
     shown = min(MOST_IN_MATRIX, int(ratings.standings.rating.count()))
-    environment = _templates()
+    environment = templates()
     environment.filters.update(percent=words.percent, points=_points, span=_span)
     page = environment.get_template(template).render(
         ratings=ratings,
@@ -102,14 +102,14 @@ def _write_report(
         version=__version__,
         **more,
     )
-    return _write(folder / PAGE, page)
+    return write_file(folder / PAGE, page)
 
 
-def _csv(table: pd.DataFrame) -> str:
+def _rows(table: pd.DataFrame) -> list[list[Any]]:
     rows = [list(table.columns), *(list(row.values()) for row in records(table))]
     if table.index.name:
         rows = [[label, *row] for label, row in zip([table.index.name, *table.index], rows, strict=True)]
-    return csv_text(rows)
+    return rows
 
 
 def _scale(values: list[float | None]) -> Callable[[float], float]:

@@ -18,7 +18,7 @@ REBUILDERS = {
     "sweep": "cardsim.report.workbench:rebuild_sweep",
     "balance": "cardsim.report.workbench:rebuild_balance",
     "coverage": "cardsim.report.workbench:rebuild_coverage",
-    "handicap": "cardsim.report.handicap:rebuild",
+    "handicap": "cardsim.report.handicap:rebuild_handicap",
     "tournament": "cardsim.report.ratings:rebuild_tournament",
 }
 

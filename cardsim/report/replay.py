@@ -17,8 +17,9 @@ from cardsim.engine.chronicle import Step
 from cardsim.engine.events import Scene
 from cardsim.engine.moment import Estimate
 from cardsim.measures.leads import threshold
-from cardsim.report import _write, words
-from cardsim.report.page import _templates
+from cardsim.report import words
+from cardsim.report.files import write_file
+from cardsim.report.page import templates
 from cardsim.report.preface import preface
 from cardsim.runs.recall import Recalled
 from cardsim.runs.replay import ROLLOUTS, Replay
@@ -47,7 +48,7 @@ class Frame(NamedTuple):
 def write_replay(
     record: Recalled, path: Path, seat: int | None = None, notes: Mapping[int, str] | None = None
 ) -> Path:
-    return _write(path, replay_page(Replay(record, seat, notes, MOST_DECISIONS)))
+    return write_file(path, replay_page(Replay(record, seat, notes, MOST_DECISIONS)))
 
 
 def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool = True) -> str:
@@ -88,7 +89,7 @@ def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool =
 
 @cache
 def _template() -> tuple[jinja2.Template, str]:
-    environment = _templates()
+    environment = templates()
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     script = Path(__file__).with_name("templates").joinpath("replay.js").read_text(encoding="utf-8")
     return environment.get_template("replay.html"), script

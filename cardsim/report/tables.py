@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from cardsim.measures.leads import TREND_POINTS
+from cardsim.report.files import headed
 from cardsim.studies.comparison import Comparison
 from cardsim.studies.flow import Location
 from cardsim.studies.profile import ending_counts
@@ -25,19 +24,6 @@ def comparison_tables(comparison: Comparison) -> dict[str, Rows]:
         "flows.csv": _flows(comparison),
         "experiments.csv": _experiments(comparison),
     }
-
-
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-    return text.getvalue()
-
-
-def _inert(cell: object) -> object:
-    """Text that a spreadsheet would take for a formula gets the apostrophe that marks it as text."""
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        return "'" + cell
-    return cell
 
 
 def _measures(comparison: Comparison) -> Rows:
@@ -95,5 +81,4 @@ def _experiments(comparison: Comparison) -> Rows:
         for game in comparison.games
         for name, tally in game.tallies.items()
     ]
-    yield list(rows[0])
-    yield from (list(row.values()) for row in rows)
+    yield from headed(rows)

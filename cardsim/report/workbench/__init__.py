@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from cardsim._version import __version__
-from cardsim.report import _write, write_comparison
+from cardsim.report import write_comparison
+from cardsim.report.files import headed, write_csv, write_file
 from cardsim.report.preface import preface
-from cardsim.report.tables import comparison_tables, csv_text
+from cardsim.report.tables import comparison_tables
 from cardsim.report.words import percent
 from cardsim.report.workbench import changes, source, trade_offs
 from cardsim.runs.outcome import Outcome
@@ -49,8 +50,8 @@ def write_coverage(result: coverage.Coverage, folder: Path) -> Path:
         "coverage.html",
         result.outcomes,
         {
-            "sites.csv": _rows([site.to_json() for site in result.sites]),
-            "cards.csv": _rows(result.card_rows()),
+            "sites.csv": headed([site.to_json() for site in result.sites]),
+            "cards.csv": headed(result.card_rows()),
         },
         coverage=result,
         lines=source.lines(result),
@@ -95,17 +96,17 @@ def _differences(result: sweep.Sweep, folder: Path, records: Path, more: Tables)
 def _publish(
     folder: Path, template: str, outcomes: Sequence[Outcome[Any]], tables: Tables, **context: Any
 ) -> Path:
-    from cardsim.report.page import _templates
+    from cardsim.report.page import templates
 
     for name, rows in tables.items():
-        _write(folder / name, csv_text(rows))
+        write_csv(folder / name, rows)
     game = (
         context["sweep"].games[context["sweep"].baseline].game
         if "sweep" in context
         else outcomes[0].plan.game
     )
     varied = context["sweep"].variants[0].settings if "sweep" in context else {}
-    page = _templates().get_template(f"workbench/{template}")
+    page = templates().get_template(f"workbench/{template}")
     text = page.render(
         context,
         name=preface(game.name, game.rules.source.text).title,
@@ -116,9 +117,4 @@ def _publish(
         percent=percent,
         version=__version__,
     )
-    return _write(folder / "index.html", text)
-
-
-def _rows(records: Sequence[Mapping[str, object]]) -> list[Sequence[object]]:
-    heading = list(dict.fromkeys(key for record in records for key in record))
-    return [heading, *([record.get(key) for key in heading] for record in records)]
+    return write_file(folder / "index.html", text)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from math import dist, isfinite
 
-from matplotlib.ticker import MaxNLocator
-
 from cardsim.measures.intervals import Value
-from cardsim.report.canvas import BLUE, INK, MUTED, WINNER, Canvas, Picture, Scale
+from cardsim.report.canvas import BLUE, INK, MUTED, WINNER, Canvas, Picture
+from cardsim.report.scales import Scale, round_numbers
 from cardsim.studies.balance.targets import Target
 from cardsim.studies.quantities import QUANTITIES
 
@@ -61,8 +60,7 @@ def _scale(name: str, numbers: Sequence[float], bounds: Sequence[tuple[float, fl
     shown = [*numbers, *_finite(bounds)]
     margin = 0.07 * (max(shown) - min(shown)) or 0.5
     low, high = min(shown) - margin, max(shown) + margin
-    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
-    labels = {float(tick): f"{round(tick, 9):zg}".replace("-", "−") for tick in ticks if low <= tick <= high}
+    labels = {tick: f"{tick:zg}".replace("-", "−") for tick in round_numbers(low, high)}
     return Scale(low, high, QUANTITIES[name].title, labels)
 
 
