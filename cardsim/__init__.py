@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cardsim._version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api import compare, handicap, rate, simulate, tournament
+    from cardsim.api import balance, compare, coverage, handicap, rate, simulate, sweep, tournament
     from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
     from cardsim.language.errors import CardsimError, RulesError, UsageError
     from cardsim.players import Player
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from cardsim.records.files import StorageError
     from cardsim.records.run import Run, open_run
     from cardsim.studies.habits import habits
-    from cardsim.workbench import balance, coverage, sweep
 
 __all__ = [
     "Card",
@@ -54,7 +53,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api": ("compare", "handicap", "rate", "simulate", "tournament"),
+    "api": ("balance", "compare", "coverage", "handicap", "rate", "simulate", "sweep", "tournament"),
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
     "language.errors": ("CardsimError", "RulesError", "UsageError"),
     "players": ("Player",),
@@ -63,7 +62,6 @@ _HOMES = {
     "records.files": ("StorageError",),
     "records.run": ("Run", "open_run"),
     "studies.habits": ("habits",),
-    "workbench": ("balance", "coverage", "sweep"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

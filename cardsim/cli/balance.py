@@ -39,7 +39,7 @@ def balance(
     as_json: options.Json = False,
 ) -> None:
     """Search a game's settings for those that meet your targets."""
-    from cardsim import workbench
+    from cardsim.api import workbench
     from cardsim.records.folder import folder_for
 
     axes = shared.parse_vary(vary)

@@ -33,7 +33,7 @@ def coverage(
     as_json: options.Json = False,
 ) -> None:
     """Show which of a game's rules come into play, and which cards go with winning."""
-    from cardsim import workbench
+    from cardsim.api import workbench
     from cardsim.records.folder import folder_for
 
     (loaded,) = options.load_games([game], seats, settings, limits, engine)

@@ -47,7 +47,7 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Play a game's variants on the same deals, and say which differences are real."""
-    from cardsim import workbench
+    from cardsim.api import workbench
     from cardsim.records.folder import folder_for
 
     axes = parse_vary(vary)

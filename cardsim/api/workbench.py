@@ -1,4 +1,4 @@
-"""The Python calls for changing a game. Each joins a study to its folder and its page."""
+"""The calls for changing a game."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from cardsim.api.arguments import GameLike, writing_to
 from cardsim.engine import Game, load
-from cardsim.language.errors import UsageError
 from cardsim.players import Player
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.store import choose_seed
@@ -26,7 +26,7 @@ FAIREST = "fairness=max"
 
 
 def sweep(
-    game: str | PathLike[str] | Game,
+    game: GameLike,
     vary: Vary,
     *,
     games: int = 1000,
@@ -62,23 +62,18 @@ def compare_with(
     games: Sequence[Game],
     convention: str,
     player: str | Player | None,
-    extras: bool,
     **running: Any,
 ) -> Sweep:
-    """`compare` with a baseline. `extras` says that a skill trace or the user's measures were asked for."""
+    """`compare` with a baseline."""
     from cardsim.report.workbench import write_sweep
     from cardsim.studies.sweep import beside, sweep
 
-    if extras:
-        raise UsageError(
-            "the skill trace and your own measures are not held against a baseline; leave one out"
-        )
     study = partial(sweep, *beside(original(baseline, convention, player), games))
     return _published(study, write_sweep, **running)
 
 
 def balance(
-    game: str | PathLike[str] | Game,
+    game: GameLike,
     vary: Vary,
     targets: str | Iterable[str] = FAIREST,
     *,
@@ -113,7 +108,7 @@ def balance(
 
 
 def coverage(
-    game: str | PathLike[str] | Game,
+    game: GameLike,
     *,
     games: int = 1000,
     watch: int = 200,
@@ -152,12 +147,8 @@ def _published(
     seed: int | None,
     **details: Any,
 ) -> Result:
-    if out is None:
-        return study(seed=choose_seed(seed, None), **details)
-
-    from cardsim.records.folder import claimed
-
-    with claimed(out) as folder:
+    with writing_to(out) as folder:
         result = study(seed=choose_seed(seed, folder), out=folder, **details)
-        write(result, folder)
+        if folder:
+            write(result, folder)
     return result
