@@ -130,7 +130,7 @@ def test_no_thanks_counts_a_run_by_its_lowest_card(seats, start):
         chips, cards, pot, seat = [start] * seats, [set() for _ in range(seats)], 0, 0
         for turn in turns:
             assert (turn.seat, len(turn.options)) == (seat, 1 + (chips[seat] > 0))
-            if "TAKEN" in turn.chosen:
+            if turn.chosen == "TAKE":
                 cards[seat].add(int(turn.before.pile("OFFER")[0][1:]))
                 chips[seat], pot = chips[seat] + pot, 0
             else:

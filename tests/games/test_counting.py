@@ -121,7 +121,7 @@ def test_blackjack_counts_soft_aces_and_pays_three_to_two():
         assert total(dealer) >= 17
         assert any(total(cards) < 17 for cards in combinations(dealer, len(dealer) - 1))
         for seat, hand in enumerate(end.hands):
-            stake = 4 if any(turn.seat == seat and "STAKE" in turn.chosen for turn in turns) else 2
+            stake = 4 if any(turn.seat == seat and turn.chosen == "DOUBLE" for turn in turns) else 2
             assert stake == 2 or len(hand) == 3
             natural, dealers_natural = (total(cards) == 21 and len(cards) == 2 for cards in (hand, dealer))
             if natural:

@@ -57,10 +57,10 @@ def test_concentration_puts_cards_back_where_they_were():
         places, seat, pairs = {}, 0, [0, 0]
         for first, second in tries:
             card = rank(first.after.pile("TURNED")[0])
-            assert places.setdefault(number_after("PLACE", first.chosen), card) == card
+            assert places.setdefault(number_after("TURN_UP", first.chosen), card) == card
             assert first.seat == second.seat == seat
             matched = len(second.after.pile("KEPT", seat)) > 2 * pairs[seat]
-            other = number_after("PLACE", second.chosen)
+            other = number_after("TURN_UP", second.chosen)
             if matched or other in places:
                 assert (places.setdefault(other, card) == card) == matched
             pairs[seat] += matched
@@ -89,6 +89,7 @@ def test_golf_patience_does_not_wrap_round_and_stops_at_a_king():
     for turns, scores in played("golf-patience", 8, script=avoiding("STOCK", 1)):
         for turn in turns:
             last = low(turn.before.pile("WASTE")[-1])
-            tops = [card for n in range(1, 8) for card in turn.before.pile(f"COLUMN {n}")[-1:]]
-            assert turn.offered == {card for card in tops if last < 13 and abs(low(card) - last) == 1}
+            tops = {n: low(card) for n in range(1, 8) for card in turn.before.pile(f"COLUMN {n}")[-1:]}
+            offered = {number_after("COLUMN", option) for option in turn.options if "COLUMN" in option}
+            assert offered == {n for n, top in tops.items() if last < 13 and abs(top - last) == 1}
         assert scores == [sum(len(turns[-1].after.pile(f"COLUMN {n}")) for n in range(1, 8))]

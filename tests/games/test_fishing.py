@@ -65,7 +65,7 @@ def test_go_fish_hands_over_every_card_and_repeats_the_turn_after_a_catch():
     for turns, scores in played("go-fish", 6, 3):
         seat = 0
         for turn in turns:
-            asked, wanted = number_after("ASKED", turn.chosen) - 1, ranks[turn.after.word("WANTED")]
+            asked, wanted = number_after("ASK", turn.chosen), ranks[turn.after.word("WANTED")]
             assert turn.seat == seat != asked
             assert len(turn.options) == 2 * len(set(map(rank, turn.hand)))
             before, after = ({*s.hand(seat), *s.pile("BOOKS", seat)} for s in (turn.before, turn.after))

@@ -100,7 +100,7 @@ def test_euchre_makes_both_jacks_trumps_and_lets_a_maker_go_alone():
     results = set()
     for turns, scores in played("euchre", 60, script=avoiding("TRUMP", 0.6)):
         passes, call = next((count, turn) for count, turn in enumerate(turns) if "TRUMP" in turn.chosen)
-        trump, alone = SUIT_NAMED[call.after.word("TRUMP")], number_after("ALONE", call.chosen)
+        trump, alone = SUIT_NAMED[call.after.word("TRUMP")], "ALONE" in call.chosen
         assert (trump == turned_suit(turns)) == (passes < 4) == ("BURIED" in turns[passes + 1].chosen)
         assert ("pass" in call.options) == (passes < 7)
         seats = [seat for seat in range(4) if not alone or seat != (call.seat + 2) % 4]
