@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from cardsim.cli import options
-from cardsim.cli import sweep as shared
-from cardsim.cli.output import counted, show, show_json, show_table
+from cardsim.cli import options, workbench
+from cardsim.cli.output import counted, show, show_study, show_table
 from cardsim.cli.running import conclude, playing
 
 if TYPE_CHECKING:
@@ -28,27 +27,28 @@ def balance(
         int, Option(metavar="N", help="Games in each experiment that confirms the pick.")
     ] = 1000,
     seed: options.Seed = None,
-    convention: shared.Convention = "default",
-    player: shared.Player = None,
+    convention: workbench.Convention = "default",
+    player: workbench.Player = None,
     seats: options.Seats = None,
     settings: options.Settings = None,
     limits: options.Limits = None,
     workers: options.Workers = None,
     engine: options.Engine = options.EngineName.native,
-    out: shared.Out = None,
+    out: workbench.Out = None,
     as_json: options.Json = False,
 ) -> None:
     """Search a game's settings for those that meet your targets."""
-    from cardsim.api import workbench
+    from cardsim import api
+    from cardsim.api.workbench import FAIREST
     from cardsim.records.folder import folder_for
 
-    axes = shared.parse_vary(vary)
+    axes = workbench.parse_vary(vary)
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     with folder_for("balance", out) as folder, playing(folder) as progress:
-        result = workbench.balance(
+        result = api.balance(
             loaded,
             axes,
-            targets or workbench.FAIREST,
+            targets or FAIREST,
             tries=tries,
             games=games,
             seed=seed,
@@ -58,13 +58,8 @@ def balance(
             out=folder,
             progress=progress,
         )
-    shared.tell_new_warnings(loaded, result.confirmation)
-    report = folder / "index.html"
-    if as_json:
-        show_json({**result.to_json(), "report": str(report)})
-    else:
-        _show_summary(result)
-        show(f"\nReport: {report}")
+    workbench.tell_new_warnings(loaded, result.confirmation)
+    show_study(result, _show_summary, folder, as_json)
     # The game as it stands may be at fault without the pick being so.
     pick = result.confirmation.variants[1]
     conclude([one for one in result.confirmation.outcomes if one.plan.name.startswith(f"{pick.label}/")])
@@ -86,4 +81,4 @@ def _show_summary(result: Balance) -> None:
     show_table(rows, labels=2)
     if flawed := [entry for entry in tried if entry.flaw]:
         show(f"{counted(len(flawed), 'setting')} ruled out, such as {flawed[0].label}: {flawed[0].flaw}")
-    shared.show_changes(result.confirmation)
+    workbench.show_changes(result.confirmation)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from cardsim.cli import options
-from cardsim.cli.output import counted, figure, show, show_json, show_table
+from cardsim.cli.output import counted, figure, show, show_study, show_table
 from cardsim.cli.running import conclude, playing
-from cardsim.cli.sweep import show_sweep
+from cardsim.cli.workbench import show_sweep
 
 if TYPE_CHECKING:
     from cardsim.studies.comparison import Comparison
@@ -19,12 +18,6 @@ CONVENTION_HELP = "How the measures are computed: `blog` follows The Shape of Ca
 BASELINE_HELP = "Hold the games against this one, on the same deals, and say which differences are real."
 PLAYER_HELP = "The thinking player, such as mc:rollouts=100; by default the convention's."
 TRACE_HELP = "Also measure the skill trace, with N games at each of its eight levels. It is slow."
-MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
-OUT_HELP = (
-    "The folder for the report and records; by default a new one under results/. A stored run carries on."
-)
-
-Measures = Annotated[list[str] | None, Option("--measure", metavar="MODULE:FUNCTION", help=MEASURE_HELP)]
 
 
 def compare(
@@ -35,22 +28,22 @@ def compare(
     convention: Annotated[str, Option(metavar="default|blog", help=CONVENTION_HELP)] = "default",
     player: Annotated[str | None, Option(metavar="P", help=PLAYER_HELP)] = None,
     skill_trace: Annotated[int, Option(metavar="N", help=TRACE_HELP, show_default=False)] = 0,
-    measures: Measures = None,
+    measures: options.Measures = None,
     seats: options.Seats = None,
     settings: options.Settings = None,
     limits: options.Limits = None,
     workers: options.Workers = None,
     engine: options.Engine = options.EngineName.native,
-    out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
+    out: options.ReportOut = None,
     as_json: options.Json = False,
 ) -> None:
-    """Report how fair, skilful and dramatic games are."""
+    """Report how fair, skilful and dramatic games are. `all` means every bundled game."""
     from cardsim import api
+    from cardsim.language.files import with_all
     from cardsim.records.folder import folder_for
     from cardsim.studies.sweep import Sweep
 
-    options.allow_local_players()
-    loaded = options.load_games(names, seats, settings, limits, engine)
+    loaded = options.load_games(with_all(names), seats, settings, limits, engine)
     base = None if baseline is None else options.load_games([baseline], seats, settings, limits, engine)[0]
     with folder_for("compare", out) as folder, playing(folder) as progress:
         comparison = api.compare(
@@ -66,15 +59,10 @@ def compare(
             out=folder,
             progress=progress,
         )
-    report = folder / "index.html"
-    if as_json:
-        show_json({**comparison.to_json(), "report": str(report)})
+    if isinstance(comparison, Sweep):
+        show_study(comparison, show_sweep, folder, as_json)
     else:
-        if isinstance(comparison, Sweep):
-            show_sweep(comparison)
-        else:
-            _show_summary(comparison)
-        show(f"\nReport: {report}")
+        show_study(comparison, _show_summary, folder, as_json)
     conclude(comparison.outcomes)
 
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from cardsim.cli import options
-from cardsim.cli import sweep as shared
-from cardsim.cli.output import counted, show, show_json, show_table
+from cardsim.cli import options, workbench
+from cardsim.cli.output import counted, show, show_study, show_table
 from cardsim.cli.running import conclude, playing
 
 if TYPE_CHECKING:
@@ -23,22 +22,22 @@ def coverage(
     games: Annotated[int, Option(metavar="N", help="Games between thinking players.")] = 1000,
     watch: Annotated[int, Option(metavar="N", help=WATCH_HELP)] = 200,
     seed: options.Seed = None,
-    player: shared.Player = None,
+    player: workbench.Player = None,
     seats: options.Seats = None,
     settings: options.Settings = None,
     limits: options.Limits = None,
     workers: options.Workers = None,
     engine: options.Engine = options.EngineName.native,
-    out: shared.Out = None,
+    out: workbench.Out = None,
     as_json: options.Json = False,
 ) -> None:
     """Show which of a game's rules come into play, and which cards go with winning."""
-    from cardsim.api import workbench
+    from cardsim import api
     from cardsim.records.folder import folder_for
 
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     with folder_for("coverage", out) as folder, playing(folder) as progress:
-        result = workbench.coverage(
+        result = api.coverage(
             loaded,
             games=games,
             watch=watch,
@@ -48,15 +47,14 @@ def coverage(
             out=folder,
             progress=progress,
         )
-    report = folder / "index.html"
-    if as_json:
-        show_json({**result.to_json(), "report": str(report)})
-    else:
-        _show_source(result)
-        _show_cards(result)
-        _show_findings(result)
-        show(f"\nReport: {report}")
+    show_study(result, _show_summary, folder, as_json)
     conclude(result.outcomes)
+
+
+def _show_summary(result: Coverage) -> None:
+    _show_source(result)
+    _show_cards(result)
+    _show_findings(result)
 
 
 def _show_source(result: Coverage) -> None:

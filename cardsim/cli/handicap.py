@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from cardsim.cli import options
-from cardsim.cli.compare import OUT_HELP
-from cardsim.cli.output import counted, figure, show, show_json, show_table
+from cardsim.cli.output import counted, figure, show, show_study, show_table
 from cardsim.cli.running import conclude, playing
 from cardsim.language.errors import UsageError
 
@@ -34,7 +32,7 @@ def handicap(
     move_timeout: options.MoveTimeout = None,
     workers: options.Workers = None,
     engine: options.Engine = options.EngineName.native,
-    out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
+    out: options.ReportOut = None,
     as_json: options.Json = False,
 ) -> None:
     """Find the setting at which the stronger player wins at a given ratio."""
@@ -59,12 +57,7 @@ def handicap(
             out=folder,
             progress=progress,
         )
-    report = folder / "index.html"
-    if as_json:
-        show_json({**found.to_json(), "report": str(report)})
-    else:
-        _show_summary(found)
-        show(f"\nReport: {report}")
+    show_study(found, _show_summary, folder, as_json)
     conclude(found.outcomes)
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import re
-import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -25,6 +23,10 @@ class EngineName(StrEnum):
 
 
 GAME_HELP = "A rules file, or the name of a bundled game."
+MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
+REPORT_HELP = (
+    "The folder for the report and records; by default a new one under results/. A stored run carries on."
+)
 
 OneGame = Annotated[str, Argument(metavar="GAME", help=GAME_HELP)]
 SeveralGames = Annotated[list[str], Argument(metavar="GAME...", help=GAME_HELP)]
@@ -46,6 +48,8 @@ Json = Annotated[bool, Option("--json", help="Print the results as one JSON obje
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="Store the run here. The same command carries on a stored run.")
 ]
+ReportOut = Annotated[Path | None, Option(metavar="DIR", help=REPORT_HELP)]
+Measures = Annotated[list[str] | None, Option("--measure", metavar="MODULE:FUNCTION", help=MEASURE_HELP)]
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 
@@ -88,12 +92,6 @@ def load_games(
     if len(games) < len(names):
         raise Exit(FAULT)
     return games
-
-
-def allow_local_players() -> None:
-    """Let `module:Class` name a file in the current folder, as it does under `python -m cardsim`."""
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
 
 
 def _pairs(option: str, form: str, assignments: Sequence[str] | None) -> dict[str, str]:

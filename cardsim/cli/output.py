@@ -6,8 +6,9 @@ import json
 import re
 import shutil
 import sys
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 from cardsim.language.errors import CardsimError
 
@@ -17,6 +18,13 @@ WRONG_USAGE = 2
 _GAP = "  "
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PLACED = re.compile(r".*:\d+:\d+: (error|warning|note): ")
+
+
+class HasJson(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+Study = TypeVar("Study", bound=HasJson)
 
 
 def show(text: object = "") -> None:
@@ -33,6 +41,16 @@ def tell_error(error: CardsimError) -> None:
 
 def show_json(document: dict[str, Any]) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def show_study(study: Study, summarise: Callable[[Study], None], folder: Path, as_json: bool) -> None:
+    """Its summary or its JSON, with the path of its report."""
+    report = folder / "index.html"
+    if as_json:
+        show_json({**study.to_json(), "report": str(report)})
+    else:
+        summarise(study)
+        show(f"\nReport: {report}")
 
 
 def show_table(rows: Sequence[Sequence[str]], labels: int) -> None:

@@ -59,7 +59,6 @@ def play(
     from cardsim.table.seating import seated
     from cardsim.table.session import Session
 
-    options.allow_local_players()
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     lineup, seed = seated(loaded, players, seat), choose_seed(seed, out)
     if not terminal and not (find_spec("starlette") and find_spec("uvicorn")):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from cardsim.cli import options
-from cardsim.cli.output import counted, figure, show, show_json, show_table, tell
+from cardsim.cli.output import counted, figure, show, show_study, show_table, tell
 from cardsim.cli.running import conclude, playing
 
 if TYPE_CHECKING:
@@ -20,6 +20,10 @@ PRECISION_HELP = "Play until no rating's 95% interval is wider than this, in Elo
 FORMAT_HELP = "In a gauntlet the first player meets each of the others, who never meet."
 OUT_HELP = "The folder for the report; by default a new one under results/."
 DATES_HELP = "The order in dates such as 01/02/2024, if the file leaves it open."
+UNTIMED_NOTE = (
+    "note: moves are not timed, so a Python player that never answers would hold up the tournament; "
+    "--move-timeout SECONDS makes it forfeit."
+)
 
 
 def tournament(
@@ -40,10 +44,12 @@ def tournament(
 ) -> None:
     """Find which player is best, and by how much."""
     from cardsim import api
+    from cardsim.players.names import parse_built_in
     from cardsim.records.folder import folder_for
 
-    options.allow_local_players()
     loaded = options.load_games(names, seats, settings, limits, engine)
+    if move_timeout is None and any(":" in one and not parse_built_in(one) for one in players.split(",")):
+        tell(UNTIMED_NOTE)
     with folder_for("tournament", out) as folder, playing(folder) as progress:
         result = api.tournament(
             loaded,
@@ -81,10 +87,7 @@ def rate(
 def _show(ratings: Ratings, heading: str, folder: Path, as_json: bool) -> None:
     from cardsim.studies.standings import records
 
-    report = folder / "index.html"
-    if as_json:
-        show_json({**ratings.to_json(), "report": str(report)})
-    else:
+    def summarise(ratings: Ratings) -> None:
         rows = [["player", "games", "win share", "rating", "95% interval"]]
         for row in records(ratings.standings):
             span = "" if row["rating"] is None else f"{row['low']:.0f}..{row['high']:.0f}"
@@ -92,6 +95,8 @@ def _show(ratings: Ratings, heading: str, folder: Path, as_json: bool) -> None:
             rows.append([row["player"], f"{row['games']:,}", *figures, span])
         show(heading + "\n")
         show_table(rows, labels=1)
-        show(f"\n{ratings.verdict}\n\nReport: {report}")
+        show(f"\n{ratings.verdict}")
+
+    show_study(ratings, summarise, folder, as_json)
     for note in ratings.notes:
         tell(f"note: {note}")

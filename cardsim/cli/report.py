@@ -8,19 +8,17 @@ from typing import Annotated
 from typer import Argument
 
 from cardsim.cli import options
-from cardsim.cli.compare import Measures
 from cardsim.cli.output import show, show_json
 
 
 def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a stored run.")],
-    measures: Measures = None,
+    measures: options.Measures = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a stored run's report again, from its records alone."""
     from cardsim.report.rebuild import rebuild
 
-    options.allow_local_players()
     page = rebuild(folder, measures=measures) if measures else rebuild(folder)
     if as_json:
         show_json({"report": str(page)})

@@ -52,7 +52,6 @@ def simulate(
         raise UsageError("--keep-decisions needs --out, as nothing is stored without it")
     if keep_decisions is None:
         keep_decisions = 0 if out is None else simulation.KEPT_DECISIONS
-    options.allow_local_players()
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     seating = simulation.seated(loaded, players)
     plan = Plan(

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import inspect
 import os
-import sys
 from contextlib import suppress
-from importlib import import_module, invalidate_caches
+from importlib import import_module
 from traceback import walk_tb
 
 from cardsim.language.errors import UsageError
 from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer, TreeSearchPlayer
 from cardsim.players.conduct import own_frames
 from cardsim.players.habits.player import HEAD, HabitPlayer, is_general
+from cardsim.players.own_modules import search_current_folder
 from cardsim.players.player import Player
 
 BUILT_IN: dict[str, type[Player]] = {
@@ -20,6 +20,7 @@ BUILT_IN: dict[str, type[Player]] = {
     "mc": MonteCarloPlayer,
     "ismcts": TreeSearchPlayer,
 }
+IN_ITS_FOLDER = "run the command in that file's folder, and write module:Class"
 
 
 def parse_player(spec: str | Player) -> Player:
@@ -65,9 +66,11 @@ def parse_built_in(spec: str) -> Player | None:
 
 
 def _import_class(module: str, name: str) -> type[Player]:
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())  # for good, as workers look for the module again
-    invalidate_caches()
+    if "/" in module or "\\" in module or (module.endswith(".py") and os.path.isfile(module)):
+        dotted = module.removesuffix(".py").replace("\\", "/").removeprefix("./").replace("/", ".")
+        advice = f"write {dotted}:{name}" if all(map(str.isidentifier, dotted.split("."))) else IN_ITS_FOLDER
+        raise UsageError(f"a player is named by its module, not by its file {module}: {advice}")
+    search_current_folder()
     try:
         kind = getattr(import_module(module), name)
     except (Exception, SystemExit) as error:  # a user's module can fail in any way

@@ -15,6 +15,7 @@ from cardsim.language.errors import CardsimError, UsageError
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.finished import finished
 from cardsim.measures.intervals import Floats, Mean, Value
+from cardsim.players.own_modules import search_current_folder
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import Manifest
 from cardsim.records.run import Run
@@ -101,6 +102,7 @@ class OwnTotals:
 
 def _function(given: object) -> Function:
     if isinstance(given, str):
+        search_current_folder()
         try:
             given = resolve_name(given)
         except Exception as error:  # a user's module can fail in any way

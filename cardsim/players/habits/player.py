@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import inspect
-import os
-import sys
 from collections.abc import Iterable
-from importlib import import_module, invalidate_caches
+from importlib import import_module
 from math import isfinite
 from traceback import walk_tb
 
@@ -15,6 +13,7 @@ from cardsim.language.errors import UsageError
 from cardsim.players.conduct import own_frames
 from cardsim.players.habits.general import GENERAL, Plain
 from cardsim.players.habits.rule import RuleOfThumb, proposed
+from cardsim.players.own_modules import search_current_folder
 from cardsim.players.player import Player
 
 HEAD = "habits"
@@ -78,9 +77,7 @@ def _own_rule(name: str) -> RuleOfThumb:
     module, _, attribute = name.replace(":", ".").rpartition(".")
     if not module:
         raise UsageError(f"there is no rule of thumb {name!r}; use {', '.join(GENERAL)} or module.Class")
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())  # for good, as workers look for the module again
-    invalidate_caches()
+    search_current_folder()
     try:
         kind = getattr(import_module(module), attribute)
         if isinstance(kind, type) and issubclass(kind, RuleOfThumb) and not inspect.isabstract(kind):
