@@ -1,8 +1,10 @@
+import shutil
 from pathlib import Path
 
 import pytest
 
 PUBLIC = Path(__file__).resolve().parents[2] / "shared" / "public"
+OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +13,13 @@ def public():
     if not PUBLIC.is_dir():
         pytest.skip("the public game files (../shared/public) are not beside the checkout")
     return PUBLIC
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, for one module at a time: while it lives, its event loop keeps out any other."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("there is no chromium on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=["--disable-gpu", *OFFLINE.split()])

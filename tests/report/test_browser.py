@@ -1,6 +1,5 @@
 """The report in a real browser."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -12,19 +11,9 @@ from cardsim.report import write_comparison
 from cardsim.report.notebook import shown
 from cardsim.studies.comparison import compare
 
-OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
 MARKUP = "<img src=x onerror=alert(1)></pre></script><script>alert(2)</script>"
 LABEL = "zz\"'><b>" + "Wide" * 20
 PAGES = ("index.html", "01-ferry3.html", "02-solo.html", "03-zz-b-" + "wide" * 13 + ".html")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=["--disable-gpu", *OFFLINE.split()])
 
 
 @pytest.fixture(scope="module")

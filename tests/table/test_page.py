@@ -1,6 +1,5 @@
 """Whole scripted games in headless Chromium."""
 
-import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -12,18 +11,8 @@ from cardsim import open_run
 pytest.importorskip("starlette")
 pytest.importorskip("uvicorn")
 
-OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
 # The pauses between the others' moves would make a game take minutes.
 HURRY = "const later = setTimeout; window.setTimeout = (work) => later(work, 0);"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=["--disable-gpu", *OFFLINE.split()])
 
 
 @pytest.fixture

@@ -59,14 +59,8 @@ def test_text_stays_text(pages):
     assert "\n'=1+" in pages[0].with_name("differences.csv").read_text(encoding="utf-8")
 
 
-def test_pages_fit_a_phone(pages):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        tab = driver.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 360, "height": 700}
-        )
+def test_pages_fit_a_phone(pages, browser):
+    with browser.new_page(viewport={"width": 360, "height": 700}, offline=True) as tab:
         for page in pages:
             tab.goto(page.as_uri())
             assert tab.evaluate("document.documentElement.scrollWidth") == 360
