@@ -18,7 +18,7 @@ from cardsim.ratings.history import follow
 from cardsim.ratings.judge import forecasts, log_loss
 from cardsim.ratings.results import Floats, Results
 from cardsim.ratings.systems import SYSTEMS
-from cardsim.studies.lineups import lineups
+from cardsim.studies.tournament.lineups import lineups
 
 
 class Field(NamedTuple):

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from cardsim.cli import options, workbench
 from cardsim.cli.output import show_study, tell
 from cardsim.cli.running import conclude, playing
-
-if TYPE_CHECKING:
-    pass
 
 VARY_HELP = (
     "A declared constant, seats or rollouts, with values such as 4,5,6 or 2..6 or 10..50:10. Repeatable."

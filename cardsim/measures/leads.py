@@ -84,13 +84,8 @@ class Leads:
         return tuple(found)
 
 
-def drama_and_security(leads: Leads, convention: Convention) -> tuple[Mean, Mean]:
-    """Over a winner's points below the threshold: the mean root of their depth, and 1 less their share."""
-    drama, security = drama_and_security_by_game(leads, convention)
-    return Mean.of(leads.deal, drama), Mean.of(leads.deal, security)
-
-
 def drama_and_security_by_game(leads: Leads, convention: Convention) -> tuple[Floats, Floats]:
+    """Over a winner's points below the threshold: the mean root of their depth, and 1 less their share."""
     won = leads.ranks == 1
     rows, seats = np.nonzero(won) if convention.every_winner else (np.arange(len(won)), won.argmax(axis=1))
     lengths = leads.lengths[rows]

@@ -13,7 +13,7 @@ from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
 from cardsim.report.findings import FEWEST_GAMES, Finding, findings
 from cardsim.report.notable import notable_games
-from cardsim.report.page import templates
+from cardsim.report.page import heading, templates
 from cardsim.report.plates import Plate, plates
 from cardsim.report.preface import Preface, preface
 from cardsim.report.standing import Strip, is_comparable, standing
@@ -40,8 +40,9 @@ class Sheet(NamedTuple):
     @classmethod
     def of(cls, number: int, game: Profile, board: Canvas) -> Sheet:
         about = preface(game.name, game.game.rules.source.text)
-        heading = game.label.replace(game.name, about.title, 1)
-        return cls(game, folder_name(number, game.label), heading, about, findings(game), plates(game, board))
+        return cls(
+            game, folder_name(number, game.label), heading(game), about, findings(game), plates(game, board)
+        )
 
     @property
     def page(self) -> str:

@@ -14,7 +14,7 @@ from cardsim.report.preface import preface
 from cardsim.studies.profile import Profile
 
 
-def _heading(game: Profile) -> str:
+def heading(game: Profile) -> str:
     """The game's label, with its name as the rules spell it."""
     return game.label.replace(game.name, preface(game.name, game.game.rules.source.text).title, 1)
 
@@ -29,7 +29,7 @@ def templates() -> jinja2.Environment:
     )
     environment.filters.update(
         counted=words.counted,
-        heading=_heading,
+        heading=heading,
         file_name=lambda path: PurePath(path).name,
         fixed=words.fixed,
         interval=words.interval,

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-import numpy as np
-
 from cardsim.measures import leads, options, skill_trace, wins
 from cardsim.measures.conventions import Convention
 from cardsim.measures.endings import Duration, Endings, Teams
@@ -66,9 +64,6 @@ class RandomPlay(Play):
     wins: wins.SeatWins
     rank: Mean
     options: options.OptionCounts
-    decisions: int
-    offered: int  # options, over all those decisions
-    score: int  # of the first seat, over all games
     lengths: Histogram
     branching: Mean
     results: SeatResults
@@ -81,9 +76,6 @@ class RandomPlay(Play):
             wins.SeatWins.of(batch),
             wins.seat_rank(batch, convention),
             options.OptionCounts.of(batch),
-            lengths.powers[1],
-            int(games.options.sum()),
-            int(games.scores[:, 0].sum(dtype=np.int64)),
             lengths,
             Mean.of(games.deal, games.options, games.decisions),
             SeatResults.of(batch, convention),

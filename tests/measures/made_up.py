@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cardsim.measures.intervals import Mean
+from cardsim.measures.leads import drama_and_security_by_game
 from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
 
 
@@ -67,3 +69,7 @@ def batch(games, seats=None, first=0):
 def forced(*rank_sums, rollouts=10):
     """A decision with one option, whose rollouts gave these sums."""
     return Decision(0, 1, 0, [(rollouts, rank_sums)])
+
+
+def mean_drama_and_security(leads, convention):
+    return [Mean.of(leads.deal, values) for values in drama_and_security_by_game(leads, convention)]

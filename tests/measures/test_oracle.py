@@ -10,7 +10,7 @@ from statistics import linear_regression, mean
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from measures.made_up import Decision, Played, batch
+from measures.made_up import Decision, Played, batch, mean_drama_and_security
 from pytest import approx
 
 from cardsim.measures import leads, options, wins
@@ -137,7 +137,7 @@ def test_drama_and_security(record, convention):
             below = [[e for e in line if e < theta or (e == theta and level_counts)] for line in lines]
             dramas.append(mean(mean(sqrt(theta - e) for e in b) if b else 0 for b in below))
             securities.append(mean(1 - len(b) / len(points) for b in below))
-    drama, security = leads.drama_and_security(leads.Leads.of(batch(games)), convention)
+    drama, security = mean_drama_and_security(leads.Leads.of(batch(games)), convention)
     agrees(drama, dramas)
     agrees(security, securities)
 
@@ -172,6 +172,6 @@ def test_cuts_change_not_one_bit(record, convention, cuts):
         lambda part: wins.player_wins(part, convention),
         lambda part: wins.seat_rank(part, convention),
         lambda part: leads.Trend.of(leads.Leads.of(part)),
-        lambda part: leads.drama_and_security(leads.Leads.of(part), convention)[0],
+        lambda part: mean_drama_and_security(leads.Leads.of(part), convention)[0],
     ):
         np.testing.assert_equal(vars(reduce(add, map(summary, parts))), vars(summary(batch(games))))

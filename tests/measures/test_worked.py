@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from measures.made_up import Decision, Played, batch, forced
+from measures.made_up import Decision, Played, batch, forced, mean_drama_and_security
 from pytest import approx
 
 from cardsim.language.limits import Cause
@@ -25,7 +25,7 @@ def example():
 
 
 def drama_and_security(games, convention):
-    return [mean.value for mean in leads.drama_and_security(leads.Leads.of(games), convention)]
+    return [mean.value for mean in mean_drama_and_security(leads.Leads.of(games), convention)]
 
 
 def seat_zero_wins(won, of, seats):
@@ -142,7 +142,7 @@ def test_nothing_is_made_of_games_that_did_not_finish():
         wins.skill_gain(wins.player_rank(games), wins.seat_rank(games, DEFAULT), 2),
         options.convergence(games).estimate("why"),
         leads.spread(games).estimate("why"),
-        *(mean.estimate("why") for mean in leads.drama_and_security(leads.Leads.of(games), DEFAULT)),
+        *(mean.estimate("why") for mean in mean_drama_and_security(leads.Leads.of(games), DEFAULT)),
     ]
     assert all(value.value is None and value.reason and value.to_json() is None for value in values)
 

@@ -18,7 +18,7 @@ from cardsim.ratings import elo
 from cardsim.report.rebuild import rebuild
 from cardsim.runs.findings import command_for
 from cardsim.studies import tournament as study
-from cardsim.studies.lineups import lineups
+from cardsim.studies.tournament.lineups import lineups
 
 FIELD = ["random", "mc:rollouts=1", "mc"]
 

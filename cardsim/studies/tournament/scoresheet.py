@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cardsim.ratings.results import NOBODY, Integers, Results
 from cardsim.records.batch import Batch
-from cardsim.studies.lineups import Duplicate
+from cardsim.studies.tournament.lineups import Duplicate
 
 
 @dataclass(frozen=True)

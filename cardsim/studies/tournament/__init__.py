@@ -28,129 +28,25 @@ from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
 from cardsim.runs.stored import stored_plans
 from cardsim.studies.comparison import distinct_labels
-from cardsim.studies.lineups import LINEUPS_VERSION, Duplicate
-from cardsim.studies.scoresheet import Scoresheet
 from cardsim.studies.standings import Ratings, listed, records, share, standings_table
+from cardsim.studies.tournament.lineups import LINEUPS_VERSION, Duplicate
+from cardsim.studies.tournament.result import FORMATS, Tournament
+from cardsim.studies.tournament.scoresheet import Scoresheet
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
 
-FORMATS = ("round-robin", "gauntlet")
+__all__ = ["Tournament", "reopen", "tournament"]
+
 DEFAULT_GAMES = 1000
 MOST_GAMES = 20_000_000  # the places in every game are held in memory
 MOST_ENTRANTS = 200
-FOLLOWED_GAMES = 3000  # ratings over time are updated one game at a time, in Python
 
 # Playing to a precision:
 FIRST_STAGE = 200
 DEFAULT_CAP = 1_000_000
 HOPELESS = 10_000  # if someone is still unbeaten or winless then, more games will not narrow the interval
 GROWTH = (1.15, 6.0)  # the least and the most from one stage to the next
-
-
-class Tournament(Ratings):
-    """The ratings of a tournament's entrants, with each game's own standings and seat effects."""
-
-    def __init__(
-        self, outcomes: Sequence[Outcome[Any]], sheets: Sequence[Scoresheet], precision: float | None
-    ) -> None:
-        self.outcomes, self._sheets = tuple(outcomes), tuple(sheets)
-        self._plans = [outcome.plan for outcome in outcomes if isinstance(outcome.plan, Duplicate)]
-        self.seed = self._plans[0].seed
-        self.format = FORMATS[self._plans[0].gauntlet]
-        self.precision = precision
-        day = max(plan.day for plan in self._plans)
-        self._by_game = [sheet.results(plan, day) for plan, sheet in zip(self._plans, sheets, strict=True)]
-        results = merged(self._by_game)
-        # Ten games of ten sides have as many pairs as 450 games of two.
-        followed = FOLLOWED_GAMES * 16 // max(16, results.entrants.shape[1] ** 2)
-        super().__init__(results, max(followed, 1))
-
-    @cached_property
-    def games(self) -> pd.DataFrame:
-        """For each `game`: `seats`, `deals`, `games`, `finished`, `unfinished` and `failed`."""
-        rows = [
-            (plan.name, plan.game.seats, plan.games // plan.rotation, plan.games, *_endings(outcome.tally))
-            for plan, outcome in zip(self._plans, self.outcomes, strict=True)
-        ]
-        return pd.DataFrame(
-            rows, columns=["game", "seats", "deals", "games", "finished", "unfinished", "failed"]
-        )
-
-    @cached_property
-    def standings(self) -> pd.DataFrame:
-        """Best first: `player`, `games`, `win_share`, `rating`, `low`, `high` and `forfeits`."""
-        forfeits = np.sum([sheet.forfeits(len(self._results.names)) for sheet in self._sheets], axis=0)
-        return standings_table(self._results, self._fit).assign(forfeits=forfeits[self._order])
-
-    @cached_property
-    def by_game(self) -> pd.DataFrame:
-        """The standings of each `game` alone."""
-        tables = []
-        for plan, results in zip(self._plans, self._by_game, strict=True):
-            tables.append(standings_table(results, self._fit if results is self._results else fit(results)))
-            tables[-1].insert(0, "game", plan.name)
-        return pd.concat(tables, ignore_index=True)
-
-    @cached_property
-    def seat_effects(self) -> pd.DataFrame:
-        """For each `game` and `seat`: its `side`, and that side's `win_share` and Elo `advantage`."""
-        rows = []
-        for plan, sheet in zip(self._plans, self._sheets, strict=True):
-            if len(plan.sides) > 1:
-                results = sheet.results_by_side(plan)
-                games, wins = results.totals()
-                figures = np.vstack([share(wins, games), (fit(results).intervals() - START).round(1)]).T
-                seats = sorted((seat, side) for side, seats in enumerate(plan.sides) for seat in seats)
-                rows += [(plan.name, seat, side, *figures[side]) for seat, side in seats]
-        return pd.DataFrame(rows, columns=["game", "seat", "side", "win_share", "advantage", "low", "high"])
-
-    @cached_property
-    def findings(self) -> list[str]:
-        """Each fault or limit that games met, and anything else that suggests a mistake in the rules."""
-        return [str(finding) for finding in findings(self.outcomes)]
-
-    def to_json(self) -> dict[str, Any]:
-        reached = None if self.precision is None else self._widest() <= self.precision
-        return {
-            "seed": self.seed,
-            "format": self.format,
-            "precision": self.precision,
-            "precision_reached": reached,
-            "games": records(self.games),
-            **super().to_json(),
-            "gaps": records(self.gaps),
-            "by_game": records(self.by_game),
-            "seat_effects": records(self.seat_effects),
-        }
-
-    def _widest(self) -> float:
-        _, low, high = self._fit.intervals()[:, self._fit.rated]
-        return float((high - low).max()) if len(low) else inf
-
-    def _notes(self) -> Iterable[str]:
-        for plan, sheet in zip(self._plans, self._sheets, strict=True):
-            forfeits = sheet.forfeits(len(plan.labels))
-            for entrant in np.flatnonzero(forfeits).tolist():
-                sat = np.count_nonzero((sheet.entrants == entrant).any(axis=1))
-                yield f"{plan.labels[entrant]} forfeited {forfeits[entrant]:,} of its {sat:,} games of " + (
-                    f"{plan.name} and was withdrawn from it. The others are rated without those games."
-                    if entrant in plan.withdrawn
-                    else f"{plan.name}. Each counts as a loss to everyone else at the table."
-                )
-            if stopped := len(sheet) - np.count_nonzero(sheet.finished) - forfeits.sum():
-                yield (
-                    f"{stopped:,} of {len(sheet):,} games of {plan.name} reached a limit or a fault in the "
-                    "rules, and count for nobody."
-                )
-        if self.precision is not None and self.precision < self._widest() < inf:
-            _, low, high = self._fit.intervals()
-            wide = [self._results.names[entrant] for entrant in np.flatnonzero(high - low > self.precision)]
-            yield (
-                f"The precision of {self.precision:g} was not reached for {listed(wide)}: "
-                f"the widest interval spans {self._widest():g} points."
-            )
-        yield from super()._notes()
 
 
 def tournament(
@@ -314,7 +210,3 @@ def _stored_games(out: str | PathLike[str] | None) -> int:
 
 def _rounded_up(number: int, step: int) -> int:
     return -(-number // step) * step
-
-
-def _endings(tally: Tally) -> tuple[int, int, int]:
-    return tally.finished, tally.unfinished, tally.failed
