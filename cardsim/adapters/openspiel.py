@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 
@@ -24,7 +25,8 @@ from cardsim.interpreter.table import Table
 from cardsim.language import tree as t
 from cardsim.language.analysis import analyse
 from cardsim.language.errors import UsageError
-from cardsim.language.limits import INT_MAX, INT_MIN
+from cardsim.language.limits import INT_MAX, INT_MIN, Limits
+from cardsim.runs.store import settings_of
 
 try:
     import pyspiel
@@ -35,7 +37,14 @@ __all__ = ["load"]
 
 MOST_OUTCOMES = 100_000  # of one draw
 MOST_SURVEYED = 5_000  # nodes in a tree that is walked, to learn its utilities and length exactly
-_PARAMETERS = {"game": "kuhn-poker", "seats": 0, "reward": "score", "zero_sum": False}
+_PARAMETERS = {
+    "game": "kuhn-poker",
+    "seats": 0,
+    "reward": "score",
+    "zero_sum": False,
+    "settings": "",
+    "limits": "",
+}
 
 
 def load(
@@ -175,6 +184,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             "reward": reward,
             "zero_sum": zero_sum,
         }
+        # OpenSpiel makes the game again from these alone whenever it copies or reads back a state.
+        limits = dict(vars(game.rules.limits).items() - vars(Limits()).items())
+        changes = {"settings": settings_of(game), "limits": limits}
+        parameters |= {name: _packed(values) for name, values in changes.items() if values}
         super().__init__(_game_type(utility, game.seats, game.seats), facts, parameters)
 
     def new_initial_state(self) -> SpielState:
@@ -262,9 +275,19 @@ class _FromParameters(SpielGame):
 
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = {**_PARAMETERS, **(parameters or {})}
-        super().__init__(
-            load_rules(given["game"], given["seats"] or None), given["reward"], given["zero_sum"]
-        )
+        limits = {name: int(value) for name, value in _unpacked(given["limits"]).items()}
+        game = load_rules(given["game"], given["seats"] or None, _unpacked(given["settings"]), limits=limits)
+        super().__init__(game, given["reward"], given["zero_sum"])
+
+
+def _packed(values: Mapping[str, object]) -> str:
+    """As `NAME:VALUE;NAME:VALUE`, since commas and equals signs belong to OpenSpiel's own syntax."""
+    return ";".join(f"{name}:{quote(str(value))}" for name, value in sorted(values.items()))
+
+
+def _unpacked(text: str) -> dict[str, str]:
+    pairs = (pair.partition(":") for pair in text.split(";") if pair)
+    return {name: unquote(value) for name, _, value in pairs}
 
 
 pyspiel.register_game(_game_type(pyspiel.GameType.Utility.GENERAL_SUM, 1, 250), _FromParameters)

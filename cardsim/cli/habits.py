@@ -34,10 +34,11 @@ def habits(
     as_json: options.Json = False,
 ) -> None:
     """Find the rules of thumb that describe a recorded player's moves."""
+    from cardsim.records.files import path_of
     from cardsim.runs.recall import Archive
     from cardsim.studies.habits import habits_in
 
-    archive = Archive(folder.expanduser(), experiment)
+    archive = Archive(path_of(folder), experiment)
     if experiment is None:
         tell_experiments(archive)
     found = habits_in(archive, player, seat, rules or (), games, length)

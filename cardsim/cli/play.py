@@ -90,10 +90,11 @@ def review(
     as_json: options.Json = False,
 ) -> None:
     """Show where people departed from a strong player, and what it cost."""
+    from cardsim.records.files import path_of
     from cardsim.table.review import review_folder
     from cardsim.table.text import review_lines
 
-    reviews = review_folder(folder.expanduser(), only, rollouts, engine.value)
+    reviews = review_folder(path_of(folder), only, rollouts, engine.value)
     if as_json:
         show_json({"rollouts": rollouts, "reviews": list(map(asdict, reviews))})
         return

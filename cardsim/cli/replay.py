@@ -37,12 +37,13 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Tell one game of a stored run, move by move."""
+    from cardsim.records.files import path_of
     from cardsim.runs.recall import Archive
     from cardsim.runs.replay import Replay
 
     if page is not None and not (html and page.suffix.lower() in (".html", ".htm")):
         raise UsageError(f"give one folder; {page} could only be the page for --html, ending in .html")
-    archive = Archive(folder.expanduser(), experiment)
+    archive = Archive(path_of(folder), experiment)
     if experiment is None:
         tell_experiments(archive)
     record, notes = archive.recall(number), _notes(archive, number)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -11,8 +13,17 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from cardsim.language.errors import CardsimError
+
 # These have pdep, but run it in microcode, far slower than the portable way.
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")
+
+# Held for all the work of compiling. A worker forked meanwhile would wait for ever for llvmlite's own lock.
+COMPILING = threading.RLock()
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=COMPILING.acquire, after_in_parent=COMPILING.release, after_in_child=COMPILING.release
+    )
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,10 @@ def host() -> Target:
 
 @cache
 def _target(*, portable: bool) -> Target:
+    try:
+        llvm.check_jit_execution()
+    except OSError as error:
+        raise CardsimError("this system forbids running compiled code; use --engine interpreter") from error
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     triple = llvm.get_process_triple()
@@ -68,23 +83,29 @@ def optimised(text: str, target: Target) -> Any:
 
 
 def machine_code(text: str, target: Target) -> bytes:
-    return bytes(_machine(target).emit_object(optimised(text, target)))
+    with COMPILING:
+        return bytes(_machine(target).emit_object(optimised(text, target)))
 
 
 class Library:
     """Loaded machine code. Its functions are valid only while it lives."""
 
     def __init__(self, code: bytes, target: Target) -> None:
-        empty = llvm.parse_assembly("")
-        empty.triple = target.triple
         self._code = code  # the engine reads it in place
-        self._engine = llvm.create_mcjit_compiler(empty, _machine(target))
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
+        with COMPILING:
+            empty = llvm.parse_assembly("")
+            empty.triple = target.triple
+            self._engine = llvm.create_mcjit_compiler(empty, _machine(target))
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            self._engine.finalize_object()
         self._functions: dict[str, Any] = {}
 
     def address(self, name: str) -> int:
-        return int(self._engine.get_function_address(name))
+        with COMPILING:
+            address = int(self._engine.get_function_address(name))
+        if not address:  # llvmlite's answer for a missing function, and calling it would crash
+            raise CardsimError(f"the compiled function {name} did not load; use --engine interpreter")
+        return address
 
     def call(self, name: str, *arguments: int) -> int:
         """Every argument is a number or an address. Other threads run meanwhile."""

@@ -13,6 +13,7 @@ from cardsim.compiler.knowledge.watch import METHODS
 from cardsim.compiler.knowledge.watching import Watched, write_events, write_take
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.control import Control, write_advance, write_apply, write_playout
+from cardsim.compiler.machine import COMPILING
 from cardsim.compiler.routines.batches import write_games, write_random_games, write_repeat_playouts
 from cardsim.compiler.routines.monte_carlo import write_estimate, write_sample
 from cardsim.compiler.routines.tree_search import write_search
@@ -42,13 +43,14 @@ _FRAMES_FOR_EACH_LEVEL = 40
 
 def module_text(name: str, layout: Layout, *, has_pdep: bool) -> str:
     module = Module(has_pdep=has_pdep)
-    depth = sys.getrecursionlimit()
-    sys.setrecursionlimit(depth + _FRAMES_FOR_EACH_LEVEL * layout.rules.limits.nesting)
-    try:
-        for write in CONTENTS[name]:
-            write(module, layout)
-    finally:
-        sys.setrecursionlimit(depth)
+    with COMPILING:  # all threads share the recursion limit
+        depth = sys.getrecursionlimit()
+        sys.setrecursionlimit(depth + _FRAMES_FOR_EACH_LEVEL * layout.rules.limits.nesting)
+        try:
+            for write in CONTENTS[name]:
+                write(module, layout)
+        finally:
+            sys.setrecursionlimit(depth)
     module.function("scratch_size").give(module.scratch_size)
     return str(module)
 

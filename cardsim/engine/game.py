@@ -15,6 +15,7 @@ from cardsim.engine.state import State
 from cardsim.interpreter.streams import Stream, deal_key, split
 from cardsim.interpreter.words import Words
 from cardsim.language import parse_rules, read_rules
+from cardsim.language.checker.constants import named_settings
 from cardsim.language.errors import Diagnostic, Source, UsageError
 from cardsim.language.limits import Limits
 from cardsim.language.tree import Rules
@@ -114,6 +115,7 @@ def load(
     if not isinstance(game, Game):
         rules = read_rules(game, seats=seats, settings=settings, limits=limits)
         return Game(rules, settings, engine or "native", seats=seats)
+    named_settings(settings)  # refuses what is no mapping
     rules, merged = game.rules, {**game.settings, **(settings or {})}
     if seats not in (None, game.seats) or settings or limits:
         if isinstance(limits, Mapping):

@@ -47,11 +47,17 @@ class Limits:
         """The defaults with some limits changed by name."""
         if isinstance(changes, Limits):
             return changes
+        if not isinstance(changes, Mapping | None):
+            raise UsageError(f"limits map names to numbers; {changes!r} does not")
         names = [limit.name for limit in fields(cls)]
         for name in changes or {}:
             if name not in names:
                 raise UsageError(f"there is no limit {name!r}; the limits are {', '.join(names)}")
         return cls(**(changes or {}))
+
+    @classmethod
+    def ceiling(cls, name: str) -> int:
+        return next(int(limit.metadata["ceiling"]) for limit in fields(cls) if limit.name == name)
 
     def passed(self, name: str) -> str:
         """Words for having passed one limit, with the remedy."""

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
+import stat
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from cardsim.language.errors import CardsimError
+from cardsim.language.errors import CardsimError, UsageError
 
 PARTIAL = ".*.partial"  # the leading dot makes Parquet readers pass over it
+_RUN_FILE = re.compile(
+    r"records|figures|replays|details|steps|pick|earlier|.*\.(json|html|csv|part|partial)|\.lock", re.I
+)
 
 
 class StorageError(CardsimError):
@@ -24,6 +29,27 @@ def put_in_place(draft: Path, path: Path) -> None:
             return
         time.sleep(pause)
     draft.replace(path)
+
+
+def path_of(given: object) -> Path:
+    """A caller's name for a file or a folder, with `~` expanded."""
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise UsageError(f"a file or a folder is given by its path, not {given!r}")
+    return Path(os.path.expanduser(given))  # Path.expanduser raises on a user that does not exist
+
+
+def require_plain(folder: Path) -> None:
+    """Refuse links and devices among a run's files, through which it could reach outside its folder."""
+    waiting = []
+    with suppress(OSError):  # whoever needs the folder or the file will report that
+        waiting = [path for path in folder.iterdir() if _RUN_FILE.fullmatch(path.name)]
+    while waiting:
+        with suppress(OSError):
+            mode = (path := waiting.pop()).lstat().st_mode
+            if stat.S_ISDIR(mode):
+                waiting += path.iterdir()
+            elif not stat.S_ISREG(mode):
+                raise StorageError(f"{path} is a link or a device, and a run may hold only plain files")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cardsim.language.errors import UsageError
-from cardsim.records.files import StorageError
+from cardsim.records.files import StorageError, path_of, require_plain
 from cardsim.records.manifest import MANIFEST, RECORDS
 
 RESULTS = Path("results")
@@ -56,9 +56,10 @@ def claimed(out: str | PathLike[str]) -> Iterator[Path]:
 
     The operating system holds the lock, so a run that is killed leaves none behind.
     """
-    folder = Path(out).expanduser()
+    folder = path_of(out)
     try:
         _refuse_other_files(folder)
+        require_plain(folder)
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder.resolve() / _LOCK, is_singleton=True)
         lock.acquire(timeout=_LOCK_WAIT)

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
-from cardsim.records.files import StorageError, write_atomically
+from cardsim.records.files import StorageError, require_plain, write_atomically
 
 MANIFEST = "manifest.json"
 RECORDS = "records"
@@ -17,7 +17,7 @@ FORMAT = "cardsim-run"
 FORMAT_VERSION = 1
 MOST_SEATS = 250
 
-_FOLDER_NAME = re.compile(r"[a-z0-9-]+")
+_FOLDER_NAME = re.compile(r"[a-z0-9-]{1,60}")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ class Manifest:
     @classmethod
     def read(cls, folder: Path) -> Manifest:
         path = folder / MANIFEST
+        require_plain(folder)
         try:
             document = json.loads(path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
@@ -71,8 +72,10 @@ class Manifest:
                 f"{FORMAT_VERSION}; a newer cardsim may open it"
             )
         try:
-            values = _checked(cls, document)
-            experiments = [Experiment(**_checked(Experiment, entry)) for entry in values.pop("experiments")]
+            values = checked_fields(cls, document)
+            experiments = [
+                Experiment(**checked_fields(Experiment, entry)) for entry in values.pop("experiments")
+            ]
             _check_experiments(experiments)
         except ValueError as error:
             raise StorageError(f"{path} is damaged: {error}") from error
@@ -114,7 +117,7 @@ def _was(what: str, stored: object, asked: object) -> str:
     return f"{what}: {json.dumps(stored)} there, {json.dumps(asked)} here"
 
 
-def _checked(kind: type, entry: object) -> dict[str, Any]:
+def checked_fields(kind: type, entry: object) -> dict[str, Any]:
     """The fields of `kind` from a JSON object, each of its declared type."""
     hints = get_type_hints(kind)
     if not isinstance(entry, dict):
@@ -129,7 +132,13 @@ def _checked(kind: type, entry: object) -> dict[str, Any]:
 def _check_experiments(experiments: list[Experiment]) -> None:
     if not experiments:
         raise ValueError("it lists no experiment")
+    if len({experiment.folder for experiment in experiments}) < len(experiments):
+        raise ValueError("two experiments share a folder")
     for experiment in experiments:
+        if not all(isinstance(name, str) for name in experiment.players):
+            raise ValueError(f"a player of {experiment.name} has no name")
+        if not (0 <= experiment.seed < 2**63 and 0 <= experiment.keep_decisions <= experiment.games < 2**63):
+            raise ValueError(f"the seed or a number of games of {experiment.name} is out of range")
         if not _FOLDER_NAME.fullmatch(experiment.folder):
             raise ValueError(f"{experiment.folder!r} is not the name of an experiment's folder")
         # Where players rotate, as in a tournament, one may fill several seats.

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardsim.language.errors import UsageError
 from cardsim.records.batch import Batch, no_games
-from cardsim.records.files import StorageError
+from cardsim.records.files import StorageError, path_of
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 
 if TYPE_CHECKING:
@@ -61,6 +62,8 @@ class Run:
         names = [experiment.name for experiment in experiments]
         if isinstance(key, str) and names.count(key) != 1:
             raise UsageError(f"{key!r} does not name one experiment; give an index or one of {names}")
+        if not isinstance(key, str | Integral):
+            raise UsageError(f"an experiment is given by its name or index, not {key!r}")
         index = names.index(key) if isinstance(key, str) else key
         manifest = replace(self._manifest, experiments=[experiments[index]])
         return Run(manifest, [self._sources[index]], self.folder)
@@ -92,7 +95,7 @@ class Run:
 
 def open_run(folder: str | PathLike[str]) -> Run:
     """The run stored in a folder. One that is interrupted or under way gives the games stored so far."""
-    path = Path(folder).expanduser()
+    path = path_of(folder)
     manifest = Manifest.read(path)
     return Run(manifest, [stored_source(path, experiment) for experiment in manifest.experiments], path)
 
@@ -111,7 +114,7 @@ def _stored_batches(folder: Path, experiment: Experiment) -> Iterator[Batch]:
         if shard.games.start < reached:
             raise StorageError(f"{shard.path('games')} repeats games of another file")
         reached = shard.games.stop
-        yield shard.read(experiment.seats)
+        yield shard.read(experiment)
 
 
 def _named(indexes: pd.Series[int] | pd.Index[int], names: list[str]) -> pd.Series[str]:

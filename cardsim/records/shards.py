@@ -15,9 +15,11 @@ import pyarrow.parquet as pq
 
 from cardsim.records.batch import Batch
 from cardsim.records.files import PARTIAL, StorageError, write_atomically
+from cardsim.records.manifest import Experiment
+from cardsim.records.soundness import flaws
 from cardsim.records.tables import TABLES, from_tables, to_table
 
-_NAME = re.compile(r"([0-9]+)-([0-9]+)\.parquet")
+_NAME = re.compile(r"([0-9]{12,15})-([0-9]{12,15})\.parquet")
 _RISING = ("game", "deal")
 
 
@@ -60,22 +62,15 @@ class Shard:
     def has_decisions(self) -> bool:
         return self.path("decisions").exists()
 
-    def read(self, seats: int) -> Batch:
-        tables = {name: self._table(name) for name in (TABLES if self.has_decisions else TABLES[:1])}
+    def read(self, experiment: Experiment) -> Batch:
+        has_decisions = self.has_decisions or self.games.start < experiment.keep_decisions
+        tables = {name: self._table(name) for name in (TABLES if has_decisions else TABLES[:1])}
         try:
-            batch = from_tables(tables, seats)
+            batch = from_tables(tables, experiment.seats)
         except (KeyError, ValueError, TypeError, pa.ArrowException) as error:
             raise self._damaged("games", f"unexpected contents: {error}") from error
-        numbers, decisions = batch.games.game, batch.decisions
-        if len(numbers) != len(self.games) or numbers[0] != self.games.start:
-            raise self._damaged("games", "it holds other games than its name says")
-        if (
-            "decisions" in tables
-            and len(decisions.game) < batch.games.decisions[batch.games.cause == 0].sum()
-        ):
-            raise self._damaged("decisions", "rows are missing")
-        if len(batch.estimates.rollouts) != decisions.options[decisions.estimated].sum():
-            raise self._damaged("estimates", "it does not match the decisions")
+        for flaw in flaws(batch, self.games, len(experiment.players), has_decisions=has_decisions):
+            raise self._damaged(*flaw)
         return batch
 
     def _table(self, name: str) -> pa.Table:

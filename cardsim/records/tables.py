@@ -57,7 +57,10 @@ def from_tables(tables: Mapping[str, pa.Table], seats: int) -> Batch:
                 values = np.column_stack([column.fill_null(0).to_numpy() for column in by_seat])
             else:
                 values = table[field.name].to_numpy()
-            columns[field.name] = values.astype(getattr(parts[name], field.name).dtype)
+            kind = getattr(parts[name], field.name).dtype
+            if values.dtype.kind != kind.kind:
+                raise TypeError(f"the column {field.name} has gaps, or is not of type {kind}")
+            columns[field.name] = values.astype(kind)
         parts[name] = type(parts[name])(**columns)
     return Batch(**parts)
 

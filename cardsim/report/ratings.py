@@ -14,6 +14,7 @@ import pandas as pd
 from cardsim._version import __version__
 from cardsim.language.errors import UsageError
 from cardsim.ratings.systems import SYSTEMS
+from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST
 from cardsim.report import words
 from cardsim.report.files import write_csv, write_file
@@ -60,7 +61,7 @@ def rebuild_tournament(folder: Path) -> Path:
 
 def write_club(club: ClubRatings, out: str | PathLike[str]) -> Path:
     """Likewise, with `ratings.json`. It replaces an earlier report of a club, and nothing else."""
-    folder = Path(out).expanduser()
+    folder = path_of(out)
     outputs = [folder / name for name in (SUMMARY, PAGE, *(f"{table}.csv" for table in _TABLES))]
     taken = [path for path in (folder / MANIFEST, *outputs) if path.exists()]
     if folder.exists() and not folder.is_dir():

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from cardsim.language.errors import UsageError
+from cardsim.records.files import path_of
 from cardsim.records.folder import claimed
 from cardsim.records.manifest import Manifest
 
@@ -25,7 +26,7 @@ REBUILDERS = {
 
 def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
     """Write the report of the study in `folder`, and return the page's path. `options` go to its function."""
-    path = Path(folder).expanduser()
+    path = path_of(folder)
     kind = Manifest.read(path).study.get("kind")
     if not isinstance(kind, str) or kind not in REBUILDERS:
         raise UsageError(

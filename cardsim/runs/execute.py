@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from cardsim.language.errors import UsageError
 from cardsim.records.batch import Batch
+from cardsim.runs.endless import refuse_endless
 from cardsim.runs.executors import Executor, InProcess
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan, whole_number
@@ -63,8 +65,11 @@ def execute(
     """
     cluster = _cluster(workers)
     count = None if cluster else worker_count(workers)
+    if not (progress is None or callable(progress)):
+        raise UsageError(f"progress must be a function that takes a status, not {progress!r}")
     if not plans:
         return []
+    refuse_endless(plans)
     digests = [digest] * len(plans) if callable(digest) else digest
     jobs = [Job(plan, each, merge, out is not None) for plan, each in zip(plans, digests, strict=True)]
     gathered = [_Gathered(job) for job in jobs]

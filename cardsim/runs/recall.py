@@ -128,15 +128,13 @@ class Archive:
         numbers = range(experiment.games) if numbers is None else numbers
         for shard in list_shards(self.folder / RECORDS / experiment.folder):
             if both := range(max(numbers.start, shard.games.start), min(numbers.stop, shard.games.stop)):
-                batch = shard.read(experiment.seats)
+                batch = shard.read(experiment)
                 for number in both:
                     yield self._recalled(batch, number - shard.games.start)
 
     def _recalled(self, batch: Batch, row: int) -> Recalled:
         experiment, games = self.experiment, batch.games
         number, seating = int(games.game[row]), games.seating[row].tolist()
-        if not all(0 <= index < len(experiment.players) for index in seating):
-            raise StorageError(f"game {number} of {experiment.name} seats a player that the manifest lacks")
         players = tuple(str(experiment.players[index]) for index in seating)
         deal, ending, moves = int(games.deal[row]), _ending(batch, row), _moves(batch, number)
         return Recalled(self.game, experiment.name, experiment.seed, number, deal, players, ending, moves)

@@ -16,7 +16,7 @@ from cardsim.language.checker.constants import named_settings
 from cardsim.language.errors import UsageError
 from cardsim.players import Player
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError
+from cardsim.records.files import StorageError, path_of
 from cardsim.records.manifest import MANIFEST, RECORDS, Experiment, Manifest, folder_name
 from cardsim.runs.plan import MAX_SEED, Plan, whole_number
 
@@ -30,8 +30,8 @@ def choose_seed(seed: int | None, out: str | PathLike[str] | None) -> int:
     """The seed given, else that of the run stored in `out`, else a new one."""
     if seed is not None:
         return whole_number("the seed", seed, 0, MAX_SEED)
-    if out is not None and (Path(out).expanduser() / MANIFEST).exists():
-        return Manifest.read(Path(out).expanduser()).experiments[0].seed
+    if out is not None and (path_of(out) / MANIFEST).exists():
+        return Manifest.read(path_of(out)).experiments[0].seed
     return secrets.randbelow(DRAWN_SEEDS)
 
 
@@ -100,7 +100,7 @@ class Store:
                 first, stop = (0, kept) if shard.has_decisions else (kept, experiment.games)
                 try:
                     fits = max(first, reached) <= games.start and games.stop <= stop
-                    batch = shard.read(experiment.seats) if fits else None
+                    batch = shard.read(experiment) if fits else None
                 except StorageError:
                     batch = None
                 if batch is None:

@@ -13,6 +13,7 @@ from cardsim.measures.skill_trace import LEVELS
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import Manifest
+from cardsim.runs.endless import TRIAL_GAMES
 from cardsim.runs.execute import execute
 from cardsim.runs.plan import Plan
 from cardsim.runs.store import describe
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 RANDOM, LONE, SKILLED = "random", "one-skilled", "all-skilled"
 TRACE = tuple(f"skill-trace-{level + 1}" for level in range(LEVELS))
 
-TRIAL_GAMES = 100  # if none of so many random games finishes, nothing else is played
 OPTION_GAMES = 1000  # the random games that keep their decisions, to show options over time
 BUDGETS = {"mc": ("rollouts", 1), "ismcts": ("iterations", 8)}  # what the skill trace doubles, and from what
 

@@ -44,7 +44,8 @@ def is_general(spec: str) -> bool:
 
 
 def parse_rules(rules: Iterable[str | RuleOfThumb]) -> tuple[RuleOfThumb, ...]:
-    return tuple(map(parse_rule, [rules] if isinstance(rules, str | RuleOfThumb | type) else rules))
+    several = [rules] if isinstance(rules, str) or not isinstance(rules, Iterable) else rules
+    return tuple(map(parse_rule, several))
 
 
 def parse_rule(spec: object) -> RuleOfThumb:

@@ -19,7 +19,7 @@ from cardsim.interpreter.streams import deal_key
 from cardsim.language.errors import UsageError
 from cardsim.language.suggestions import listed
 from cardsim.measures.intervals import Value
-from cardsim.records.files import StorageError
+from cardsim.records.files import StorageError, path_of
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import whole_number
@@ -146,7 +146,7 @@ def balance(
     alone = [one.measure for one in wanted if one.measure not in SOLITARY]
     if alone and base.game.seats == 1 and SEATS not in axes:
         raise UsageError(f"a one-player game has no {alone[0]}; it has {listed(SOLITARY)}")
-    folder = None if out is None else Path(out).expanduser()
+    folder = None if out is None else path_of(out)
     run = partial(play, workers=workers, progress=progress)
     needs, steps = {need for one in wanted for need in QUANTITIES[one.measure].needs}, counting(1)
 

@@ -80,7 +80,8 @@ def loss(targets: Sequence[Target], misses: Sequence[float]) -> Loss:
 
 
 def parse_targets(texts: str | Iterable[str]) -> list[Target]:
-    targets = list(dict.fromkeys(map(_target, [texts] if isinstance(texts, str) else texts)))
+    several = [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else texts
+    targets = list(dict.fromkeys(map(_target, several)))
     if not targets:
         raise UsageError(f"state at least one target, such as {_EXAMPLES}")
     return targets

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from datetime import date
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from cardsim.language.errors import UsageError
+from cardsim.records.files import path_of
 from cardsim.studies.club.dates import ORDERS
 from cardsim.studies.club.games import Club, read_club
 from cardsim.studies.club.sheet import find_table, read_text
@@ -39,7 +39,7 @@ def rate(
     if isinstance(results, pd.DataFrame):
         source, text = "table", results.to_csv(index=any(results.index.names))
     elif isinstance(results, str | PathLike):
-        source, text = str(results), read_text(Path(results).expanduser())
+        source, text = str(results), read_text(path_of(results))
     else:
         raise UsageError(f"results are a CSV file's path or a DataFrame, not {type(results).__name__}")
     return ClubRatings(source, read_club(find_table(text, source), lower_wins, dates))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from cardsim.measures.intervals import Value
 from cardsim.players.habits.general import general_rules
 from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
 from cardsim.players.habits.rule import RuleOfThumb
+from cardsim.records.files import path_of
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.recall import Archive, NotKept, with_moves
 from cardsim.studies.habits.reading import Reader
@@ -115,7 +115,7 @@ def habits(
     length: int = 3,
 ) -> Habits:
     """Fit the general rules of thumb, and `rules`, to the players of a stored run."""
-    return habits_in(Archive(Path(folder).expanduser(), experiment), player, seat, rules, games, length)
+    return habits_in(Archive(path_of(folder), experiment), player, seat, rules, games, length)
 
 
 def habits_in(

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cardsim.language.errors import UsageError
 from cardsim.records.files import StorageError
-from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.records.manifest import MANIFEST, Manifest, checked_fields
 from cardsim.runs.execute import Progress, Status, Workers, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
@@ -89,7 +89,9 @@ def reopen(folder: Path) -> Handicap:
         return outcomes
 
     try:
-        terms = Terms(**{key: value for key, value in manifest.study.items() if key != "kind"})
+        terms = Terms(**checked_fields(Terms, manifest.study))
+        if len(terms.players) != 2 or not terms.seats:
+            raise ValueError("it needs two players and a seat")
         return _conducted(terms, games, read)
     except (TypeError, ValueError, ZeroDivisionError, UsageError) as error:
         raise StorageError(
