@@ -10,6 +10,7 @@ from cardsim.api.arguments import GameLike, one_or_more, writing_to
 from cardsim.api.workbench import compare_with
 from cardsim.engine import load
 from cardsim.language.errors import UsageError
+from cardsim.language.files import with_all
 from cardsim.players import Player
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import Plan
@@ -78,7 +79,7 @@ def compare(
     out: str | PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Measure each game in three experiments of `games` games.
+    """Measure each game in three experiments of `games` games. The name `all` means every bundled game.
 
     `player` replaces the convention's skilled player. `skill_trace` plays that many games at each of the
     skill trace's eight levels. `measures` are functions of your own, each giving a number for each game.
@@ -93,7 +94,8 @@ def compare(
     from cardsim.report.notebook import shown
     from cardsim.studies import comparison
 
-    loaded = [load(game, seats, settings, engine=engine, limits=limits) for game in one_or_more(rules)]
+    named = with_all(one_or_more(rules))
+    loaded = [load(game, seats, settings, engine=engine, limits=limits) for game in named]
     if baseline is not None:
         base = load(baseline, seats, settings, engine=engine, limits=limits)
         if skill_trace or measures:

@@ -78,7 +78,8 @@ class Teller:
         # The name of a move with unseen cards, such as BLUFF, could tell what they are.
         if not labels or (self._seat != self._mover and any(None in event.cards for event in chosen)):
             return text or "move"
-        return labels if text in ("", "pass") else f"{labels}: {text}"
+        only_stores_it = [event.value for event in chosen] == [labels]
+        return labels if text in ("", "pass") or only_stores_it else f"{labels}: {text}"
 
     def _runs(self, changes: Sequence[Change]) -> Iterator[list[Change]]:
         """Like changes together, and a deal round the table as one run for each pile dealt to."""

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 
 from cardsim.language.errors import UsageError
 from cardsim.language.suggestions import closest, listed
+
+T = TypeVar("T")
 
 
 def data_folder(name: str) -> Path:
@@ -18,6 +22,14 @@ def data_folder(name: str) -> Path:
 def bundled_games() -> dict[str, Path]:
     """The games that come with cardsim, by name."""
     return dict(sorted((path.stem, path) for path in data_folder("games").glob("*.rcy")))
+
+
+def with_all(games: Iterable[T]) -> list[T | str]:
+    """The word `all` stands for the bundled games, unless a file has that name."""
+    named: list[T | str] = []
+    for game in games:
+        named += bundled_games() if game == "all" and not os.path.isfile("all") else [game]
+    return named
 
 
 def find_game(game: str | os.PathLike[str]) -> Path:

@@ -171,3 +171,35 @@ def test_a_table_wider_than_the_terminal_goes_on_below(capsys, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     show_table([["game", "a", "bb", "c"], ["牌", "1.0", "2", "3.00"]], labels=1)
     assert capsys.readouterr().out == "game    a  bb\n牌    1.0   2\n\ngame     c\n牌    3.00\n"
+
+
+def test_all_stands_for_the_bundled_games_unless_a_file_has_that_name(run, monkeypatch):
+    monkeypatch.setattr("cardsim.language.files.bundled_games", lambda: {"one": FERRY, "two": LEDGE})
+    _, output, _ = run("compare", "all", "--games", 2, "--seed", 1, "--json")
+    names = [game["name"] for game in json.loads(output)["games"]]
+    assert names == list(cardsim.compare("all", games=2, seed=1).table.index) == [FERRY.stem, LEDGE.stem]
+    shutil.copy(FERRY, "all")
+    assert list(cardsim.compare("all", games=2, seed=1).table.index) == ["all"]
+
+
+@pytest.mark.parametrize(
+    ("entrant", "options", "is_told"),
+    [
+        ("cardsim.players.builtin:RandomPlayer", [], True),
+        ("cardsim.players.builtin:RandomPlayer", ["--move-timeout", 60], False),
+        ("mc:rollouts=1", [], False),
+    ],
+)
+def test_a_tournament_says_when_python_players_are_not_timed(run, entrant, options, is_told):
+    status, _, errors = run("tournament", FERRY, "--players", f"random,{entrant}", "--games", 2, *options)
+    assert (status, "--move-timeout SECONDS" in errors) == (0, is_told)
+
+
+@pytest.mark.parametrize(
+    ("file", "advice"),
+    [("bots.py", "write bots:Duck"), ("./a/bots.py", "write a.bots:Duck"), ("../bots.py", "file's folder")],
+)
+def test_a_player_named_by_its_file_is_told_the_way(run, tmp_path, file, advice):
+    (tmp_path / "bots.py").touch()
+    status, _, errors = run("simulate", FERRY, "--players", f"{file}:Duck")
+    assert status == 2 and advice in errors

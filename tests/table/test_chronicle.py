@@ -74,6 +74,10 @@ def test_a_label_is_told_unless_it_could_give_a_card_away():
     assert Chronicle(load(WAGER, engine="interpreter"), 1, 0, [0]).step(1, 1).text == "WIN: set SCORE to 1"
 
 
+def test_a_move_that_only_stores_its_label_is_told_by_that():
+    assert Chronicle(load("kuhn-poker", engine="interpreter"), 1, 0, [1]).step(1, 1).text == "BET"
+
+
 @pytest.mark.parametrize("engine", ["native", "interpreter"])
 def test_it_runs_up_to_a_fault(engine):
     chronicle = Chronicle(load(LEDGE, engine=engine), 1, 0, [0, 2])
