@@ -70,7 +70,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _one_game_tasks(executor: Executor, count: int) -> Totals:
-    results = []
+    results: list[Totals] = []
     for number in range(count):
         if number >= executor.slots + len(results):
             results += executor.collect().digests

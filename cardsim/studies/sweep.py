@@ -161,7 +161,7 @@ def sweep(
 def reopen(folder: Path) -> Sweep:
     """The sweep stored in a folder, from its records alone."""
     played, baseline = reopen_played(folder), Manifest.read(folder).study.get("baseline")
-    if baseline not in range(len(played)):
+    if baseline is None or baseline not in range(len(played)):
         raise StorageError(f"{folder / MANIFEST} is damaged: it names no baseline")
     return Sweep.of(played, int(baseline))
 

@@ -87,7 +87,8 @@ class Search:
                 {name: axes[name].index(own[name]) for name in axes if own[name] in axes[name]}
             )
             while len(known) < tries and asks:
-                trials, batch = [], {}
+                trials = []
+                batch: dict[str, dict[str, Setting]] = {}
                 while len(batch) < min(BATCH, tries - len(known)) and asks:
                     asks -= 1
                     trial = study.ask()
