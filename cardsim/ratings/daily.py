@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import copysign, isclose, log2
 from statistics import fmean, median
 
+DAY_GAMES = 10  # about how many games an entrant plays in a day
 FEWEST_ENTRANTS = 3  # for a day to count
 CROCO_GAIN = 1 / 60
 FASTEST_GAIN = 1 / 4

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.language.errors import UsageError
+from cardsim.ratings.daily import DAY_GAMES
 from cardsim.ratings.results import NOBODY, Results
 from cardsim.studies.club.dates import read_dates
 from cardsim.studies.club.headings import Layout
 from cardsim.studies.club.layouts import Entry, Reader, key
 from cardsim.studies.club.sheet import Row, Table
-from cardsim.studies.tournament.lineups import DAY_GAMES
 
 MOST_PLAYERS = 1000
 MOST_AT_A_TABLE = 250

@@ -4,31 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from math import ceil, inf, lcm
 from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import pandas as pd
-
 from cardsim.language.errors import UsageError
 from cardsim.players import Player, parse_player
-from cardsim.ratings.bradley_terry import fit
-from cardsim.ratings.elo import START
-from cardsim.ratings.results import merged
 from cardsim.records.batch import Batch
+from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.run import stored_source
 from cardsim.runs.execute import Progress, Status, Workers, execute
-from cardsim.runs.findings import findings
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
 from cardsim.runs.stored import stored_plans
 from cardsim.studies.comparison import distinct_labels
-from cardsim.studies.standings import Ratings, listed, records, share, standings_table
 from cardsim.studies.tournament.lineups import LINEUPS_VERSION, Duplicate
 from cardsim.studies.tournament.result import FORMATS, Tournament
 from cardsim.studies.tournament.scoresheet import Scoresheet
@@ -203,9 +196,9 @@ def _distinct(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _stored_games(out: str | PathLike[str] | None) -> int:
-    if out is None or not (Path(out).expanduser() / MANIFEST).exists():
+    if out is None or not (path_of(out) / MANIFEST).exists():
         return 0
-    return max(experiment.games for experiment in Manifest.read(Path(out).expanduser()).experiments)
+    return max(experiment.games for experiment in Manifest.read(path_of(out)).experiments)
 
 
 def _rounded_up(number: int, step: int) -> int:

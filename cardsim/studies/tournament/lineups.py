@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.interpreter.streams import Stream, shuffled
+from cardsim.ratings.daily import DAY_GAMES
 from cardsim.runs.plan import Plan
 
 # Stored tournaments carry on only under the same line-ups.
 LINEUPS_VERSION = 1
-DAY_GAMES = 10  # about how many games an entrant plays in a day
 _MOST_TABLES = 5000  # beyond so many, a round robin takes a balanced sample
 _MOST_ORDERS = 120
 
