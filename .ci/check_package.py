@@ -1,5 +1,6 @@
-"""Check that the lock file is current, and that a built wheel holds all that cardsim needs."""
+"""Check that the lock file is current, and that a built wheel works where little else does."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,28 +10,75 @@ import zipfile
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[1]
-UV = shutil.which("uv", path=os.pathsep.join(map(str, (PROJECT / ".bootstrap").iterdir()))) or "uv"
+UV = shutil.which("uv") or sys.exit("uv is not on the path; run this through bootstrap.py")
 os.environ.setdefault("UV_SYSTEM_CERTS", "true")
 
 LOCK = "pip compile pyproject.toml --universal --all-extras --group dev --python-version 3.11"
 LOCK += " --no-header --no-annotate --quiet -o"
+MAIN_JOB = "compare hearts agram --games 5 --seed 1 --json --out report"
 
-with tempfile.TemporaryDirectory() as scratch:
+
+def uv(*arguments):
+    subprocess.run([UV, *arguments], cwd=PROJECT, check=True)
+
+
+def check_lock(scratch):
     renewed = Path(shutil.copy(PROJECT / "requirements.lock", scratch))
-    subprocess.run([UV, *LOCK.split(), renewed], cwd=PROJECT, check=True)
+    uv(*LOCK.split(), renewed)
     if renewed.read_bytes() != (PROJECT / "requirements.lock").read_bytes():
         sys.exit(f"requirements.lock is out of date; renew it with: uv {LOCK} requirements.lock")
-    subprocess.run(
-        [UV, "build", "--quiet", "--python", sys.executable, "-o", scratch], cwd=PROJECT, check=True
-    )
-    with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
-        wheel.extractall(scratch)
-    # Run from the unpacked wheel, whose package comes before the checkout's on the path.
-    main_job = "cardsim.compare(['hearts', 'agram'], games=5, out='report')"
-    program = f"import os, cardsim; assert os.path.samefile(cardsim.__path__[0], 'cardsim'); {main_job}"
-    subprocess.run([sys.executable, "-c", program], cwd=scratch, check=True)
-    table = [path.relative_to(PROJECT) for path in (PROJECT / "cardsim/table/static").iterdir()]
-    for needed in "report/index.html", "cardsim/py.typed", "cardsim/cli/template.rcy", *table:
-        if not Path(scratch, needed).is_file():
-            sys.exit(f"the wheel lacks, or failed to make, {needed}")
-print("The wheel runs a comparison.")
+
+
+def check_contents(wheel):
+    needed = {"cardsim/py.typed"}
+    for folder, prefix in ("cardsim", ""), ("games", "cardsim/"), ("grammar", "cardsim/"):
+        files = (path for path in (PROJECT / folder).rglob("[!.]*.*") if path.suffix != ".pyc")
+        needed |= {prefix + path.relative_to(PROJECT).as_posix() for path in files}
+    with zipfile.ZipFile(wheel) as archive:
+        if lacking := needed - set(archive.namelist()):
+            sys.exit(f"the wheel lacks {', '.join(sorted(lacking))}")
+
+
+def install(wheel, environment):
+    """Without extras, and with nothing to compile. Gives the folder of the environment's programs."""
+    uv("venv", "--quiet", "--python", sys.executable, environment)
+    options = "--quiet", "--only-binary", ":all:", "--constraints", "requirements.lock"
+    uv("pip", "install", *options, "--python", environment, wheel)
+    return environment / ("Scripts" if os.name == "nt" else "bin")
+
+
+def check_installed(programs, scratch):
+    """With no compiler, no home folder, an ASCII locale and another hash seed, the results are the same."""
+    (scratch / "file").touch()
+    bare = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP", "TMPDIR") if name in os.environ}
+    bare |= {"PATH": str(programs), "HOME": str(scratch / "file" / "home")}  # not even root can make it
+    bare |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONHASHSEED": "7"}
+
+    def cardsim(line, status=0):
+        command = [shutil.which("cardsim", path=programs), *line.split()]
+        done = subprocess.run(command, cwd=scratch, env=bare, capture_output=True, text=True)
+        if done.returncode != status or "Traceback" in done.stderr:
+            sys.exit(f"cardsim {line} exited with {done.returncode}:\n{done.stderr}")
+        return done
+
+    import cardsim as checkout
+
+    expected = checkout.compare(["hearts", "agram"], games=5, seed=1).to_json()
+    found = json.loads(cardsim(MAIN_JOB).stdout)
+    if found["games"] != expected["games"] or not (scratch / found["report"]).is_file():
+        sys.exit("the installed wheel and the checkout give different results")
+    if "\\u2660" not in cardsim("replay report --experiment 0").stdout:
+        sys.exit("an ASCII terminal was not given an escape for a suit")
+    if '"starlette>=' not in cardsim("play agram --no-browser", status=2).stderr:
+        sys.exit("a missing extra did not name its packages")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        check_lock(scratch)
+        uv("build", "--quiet", "--python", sys.executable, "-o", scratch)
+        [wheel] = scratch.glob("*.whl")
+        check_contents(wheel)
+        check_installed(install(wheel, scratch / "environment"), scratch)
+    print("The wheel installs, and runs a comparison.")

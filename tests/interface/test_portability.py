@@ -1,0 +1,78 @@
+"""What differs between systems and installations. .ci/check_package.py tries a real installation."""
+
+import ast
+import re
+import shlex
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+
+from cardsim import StorageError, _extras
+from cardsim.records import files
+
+PROJECT = Path(__file__).parents[2]
+DECLARED = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
+def source_nodes():
+    for path in sorted((PROJECT / "cardsim").rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            yield path, node
+
+
+def test_the_dependencies_are_those_that_are_imported():
+    modules = set()
+    for _, node in source_nodes():
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = [node.module] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
+            modules |= {name.partition(".")[0] for name in names}
+    assert not modules & {"fcntl", "grp", "pty", "pwd", "resource", "termios", "tty"}  # Windows has none
+    homes = packages_distributions()
+    imported = {
+        homes[name][0].lower().replace("_", "-") for name in modules - sys.stdlib_module_names - {"cardsim"}
+    }
+    wanted = [*DECLARED["dependencies"], *(one for extra in _extras.EXTRAS.values() for one in extra)]
+    assert imported == {re.match(r"[\w-]+", one)[0] for one in wanted}
+
+
+def test_text_files_name_their_encoding():
+    for path, node in source_nodes():
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("read_text", "write_text"):
+            assert "encoding" in [keyword.arg for keyword in node.keywords], f"{path}:{node.lineno}"
+
+
+@pytest.mark.parametrize(
+    ("pip", "uv", "start"),
+    [
+        (True, "uv", ["my python", "-m", "pip", "install"]),
+        (None, "uv", ["uv", "pip", "install", "--python", "my python"]),
+        (None, None, ["my python", "-m", "ensurepip", "&&", "my python", "-m", "pip", "install"]),
+    ],
+)
+def test_a_missing_extra_is_installed_by_its_own_packages(pip, uv, start, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "my python")
+    monkeypatch.setattr(_extras, "find_spec", lambda name: pip)
+    monkeypatch.setattr(_extras.shutil, "which", lambda name: uv)
+    for extra, packages in DECLARED["optional-dependencies"].items():
+        if extra != "benchmarks":
+            assert shlex.split(_extras.install_command(extra)) == start + packages
+
+
+def test_a_file_that_a_reader_holds_is_replaced_once_it_is_free(tmp_path, monkeypatch):
+    replace, refusals = Path.replace, [1, 1]
+
+    def as_on_windows(draft, path):
+        if refusals and refusals.pop():
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr(files.time, "sleep", lambda seconds: None)
+    files.write_atomically(tmp_path / "file", b"first")
+    refusals += [1] * 100
+    with pytest.raises(StorageError, match="Access is denied"):
+        files.write_atomically(tmp_path / "file", b"second")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]
