@@ -88,7 +88,7 @@ def _log() -> Iterator[Progress]:
     def write(status: Status) -> None:
         nonlocal written
         if monotonic() - written > LOG_SECONDS:
-            tell(f"{status.fraction:.0%}: {_games(status)}")
+            tell(f"{status.fraction:.0%} of the work: {_games(status)}")
             written = monotonic()
 
     yield write

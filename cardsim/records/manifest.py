@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
@@ -38,7 +38,7 @@ class Experiment:
     games: int
     rotate: bool
     keep_decisions: int
-    rules: str
+    rules: str = field(repr=False)
 
 
 @dataclass(frozen=True)

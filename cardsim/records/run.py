@@ -69,7 +69,9 @@ class Run:
         return Run(manifest, [self._sources[index]], self.folder)
 
     def __repr__(self) -> str:
-        return f"<Run of {', '.join(experiment.name for experiment in self.experiments)}; seed {self.seed}>"
+        names = [experiment.name for experiment in self.experiments]
+        listed = ", ".join(names) if len(names) <= 6 else f"{len(names)} experiments, from {names[0]}"
+        return f"<Run of {listed}; seed {self.seed}>"
 
     def _frame(self, name: str) -> pd.DataFrame:
         import pandas as pd
