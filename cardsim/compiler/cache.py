@@ -19,7 +19,9 @@ _MOST_FILES = 4000
 def cached(description: str, make: Callable[[], bytes]) -> bytes:
     """The code that `description` and this version of the compiler determine."""
     key = sha256(_compiler_digest() + description.encode(errors="surrogatepass"))
-    path = Path(os.environ.get("CARDSIM_CACHE") or user_cache_path("cardsim")) / f"{key.hexdigest()}.code"
+    if (folder := _folder()) is None:
+        return make()
+    path = folder / f"{key.hexdigest()}.code"
 
     def seal(code: bytes) -> bytes:
         return sha256(key.digest() + code).digest()
@@ -32,6 +34,16 @@ def cached(description: str, make: Callable[[], bytes]) -> bytes:
     with suppress(OSError):
         _store(path, seal(code) + code)
     return code
+
+
+def _folder() -> Path | None:
+    if chosen := os.environ.get("CARDSIM_CACHE"):
+        return Path(chosen)
+    # A user may have no home, as in a container. Then platformdirs raises, or in older releases leaves the ~.
+    with suppress(RuntimeError):
+        if (usual := user_cache_path("cardsim")).is_absolute():
+            return usual
+    return None
 
 
 def _store(path: Path, data: bytes) -> None:

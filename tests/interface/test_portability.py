@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from cardsim import StorageError, _extras
+from cardsim.compiler import cache
 from cardsim.records import files
 
 PROJECT = Path(__file__).parents[2]
@@ -59,6 +60,19 @@ def test_a_missing_extra_is_installed_by_its_own_packages(pip, uv, start, monkey
     for extra, packages in DECLARED["optional-dependencies"].items():
         if extra != "benchmarks":
             assert shlex.split(_extras.install_command(extra)) == start + packages
+
+
+def homeless(name):
+    raise RuntimeError("could not determine the home directory")
+
+
+@pytest.mark.parametrize("usual_place", [homeless, lambda name: Path("~/.cache", name)])
+def test_a_user_without_a_home_has_no_cache(usual_place, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CARDSIM_CACHE", raising=False)
+    monkeypatch.setattr(cache, "user_cache_path", usual_place)
+    assert cache.cached("a game", lambda: b"code") == b"code"
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_file_that_a_reader_holds_is_replaced_once_it_is_free(tmp_path, monkeypatch):
