@@ -122,11 +122,11 @@ def checked_fields(kind: type, entry: object) -> dict[str, Any]:
     hints = get_type_hints(kind)
     if not isinstance(entry, dict):
         raise ValueError(f"expected an object, not {entry!r}")
-    for field in fields(kind):
-        expected = get_origin(hints[field.name]) or hints[field.name]
-        if type(entry.get(field.name)) is not expected:
-            raise ValueError(f"{field.name!r} is missing or of the wrong type")
-    return {field.name: entry[field.name] for field in fields(kind)}
+    for part in fields(kind):
+        expected = get_origin(hints[part.name]) or hints[part.name]
+        if type(entry.get(part.name)) is not expected:
+            raise ValueError(f"{part.name!r} is missing or of the wrong type")
+    return {part.name: entry[part.name] for field in fields(kind)}
 
 
 def _check_experiments(experiments: list[Experiment]) -> None:
