@@ -15,7 +15,7 @@ def examples(page, language):
     return "\n".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/measures.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/measures.md", "docs/records.md"])
 def test_python_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(examples(page, "python"), {"__name__": "example"})

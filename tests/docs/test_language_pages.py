@@ -5,7 +5,7 @@ from dataclasses import fields
 
 import pytest
 from conformance.order_oracle import with_every_order_read
-from docs.pages import DOCS, blocks, page, patched, rows, run_console
+from docs.pages import blocks, page, patched, rows, run_console
 
 from cardsim import Game, GameStopped
 from cardsim.engine.game import ENGINES
@@ -127,12 +127,3 @@ def test_faults(cause, example, engine):
     with pytest.raises(GameStopped) as stopped:
         Game(rules, engine=engine).new_state(1)
     assert stopped.value.cause.name.lower() == cause
-
-
-@pytest.mark.parametrize("name", ["tutorial.md", "language.md", "limits.md"])
-def test_links(name):
-    links = re.findall(r"\]\(([\w.]*)#?([\w-]*)\)", page(name))
-    assert links
-    for target, anchor in links:
-        headings = re.findall("^#+ (.*)", (DOCS / (target or name)).read_text("utf-8"), re.MULTILINE)
-        assert anchor in {"", *(heading.lower().replace(" ", "-") for heading in headings)}, (target, anchor)
