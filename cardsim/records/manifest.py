@@ -126,7 +126,7 @@ def checked_fields(kind: type, entry: object) -> dict[str, Any]:
         expected = get_origin(hints[part.name]) or hints[part.name]
         if type(entry.get(part.name)) is not expected:
             raise ValueError(f"{part.name!r} is missing or of the wrong type")
-    return {part.name: entry[part.name] for field in fields(kind)}
+    return {part.name: entry[part.name] for part in fields(kind)}
 
 
 def _check_experiments(experiments: list[Experiment]) -> None:
