@@ -176,7 +176,8 @@ def _serve(pipe: Connection) -> None:
                 reply = cloudpickle.dumps(perform(jobs[task.job], task))
             except Exception as error:
                 reply = pickled_error(error)
-            sys.stdout.flush()  # what a player printed would be lost when the worker is killed
+            if sys.stdout:  # there is none under pythonw
+                sys.stdout.flush()  # what a player printed would be lost when the worker is killed
             pipe.send_bytes(reply)
 
 
