@@ -548,7 +548,19 @@ class Stage(Node):
 
 Block = Stage | Choice | Stmt
 # Each of these makes an option exist. MoveAll and ForgetAll do so only if they find a card.
-SINGLE_ACTIONS = (Move, Remember, Forget, Shuffle, SwapCards, SwapPiles, SetCell, SetMap, Increase, Cycle, Pass)
+SINGLE_ACTIONS = (
+    Move,
+    Remember,
+    Forget,
+    Shuffle,
+    SwapCards,
+    SwapPiles,
+    SetCell,
+    SetMap,
+    Increase,
+    Cycle,
+    Pass,
+)
 Loop = ForEach | Fork | Filter | Quantifier | SumOver | GroupEach
 
 
@@ -585,7 +597,8 @@ def field_names(kind: type[Node]) -> tuple[str, ...]:
 
 def children(parent: Node) -> Iterator[Node]:
     """The nodes directly below one, in the order they are evaluated."""
-    for name in field_names(type(parent)):
+    kind: type = type(parent)
+    for name in field_names(kind):
         value = getattr(parent, name)
         if isinstance(value, Node):
             yield value
