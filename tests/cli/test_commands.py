@@ -114,7 +114,7 @@ def test_a_player_in_the_current_folder(run, tmp_path):
         "import cardsim\nclass Wild(cardsim.Player):\n    def choose(self, view, rng):\n        return 99\n"
     )
     status, _, errors = run("simulate", FERRY, "--players", "my_bot:Wild", "--seed", 3)
-    assert status == 1 and "my_bot:Wild answered 99" in errors and "seed 3" in errors
+    assert status == 1 and "my_bot:Wild, in seat 0, answered 99" in errors and "seed 3" in errors
 
 
 def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(run, tmp_path):
