@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import pytest
+from robustness.support import SMALL, STUDIES, run, study
+from runs.support import MISTAKES
+from studies.odd_games import odd_game
+
+ENDLESS = MISTAKES / "14_endless_stage.rcy"
+
+
+@pytest.mark.parametrize("kind", ["solo", "automatic", "tied", "crowd", "failing", "endless"])
+def test_every_command_copes_with(kind):
+    failing = {"kind": "plain", "scoring": "(// 1 (game sto ZERO))"}
+    odd_game(Path(), name=kind, **failing if kind == "failing" else {"kind": kind})
+    statuses = {}
+    for command in [*STUDIES, "play"]:
+        words = [
+            str(word).replace("LIMIT=4", "DEALT=1").replace("5", "2")
+            for word in study(command, f"{kind}.rcy")
+        ]
+        statuses[command] = run(*words, "--out", command, *["--json"] * (command != "play"))[0]
+    for command in ["replay", "--html"], ["habits"], ["review", "--rollouts", 20]:
+        run(*command, "play", "--json")
+    expected = dict.fromkeys(statuses, int(kind in ("failing", "endless")))
+    exceptions = {
+        "solo": {"simulate": 2, "handicap": 2, "balance": 2},  # two players, and fairness among one
+        "endless": {"play": 0},  # the person leaves
+    }
+    assert statuses == expected | exceptions.get(kind, {})
+
+
+@pytest.mark.parametrize("player", ["mc", "ismcts"])
+def test_nobody_searches_a_game_that_never_ends(player):
+    status, errors = run("simulate", ENDLESS, "--players", player, "--out", "run")
+    assert status == 1 and f"{ENDLESS}:15:2: error: none of 100 random games finished" in errors
+    assert not Path("run").exists()
+
+
+def test_a_low_limit_lets_an_endless_game_be_searched():
+    status, errors = run("simulate", ENDLESS, "--players", "mc", "--limit", "decisions=500", *SMALL)
+    assert status == 1 and "4 of 4 games went unfinished" in errors

@@ -1,0 +1,82 @@
+"""Where cardsim relies on how another library behaves."""
+
+import multiprocessing
+import pickle
+import struct
+import sys
+import threading
+import time
+
+import llvmlite.binding as llvm
+import pytest
+from runs.support import FERRY
+
+import cardsim
+from cardsim.compiler import machine
+from cardsim.compiler.layout import Layout
+from cardsim.compiler.modules import module_text
+
+SEVEN = "define i64 @seven() { ret i64 7 }"
+
+
+def compiled_seven():
+    return machine.Library(machine.machine_code(SEVEN, machine.host()), machine.host())
+
+
+def test_a_missing_function_is_an_error_and_no_crash():
+    library = compiled_seven()
+    assert library.call("seven") == 7
+    with pytest.raises(cardsim.CardsimError, match="eight"):
+        library.call("eight")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_forked_while_another_thread_compiles_can_compile(monkeypatch):
+    inside, optimised = threading.Event(), machine.optimised
+
+    def slowly(text, target):
+        if not inside.is_set():
+            with llvm.ffi.lib._lock:
+                inside.set()
+                time.sleep(0.3)
+        return optimised(text, target)
+
+    monkeypatch.setattr(machine, "optimised", slowly)
+    thread = threading.Thread(target=compiled_seven)
+    thread.start()
+    inside.wait()
+    child = multiprocessing.get_context("fork").Process(target=compiled_seven)
+    child.start()
+    child.join(30)
+    child.kill()
+    thread.join()
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("triple", ["x86_64-pc-windows-msvc-elf", "aarch64-unknown-linux-gnu"])
+def test_code_for_other_systems_needs_only_their_c_library(triple):
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    text = module_text("stepping", Layout(cardsim.load(FERRY).rules), has_pdep=False)
+    code = machine.machine_code(text, machine.Target(triple, "generic", "", ()))
+    sections = {
+        each.name(): each.data() for each in llvm.ObjectFileRef.from_data(code).sections() if each.name()
+    }
+    # An ELF symbol takes 24 bytes: where its name starts, and at byte 6 its section, which is 0 if undefined.
+    symbols = struct.iter_unpack("<I2xH16x", sections[b".symtab"])
+    needed = {sections[b".strtab"][at:].partition(b"\0")[0] for at, section in symbols if at and not section}
+    assert needed and needed <= {b"memcpy", b"memset", b"memmove", b"__chkstk"}
+
+
+def test_openspiel_makes_a_game_again_with_its_settings_and_limits():
+    pyspiel = pytest.importorskip("pyspiel")
+    from cardsim.adapters.openspiel import load
+
+    game = load(cardsim.load(FERRY, settings={"LIMIT": 9}, limits={"decisions": 77}))
+    for again in (
+        pyspiel.load_game(str(game)),
+        pickle.loads(pickle.dumps(game.new_initial_state())).get_game(),
+    ):
+        rules = again.model.game.rules
+        assert (rules.constants["LIMIT"], rules.limits.decisions) == (9, 77)
