@@ -135,7 +135,7 @@ def test_passing_and_drawing():
         rule: [str(view.options[at]) for at in proposed(parse_rule(rule), view, None)]
         for rule in ("pass", "draw")
     }
-    assert [text.split()[:2] for (text,) in texts.values()] == [["set", "QUIT"], ["draw", "a"]]
+    assert [text.split()[:2] for (text,) in texts.values()] == [["QUIT"], ["draw", "a"]]
 
 
 def test_general_rules_work_from_the_view_alone():
