@@ -15,6 +15,7 @@ import cardsim
 from cardsim.compiler import machine
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
+from cardsim.runs import execute, pool
 
 SEVEN = "define i64 @seven() { ret i64 7 }"
 
@@ -80,3 +81,15 @@ def test_openspiel_makes_a_game_again_with_its_settings_and_limits():
     ):
         rules = again.model.game.rules
         assert (rules.constants["LIMIT"], rules.limits.decisions) == (9, 77)
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_workers_give_the_same_games_however_they_start(method, monkeypatch):
+    def games(workers):
+        return cardsim.simulate(FERRY, ["mc", "random"], games=50, seed=1, workers=workers).games
+
+    monkeypatch.setattr(pool, "start_method", lambda: asked.append(method) or method)
+    monkeypatch.setattr(execute, "WORTH_FORKING", -1)
+    monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
+    asked = []
+    assert games(2).equals(games(1)) and len(asked) > 1
