@@ -25,6 +25,19 @@ GAMES = (
     "scopa",
     "goofspiel",
 )
+# Four trick-taking games, where there are voids to infer, and six in which seen cards go out of sight.
+MEMORY_GAMES = (
+    "agram",
+    "hearts",
+    "euchre",
+    "german-whist",
+    "go-fish",
+    "golf",
+    "pairs",
+    "cuckoo",
+    "thirty-one",
+    "old-maid",
+)
 FORGETFUL = "mc:memory=none"
 
 
@@ -48,14 +61,16 @@ def costs(bench: Bench) -> Iterator[Row]:
 
 def strength(bench: Bench) -> Iterator[Row]:
     """A side's gain in scaled rank over an even match, with every deal played from every side."""
-    for measure, player, rival, games in (
-        ("`seen` against `none`", "mc:memory=seen", FORGETFUL, 8000),
-        ("`infer` against `none`", "mc:memory=infer", FORGETFUL, 8000),
-        ("`ismcts` against `mc`, 1,000 playouts a move", "ismcts", "mc:playouts=1000", 1600),
+    for measure, player, rival, names, games in (
+        ("`seen` against `none`", "mc:memory=seen", FORGETFUL, MEMORY_GAMES, 6000),
+        ("`infer` against `none`", "mc:memory=infer", FORGETFUL, MEMORY_GAMES, 6000),
+        ("`ismcts` against `mc`, 1,000 playouts a move", "ismcts", "mc:playouts=1000", GAMES, 1600),
     ):
-        for name in GAMES[: bench.size(None, 2)]:
+        for name in names[: bench.size(None, 2)]:
             gain, margin = advantage(load(name), player, rival, bench.size(games, 40))
             verdict = "stronger" if gain > margin else "weaker" if gain < -margin else "no clear difference"
+            if not gain and not margin:
+                verdict = "the same in every deal"
             yield Row(f"{measure}: {name}", f"{gain:+.3f} ± {margin:.3f}", verdict)
 
 
@@ -68,8 +83,9 @@ def advantage(game: Game, player: str, rival: str, games: int) -> tuple[float, f
     players = [parse_player(player), parse_player(rival)]
     played = play_batch(game, players, 1, numbers, numbers // len(teams), seating, False).games
     assert not played.cause.any()
-    ahead = np.sign(played.ranks[:, None, :] - played.ranks[:, :, None]).sum(axis=2) / (game.seats - 1) / 2
-    by_deal = np.average(ahead, axis=1, weights=seating == 0).reshape(deals, -1).mean(axis=1)
+    # Rivals beaten less rivals lost to, summed as integers so that an even deal gives exactly 0.
+    ahead = np.sign(played.ranks[:, None, :] - played.ranks[:, :, None]).sum(axis=2) * (seating == 0)
+    by_deal = ahead.reshape(deals, -1).sum(axis=1) / (2 * game.seats * (game.seats - 1))
     return float(by_deal.mean()), float(1.96 * by_deal.std(ddof=1) / np.sqrt(deals))
 
 

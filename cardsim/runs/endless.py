@@ -14,6 +14,7 @@ from cardsim.runs.plan import Plan
 from cardsim.runs.play import play_batch
 
 TRIAL_GAMES = 100  # if none of so many random games finishes, nothing else is played
+AFFORDABLE_GAMES = 3  # each takes seconds
 AFFORDABLE_DECISIONS = 500  # the cost of such a game grows with the square of its limit
 
 
@@ -33,7 +34,7 @@ def refuse_endless(plans: Sequence[Plan]) -> None:
 
 def _searches_far(plan: Plan) -> bool:
     strategies = set(map(strategy_of, plan.players))
-    is_long = plan.game.rules.limits.decisions > AFFORDABLE_DECISIONS
+    is_long = plan.game.rules.limits.decisions > AFFORDABLE_DECISIONS and plan.games > AFFORDABLE_GAMES
     return is_long and None not in strategies and strategies != {Strategy()}
 
 

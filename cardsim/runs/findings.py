@@ -137,7 +137,7 @@ def _forfeits(outcomes: Sequence[Outcome[object]], tally: Tally) -> Iterator[Fin
             str(forfeit(plan.game, first.position, name, first.seat, complaint)),
             *frames,
             f"  {count:,} of {tally.games:,} games failed this way. "
-            f"The first was game {first.game} with seed {plan.seed}.",
+            f"The first was {_named(plan, first.game)} with seed {plan.seed}.",
         ]
         if cause is Cause.PLAYER_TIMEOUT and count > TIMEOUTS_FROM_THE_START:
             lines.append("  A player that keeps running out of time forfeits without being waited for.")
@@ -159,8 +159,15 @@ def _of_stop(stop: Stop, plan: Plan, number: int, tally: Tally, *, replay: bool)
         severity,
         f"{Diagnostic(severity, rules.source, stop.position, message)}\n"
         f"  {stop.count:,} of {tally.games:,} games {ending} here. "
-        f"The first was game {number} with seed {plan.seed}; to see it:\n    {command_for(plan, number)}",
+        f"The first was {_named(plan, number)} with seed {plan.seed}; "
+        f"to see it:\n    {command_for(plan, number)}",
     )
+
+
+def _named(plan: Plan, number: int) -> str:
+    """Where deals are played more than once, the command that shows a game names its deal."""
+    deal = plan.deals(np.array([number]))[0]
+    return f"game {number}" if deal == number else f"game {number} (deal {deal})"
 
 
 def _as_typed(game: Game) -> str:

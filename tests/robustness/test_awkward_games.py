@@ -36,6 +36,11 @@ def test_nobody_searches_a_game_that_never_ends(player):
     assert not Path("run").exists()
 
 
+def test_one_endless_game_is_searched_and_counted_as_unfinished():
+    status, errors = run("simulate", ENDLESS, "--players", "mc", "--limit", "decisions=900", "--games", "1")
+    assert status == 1 and "1 of 1 games went unfinished" in errors
+
+
 def test_a_low_limit_lets_an_endless_game_be_searched():
     status, errors = run("simulate", ENDLESS, "--players", "mc", "--limit", "decisions=500", *SMALL)
     assert status == 1 and "4 of 4 games went unfinished" in errors
