@@ -18,12 +18,13 @@ from cardsim.language.errors import CardsimError
 # These have pdep, but run it in microcode, far slower than the portable way.
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")
 
-# Held for all the work of compiling. A worker forked meanwhile would wait for ever for llvmlite's own lock.
+# A worker forked while another thread is inside LLVM would wait for ever for a lock that nobody holds.
 COMPILING = threading.RLock()
 if sys.platform != "win32":
-    os.register_at_fork(
-        before=COMPILING.acquire, after_in_parent=COMPILING.release, after_in_child=COMPILING.release
-    )
+    # llvmlite also takes its own lock to free an object, which can happen at any time. A fork takes
+    # the two in the reverse of this order, as compiling does.
+    for _lock in (llvm.ffi.lib._lock._lock, COMPILING):
+        os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The replay page in a real browser."""
 
 import pytest
-from report.test_browser import MARKUP, browser, page  # noqa: F401
+from report.test_browser import MARKUP, page  # noqa: F401
 
 import cardsim
 from cardsim.report.replay import write_replay

@@ -93,3 +93,24 @@ def test_workers_give_the_same_games_however_they_start(method, monkeypatch):
     monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
     asked = []
     assert games(2).equals(games(1)) and len(asked) > 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_forked_while_another_thread_frees_code_can_compile():
+    inside = threading.Event()
+
+    def free_slowly():  # as the garbage collector may, outside any compiling
+        with llvm.ffi.lib._lock:
+            inside.set()
+            time.sleep(0.3)
+
+    thread = threading.Thread(target=free_slowly)
+    thread.start()
+    inside.wait()
+    child = multiprocessing.get_context("fork").Process(target=compiled_seven)
+    child.start()
+    child.join(10)
+    child.kill()
+    thread.join()
+    assert child.exitcode == 0
