@@ -37,7 +37,7 @@ class Hazards:
 
     def is_total(self, node: t.Node) -> bool:
         """Whether evaluating it, or not, can make no difference to the game."""
-        return not self.can_stop(node) and "chance" not in self._facts.effects.reads(node)
+        return not self.can_stop(node) and not self._facts.effects.draws(node)
 
     def is_cheap(self, node: t.Node) -> bool:
         """Whether it is total and costs less than a mispredicted branch around it."""

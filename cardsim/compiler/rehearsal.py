@@ -119,7 +119,7 @@ class _Rehearser:
         if isinstance(node, t.Move | t.MoveAll | t.Remember) and not isinstance(node.to.at, str):
             raise _NeedsTrial
         # Within one action too, an unmade draw would change the next one.
-        drawing = [part for part in t.children(node) if "chance" in self._facts.effects.reads(part)]
+        drawing = [part for part in t.children(node) if self._facts.effects.draws(part)]
         if len(drawing) > 1 or (drawing and isinstance(node, t.SetCell | t.SetMap)):
             self._written.add("chance")
         match node:

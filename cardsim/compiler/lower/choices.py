@@ -9,6 +9,7 @@ from cardsim.compiler import bits
 from cardsim.compiler.hazards import outline
 from cardsim.compiler.ir import Array, Value, Variable
 from cardsim.compiler.layout import Run
+from cardsim.compiler.lower.forks import unfiltered
 from cardsim.compiler.lower.options import CardPick, Options, Path, leading_guards
 from cardsim.compiler.rehearsal import has_fork
 from cardsim.compiler.routines.random import draw_from
@@ -104,7 +105,7 @@ class Choices(Options):
     def _direct_offer(self, statement: t.Stmt) -> _Offer | None:
         """For a statement without forks, or with one that picks a card from a mask."""
         tests, body = leading_guards(statement)
-        if any("chance" in self.facts.effects.reads(test) for test in tests):
+        if any(self.facts.effects.draws(test) for test in tests):
             return None
         if not has_fork(body):
             count = self.f.variable(0)
@@ -118,9 +119,7 @@ class Choices(Options):
             self.bind(pick.fork, self.named_by(pick.fork, bits.nth(cards, place)))
             self.perform(pick.actions)
 
-        source = pick.fork.collection
-        while isinstance(source, t.Filter):
-            source = source.collection
+        source = unfiltered(pick.fork.collection)
         return _Offer(
             bits.count(mask), mask, (outline(source), outline(pick.actions, pick.fork.binding)), carry_out
         )

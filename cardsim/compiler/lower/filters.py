@@ -78,7 +78,7 @@ class Filters(Sequences):
 
     def is_maskable(self, test: t.Expr, binding: t.Binding) -> bool:
         """Whether `passing` gives the same cards and the same stop as trying each card in turn."""
-        if "chance" in self.facts.effects.reads(test):
+        if self.facts.effects.draws(test):
             return False
         first, *others = _leaves(test, binding)
         parts = {leaf: self._fixed_parts(leaf, binding) for leaf in (first, *others)}

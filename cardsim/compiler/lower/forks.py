@@ -171,7 +171,7 @@ class Forks(Actions):
             match statement:
                 case t.Do(body=(only,)):
                     statement = only
-                case t.Guard() if "chance" not in self.facts.effects.reads(statement.test):
+                case t.Guard() if not self.facts.effects.draws(statement.test):
                     statement = statement.body
                 case t.Fork() if (member := self.named_by(statement, keys[depth])) is not None:
                     self.bind(statement, member)
@@ -182,10 +182,9 @@ class Forks(Actions):
     def named_by(self, fork: t.Fork, key: Value) -> Any:
         """The member with this key, if that can be had without listing the members."""
         kind, source = self.facts.forks.keys[fork.binding], fork.collection
-        if kind is Key.POSITION or "chance" in self.facts.effects.reads(source):
+        if kind is Key.POSITION or self.facts.effects.draws(source):
             return None
-        while isinstance(source, t.Filter):
-            source = source.collection
+        source = unfiltered(source)
         if fork.binding.type is t.Type.CARD:
             return Card(key, self.unsorted(source).homes)
         if fork.binding.type is t.Type.PILE:
@@ -195,3 +194,10 @@ class Forks(Actions):
         if isinstance(source, t.Partition | t.Subsets) and self.layout.mask_bits == 64:
             return self.normal(self.cards(source.cards).only(key), fork.collection)
         return None
+
+
+def unfiltered(collection: t.Expr) -> t.Expr:
+    """The collection that any filters around it take their members from."""
+    while isinstance(collection, t.Filter):
+        collection = collection.collection
+    return collection

@@ -75,9 +75,7 @@ class Options(Forks):
         by_number = fork.binding.type is t.Type.CARD and collection not in self.facts.order.cards
         if not (by_number and self.facts.provenance.is_distinct(collection)):
             return None
-        if self.facts.forks.keys[fork.binding] is not Key.VALUE or "chance" in self.facts.effects.reads(
-            collection
-        ):
+        if self.facts.forks.keys[fork.binding] is not Key.VALUE or self.facts.effects.draws(collection):
             return None
         tests, body = ([], fork.body) if rest or acted else leading_guards(fork.body)
         test = t.Logic(fork.position, t.Type.BOOL, "and", tuple(tests)) if tests else None
@@ -108,7 +106,7 @@ class Options(Forks):
 
     def _varies_by_card(self, check: t.Stmt, binding: t.Binding) -> bool:
         """Whether a check must be made for each card: it looks at the card, draws, or costs steps."""
-        return "chance" in self.facts.effects.reads(check) or uses(check, binding) or self.is_priced(check)
+        return self.facts.effects.draws(check) or uses(check, binding) or self.is_priced(check)
 
     def _rehearsal(self, statements: Sequence[t.Stmt], path: Path) -> list[t.Stmt] | None:
         if path.rehearsed:

@@ -31,6 +31,10 @@ class Effects:
             self._writes[node] = self._own_writes(node).union(*map(self.writes, t.children(node)))
         return self._writes[node]
 
+    def draws(self, node: t.Node) -> bool:
+        """Whether the node can take a random number."""
+        return "chance" in self.reads(node)
+
     def address_reads(self, target: t.Expr) -> frozenset[Resource]:
         """All that decides which cell, pile or place in a pile is meant."""
         if isinstance(target, t.CardAt):
