@@ -1,10 +1,5 @@
-"""The one public game whose listed statistics are not those of the language.
+"""President against a simulation that shares no code with cardsim: `subsets` has no empty set."""
 
-They were measured with the empty set among `subsets`, which the language leaves out. A simulation that
-shares no code with cardsim shows both: with the empty set it gives the listed figures, and without it ours.
-"""
-
-import json
 import random
 from collections import Counter
 from math import comb
@@ -55,12 +50,7 @@ def simulated(*, empty_set):
     return np.array([one_game(rng, empty_set=empty_set) for _ in range(1000)])
 
 
-def test_the_listed_figures_include_the_empty_set(public):
-    listed = json.loads((public / "expected.json").read_text("utf-8"))[NAME]
-    assert misfits(listed, simulated(empty_set=True)) == []
-    assert misfits(listed, simulated(empty_set=False))
-
-
-def test_our_figures_leave_it_out(public):
-    games = play(read_rules(public / NAME), "native", ["random"], range(GAMES)).games
-    assert misfits(summarised(simulated(empty_set=False)), samples_of(games)) == []
+def test_our_figures_leave_out_the_empty_set(public):
+    ours = samples_of(play(read_rules(public / NAME), "native", ["random"], range(GAMES)).games)
+    assert misfits(summarised(simulated(empty_set=False)), ours) == []
+    assert misfits(summarised(simulated(empty_set=True)), ours)

@@ -31,8 +31,7 @@ def assert_engines_agree(rules):
         assert late_estimates_differ(rules, 3, rollouts=1, decisions=3) is None
 
 
-# See test_president.py for the exception.
-@pytest.mark.parametrize("name", [name for name in listed("plays") if name != "2026/President5.rcy"])
+@pytest.mark.parametrize("name", listed("plays"))
 def test_public_statistics(public, name):
     games = play(read_rules(public / name), "native", ["random"], range(GAMES)).games
     assert misfits(LISTED[name], samples_of(games)) == []
