@@ -21,7 +21,7 @@ SAVED = {
     "no-break spaces": TEXT.replace(" ", "\xa0").encode(),
     "curly": TEXT.replace(" '", " ‘").replace("'", "’").encode(),
     "curly windows": TEXT.replace("'", "’").replace(" ", "\xa0").encode("cp1252"),
-    "mixed": ";; é ".encode("cp1252") + TEXT.replace("'", "’").encode(),
+    "one windows letter": ";; é ".encode("cp1252") + TEXT.encode("ascii", "ignore"),
     "end of file mark": TEXT.encode() + b"\x1a",
     **{name: TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")},
 }

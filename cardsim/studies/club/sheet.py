@@ -21,7 +21,6 @@ MOST_BYTES = 50_000_000
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50  # how far down the headings may be
 _END = "\uffff"  # no character, so in no file
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
@@ -57,9 +56,9 @@ def read_text(path: Path) -> str:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MOST_BYTES:
         raise UsageError(f"{path} is larger than {MOST_BYTES:,} bytes")
-    if data.startswith(_WORKBOOKS):
-        raise UsageError(f"{path} is a workbook or an archive; save the sheet as CSV")
-    return decode(data).lstrip("\ufeff").rstrip("\0\x1a")
+    if not (decoded := decode(data)):
+        raise UsageError(f"{path} is a workbook or another binary file; save the sheet as CSV")
+    return decoded.text.lstrip("\ufeff").rstrip("\0\x1a")
 
 
 def find_table(text: str, source: str) -> Table:
