@@ -12,9 +12,11 @@ from cardsim.engine.interpreted import InterpretedMoment
 from cardsim.engine.moment import Moment
 from cardsim.engine.pieces import Card
 from cardsim.engine.state import State
+from cardsim.interpreter.sides import sides_of
 from cardsim.interpreter.streams import Stream, deal_key, split
 from cardsim.interpreter.words import Words
 from cardsim.language import parse_rules, read_rules
+from cardsim.language.analysis import analyse
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.errors import Diagnostic, Source, UsageError
 from cardsim.language.limits import Limits
@@ -58,8 +60,18 @@ class Game:
         return self.rules.teams
 
     @property
+    def sides(self) -> tuple[int, ...]:
+        """The side of each seat, from 0. Seats that share their score are on one side."""
+        return sides_of(self.rules)
+
+    @property
     def higher_wins(self) -> bool:
         return self.rules.higher_wins
+
+    @property
+    def winning_score(self) -> int | None:
+        """In a game with one side, the least good score that is a win, if the rules say."""
+        return None if any(self.sides) else analyse(self.rules).scoring.winning
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:

@@ -6,11 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.engine.past import Past, Standing
 from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.sides import Goal
 from cardsim.interpreter.strategy import Strategy
 from cardsim.interpreter.streams import Stream
 from cardsim.interpreter.table import Table
@@ -41,6 +43,16 @@ class Estimate:
         self.rollouts += 1
         self.score_sum += score
         self.rank_sums = [total + rank for total, rank in zip(self.rank_sums, ranks, strict=True)]
+
+    def cost(self, game: Game, seat: int, tried: int) -> float:
+        """What `mc` keeps low: the mover's mean raw rank or, with one side, its score with lower better.
+
+        Of the rollouts tried, each that did not finish counts as the worst result that the rules allow.
+        """
+        if not self.rollouts:
+            return inf
+        total = Goal.of(game.rules).cost(self.rank_sums[seat], self.score_sum, tried - self.rollouts)
+        return float(total) / tried
 
 
 class Search(NamedTuple):

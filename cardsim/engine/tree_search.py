@@ -14,6 +14,7 @@ from math import frexp, sqrt
 from cardsim.engine.moment import Estimate, Moment, Search
 from cardsim.interpreter.control import ranks_of
 from cardsim.interpreter.options import OptionKey
+from cardsim.interpreter.sides import Goal
 from cardsim.interpreter.strategy import LOG_OF_TWO, Strategy
 from cardsim.interpreter.streams import Stream
 
@@ -25,12 +26,12 @@ Opening = Callable[[OptionKey], tuple[Moment, list[Stream]] | None]
 class _Node:
     visits: int = 0
     offers: int = 1
-    gain: int = 0  # summed for its mover: minus the rank, or the score in a game for one
+    gain: int = 0  # summed for its mover: minus the cost of each result
     children: dict[Hashable, _Node] = field(default_factory=dict)
 
 
 def search(root: Moment, stream: Stream, strategy: Strategy, opening: Opening) -> Search:
-    rules = root.game.rules
+    rules, goal = root.game.rules, Goal.of(root.game.rules)
     tree = _Tree(stream, strategy.exploration)
     top, options = _Node(), range(len(root.keys))
     estimates = [Estimate(0, [0] * rules.seats, 0) for _ in root.keys]
@@ -41,12 +42,11 @@ def search(root: Moment, stream: Stream, strategy: Strategy, opening: Opening) -
         opened = opening(root.keys[option])
         scores = tree.descend(*opened, path) if opened else None
         if scores is None:
-            tree.learn_failure(path, rules.seats)
+            tree.learn_failure(path, -goal.worst)
             continue
         ranks = ranks_of(scores, higher_wins=rules.higher_wins)
         estimates[option].add(scores[root.seat], ranks)
-        sign = 1 if rules.higher_wins else -1
-        tree.learn(path, [-rank for rank in ranks] if rules.seats > 1 else [sign * scores[0]])
+        tree.learn(path, [-goal.cost(rank, score) for rank, score in zip(ranks, scores, strict=True)])
     results = [top.children.get(option, _Node()) for option in options]
     best = max(options, key=lambda option: (results[option].visits, results[option].gain))
     return Search(best, estimates, iterations)
@@ -88,12 +88,11 @@ class _Tree:
             node.visits += 1
             node.gain += gains[mover]
 
-    def learn_failure(self, path: list[tuple[_Node, int]], seats: int) -> None:
+    def learn_failure(self, path: list[tuple[_Node, int]], worst: int) -> None:
         """A fault or a limit is the worst result for everyone, so that the search turns away from it."""
-        alone = self._low - 1 if self._low <= self._high else 0
         for node, _ in path:
             node.visits += 1
-            node.gain += -seats if seats > 1 else alone
+            node.gain += worst
 
 
 def _log(count: int) -> float:

@@ -23,3 +23,13 @@ class Strategy(NamedTuple):
 
 FORCED_ITERATIONS = 50  # a forced move needs no search, only a point for the lead history
 LOG_OF_TWO = 0.6931471805599453
+PATIENCE = 8  # searches for each doubling of the decisions at which no rollout finished
+
+
+def is_worth_searching(fruitless: int) -> bool:
+    """Whether a seat searches, so many of its decisions after one of its rollouts last finished.
+
+    In a game that is stuck, every rollout runs to the limit and the choice is random anyway. So after
+    2 * PATIENCE such decisions the seat searches ever more rarely, and otherwise plays at random.
+    """
+    return fruitless % (1 << (fruitless // PATIENCE | 1).bit_length() - 1) == 0

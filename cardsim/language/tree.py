@@ -585,6 +585,7 @@ class Rules(Node):
     blocks: tuple[Block, ...]
     higher_wins: bool
     scoring: Expr
+    winning_score: int | None  # from `(win N)`: with one side, this score or a better one is a win
     labels: Mapping[Stmt, str]  # the names that `label` gives to options
     warnings: tuple[Diagnostic, ...]
 

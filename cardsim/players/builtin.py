@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf
-
 from cardsim.engine import Random, View
-from cardsim.engine.moment import Estimate
 from cardsim.engine.past import memory_named
 from cardsim.engine.view import MOST_ROLLOUTS
 from cardsim.interpreter.knowledge.mind import Memory
@@ -49,7 +46,7 @@ class TreeSearchPlayer(BuiltInPlayer):
 
 
 class MonteCarloPlayer(BuiltInPlayer):
-    """Takes the option with the best mean raw rank over random playouts, or score if it plays alone.
+    """Takes the option with the best mean raw rank over random playouts, or score if there is one side.
 
     It gives each option `rollouts`, ten by default, or else shares `playouts` among the options of a move.
     """
@@ -70,7 +67,7 @@ class MonteCarloPlayer(BuiltInPlayer):
     def _decide(self, view: View, rng: Random) -> Decision:
         rollouts = self.strategy.rollouts_for(len(view.options))
         estimates = view._moment.estimates(rng.stream, rollouts, Memory(self.strategy.memory))
-        costs = [_cost(estimate, view) for estimate in estimates]
+        costs = [estimate.cost(view.game, view.seat, rollouts) for estimate in estimates]
         least = min(costs)
         tied = [option for option, cost in enumerate(costs) if cost == least]
         choice = tied[rng.stream.draw(len(tied))] if len(tied) > 1 else tied[0]
@@ -87,11 +84,3 @@ def _budget(name: str, value: object) -> int:
     if not (isinstance(value, int) and 1 <= value <= MOST_ROLLOUTS):
         raise UsageError(f"{name} must be a whole number from 1 to {MOST_ROLLOUTS:,}, not {value!r}")
     return value
-
-
-def _cost(estimate: Estimate, view: View) -> float:
-    if estimate.rollouts == 0:
-        return inf
-    if view.game.seats > 1:
-        return estimate.rank_sums[view.seat] / estimate.rollouts
-    return (-estimate.score_sum if view.game.rules.higher_wins else estimate.score_sum) / estimate.rollouts

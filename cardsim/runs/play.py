@@ -12,7 +12,7 @@ from cardsim.engine import Game, GameStopped, Random, State, load
 from cardsim.engine.chronicle import Chronicle
 from cardsim.engine.moment import Moment
 from cardsim.interpreter.control import current_choice
-from cardsim.interpreter.strategy import Strategy
+from cardsim.interpreter.strategy import Strategy, is_worth_searching
 from cardsim.interpreter.streams import deal_key, split
 from cardsim.language.errors import Diagnostic, Position
 from cardsim.players import Player
@@ -148,14 +148,22 @@ class _Play:
     def __iter__(self) -> Iterator[tuple[Moment, Decision]]:
         state, referee = self._state, self._referee
         generators = [Random(stream.state) for stream in state.streams]
+        fruitless = [0] * state.game.seats  # decisions since one of the seat's rollouts last finished
         referee.begin_game()
         while not state.is_over:
             seat = state.seat
             try:
-                decision = referee.decide(int(self._seating[seat]), state.view(seat), generators[seat])
+                if is_worth_searching(fruitless[seat]):
+                    decision = referee.decide(int(self._seating[seat]), state.view(seat), generators[seat])
+                else:
+                    decision = Decision(generators[seat].stream.draw(len(state.moment.keys)))
             except PlayerError as error:
                 self.forfeit = error
                 return
+            if any(estimate.rollouts for estimate in decision.estimates):
+                fruitless[seat] = 0
+            elif decision.rollouts or fruitless[seat]:
+                fruitless[seat] += 1
             yield state.moment, decision
             with suppress(GameStopped):
                 state.apply(decision.choice)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cardsim.compiler import bits
 from cardsim.compiler.codec import empty_state
 from cardsim.compiler.ir import Array, Function, Module, Value
 from cardsim.compiler.knowledge.watch import Watch
 from cardsim.compiler.layout import Job, Layout, Outcome, Run, stop_parts
 from cardsim.compiler.routines.monte_carlo import best_option, each_rank
 from cardsim.compiler.routines.random import deal_key, draw_from, split
-from cardsim.interpreter.strategy import FORCED_ITERATIONS, Strategy
+from cardsim.interpreter.strategy import FORCED_ITERATIONS, PATIENCE, Strategy
 from cardsim.records.rows import DECISION_WIDTH, GAME_COLUMN_BITS, estimate_width
 
 
@@ -23,8 +24,8 @@ class _Games:
         self.job, self.run, self.scratch = f.array("job"), f.array("run"), f.array("scratch")
         self.state = f.module.scratch(self.scratch, layout.size, 8).viewed(8)
         self.columns = {
-            name: f.array_at(self.job[Job.COLUMNS + place], bits)
-            for place, (name, bits) in enumerate(GAME_COLUMN_BITS.items())
+            name: f.array_at(self.job[Job.COLUMNS + place], width)
+            for place, (name, width) in enumerate(GAME_COLUMN_BITS.items())
         }
 
     @contextmanager
@@ -83,7 +84,10 @@ def write_games(module: Module, layout: Layout) -> None:
     games, rows, seats = _Games(f, layout), f.array("rows"), layout.rules.seats
     job, run, state, columns = games.job, games.run, games.state, games.columns
     width, keeping = estimate_width(seats), job[Job.KEEPING]
+    fruitless = module.scratch(games.scratch, seats)
     with games.each() as game:
+        with f.loop(seats) as seat:
+            fruitless[seat] = 0
         decisions, options, rollouts, finished = (f.variable(0) for _ in range(4))
         decision_rows, estimate_rows = f.variable(job[Job.DECISIONS]), f.variable(job[Job.ESTIMATES])
         outcome, watch = f.variable(0), Watch(layout, run)
@@ -101,11 +105,14 @@ def write_games(module: Module, layout: Layout) -> None:
             with f.when(is_full | run.at(Run.INTERRUPTED).read_volatile().ne(0)):
                 f.give(0)
             estimates = f.array_at(job[Job.ESTIMATE_ROWS]).at(estimate_rows.get() * width)
-            choice, tried = _decide(games, games.strategy(game, seat), estimates)
+            choice, tried = _decide(games, games.strategy(game, seat), estimates, fruitless[seat])
+            fruitless[seat] += 1
             with f.when(tried.ne(0)):
                 rollouts.add(tried)
+                finished_before = finished.get()
                 with f.loop(count) as option:
                     finished.add(estimates[option * width])
+                fruitless[seat] *= finished.get().eq(finished_before).resized()
                 estimate_rows.add(count * keeping)
             row = f.array_at(job[Job.DECISION_ROWS]).at(decision_rows.get() * DECISION_WIDTH)
             for place, value in enumerate(
@@ -124,22 +131,26 @@ def write_games(module: Module, layout: Layout) -> None:
         job[Job.DECISIONS], job[Job.ESTIMATES] = decision_rows.get(), estimate_rows.get()
 
 
-def _decide(games: _Games, strategy: dict[str, Value], estimates: Array) -> tuple[Value, Value]:
+def _decide(
+    games: _Games, strategy: dict[str, Value], estimates: Array, fruitless: Value
+) -> tuple[Value, Value]:
     """The mover's choice, and how many rollouts it tried."""
     f, run, rows = games.f, games.run, games.f.array("rows")
     count, seat, iterations = run[Run.OPTION_COUNT], run[Run.SEAT], strategy["iterations"]
     choice, tried = f.variable(0), f.variable(0)
+    # The twin of `strategy.is_worth_searching`.
+    searches = (fruitless & (f.constant(1) << bits.highest(fruitless.apply("sdiv", PATIENCE) | 1)) - 1).eq(0)
     with f.block() as decided:
-        with f.when(iterations.ne(0)):
+        with f.when(searches & iterations.ne(0)):
             tried.set((count > 1).choose(iterations, iterations.at_most(FORCED_ITERATIONS)))
             shared = games.state, run, f.array_at(run[Run.SEARCH_SCRATCH]), rows, estimates
             choice.set(f.call(run[Run.SEARCH], *shared, seat, tried.get(), strategy["exploration"]))
             f.goto(decided)
-        with f.when((strategy["rollouts"] | strategy["playouts"]).ne(0)):
+        with f.when(searches & (strategy["rollouts"] | strategy["playouts"]).ne(0)):
             share = strategy["playouts"].apply("sdiv", count).at_least(1)
             each = strategy["rollouts"].ne(0).choose(strategy["rollouts"], share)
             f.call("estimate", games.state, run, games.scratch, rows, estimates, seat, each)
-            choice.set(best_option(games.layout, run, estimates, seat))
+            choice.set(best_option(games.layout, run, estimates, seat, each))
             tried.set(each * count)
             f.goto(decided)
         choice.set(draw_from(run, seat + Run.STREAMS, count))

@@ -10,6 +10,7 @@ from cardsim.compiler.reals import Real
 from cardsim.compiler.routines.random import draw_from, next_word, split
 from cardsim.compiler.routines.redeal import Redeal
 from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS
+from cardsim.interpreter.sides import Goal
 from cardsim.records.rows import estimate_width
 
 
@@ -113,15 +114,15 @@ def write_estimate(module: Module, layout: Layout) -> None:
     f.give(0)
 
 
-def best_option(layout: Layout, run: Array, estimates: Array, seat: Value) -> Value:
-    """The option with the best mean, ties being drawn from the seat's stream."""
+def best_option(layout: Layout, run: Array, estimates: Array, seat: Value, tried: Value) -> Value:
+    """The option with the lowest mean cost, ties being drawn from the seat's stream."""
     f, rules = run.f, layout.rules
     tied = f.module.scratch(f.array("scratch"), layout.most_options + 1, 32)
     count, least = f.variable(0), f.variable(2**63 - 1)
     with f.loop(run[Run.OPTION_COUNT]) as option:
         estimate = estimates.at(option * estimate_width(rules.seats))
-        total = estimate[seat + 2] if rules.seats > 1 else estimate[1] * (-1 if rules.higher_wins else 1)
-        cost = estimate[0].eq(0).choose(2**63 - 1, (Real.of(total) / Real.of(estimate[0])).sortable())
+        total = Goal.of(rules).cost(estimate[seat + 2], estimate[1], tried - estimate[0])
+        cost = estimate[0].eq(0).choose(2**63 - 1, (Real.of(total) / Real.of(tried)).sortable())
         count.set((cost < least.get()).choose(0, count.get()))
         least.set(cost.at_most(least.get()))
         tied[count.get()] = option

@@ -15,6 +15,7 @@ from cardsim.compiler.reals import Real, bits_of
 from cardsim.compiler.routines.monte_carlo import Rollouts, each_rank
 from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Storage
+from cardsim.interpreter.sides import Goal
 from cardsim.interpreter.strategy import LOG_OF_TWO
 from cardsim.interpreter.streams import INCREMENT
 
@@ -63,6 +64,7 @@ def _first_move(option: Value) -> Value:
 class _Tree:
     def __init__(self, f: Function, layout: Layout, rollouts: Rollouts) -> None:
         self._f, self._layout, self._rollouts = f, layout, rollouts
+        self._goal = Goal.of(layout.rules)
         self._shift = 62 - bits.highest(f.number("iterations"))  # from two to four slots for each node
         self._slots = f.constant(1) << 64 - self._shift
         memory = f.array_at(f.array("run")[Run.TREE])
@@ -128,10 +130,8 @@ class _Tree:
             self._rollouts.play_out(failed)
 
     def learn(self) -> None:
-        rules = self._layout.rules
-
         def note(seat: Value, score: Value, rank: Value) -> None:
-            gain = 0 - rank if rules.seats > 1 else score if rules.higher_wins else 0 - score
+            gain = 0 - self._goal.cost(rank, score)
             self._gains[seat] = gain
             self._low.set(gain.at_most(self._low.get()))
             self._high.set(gain.at_least(self._high.get()))
@@ -140,9 +140,7 @@ class _Tree:
         self._credit(self._gains.__getitem__)
 
     def learn_failure(self) -> None:
-        seats, low = self._layout.rules.seats, self._low.get()
-        worst = self._f.constant(-seats) if seats > 1 else (low <= self._high.get()).choose(low - 1, 0)
-        self._credit(lambda _: worst)
+        self._credit(lambda _: self._f.constant(-self._goal.worst))
 
     def most_visited(self, count: Value) -> Value:
         f = self._f

@@ -12,6 +12,7 @@ from cardsim.language.analysis.order import Order
 from cardsim.language.analysis.piles import Piles
 from cardsim.language.analysis.places import Places
 from cardsim.language.analysis.provenance import Provenance
+from cardsim.language.analysis.scoring import Scoring
 from cardsim.language.analysis.steps import Steps
 from cardsim.language.tree import Rules
 
@@ -26,6 +27,7 @@ class Analysis:
     forks: Forks
     order: Order
     steps: Steps
+    scoring: Scoring
 
 
 # No part of an analysis refers to the Rules node itself, so it is freed with its game.
@@ -43,5 +45,6 @@ def analyse(rules: Rules) -> Analysis:
         forks = Forks(rules, places, provenance)
         order = Order(rules, places, provenance, effects, piles, forks)
         steps = Steps(rules, bounds, forks)
-        _analyses[rules] = Analysis(places, provenance, effects, bounds, piles, forks, order, steps)
+        scoring = Scoring(rules, places, effects, bounds)
+        _analyses[rules] = Analysis(places, provenance, effects, bounds, piles, forks, order, steps, scoring)
     return _analyses[rules]

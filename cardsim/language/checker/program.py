@@ -63,6 +63,7 @@ def check_game(
         findings.error(parts.setup.position, "the setup makes no cards; add (create deck PILE (deck ...))")
     blocks.extend([block(checker, item) for item in parts.blocks])
     scoring = _scoring(checker, parts.scoring) if parts.scoring else None
+    winning_score = _winning_score(checker, parts.scoring) if parts.scoring and scoring else None
     if findings.errors or scoring is None or parts.scoring is None:
         raise findings.failure()
     return tree.Rules(
@@ -78,6 +79,7 @@ def check_game(
         blocks=tuple(blocks),
         higher_wins=parts.scoring.word(1) == "max",
         scoring=scoring,
+        winning_score=winning_score,
         labels=checker.labels,
         warnings=(),
     )
@@ -186,8 +188,20 @@ def _teams(checker: Checker, parts: _Parts, seats: int | None, *, resized: bool)
 
 
 def _scoring(checker: Checker, form: Form) -> tree.Expr | None:
-    if form.word(1) not in ("max", "min") or len(form.items) != 3:
+    has_win = head_of(form.items[-1]) == "win"
+    if form.word(1) not in ("max", "min") or len(form.items) != 3 + has_win:
         message = "write (scoring max NUMBER) if the highest score wins, or (scoring min NUMBER)"
         checker.findings.error(form.position, message)
         return None
     return checker.expect(form.items[2], Type.INT, "scoring")
+
+
+def _winning_score(checker: Checker, scoring: Form) -> int | None:
+    form = scoring.items[-1]
+    if not isinstance(form, Form) or form.head != "win":
+        return None
+    score = checker.expect(form.items[1], Type.INT, "win") if len(form.items) == 2 else None
+    if isinstance(score, tree.Number):
+        return score.value
+    checker.findings.error(form.position, "write (win NUMBER), with a plain number or a declared constant")
+    return None

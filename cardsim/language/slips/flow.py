@@ -48,10 +48,14 @@ def certain_faults(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
 
 def certain_ties(rules: t.Rules, analysis: Analysis) -> Iterator[Slip]:
     used = analysis.effects.reads(rules.scoring)
-    if rules.seats == 1 or not used.isdisjoint(["current", "chance"]):
+    if len(rules.teams) == 1 or not used.isdisjoint(["current", "chance"]):
         return
     if "team" in used:
         remedy = "(current team) does not move during scoring, so write (team (current player))"
     else:
         remedy = "it is worked out for each seat in turn, so use (current player) in it"
-    yield Slip(rules.scoring, f"this score is the same for everyone, so every game is a tie; {remedy}")
+    yield Slip(
+        rules.scoring,
+        f"this score is the same for everyone, so the game is played as a co-operative one; {remedy}, "
+        "or else put all the players in one team",
+    )

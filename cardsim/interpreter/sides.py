@@ -1,0 +1,79 @@
+"""Who wins together, and what a search plays for. Both engines and the measures follow this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.options import list_options
+from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.streams import Stream
+from cardsim.interpreter.table import Table
+from cardsim.language.analysis import analyse
+from cardsim.language.tree import Rules
+
+_TRIAL_GAMES, _TRIAL_DECISIONS = 50, 5000
+
+_known: WeakKeyDictionary[Rules, tuple[int, ...]] = WeakKeyDictionary()
+
+
+class Goal(NamedTuple):
+    """A search seeks the lowest mean cost: its raw rank or, in a game with one side, its score."""
+
+    by_score: bool
+    sign: int  # turns a score into a cost
+    worst: int  # the cost of a rollout that does not finish, which no finished one can pass
+
+    @classmethod
+    def of(cls, rules: Rules) -> Goal:
+        sign = -1 if rules.higher_wins else 1
+        if any(sides_of(rules)):
+            return cls(False, sign, rules.seats)
+        return cls(True, sign, max(sign * end for end in analyse(rules).scoring.span))
+
+    def cost(self, rank: Any, score: Any, failed: Any = 0) -> Any:
+        """Of one result, or of the sums over some rollouts. It takes numbers, arrays or compiled values."""
+        return (score * self.sign if self.by_score else rank) + failed * self.worst
+
+
+def sides_of(rules: Rules) -> tuple[int, ...]:
+    """The side of each seat, counting from 0 in the order of the seats. A side's seats share their score."""
+    if rules not in _known:
+        _known[rules] = _find_sides(rules)
+    return _known[rules]
+
+
+def _find_sides(rules: Rules) -> tuple[int, ...]:
+    scoring, seats = analyse(rules).scoring, range(rules.seats)
+    if scoring.is_shared_by_all:
+        return (0,) * rules.seats
+    teams = sorted(rules.teams, key=min)
+    if len(teams) < rules.seats and (scoring.is_shared_by_partners or not _partners_differ(rules)):
+        return tuple(next(side for side, team in enumerate(teams) if seat in team) for seat in seats)
+    return tuple(seats)
+
+
+def _partners_differ(rules: Rules) -> bool:
+    """Rules can copy a team's score to its members in too many ways to prove, so try some games."""
+    return any(
+        len({scores[seat] for seat in team}) > 1 for scores in _trial_scores(rules) for team in rules.teams
+    )
+
+
+def _trial_scores(rules: Rules) -> Iterator[tuple[int, ...]]:
+    stream, decisions = Stream(0), 0
+    for _ in range(_TRIAL_GAMES):
+        actor = Actor(rules, Table(), stream)
+        try:
+            while choice := control.advance(actor):
+                if (decisions := decisions + 1) > _TRIAL_DECISIONS:
+                    return
+                keys = list_options(actor, choice)
+                control.decide(actor, keys[stream.draw(len(keys))])
+            yield control.final_scores(actor)
+        except Stop as stop:
+            if stop.cause.is_limit:  # each such game takes the interpreter seconds
+                return
