@@ -38,6 +38,7 @@ def replay(
 ) -> None:
     """Tell one game of a stored run, move by move."""
     from cardsim.records.files import path_of
+    from cardsim.records.outputs import refuse_others
     from cardsim.runs.recall import Archive
     from cardsim.runs.replay import Replay
 
@@ -46,12 +47,15 @@ def replay(
     archive = Archive(path_of(folder), experiment)
     if experiment is None:
         tell_experiments(archive)
-    record, notes = archive.recall(number), _notes(archive, number)
     if html:
+        name = f"{archive.experiment.folder}-game-{number}{'' if seat is None else f'-seat-{seat}'}.html"
+        page = path_of(page) if page else archive.folder / "replays" / name
+        refuse_others([page])
+    record, notes = archive.recall(number), _notes(archive, number)
+    if page:
         from cardsim.report.replay import write_replay
 
-        name = f"{archive.experiment.folder}-game-{number}{'' if seat is None else f'-seat-{seat}'}.html"
-        page = write_replay(record, page or archive.folder / "replays" / name, seat, notes)
+        write_replay(record, page, seat, notes)
     if as_json:
         show_json({**Replay(record, seat, notes).to_json(), "page": page and str(page)})
     else:

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 
 _DIGEST_SIZE = 32
 _MOST_FILES = 4000
+_OURS = "[0-9a-f]" * 64 + ".code"  # the folder may be one that holds a user's files too
 
 
 def cached(description: str, make: Callable[[], bytes]) -> bytes:
@@ -52,7 +53,7 @@ def _store(path: Path, data: bytes) -> None:
         draft = Path(folder, path.name)
         draft.write_bytes(data)
         draft.replace(path)
-    files = list(path.parent.glob("*.code"))
+    files = list(path.parent.glob(_OURS))
     if len(files) > _MOST_FILES:
         for old in sorted(files, key=lambda file: file.stat().st_mtime)[: _MOST_FILES // 2]:
             old.unlink()

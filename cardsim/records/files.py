@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import secrets
 import stat
 import time
 from contextlib import suppress
@@ -11,9 +12,10 @@ from pathlib import Path
 
 from cardsim.language.errors import CardsimError, UsageError
 
-PARTIAL = ".*.partial"  # the leading dot makes Parquet readers pass over it
+LISTING = ".cardsim-files"
 _RUN_FILE = re.compile(
-    r"records|figures|replays|details|steps|pick|earlier|.*\.(json|html|csv|part|partial)|\.lock", re.I
+    rf"records|figures|replays|details|steps|pick|earlier|.*\.(json|html|csv|part|partial)|\.lock|{LISTING}",
+    re.I,
 )
 
 
@@ -21,7 +23,7 @@ class StorageError(CardsimError):
     """A run folder that cannot be read or written."""
 
 
-def put_in_place(draft: Path, path: Path) -> None:
+def _put_in_place(draft: Path, path: Path) -> None:
     """Windows will not replace a file that a reader or a virus scanner has open, so wait a little."""
     for pause in 0.01, 0.05, 0.2, 0.5:
         with suppress(PermissionError):
@@ -52,20 +54,29 @@ def require_plain(folder: Path) -> None:
                 raise StorageError(f"{path} is a link or a device, and a run may hold only plain files")
 
 
+def replace_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """By way of a draft with a new name. The caller has made sure that `path` is cardsim's to replace."""
+    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(6)}.partial")
+    file = draft.open("xb")
+    try:
+        with file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        _put_in_place(draft, path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
 def write_atomically(path: Path, data: bytes) -> None:
-    partial = path.with_name(PARTIAL.replace("*", path.name))
+    """A file of a run. Its caller has read and recognised any that is there."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        put_in_place(partial, path)
+        replace_whole(path, data, durable=True)
     except OSError as error:
         raise StorageError(
             f"cannot write {path}: {error.strerror or error}. "
             "The games stored so far are safe, and the run can carry on from them."
         ) from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()

@@ -19,7 +19,12 @@ RESULTS = Path("results")
 
 _LOCK = ".lock"
 _LOCK_WAIT = 1.0  # seconds; the workers of a killed run take a moment to let go
-_OUTPUTS = (RECORDS, "figures", "replays", "*.html", "*.csv")  # what a run or its report might replace
+# What a run or its report might replace, or take for its own.
+_OUTPUTS = (
+    *(up + name for up in ("", "details/") for name in ("figures", "replays", "*.html", "*.csv")),
+    *(up + name for up in ("", "pick/", "steps/*/") for name in (RECORDS, MANIFEST)),
+    "notes.json",
+)
 
 
 @contextmanager
@@ -62,6 +67,8 @@ def claimed(out: str | PathLike[str]) -> Iterator[Path]:
         require_plain(folder)
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder.resolve() / _LOCK, is_singleton=True)
+        if not lock.is_locked:
+            _refuse_other_lock(folder)
         lock.acquire(timeout=_LOCK_WAIT)
     except Timeout:
         raise StorageError(f"another run is writing to {folder}; wait for it or use another folder") from None
@@ -76,9 +83,15 @@ def claimed(out: str | PathLike[str]) -> Iterator[Path]:
 def _refuse_other_files(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file, not a folder")
-    found = [path.name for pattern in _OUTPUTS for path in folder.glob(pattern)]
+    found = [path.relative_to(folder) for pattern in _OUTPUTS for path in folder.glob(pattern)]
     if found and not (folder / MANIFEST).exists():
         raise UsageError(f"{folder} holds no run, but files that one might replace ({found[0]}); use another")
+
+
+def _refuse_other_lock(folder: Path) -> None:
+    """Some releases of filelock empty the file that they lock, or remove it."""
+    if (folder / _LOCK).is_file() and (folder / _LOCK).stat().st_size and not (folder / MANIFEST).exists():
+        raise UsageError(f"{folder} holds another program's {_LOCK}; use another folder")
 
 
 def _unwritable(folder: Path, error: OSError) -> StorageError:

@@ -14,12 +14,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cardsim.records.batch import Batch
-from cardsim.records.files import PARTIAL, StorageError, write_atomically
+from cardsim.records.files import StorageError, write_atomically
 from cardsim.records.manifest import Experiment
 from cardsim.records.soundness import flaws
 from cardsim.records.tables import TABLES, from_tables, to_table
 
 _NAME = re.compile(r"([0-9]{12,15})-([0-9]{12,15})\.parquet")
+_DRAFT = re.compile(rf"\.{_NAME.pattern}(\.[0-9a-f]+)?\.partial")  # Parquet readers pass over a leading dot
 _RISING = ("game", "deal")
 
 
@@ -98,7 +99,8 @@ def remove_leftovers(folder: Path) -> None:
     """Clear away what an interrupted write left behind."""
     whole = set(list_shards(folder))
     for table in TABLES:
-        for path in (folder / table).glob(PARTIAL):
-            path.unlink()
+        for path in (folder / table).glob(".*"):
+            if _DRAFT.fullmatch(path.name):
+                path.unlink()
         for shard in set(list_shards(folder, table)) - whole:
             shard.remove()

@@ -7,20 +7,9 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from cardsim.language.errors import CardsimError
-from cardsim.records.files import put_in_place
+from cardsim.records.outputs import write_file
 
-
-def write_file(path: Path, text: str | bytes) -> Path:
-    # By way of another name, so that a failure leaves an earlier report whole.
-    draft = path.with_name(path.name + ".part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(text.encode("utf-8", errors="replace") if isinstance(text, str) else text)
-        put_in_place(draft, path)
-    except OSError as error:
-        raise CardsimError(f"cannot write {path}: {error.strerror}") from error
-    return path
+__all__ = ["headed", "write_csv", "write_file"]
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> Path:

@@ -11,6 +11,7 @@ from cardsim.language.errors import UsageError
 from cardsim.records.files import path_of
 from cardsim.records.folder import claimed
 from cardsim.records.manifest import Manifest
+from cardsim.records.report_names import check_report_of
 
 # By the `kind` of study in the manifest: a function that takes the folder, writes its report and returns
 # the page's path. `cardsim.runs.stored` reads the plans and outcomes back for it.
@@ -27,7 +28,8 @@ REBUILDERS = {
 def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
     """Write the report of the study in `folder`, and return the page's path. `options` go to its function."""
     path = path_of(folder)
-    kind = Manifest.read(path).study.get("kind")
+    manifest = Manifest.read(path)
+    kind = manifest.study.get("kind")
     if not isinstance(kind, str) or kind not in REBUILDERS:
         raise UsageError(
             f"{path} holds a run of {kind!r}, which has no report; these have one: {', '.join(REBUILDERS)}"
@@ -35,5 +37,6 @@ def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
     if options and kind != "compare":
         raise UsageError(f"only a comparison takes {' or '.join(options)}, and {path} holds a {kind}")
     with claimed(path):
+        check_report_of(path, manifest)
         page: Path = resolve_name(REBUILDERS[kind])(path, **options)
     return page

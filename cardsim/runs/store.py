@@ -18,6 +18,7 @@ from cardsim.players import Player
 from cardsim.records.batch import Batch
 from cardsim.records.files import StorageError, path_of
 from cardsim.records.manifest import MANIFEST, RECORDS, Experiment, Manifest, folder_name
+from cardsim.records.report_names import check_report_of
 from cardsim.runs.plan import MAX_SEED, Plan, whole_number
 
 if TYPE_CHECKING:
@@ -84,6 +85,7 @@ class Store:
                 raise UsageError(f"{folder} holds a different run ({difference}); use another folder")
             pairs = zip(manifest.experiments, stored.experiments, strict=True)
             manifest = replace(manifest, experiments=[replace(new, folder=old.folder) for new, old in pairs])
+        check_report_of(folder, manifest)
         manifest.write(folder)
         self._experiments = [manifest.experiments[place] for place in places]
         self._folders = [folder / RECORDS / experiment.folder for experiment in self._experiments]
