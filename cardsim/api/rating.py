@@ -87,10 +87,12 @@ def rate(
     """
     from cardsim.studies import club
 
+    if out is not None:
+        from cardsim.report.ratings import check_club_folder, write_club
+
+        check_club_folder(out)
     ratings = club.rate(results, lower_wins=lower_wins, dates=dates)
     if out is not None:
-        from cardsim.report.ratings import write_club
-
         write_club(ratings, out)
     return ratings
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +15,7 @@ from cardsim.language.errors import UsageError
 from cardsim.ratings.systems import SYSTEMS
 from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST
+from cardsim.records.report_names import check_report, report_paths
 from cardsim.report import words
 from cardsim.report.files import write_csv, write_file
 from cardsim.report.page import templates
@@ -59,25 +59,24 @@ def rebuild_tournament(folder: Path) -> Path:
     return write_tournament(reopen(folder), folder)
 
 
-def write_club(club: ClubRatings, out: str | PathLike[str]) -> Path:
-    """Likewise, with `ratings.json`. It replaces an earlier report of a club, and nothing else."""
+def check_club_folder(out: str | PathLike[str]) -> Path:
+    """A club's report replaces an earlier one, and nothing else."""
     folder = path_of(out)
-    outputs = [folder / name for name in (SUMMARY, PAGE, *(f"{table}.csv" for table in _TABLES))]
-    taken = [path for path in (folder / MANIFEST, *outputs) if path.exists()]
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file, not a folder")
-    if taken and not _is_summary(taken[0]):
+    taken = [path for path in (folder / MANIFEST, folder / SUMMARY, folder / PAGE) if path.exists()]
+    if taken and taken[0].name != SUMMARY:
         raise UsageError(f"{folder} holds other work ({taken[0].name}); use another folder")
+    check_report(folder, "rate")
+    return folder
+
+
+def write_club(club: ClubRatings, out: str | PathLike[str]) -> Path:
+    """As for a tournament, with `ratings.json`."""
+    folder = check_club_folder(out)
+    outputs = report_paths(folder, "rate", ())
     if Path(club.source).expanduser().resolve() in (path.resolve() for path in outputs):
         raise UsageError(f"the report would replace {club.source}; use another folder")
     write_file(folder / SUMMARY, json.dumps(SUMMARY_FORMAT | club.to_json(), indent=2) + "\n")
     return _write_report(club, folder, _TABLES, "club.html")
-
-
-def _is_summary(path: Path) -> bool:
-    with suppress(OSError, ValueError, TypeError, KeyError):
-        return bool(json.loads(path.read_bytes())["format"] == SUMMARY_FORMAT["format"])
-    return False
 
 
 def _write_report(
