@@ -43,7 +43,7 @@ def refuse_others(paths: Iterable[Path]) -> None:
     for path in paths:
         try:
             if blocking := next((up for up in path.parents if lexists(up) and not up.is_dir()), None):
-                raise UsageError(f"{blocking} is a file, not a folder; move it, or write elsewhere")
+                raise UsageError(f"cannot write {path}: {blocking} is a file, not a folder")
             if lexists(path) and not _is_own(path):
                 raise UsageError(
                     f"this would replace {path}, which cardsim did not write or which has been edited since; "
