@@ -6,6 +6,7 @@ import ctypes
 import os
 import sys
 import threading
+import weakref
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -18,13 +19,16 @@ from cardsim.language.errors import CardsimError
 # These have pdep, but run it in microcode, far slower than the portable way.
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")
 
-# A worker forked while another thread is inside LLVM would wait for ever for a lock that nobody holds.
+# Held for every call into LLVM, and across a fork: a child forked while another thread is inside LLVM would
+# wait for ever for a lock that nobody holds.
 COMPILING = threading.RLock()
 if sys.platform != "win32":
-    # llvmlite also takes its own lock to free an object, which can happen at any time. A fork takes
-    # the two in the reverse of this order, as compiling does.
-    for _lock in (llvm.ffi.lib._lock._lock, COMPILING):
-        os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+    os.register_at_fork(
+        before=COMPILING.acquire, after_in_parent=COMPILING.release, after_in_child=COMPILING.release
+    )
+
+# Freeing an engine is such a call, so it is not left to the garbage collector, which may run at any time.
+_RETIRED: list[tuple[Any, bytes]] = []
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,11 @@ def host() -> Target:
 
 @cache
 def _target(*, portable: bool) -> Target:
+    with COMPILING:
+        return _detected(portable=portable)
+
+
+def _detected(*, portable: bool) -> Target:
     try:
         llvm.check_jit_execution()
     except OSError as error:
@@ -92,13 +101,15 @@ class Library:
     """Loaded machine code. Its functions are valid only while it lives."""
 
     def __init__(self, code: bytes, target: Target) -> None:
-        self._code = code  # the engine reads it in place
         with COMPILING:
+            while _RETIRED:
+                _RETIRED.pop()[0].close()
             empty = llvm.parse_assembly("")
             empty.triple = target.triple
             self._engine = llvm.create_mcjit_compiler(empty, _machine(target))
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
+        weakref.finalize(self, _RETIRED.append, (self._engine, code))  # the engine reads the code in place
         self._functions: dict[str, Any] = {}
 
     def address(self, name: str) -> int:

@@ -1,5 +1,6 @@
 """Where cardsim relies on how another library behaves."""
 
+import gc
 import multiprocessing
 import pickle
 import struct
@@ -95,22 +96,18 @@ def test_workers_give_the_same_games_however_they_start(method, monkeypatch):
     assert games(2).equals(games(1)) and len(asked) > 1
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_child_forked_while_another_thread_frees_code_can_compile():
-    inside = threading.Event()
-
-    def free_slowly():  # as the garbage collector may, outside any compiling
-        with llvm.ffi.lib._lock:
-            inside.set()
-            time.sleep(0.3)
-
-    thread = threading.Thread(target=free_slowly)
-    thread.start()
-    inside.wait()
-    child = multiprocessing.get_context("fork").Process(target=compiled_seven)
-    child.start()
-    child.join(10)
-    child.kill()
-    thread.join()
-    assert child.exitcode == 0
+def test_llvm_is_never_entered_without_the_lock_that_a_fork_takes():
+    guarded = []
+    callbacks = lambda: guarded.append(machine.COMPILING._is_owned()), lambda: None
+    gc.collect()
+    llvm.ffi.register_lock_callback(*callbacks)
+    try:
+        machine._target.cache_clear()
+        engine = compiled_seven()._engine
+        gc.collect()
+        assert compiled_seven().call("seven") == 7
+        gc.collect()
+    finally:
+        llvm.ffi.unregister_lock_callback(*callbacks)
+    assert set(guarded) == {True}
+    assert engine.closed
