@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from cardsim.interpreter.table import Table
 from cardsim.interpreter.words import Words
@@ -17,14 +17,35 @@ if TYPE_CHECKING:
 _MOST_EMPTY = 64  # of one name and owner; a computed index can name hundreds that are never used
 
 
+class _Attributes(dict[str, str]):
+    """Every game and every player shares a card, so none may change it."""
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError("a card's attributes cannot be changed; change a copy, dict(card.attributes)")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
 @dataclass(frozen=True)
 class Card:
     """`card["SUIT"]` is an attribute, or "" if the card lacks it, as in the rules."""
 
     number: int  # its index in `game.cards`
     name: str
-    attributes: Mapping[str, str] = field(hash=False)
+    attributes: Mapping[str, str]
     back: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "attributes", _Attributes(self.attributes))
+
+    def __hash__(self) -> int:
+        return self.number  # unlike a name's hash it is the same in every process, and so is a set's order
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Card, (self.number, self.name, self.attributes, self.back)
 
     def __getitem__(self, attribute: str) -> str:
         if not isinstance(attribute, str):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
@@ -36,10 +37,11 @@ class State:
     `moment`, `streams` and `raise_if_stopped` are for cardsim's own use, and may change in any release.
     """
 
-    def __init__(self, moment: Moment, streams: list[Stream]) -> None:
+    def __init__(self, moment: Moment, streams: list[Stream], listed: Sequence[Option] = ()) -> None:
         self.game = moment.game
         self.moment = moment
         self.streams = streams  # one for each seat
+        self._listed = moment, listed  # the options last handed out, which their holder may have rearranged
 
     @property
     def is_over(self) -> bool:
@@ -52,7 +54,10 @@ class State:
 
     @property
     def options(self) -> list[Option]:
-        return options_at(self.moment)
+        """A new list each time."""
+        options = options_at(self.moment)
+        self._listed = self.moment, options
+        return options
 
     @property
     def scores(self) -> list[int]:
@@ -75,6 +80,7 @@ class State:
             key = option.key
         elif not isinstance(option, Option) and hasattr(option, "__index__") and 0 <= option < len(keys):
             key = keys[as_index(option)]
+            self._refuse_if_moved(as_index(option))
         else:
             raise UsageError(f"{option!r} is not an option here; give an index from 0 to {len(keys) - 1}")
         self.moment = self.moment.after(key)
@@ -98,7 +104,12 @@ class State:
         return View(self.moment, int(seat))
 
     def copy(self) -> State:
-        return State(self.moment, [stream.copy() for stream in self.streams])
+        twin = State(self.moment, [stream.copy() for stream in self.streams])
+        twin._listed = self._listed
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State, (self.moment, self.streams)
 
     def raise_if_stopped(self) -> None:
         if self.moment.halt is None:
@@ -111,6 +122,15 @@ class State:
                 else cause.name.lower().replace("_", " ")
             )
         raise GameStopped(cause, Diagnostic("error", self.game.rules.source, position, message))
+
+    def _refuse_if_moved(self, index: int) -> None:
+        moment, listed = self._listed
+        meant = listed[index] if moment is self.moment and index < len(listed) else None
+        if isinstance(meant, Option) and meant.key != moment.keys[index]:
+            raise UsageError(
+                f"the list of options has been rearranged, so the index {index} could mean two moves; "
+                "apply the option itself"
+            )
 
     def _final_scores(self) -> tuple[int, ...]:
         self.raise_if_stopped()

@@ -33,7 +33,10 @@ class View:
 
     @cached_property
     def options(self) -> list[Option]:
-        """The seat's options; none unless it is to decide."""
+        """The seat's options; none unless it is to decide.
+
+        A player may sort or shorten this list. Its answer, `estimates` and `sample` then follow the list.
+        """
         return options_at(self._moment) if self._is_mover else []
 
     @property
@@ -90,8 +93,8 @@ class View:
             chance, streams = split(key, self.game.seats)
             world = moment.redealt(self.seat, chance, level)
             if world.keys == moment.keys if self._is_mover else world.keys:
-                return State(world, streams)
-            tried.append(State(world, streams))
+                return self._state_of(world, streams)
+            tried.append(self._state_of(world, streams))
             key = Stream(keys.next()).next()
         wanted = set(moment.keys if self._is_mover else ())
         return max(tried, key=lambda state: len(wanted.intersection(state.moment.keys)))
@@ -103,7 +106,9 @@ class View:
         if self.turn != self.seat:
             return []
         stream = rng.stream if isinstance(rng, Random) else Stream(random_key(rng))
-        return self._moment.estimates(stream, int(rollouts), memory_named(memory))
+        found = self._moment.estimates(stream, int(rollouts), memory_named(memory))
+        by_key = dict(zip(self._moment.keys, found, strict=True))
+        return [by_key[option.key] for option in self.options]
 
     def __str__(self) -> str:
         shown = [*(pile for pile in self.piles if pile.size), *(cell for cell in self.storage if cell.value)]
@@ -111,6 +116,15 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View of {self.game.name} from seat {self.seat}>"
+
+    def _state_of(self, world: Moment, streams: list[Stream]) -> State:
+        """A sample, whose options come in the order of this view's."""
+        if not self._is_mover:
+            return State(world, streams)
+        if (keys := [option.key for option in self.options]) != self._moment.keys:
+            places = {key: place for place, key in enumerate(keys)}
+            world.keys = sorted(world.keys, key=lambda key: places.get(key, len(keys)))
+        return State(world, streams, self.options if world.keys[: len(keys)] == keys else ())
 
     def _find(self, what: str, places: Iterable[Place], name: str, seat: int | None) -> tuple[Place, int]:
         if seat is not None and seat not in range(self.game.seats):

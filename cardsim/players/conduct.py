@@ -6,7 +6,7 @@ import copy
 import linecache
 import reprlib
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
@@ -65,15 +65,37 @@ def ask(player: Player, view: View, rng: Random) -> Decision:
         what = traceback.format_exception_only(error)[-1].strip()[:_MOST_CHARACTERS]
         frames = own_frames(traceback.walk_tb(error.__traceback__))
         raise PlayerError(Cause.PLAYER_RAISED, f"raised {what}{frames}") from None
-    answer: object = decision.choice
-    if type(answer) is int and 0 <= answer < len(options):
-        return decision
-    if isinstance(answer, Option) and answer in options:
-        return decision._replace(choice=options.index(answer))
-    if isinstance(answer, Integral) and not isinstance(answer, bool) and 0 <= int(answer) < len(options):
-        return decision._replace(choice=int(answer))
-    shown = "an option of another state" if isinstance(answer, Option) else reprlib.repr(answer)
-    raise PlayerError(Cause.PLAYER_ILLEGAL, f"answered {shown}, not an index from 0 to {len(options) - 1}")
+    choice = place_of(decision.choice, view, options)
+    if choice is None:
+        shown = "an option of another state" if isinstance(decision.choice, Option) else None
+        words = f"answered {shown or reprlib.repr(decision.choice)}, not {indexes_of(view, options)}"
+        raise PlayerError(Cause.PLAYER_ILLEGAL, words)
+    return decision._replace(choice=choice)
+
+
+def place_of(answer: object, view: View, offered: Sequence[Option]) -> int | None:
+    """Where an answer stands among the options as they were offered.
+
+    An index counts in `view.options` as it is now, since the one who answers may have sorted it.
+    """
+    if type(answer) is int or (isinstance(answer, Integral) and not isinstance(answer, bool)):
+        index, listed = int(answer), _listed(view)
+        answer = listed[index] if 0 <= index < len(listed) else None
+        if answer is not None and index < len(offered) and answer is offered[index]:
+            return index
+    return offered.index(answer) if isinstance(answer, Option) and answer in offered else None
+
+
+def indexes_of(view: View, offered: Sequence[Option]) -> str:
+    """In words, the indexes that would have been answers."""
+    if len(listed := _listed(view)) == len(offered) and all(isinstance(one, Option) for one in listed):
+        return f"an index from 0 to {len(offered) - 1}"
+    return "the index of an option in view.options, which it had changed"
+
+
+def _listed(view: View) -> Sequence[object]:
+    listed: object = view.options  # it can be assigned to
+    return listed if isinstance(listed, list | tuple) else ()
 
 
 def own_frames(frames: Iterable[tuple[FrameType, int]]) -> str:

@@ -6,10 +6,10 @@ import copy
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from numbers import Integral
 
 from cardsim.engine import Option, Random, View
 from cardsim.language.errors import UsageError
+from cardsim.players.conduct import indexes_of, place_of
 
 
 class RuleOfThumb(ABC):
@@ -46,20 +46,24 @@ class RuleOfThumb(ABC):
 
 def proposed(rule: RuleOfThumb, view: View, rng: Random) -> list[int]:
     """The indexes of the rule's options, in order and each once."""
-    options, found = tuple(view.options), set()
+    options = view.options
+    view.options = list(options)  # the rule may sort it without misleading the next
+    try:
+        return sorted(_places(rule, view, rng, options))
+    finally:
+        view.options = options
+
+
+def _places(rule: RuleOfThumb, view: View, rng: Random, options: Sequence[Option]) -> set[int]:
+    found = set()
     answers: object = rule.propose(view, rng)
     if answers is not None and not isinstance(answers, Iterable):
         raise UsageError(f"the rule {rule} must give a list of options, not {reprlib.repr(answers)}")
     for answer in () if answers is None else answers:
-        if isinstance(answer, Option) and answer in options:
-            found.add(options.index(answer))
-        elif (
-            isinstance(answer, Integral) and not isinstance(answer, bool) and 0 <= int(answer) < len(options)
-        ):
-            found.add(int(answer))
-        else:
+        if (place := place_of(answer, view, options)) is None:
             raise UsageError(
                 f"the rule {rule} proposed {reprlib.repr(answer)}, "
-                f"not an option or an index from 0 to {len(options) - 1}"
+                f"not an option or {indexes_of(view, options)}"
             )
-    return sorted(found)
+        found.add(place)
+    return found
