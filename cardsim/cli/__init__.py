@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import io
 import os
+import signal
 import sys
+import traceback
 from typing import Annotated
 
 import typer
@@ -18,11 +20,13 @@ from cardsim.cli.coverage import coverage
 from cardsim.cli.habits import habits
 from cardsim.cli.handicap import handicap
 from cardsim.cli.library import games, new
-from cardsim.cli.output import FAULT, WRONG_USAGE, tell, tell_error
+from cardsim.cli.one_object import OneObject, is_asked_for
+from cardsim.cli.output import FAULT, WRONG_USAGE, record_error, tell, tell_error
 from cardsim.cli.play import play, review
 from cardsim.cli.ratings import rate, tournament
 from cardsim.cli.replay import replay
 from cardsim.cli.report import report
+from cardsim.cli.running import INTERRUPTED
 from cardsim.cli.simulate import simulate
 from cardsim.cli.sweep import sweep
 from cardsim.language.errors import CardsimError, UsageError
@@ -76,16 +80,61 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a card's suit must not crash a legacy console
     # NumPy's idle BLAS threads would spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not is_asked_for(sys.argv[1:] if arguments is None else arguments):
+        sys.exit(_run(arguments))
+    answer = OneObject()
+    if arguments is None:
+        signal.signal(signal.SIGTERM, _terminate)
+    try:
+        status = _run(arguments)
+    except _Terminated:
+        record_error("Terminated.")
+        status = 128 + signal.SIGTERM
+    except BaseException as error:
+        traceback.print_exc()
+        record_error(f"{type(error).__name__}: {error}")
+        status = FAULT
+    try:
+        answer.write(status)
+    except OSError as error:
+        status = _cannot_write(error)
+    if arguments is not None:
+        answer.close()
+    sys.exit(status)
+
+
+def _run(arguments: list[str] | None) -> int:
     try:
         try:
             app(arguments, prog_name="cardsim")
         finally:
             sys.stdout.flush()
+    except SystemExit as ending:
+        if explain := getattr(ending.__context__, "format_message", None):  # Typer has shown it already
+            record_error(explain())
+        elif ending.code == INTERRUPTED and OneObject.current and not OneObject.current.errors:
+            record_error("Interrupted.")
+        if not isinstance(ending.code, int):
+            raise
+        return ending.code
     except CardsimError as error:
         tell_error(error)
-        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAULT)
+        return WRONG_USAGE if isinstance(error, UsageError) else FAULT
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            tell(f"error: {error}")
-        sys.stdout = io.StringIO()  # or Python would try to flush it again on exit
-        sys.exit(FAULT)
+        return _cannot_write(error)
+    return 0
+
+
+def _cannot_write(error: OSError) -> int:
+    if not isinstance(error, BrokenPipeError):
+        tell(f"error: {error}")
+    sys.stdout = io.StringIO()  # or Python would try to flush it again on exit
+    return FAULT
+
+
+class _Terminated(BaseException):
+    """No player's `except Exception` catches it."""
+
+
+def _terminate(*_: object) -> None:
+    raise _Terminated

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Exit, Option
 
 from cardsim.cli import options
-from cardsim.cli.output import FAULT, WRONG_USAGE, counted, show, show_json, tell, tell_error
+from cardsim.cli.output import FAULT, WRONG_USAGE, counted, record_error, show, show_json, tell, tell_error
 from cardsim.language.errors import Diagnostic, RulesError, UsageError
 from cardsim.language.limits import Limits
 
@@ -39,6 +39,10 @@ def check(
         for diagnostic in found:
             tell(diagnostic)
         ok = not _count(found, "error") and not (strict and _count(found, "warning"))
+        if not ok and not _count(found, "error"):
+            record_error(
+                f"{game} has {counted(_count(found, 'warning'), 'warning')}, and --strict allows none"
+            )
         status = max(status, 0 if ok else FAULT)
         entries.append({"game": game, "ok": ok, "diagnostics": [_to_json(each) for each in found]})
         if not as_json:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from cardsim.cli.one_object import OneObject
 from cardsim.language.errors import CardsimError
 
 FAULT = 1
@@ -18,6 +19,7 @@ WRONG_USAGE = 2
 _GAP = "  "
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PLACED = re.compile(r".*:\d+:\d+: (error|warning|note): ")
+_ERROR = re.compile(r"^(.*: )?error: ", re.MULTILINE)
 
 
 class HasJson(Protocol):
@@ -32,7 +34,15 @@ def show(text: object = "") -> None:
 
 
 def tell(text: object) -> None:
+    if _ERROR.search(str(text)):
+        record_error(text)
     print(printable(text), file=sys.stderr)
+
+
+def record_error(text: object) -> None:
+    """Keep it for the JSON's "error", in case the command fails."""
+    if OneObject.current:
+        OneObject.current.errors.append(str(text).removeprefix("error: "))
 
 
 def tell_error(error: CardsimError) -> None:
@@ -40,7 +50,9 @@ def tell_error(error: CardsimError) -> None:
 
 
 def show_json(document: dict[str, Any]) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+    """It is printed when the command ends, and gains an "error" if that fails."""
+    assert OneObject.current
+    OneObject.current.document = json.loads(json.dumps(document, allow_nan=False))
 
 
 def show_study(study: Study, summarise: Callable[[Study], None], folder: Path, as_json: bool) -> None:

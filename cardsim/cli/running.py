@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from cardsim.cli.output import FAULT, tell
+from cardsim.cli.output import FAULT, record_error, tell
 
 if TYPE_CHECKING:
     from cardsim.runs.execute import Progress, Status
@@ -32,11 +32,12 @@ def playing(folder: Path | None) -> Iterator[Progress]:
     except KeyboardInterrupt:
         from cardsim.runs.findings import quoted
 
-        if folder is None:
-            tell("Interrupted.")
-        else:
+        words = "Interrupted."
+        if folder is not None:
             option = quoted(["--out", str(folder)])
-            tell(f"Interrupted. Finished games are stored: to carry on, repeat the command with {option}")
+            words += f" Finished games are stored: to carry on, repeat the command with {option}"
+        tell(words)
+        record_error(words)
         raise Exit(INTERRUPTED) from None
 
 

@@ -125,6 +125,7 @@ def _serve(
     given: Mapping[int, Player] | bytes, seconds: float, moves: Connection, questions: Connection
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_watch, args=(questions, threading.get_ident()), daemon=True).start()
     seated: dict[int, Player] = {}
     with suppress(EOFError, OSError):

@@ -44,6 +44,7 @@ def run(*arguments):
     status = exit.value.code
     assert status in (0, 1, 2), words
     assert not status or errors.getvalue(), f"{words} failed without a word"
-    if "--json" in words and (not status or output.getvalue()):
-        assert isinstance(json.loads(output.getvalue()), dict), words
+    if "--json" in words:
+        error = json.loads(output.getvalue()).get("error")
+        assert bool(error) == bool(status) and "ended with status" not in str(error), words
     return status, errors.getvalue()

@@ -153,7 +153,7 @@ def test_a_worker_is_killed_and_then_all_of_the_cluster(cluster, tmp_path, monke
     cluster.client.close()
     cluster.scheduler.kill()
     status, output, errors = finish(process)
-    assert (status, output) == (1, "")
+    assert (status, list(json.loads(output))) == (1, ["error"])
     assert "lost touch with the cluster" in errors and "Traceback" not in errors
     assert finish(python(*command, cwd=tmp_path))[0] == 0
     assert_same_records(cardsim.open_run(tmp_path / "two"), here)

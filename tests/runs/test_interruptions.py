@@ -54,7 +54,7 @@ def test_ctrl_c(tmp_path, method):
     process, _ = under_way(tmp_path, method)
     os.killpg(process.pid, signal.SIGINT)
     status, output, errors = finish(process)
-    assert (status, output) == (130, "")
+    assert (status, json.loads(output)) == (130, {"error": errors.splitlines()[-1]})
     assert f"repeat the command with --out {tmp_path}" in errors
     assert "Traceback" not in errors
     assert_carries_on(tmp_path / "run")
@@ -97,7 +97,7 @@ def test_a_disk_that_takes_no_more(tmp_path):
     # The manifest and the shard of the first game fit; a longer shard does not.
     arguments = ["-m", "cardsim", "simulate", FERRY, "--games", 20_000, "--out", tmp_path, "--json"]
     status, output, errors = finish(python("-B", *arguments, preexec_fn=small_files_only))
-    assert (status, output) == (1, "")
+    assert (status, list(json.loads(output))) == (1, ["error"])
     assert "cannot write" in errors and "Traceback" not in errors
     assert not list(tmp_path.rglob("*.partial"))
     assert 0 < len(cardsim.open_run(tmp_path).games) < 20_000
