@@ -71,7 +71,9 @@ def telling(effects: list[CardEffect]) -> list[CardEffect]:
 def _subject(site: Site) -> str:
     if site.kind == "option":
         return "option" if site.pick is None else f"option {site.pick}"
-    return "test" if site.kind == "guard" else site.kind
+    if site.kind == "guard":
+        return "condition" if site.is_condition else "test"
+    return site.kind
 
 
 def _counts(site: Site) -> str:
@@ -84,7 +86,12 @@ def _counts(site: Site) -> str:
             return f"{counted(total, 'decision')}, {_share(counts['forced'], total)} forced"
         case "guard":
             total = counts["true"] + counts["false"]
-            return f"true in {_share(counts['true'], total)} of {counted(total, 'trial')}"
+            told = f"true in {_share(counts['true'], total)} of {counted(total, 'trial')}"
+            true, trials = counts["true_at_random"], counts["true_at_random"] + counts["false_at_random"]
+            if 0 < trials < total:
+                thinking, random = _share(counts["true"] - true, total - trials), _share(true, trials)
+                told += f" (thinking play: {thinking}, random play: {random})" * (thinking != random)
+            return told
         case "option" if not counts["offered"]:
             return f"offered {counted(counts['offered_at_random'], 'time')}, but only in random play"
         case "option":

@@ -6,14 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cardsim.interpreter.expressions import Evaluator
-from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Stream
-from cardsim.interpreter.table import Table
 from cardsim.language import tree as t
 from cardsim.language.errors import Position
 from cardsim.measures.intervals import share_interval
-from cardsim.studies.coverage.watching import CHANCE_UNIT, Counts, Pick
+from cardsim.studies.coverage.switches import Switches
+from cardsim.studies.coverage.watching import CHANCE_UNIT, Counts, Pick, conditions
 
 Kind = Literal["choice", "option", "guard", "loop", "stage"]
 
@@ -22,9 +19,7 @@ ENOUGH_OFFERS = 30  # an option offered less often may go unchosen by luck
 
 # After these remarks, nothing inside the place has run.
 IDLE = ("never reached", "never offered", "never true", "never runs", "never entered", "switched off")
-BY_SETTINGS = ("switched off", "switched on")
-
-_CONSTANT = (t.Number, t.Name, t.Arithmetic, t.Compare, t.Logic, t.Not)
+BY_SETTINGS = ("switched off", "switched on", "forced by the settings")
 
 
 @dataclass(frozen=True)
@@ -34,6 +29,7 @@ class Site:
     counts: Mapping[str, int]
     remark: str | None = None
     pick: Pick = None
+    is_condition: bool = False  # counted when options were listed, and not when one was played
 
     @property
     def is_finding(self) -> bool:
@@ -42,13 +38,13 @@ class Site:
     def to_json(self) -> dict[str, Any]:
         line, column = self.position
         place = {"kind": self.kind, "line": line, "column": column, "pick": self.pick}
-        return {**place, "remark": self.remark, **self.counts}
+        return {**place, "condition": self.is_condition, "remark": self.remark, **self.counts}
 
 
 def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
     """In the order of the file. What lies inside an idle place is left out, as is a loop that runs."""
     both = random + skilled
-    nodes = list(t.walk(rules))
+    nodes, switches, gates = list(t.walk(rules)), Switches(rules), conditions(rules)
     option_rules = {rule for node in nodes if isinstance(node, t.Choice) for rule in node.statements}
     picks: dict[int, set[Any]] = {}
     for number, pick, _ in both:
@@ -63,9 +59,38 @@ def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
                 counts["best_by_chance"] = round(skilled[number, pick, "chance"] / CHANCE_UNIT)
                 counts["offered"] = skilled[number, pick, "offered"]
                 counts["offered_at_random"] = random[number, pick, "offered"]
-                yield Site("option", node.position, counts, _option_remark(rules, node, counts, offers), pick)
-        if site := _tested(rules, node, both[number, None, "yes"], both[number, None, "no"]):
-            yield site
+                remark = _option_remark(switches, node, counts, offers)
+                yield Site("option", node.position, counts, remark, pick)
+        yes, no, barred = (both[number, None, event] for event in ("yes", "no", "barred"))
+        kind: Kind
+        match node:
+            case t.Choice():
+                kind, counts = "choice", {"decisions": yes + no, "forced": no}
+                is_set = any(
+                    _is_off(switches, rule)
+                    or not switches.single.isdisjoint(gates.intersection(t.walk(rule)))
+                    for rule in node.statements
+                )
+                remark = None if yes else "forced by the settings" if is_set else "always forced"
+            case t.Stage():
+                kind, counts = "stage", {"passes": no, "ends": yes}
+                remark = None if no else "never entered"
+            case t.Guard():
+                kind, counts = "guard", {"true": yes, "false": no}
+                counts["true_at_random"] = random[number, None, "yes"]
+                counts["false_at_random"] = random[number, None, "no"]
+                remark = "never true" if not yes else None if no or barred else "always true"
+            case t.ForEach() | t.Fork() | t.Repeat() if not yes:
+                kind, counts, remark = "loop", {"reached": no}, "never runs"
+            case _:
+                return
+        if node in switches.off:
+            remark = "switched off"
+        elif not yes + no:
+            remark = "never reached"
+        elif node in switches.on:
+            remark = "switched on"
+        yield Site(kind, node.position, counts, remark, is_condition=node in gates)
 
     listed, idle = [], set[t.Node]()
     for number, node in enumerate(nodes):
@@ -77,33 +102,14 @@ def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
     return sorted(listed, key=lambda site: site.position)
 
 
-def _tested(rules: t.Rules, node: t.Node, yes: int, no: int) -> Site | None:
-    kind: Kind
-    match node:
-        case t.Choice():
-            kind, counts = "choice", {"decisions": yes + no, "forced": no}
-            remark = None if yes else "always forced"
-        case t.Stage():
-            kind, counts = "stage", {"passes": no, "ends": yes}
-            remark = None if no else "switched off" if _settled(rules, node.end) else "never entered"
-        case t.Guard():
-            kind, counts = "guard", {"true": yes, "false": no}
-            remark = None if yes and no else "always true" if yes else "never true"
-            if _settled(rules, node.test) is not None:
-                remark = "switched on" if yes else "switched off"
-        case t.ForEach() | t.Fork() | t.Repeat() if not yes:
-            kind, counts = "loop", {"reached": no}
-            fixed = isinstance(node, t.Repeat) and _settled(rules, node.count) is not None
-            remark = "switched off" if fixed else "never runs"
-        case _:
-            return None
-    return Site(kind, node.position, counts, remark if yes + no else "never reached")
+def _is_off(switches: Switches, rule: t.Node) -> bool:
+    """Whether the constants leave an option nothing to do."""
+    return switches.acting.isdisjoint(t.walk(rule)) and not switches.off.isdisjoint(t.walk(rule))
 
 
-def _option_remark(rules: t.Rules, node: t.Node, counts: Mapping[str, int], offers: int) -> str | None:
+def _option_remark(switches: Switches, node: t.Node, counts: Mapping[str, int], offers: int) -> str | None:
     if not counts["offered"] + counts["offered_at_random"]:
-        switched = isinstance(node, t.Guard) and _settled(rules, node.test) is False
-        return "switched off" if switched else "never offered"
+        return "switched off" if _is_off(switches, node) else "never offered"
     weighed, best, by_chance = counts["weighed"], counts["best"], counts["best_by_chance"]
     if weighed < ENOUGH_OFFERS:
         return None
@@ -116,16 +122,3 @@ def _option_remark(rules: t.Rules, node: t.Node, counts: Mapping[str, int], offe
     if best <= (1 - NEARLY_ALWAYS) * weighed and 2 * high * weighed < by_chance:
         return "hardly ever best"
     return None
-
-
-def _settled(rules: t.Rules, expr: t.Expr) -> bool | None:
-    """The truth of an expression that the declared constants decide before play."""
-    if isinstance(expr, t.Logic):
-        parts, deciding = [_settled(rules, operand) for operand in expr.operands], expr.operator == "or"
-        return deciding if deciding in parts else None if None in parts else not deciding
-    if not all(isinstance(node, _CONSTANT) for node in t.walk(expr)):
-        return None
-    try:
-        return bool(Evaluator(rules, Table(), Stream(0)).value(expr))
-    except Stop:
-        return None

@@ -103,6 +103,7 @@ class Onlooker:
         self.counts: Counts = Counter()
         self.numbers = {node: number for number, node in enumerate(t.walk(rules))}
         self.tests: dict[t.Expr, t.Node] = {}
+        self.conditions = conditions(rules)
         self._picks: dict[t.Stmt, t.Type] = {}
         self._names = {number: name for name, number in analyse(rules).places.name_numbers.items()}
         for node in self.numbers:
@@ -117,21 +118,21 @@ class Onlooker:
         watcher = Watcher(self, table, chance)
         with suppress(Stop):
             while choice := control.advance(watcher):
+                watcher.is_trying = True
                 keys, move = list_options(watcher, choice), next(left, None)
                 if move is None or move.options != len(keys):
                     return table, None
                 self._note_decision(choice, keys, move)
-                # The chosen option's tests were counted when it was tried.
-                control.decide(Actor(self.rules, table, chance), keys[move.choice])
                 watcher = Watcher(self, table, chance)
+                control.decide(watcher, keys[move.choice])
             return table, control.final_scores(watcher)
         return table, None
 
-    def note(self, node: t.Node, outcome: object) -> None:
-        self.counts[self.numbers[node], None, "yes" if outcome else "no"] += 1
+    def note(self, node: t.Node, event: str) -> None:
+        self.counts[self.numbers[node], None, event] += 1
 
     def _note_decision(self, choice: t.Choice, keys: Sequence[OptionKey], move: Move) -> None:
-        self.note(choice, len(keys) > 1)
+        self.note(choice, "yes" if len(keys) > 1 else "no")
         offers: dict[tuple[int, Pick], set[int]] = {}
         for option, key in enumerate(keys):
             rule = choice.statements[key[0]]
@@ -152,7 +153,12 @@ class Onlooker:
 
 
 class Watcher(Actor):
-    """Plays as any actor does. Its copies, which try out options, tell the same onlooker."""
+    """Plays as any actor does. Its copies, which try out options, tell the same onlooker.
+
+    An option's conditions do their work when the options are listed. All else counts only when it is played.
+    """
+
+    is_trying = False
 
     def __init__(self, onlooker: Onlooker, table: Table, chance: Chance) -> None:
         super().__init__(onlooker.rules, table, chance)
@@ -162,19 +168,37 @@ class Watcher(Actor):
         # Not by way of super(), whose frames would deepen the stack for deeply nested rules.
         value = getattr(self, type(expr).__name__)(expr)
         if expr in self._onlooker.tests:
-            self._onlooker.note(self._onlooker.tests[expr], value)
+            self._note(self._onlooker.tests[expr], value)
         return value
 
     def rounds(self, loop: t.Loop) -> Sequence[Any]:
         members = super().rounds(loop)
         if isinstance(loop, t.Stmt):
-            self._onlooker.note(loop, len(members))
+            self._note(loop, len(members))
         return members
 
     def repeats(self, node: t.Repeat) -> int:
         count = super().repeats(node)
-        self._onlooker.note(node, count)
+        self._note(node, count)
         return count
+
+    def _note(self, node: t.Node, outcome: object) -> None:
+        if self.is_trying == (node in self._onlooker.conditions):
+            self._onlooker.note(node, "yes" if outcome else "no")
+        elif self.is_trying and not (outcome or self.acted):
+            self._onlooker.note(node, "barred")  # it may be why a move was not on offer
+
+
+def conditions(rules: t.Rules) -> set[t.Stmt]:
+    """The tests and picks that hold the whole of an option, and so decide whether it is offered."""
+    found: set[t.Stmt] = set()
+    waiting = [rule for node in t.walk(rules) if isinstance(node, t.Choice) for rule in node.statements]
+    while waiting:
+        match node := waiting.pop():
+            case t.Guard(body=body) | t.Fork(body=body) | t.Let(body=body) | t.Do(body=(body,)):
+                found.add(node)
+                waiting.append(body)
+    return found
 
 
 def card_kinds(rules: t.Rules) -> dict[str, list[int]]:

@@ -1,0 +1,99 @@
+"""`coverage` counts what was played, and finds no fault with what the constants switch off."""
+
+from contextlib import suppress
+
+import pytest
+from conformance.agreement import TooSlow, effort, rules_of
+from conformance.generator import generate
+from workbench.bench import HERE, command
+
+import cardsim
+from cardsim.interpreter import control
+from cardsim.interpreter.options import list_options
+from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.streams import deal_key, split
+from cardsim.interpreter.table import Table
+from cardsim.language import tree as t
+from cardsim.studies.coverage.switches import Switches
+from cardsim.studies.coverage.watching import Onlooker, Watcher
+from cardsim.studies.flow import Flow
+
+ODDS, SWITCHED = HERE / "Odds.rcy", HERE / "Switched.rcy"
+STRONG = "mc:rollouts=100"
+
+
+def test_an_effect_counts_only_when_it_is_played(tmp_path, capsys):
+    arguments = "coverage", ODDS, "--games", 400, "--watch", 400, "--seed", 1, "--player", STRONG
+    sites = command(capsys, *arguments, "--out", tmp_path, "--json")["sites"]
+    condition, effect, idle = (site for site in sites if site["kind"] == "guard")
+    assert condition["condition"] and (condition["true"], condition["false"]) == (2 * 800, 7 * 800)
+
+    # The games' own scores say how often the effect took place.
+    games = cardsim.open_run(tmp_path).games
+    wins = (games.score_0 == 2).groupby(games.experiment, observed=True).sum().to_dict()
+    assert not effect["condition"] and effect["true"] == sum(wins.values())
+    assert effect["true_at_random"] == wins["Odds/random"]
+    thinking = effect["true"] - effect["true_at_random"]
+    assert effect["false"] - effect["false_at_random"] == 400 - thinking
+    assert thinking / 400 == pytest.approx(0.6, abs=0.075)
+    assert f"(thinking play: {thinking / 400:.0%}, random" in command(capsys, *arguments, "--out", tmp_path)
+    assert idle["condition"] and idle["remark"] is None
+
+
+def test_a_test_that_bars_a_move_is_not_called_always_true(tmp_path):
+    path = tmp_path / "Barred.rcy"
+    path.write_text(ODDS.read_text().replace("CALL) 0))", "CALL) 0)) ((== 'N 3) (turn pass))"))
+    result = cardsim.coverage(path, games=30, seed=1, player="random", engine="interpreter")
+    barring, idle = (site for site in result.sites if site.kind == "guard" and site.position.line == 12)
+    assert barring.counts["true"] and not barring.counts["false"] and barring.remark is None
+    assert idle.remark == "never true" and idle.counts["false"] == barring.counts["true"]
+
+
+def test_the_flow_of_cards_leaves_out_the_options_not_taken():
+    flow = Flow.of(cardsim.load("agram", engine="interpreter").rules, 1)
+    played = sum(count for edge, count in flow.cards.items() if edge.source.name == "HAND")
+    assert played == 24 * flow.games
+
+
+def remarks(game, **options):
+    result = cardsim.coverage(game, games=20, seed=1, player="random", engine="interpreter", **options)
+    return [(site.position.line, site.remark) for site in result.sites if site.remark]
+
+
+def test_what_a_constant_switches_off_is_no_finding():
+    lines = enumerate(SWITCHED.read_text().split("\n")[1:], 2)
+    expected = [(number, line.partition(";; ")[2]) for number, line in lines if ";;" in line]
+    assert remarks(SWITCHED) == expected
+    assert remarks(SWITCHED, settings={"EXTRA": 1}) == expected[-3:]
+
+
+@pytest.mark.parametrize("passed", [0, 3])
+def test_the_passing_stage_of_hearts(passed):
+    result = cardsim.coverage("hearts", games=1, seed=1, player="random", settings={"PASS": passed})
+    stage = next(site for site in result.sites if site.kind == "stage")
+    assert (stage.remark, stage.is_finding) == (None if passed else "switched off", False)
+
+
+class Everything(Watcher):
+    def _note(self, node, outcome):
+        self._onlooker.note(node, "yes" if outcome else "no")
+
+
+def test_no_switch_is_contradicted_by_play_in_random_games():
+    checked = 0
+    for seed in range(20):
+        rules = rules_of(generate(seed))
+        onlooker, table, (chance, streams) = Onlooker(rules), Table(), split(deal_key(seed, 0), rules.seats)
+        with suppress(Stop, TooSlow), effort(5_000):
+            while choice := control.advance(watcher := Everything(onlooker, table, chance)):
+                keys = list_options(watcher, choice)
+                control.decide(watcher, keys[streams[0].draw(len(keys))])
+        switches = Switches(rules)
+        for node in switches.off | switches.on:
+            yes, no = (onlooker.counts[onlooker.numbers[node], None, event] for event in ("yes", "no"))
+            assert not (no if isinstance(node, t.Stage) or node in switches.on else yes), (
+                seed,
+                node.position,
+            )
+            checked += bool(yes + no)
+    assert checked >= 10
