@@ -180,7 +180,10 @@ def _hand_over(session: Session) -> None:
         _read(f"\n{name} is next. Press Enter to cover your cards. ")
         print(CLEAR_SCREEN, end="")
     elif _is_attended():
-        _read(f"{name}: press Enter to see your cards. ")
+        # Not Enter alone, or one too many would show this hand to the person who covered theirs.
+        while (word := _read(f"{name}: type s and Enter to see your cards. ").lower()) != "s":
+            if word in ("q", "quit"):
+                raise EOFError
     session.hand_over()
 
 

@@ -14,6 +14,7 @@ from cardsim.engine.events import Scene
 from cardsim.table import advice
 from cardsim.table.layout import Layout
 from cardsim.table.match import Match
+from cardsim.table.notes import Note
 from cardsim.table.session import Session
 from cardsim.table.story import addressed, aftermath, glimpses, seat_name, stoppage
 
@@ -61,6 +62,7 @@ class Replies:
             "names": [seat_name(match, seat) for seat in range(match.game.seats)],
             "viewer": viewer,
             "awaited": session.awaited,
+            "curtain": session.has_curtain,
             "stored": session.is_stored,
         }
         if viewer is None:
@@ -74,11 +76,13 @@ class Replies:
                     frames.append(self._frame(scene, step.number, step.seat, passing=True))
                 frames.append(self._frame(step.scene, step.number, step.turn))
         finished = match.is_over and not match.fault
+        own = [at for at, (moment, _) in enumerate(match.moves) if moment.seat == viewer]
         return reply | {
             "frames": frames[:-1],
             "now": self._frame(steps[-1].scene, count - 1, None if match.is_over else match.state.seat),
             "log": self._log(viewer),
             "options": self._options(session.options),
+            "lastNote": match.notes.get(own[-1], Note()).text if own else "",
             "over": match.is_over,
             "stoppage": stoppage(match),
             "result": {"scores": match.state.scores, "ranks": match.state.ranks} if finished else None,

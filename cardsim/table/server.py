@@ -14,7 +14,7 @@ from typing import Any
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
@@ -25,6 +25,7 @@ from cardsim.table.session import Session
 LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 65_536
 
+_PATIENCE = 5  # seconds for the body of a request; Ctrl-C waits for one that has begun
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -82,7 +83,10 @@ class TableServer:
             token = request.path_params.get("token", "").encode(errors="replace")
             if not secrets.compare_digest(token, self._token.encode()):
                 return PlainTextResponse("Open the whole address that cardsim play printed.", 403, _HEADERS)
-            return await answer(request)
+            try:
+                return await answer(request)
+            except asyncio.CancelledError:  # by a second Ctrl-C; uvicorn would print a traceback
+                return _json({"error": "the table is closing"}, 503)
 
         return guarded
 
@@ -100,10 +104,14 @@ class TableServer:
 
     async def _act(self, request: Request) -> Response:
         body = b""
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_REQUEST:
-                return _json({"error": "the request is too large"}, 413)
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                async for chunk in request.stream():
+                    body += chunk
+                    if len(body) > LARGEST_REQUEST:
+                        return _json({"error": "the request is too large"}, 413)
+        except (ClientDisconnect, TimeoutError):
+            return _json({"error": "the request was cut short"}, 400)
         return await self._reply(lambda: self._change(request.path_params["action"], body))
 
     async def _reply(self, work: Callable[[], Json]) -> Response:

@@ -58,6 +58,11 @@ class Session:
         return None if match.is_over or match.state.seat == self.viewer else match.state.seat
 
     @property
+    def has_curtain(self) -> bool:
+        """Whether people share the screen who must not see each other's cards."""
+        return len(self.match.people) > 1 and self._has_secrets
+
+    @property
     def options(self) -> list[Option]:
         return [] if self.match.is_over or self.awaited is not None else self.match.state.options
 
@@ -147,7 +152,7 @@ class Session:
         match.answer()
         if match.is_over:
             self.viewer = match.people[0] if self.viewer is None else self.viewer
-        elif len(match.people) == 1 or not self._has_secrets:
+        elif not self.has_curtain:
             self.viewer = match.state.seat
         self._store(last=False)
         if fault := match.fault:

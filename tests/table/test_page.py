@@ -25,13 +25,14 @@ def table(browser, tmp_path):
             session = sit(tmp_path, game, *players, **options)
             url = stack.enter_context(served(session)).url
             motion = "reduce" if hurry else "no-preference"
-            page = browser.new_page(viewport={"width": width, "height": 800}, reduced_motion=motion)
-            stack.callback(page.close)
+            tabs = browser.new_context(viewport={"width": width, "height": 800}, reduced_motion=motion)
+            stack.callback(tabs.close)
+            page = tabs.new_page()
             page.on("pageerror", lambda error: trouble.append(error))
             page.on("dialog", lambda dialog: trouble.append(dialog.message))
             page.on("request", lambda request: request.url.startswith(url) or trouble.append(request.url))
             if hurry:
-                page.add_init_script(HURRY)
+                tabs.add_init_script(HURRY)
             page.goto(url)
             settle(page)
             return session, page

@@ -122,6 +122,8 @@ export function showCurtain(name, uncover) {
   const button = make("button.primary", "Show my cards");
   button.id = "uncover";
   button.onclick = uncover;
-  byId("felt").replaceChildren(make("div.curtain", make("h2", `Pass the screen to ${name}`), button));
-  button.focus();
+  const title = Object.assign(make("h2", `Pass the screen to ${name}`), { tabIndex: -1 });
+  const keys = make("p.keys", "or ", make("kbd", "Tab"), " and then ", make("kbd", "Enter"));
+  byId("felt").replaceChildren(make("div.curtain", title, button, keys));
+  title.focus(); // not the button, which one Enter too many would press
 }

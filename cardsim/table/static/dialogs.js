@@ -1,6 +1,7 @@
 // The rules, and the choice of seats.
 
 import { byId, dot, make } from "./dom.js";
+import { drafts } from "./kept.js";
 
 const KNOWN = { person: "A person", random: "random: any legal move", mc: "mc: Monte Carlo" };
 
@@ -11,9 +12,11 @@ export function openRules(setup) {
   byId("rules").showModal();
 }
 
-/** `deal` gets a player's name for each seat. */
+export const forgetSeats = () => drafts.set("seats", null);
+
+/** `deal` gets a player's name for each seat. What is filled in stays until it is dealt or cancelled. */
 export function openSeats(setup, players, deal) {
-  const rows = players.map((player, seat) => {
+  const rows = (drafts.get("seats") ?? players).map((player, seat) => {
     const isPerson = player.startsWith("person");
     const select = make("select", ["person", ...setup.roster].map((name) => new Option(KNOWN[name] ?? name, name)));
     select.value = isPerson ? "person" : player;
@@ -26,7 +29,11 @@ export function openSeats(setup, players, deal) {
   });
   byId("lineup").replaceChildren(...rows.map((row) => row.element));
   byId("seats-trouble").textContent = "";
-  byId("keep").onclick = () => byId("seats").close();
+  byId("lineup").oninput = byId("lineup").onchange = () => drafts.set("seats", rows.map((row) => row.name()));
+  byId("keep").onclick = () => {
+    forgetSeats();
+    byId("seats").close();
+  };
   byId("deal").onclick = (event) => {
     event.preventDefault();
     const names = rows.map((row) => row.name());

@@ -1,13 +1,15 @@
 // Talking to the server, and the choosing of a move. The server holds the game, so a reload loses nothing.
 
 import { showBoard, showCurtain } from "./board.js";
-import { openRules, openSeats } from "./dialogs.js";
+import { forgetSeats, openRules, openSeats } from "./dialogs.js";
 import { byId, dot, make, moveWords, words } from "./dom.js";
 import { leadChart, reviewOf, standings, verdict } from "./ending.js";
+import { thisTab } from "./kept.js";
+import { showNote, withNote } from "./note.js";
 
 const MOST_LISTED = 150;
 const SEARCHED_FROM = 20;
-const PAUSES = { move: 550, passing: 1100 }; // milliseconds
+const PAUSES = { move: 550, passing: 1100, fresh: 300 }; // milliseconds
 const CLOSED = "The table does not answer. If it was closed, the moves so far are stored.";
 
 let setup, state;
@@ -16,6 +18,8 @@ let picked = []; // spots that were clicked, and did not yet settle the option
 let isBusy = true;
 let skip = null; // ends the playing out of the others' moves
 let usesKeys = false;
+const waiting = []; // work that came while the page was busy, and must not be dropped
+const otherTabs = new BroadcastChannel(location.pathname);
 
 async function call(name, body) {
   const request = body && { method: "POST", body: JSON.stringify({ version: state.version, ...body }) };
@@ -33,6 +37,7 @@ function complain(text) {
 function setBusy(busy) {
   isBusy = busy;
   document.body.setAttribute("aria-busy", busy);
+  if (!busy && waiting.length) attempt(waiting.shift());
 }
 
 /** One request at a time. After a refusal, the page catches up with the table. */
@@ -40,18 +45,47 @@ async function attempt(work) {
   if (isBusy) return;
   setBusy(true);
   complain("");
+  const before = state;
   try {
     await work();
   } catch (error) {
     complain(error.message);
     await call("state").then(enter, () => {});
   }
+  // A press that comes before anyone could have read the new screen was meant for the old one.
+  if (state !== before) await new Promise((resolve) => setTimeout(resolve, PAUSES.fresh));
   setBusy(false);
 }
 
-const change = (name, body = {}) => attempt(async () => enter(await call(name, body)));
-const move = (option) => change("move", { option, note: byId("note").value });
-const deal = (players) => change("new", { players });
+const attemptSoon = (work) => (isBusy ? waiting.push(work) : attempt(work));
+const catchUp = async () => enter(await call("state"));
+
+function move(option) {
+  attempt(async () => enter(await withNote(state.version, (note) => call("move", { option, note }))));
+}
+
+async function deal(players) {
+  const reply = await call("new", { players });
+  forgetSeats();
+  await enterInAllTabs(reply);
+}
+
+async function cover() {
+  await enterInAllTabs(await call("hand-over", {}));
+}
+
+async function uncover() {
+  const seat = state.viewer ?? state.awaited;
+  const reply = await (state.viewer === null ? call("hand-over", {}) : call("state"));
+  thisTab.set("uncovered", seat);
+  await enterInAllTabs(reply);
+}
+
+/** No tab that is left open may go on showing a hand. */
+function enterInAllTabs(reply) {
+  if (reply.curtain && reply.version !== state.version) otherTabs.postMessage(null);
+  return enter(reply);
+}
 
 function askForHint() {
   if (!state.options?.length || hint) return;
@@ -63,15 +97,20 @@ function askForHint() {
 }
 
 async function enter(reply) {
-  if (reply.version !== state?.version) byId("note").value = byId("search").value = "";
-  [state, hint, picked] = [reply, null, []];
+  const isCovered = reply.viewer === null || (reply.curtain && reply.viewer !== thisTab.get("uncovered"));
+  [state, hint, picked] = [isCovered ? { ...reply, options: [] } : reply, null, []];
+  const sought = thisTab.get("search");
+  byId("search").value = sought?.version === state.version ? sought.text : "";
+  showNote(isCovered ? null : state);
   if (!state.stored) complain("This game cannot be stored at present. The terminal says why.");
   for (const id of ["hint", "clear", "cover", "choosing", "ending"]) byId(id).hidden = true;
   byId("options").replaceChildren();
-  if (state.viewer === null) {
-    byId("status").textContent = `${state.names[state.awaited]} is next`;
+  if (isCovered) {
+    const name = state.names[state.viewer ?? state.awaited];
+    thisTab.set("uncovered", null);
+    byId("status").textContent = `${name} is next`;
     byId("log").replaceChildren();
-    showCurtain(state.names[state.awaited], () => change("hand-over"));
+    showCurtain(name, () => attempt(uncover));
     return;
   }
   await playOut(state.frames);
@@ -178,12 +217,18 @@ function pick(spot) {
 function clearPicks() {
   picked = [];
   byId("search").value = "";
+  search();
+}
+
+function search() {
+  thisTab.set("search", { version: state.version, text: byId("search").value });
   showOptions();
 }
 
 function showEnding() {
   const ended = state;
-  const again = Object.assign(make("button.primary", "Play again"), { id: "again", onclick: () => deal(state.players) });
+  const onclick = () => attempt(() => deal(state.players));
+  const again = Object.assign(make("button.primary", "Play again"), { id: "again", onclick });
   const review = Object.assign(make("button", "Review"), { id: "open-review", onclick: openReview });
   const actions = make("div.actions", again, review);
   const result = state.result ? standings(state) : make("p", `${state.stoppage}. The terminal has the details.`);
@@ -210,14 +255,14 @@ async function openReview() {
 
 function onKey(event) {
   usesKeys = true;
+  const isTyping = event.target instanceof HTMLInputElement;
+  // A key held down must not press one button after another.
+  if (event.repeat && (isTyping ? /^Enter$/ : /^(Enter|\d| )$/).test(event.key)) return event.preventDefault();
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  // A key held down must not play move after move.
-  if (event.repeat && /^(Enter|\d)$/.test(event.key)) return event.preventDefault();
   if (skip && ["Escape", "Enter", " "].includes(event.key)) return skip();
   if (isBusy || !state.options?.length) return;
   const buttons = [...byId("options").querySelectorAll("button")];
   const at = buttons.indexOf(document.activeElement);
-  const isTyping = event.target instanceof HTMLInputElement;
   const key = event.key.toLowerCase();
   if (key === "escape") clearPicks();
   else if (event.target === byId("log")) return;
@@ -231,6 +276,13 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** The second click of a double click would press whatever the first one put under the pointer. */
+function dropRepeatedClick(event) {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 async function start() {
   [setup, state] = await Promise.all([call("setup"), call("state")]);
   const title = setup.about[0]?.match(/^([^:.]{1,40}):/)?.[1] ?? setup.name;
@@ -240,17 +292,22 @@ async function start() {
   byId("open-rules").onclick = () => openRules(setup);
   byId("open-seats").onclick = () => {
     skip?.();
-    openSeats(setup, state.players, deal);
+    openSeats(setup, state.players, (players) => attemptSoon(() => deal(players)));
   };
   byId("hint").onclick = askForHint;
   byId("clear").onclick = clearPicks;
   byId("skip").onclick = () => skip?.();
-  byId("cover").onclick = () => change("hand-over");
-  byId("search").oninput = showOptions;
+  byId("cover").onclick = () => attempt(cover);
+  byId("search").oninput = search;
   byId("felt").onclick = (event) => {
     const spot = event.target.closest("[data-spot]")?.dataset.spot;
     if (spot && !isBusy) pick(spot);
   };
+  otherTabs.onmessage = () => {
+    skip?.();
+    attemptSoon(catchUp);
+  };
+  addEventListener("click", dropRepeatedClick, { capture: true });
   addEventListener("keydown", onKey);
   addEventListener("pointerdown", () => (usesKeys = false));
   await enter(state);
