@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from statistics import fmean
 from typing import ClassVar, NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
@@ -240,14 +241,41 @@ class OpenSkill(RatingSystem):
     def _player(self, entrant: int) -> PlackettLuceRating:
         return self._model.rating(self.ratings[entrant], self._sigmas[entrant])
 
+    def _team(self, side: Sequence[Slot], size: int) -> list[PlackettLuceRating]:
+        """Filled up with its average player, or the library would take a larger side for a stronger one."""
+        team = [self._player(slot.entrant) for slot in side]
+        for _ in range(size - len(side)):
+            mu, sigma = fmean([each.mu for each in team]), fmean([each.sigma for each in team])
+            team.append(self._model.rating(mu, sigma))
+        return team
+
     def _rate(self, sides: Sequence[Sequence[Slot]]) -> None:
-        teams = [[self._player(slot.entrant) for slot in side] for side in sides]
-        rated = self._model.rate(teams, ranks=[side[0].place for side in sides])
+        """Tied sides take turns at the places that they share, and each gets the mean of its outcomes.
+
+        The library's own rule for ties can leave them below the sides that they beat.
+        """
+        ties: dict[int, deque[int]] = defaultdict(deque)
+        for number, side in sorted(enumerate(sides), key=lambda each: each[1][0].place):
+            ties[side[0].place].append(number)
+        outcomes: list[list[list[PlackettLuceRating]]] = [[] for _ in sides]
+        size = max(map(len, sides))
+        for turn in range(max(map(len, ties.values()))):
+            order = [number for tie in ties.values() for number in tie]
+            rated = self._model.rate([self._team(sides[number], size) for number in order])
+            for number, team in zip(order, rated, strict=True):
+                if turn < len(ties[sides[number][0].place]):
+                    outcomes[number].append(team)
+            for tie in ties.values():
+                tie.rotate()
         # As changes, since an entrant may hold several of the sides.
         changes = [
-            (slot.entrant, new.mu - self.ratings[slot.entrant], new.sigma / self._sigmas[slot.entrant])
-            for side, team in zip(sides, rated, strict=True)
-            for slot, new in zip(side, team, strict=True)
+            (
+                slot.entrant,
+                fmean([each.mu for each in new]) - self.ratings[slot.entrant],
+                fmean([each.sigma for each in new]) / self._sigmas[slot.entrant],
+            )
+            for side, teams in zip(sides, outcomes, strict=True)
+            for slot, *new in zip(side, *teams, strict=False)
         ]
         for entrant, step, shrinkage in changes:
             self.ratings[entrant] += step
