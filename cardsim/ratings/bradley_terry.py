@@ -17,6 +17,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
 from cardsim.ratings.elo import POINTS, START
+from cardsim.ratings.progress import Advance, unwatched, watched
 from cardsim.ratings.results import Floats, Integers, Results
 
 PRIOR = 0.5  # imaginary wins, and as many losses, that each entrant has against the field
@@ -61,7 +62,7 @@ class Fit:
         return len(set(self.tiers[self.rated])) == 1
 
 
-def fit(results: Results) -> Fit:
+def fit(results: Results, advance: Advance = unwatched) -> Fit:
     count = len(results.names)
     grouped = _wins_by_group(results)
     wins = np.asarray(grouped.sum(axis=0)).reshape(count, count)
@@ -72,7 +73,7 @@ def fit(results: Results) -> Fit:
         best = strengths(wins[np.ix_(rated, rated)][None] + prior, np.zeros(len(rated)))[0]
         ratings[rated] = START + POINTS * best
         kept = grouped[:, (rated[:, None] * count + rated).ravel()]
-        resampled[:, rated] = START + POINTS * _resampled(kept, prior, best, len(resampled))
+        resampled[:, rated] = START + POINTS * _resampled(kept, prior, best, len(resampled), advance)
     circles, tiers = (
         connected_components(sparse.csr_array(wins), connection=kind)[1] for kind in ("weak", "strong")
     )
@@ -114,7 +115,7 @@ def _wins_by_group(results: Results) -> Any:
     return total[np.flatnonzero(np.diff(total.indptr))]
 
 
-def _resampled(grouped: Any, prior: float, best: Floats, resamples: int) -> Floats:
+def _resampled(grouped: Any, prior: float, best: Floats, resamples: int, advance: Advance) -> Floats:
     """The Bayesian bootstrap: each deal gets a random weight, and so do the imaginary games.
 
     Drawing deals with replacement would give an unbeaten entrant an interval of no width. This way, two
@@ -123,7 +124,7 @@ def _resampled(grouped: Any, prior: float, best: Floats, resamples: int) -> Floa
     random, count = np.random.default_rng(0), len(best)
     size = max(1, _CELLS_AT_ONCE // count**2)
     found = []
-    for start in range(0, resamples, size):
+    for start in watched(range(0, resamples, size), "finding the intervals", advance):
         weights = random.standard_exponential((grouped.shape[0], min(size, resamples - start)))
         wins = (grouped.T @ weights).T.reshape(-1, count, count)
         imaginary = (1 - _STEADY_PRIOR) * random.standard_gamma(prior, wins.shape) + _STEADY_PRIOR * prior

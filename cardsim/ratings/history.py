@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from cardsim.ratings.progress import Advance, unwatched, watched
 from cardsim.ratings.results import NOBODY, Floats, Integers, Pairs, Results
 from cardsim.ratings.systems import Contest, Meeting, RatingSystem, Slot
 
@@ -31,18 +32,18 @@ class History:
     tracks: tuple[Track, ...]
 
 
-def follow(results: Results, systems: Sequence[RatingSystem]) -> History:
+def follow(results: Results, systems: Sequence[RatingSystem], advance: Advance = unwatched) -> History:
     pairs = results.pairs()
     contests = list(_contests(results, pairs))
     # A deal's replays share their luck, so one of them must not inform the forecast of another.
     edges = [*np.flatnonzero(np.diff(results.deals, prepend=-1)).tolist(), len(results)]
     noted = {edges[at] for at in np.linspace(0, len(edges) - 1, MOMENTS + 1).round().astype(int)}
-    days = results.days.tolist()
+    deals, days = list(pairwise(edges)), results.days.tolist()
     days += [day + 1 for day in days[-1:]]
 
     def track(system: RatingSystem) -> Track:
         ratings, gaps, chances = [list(system.ratings)], [], []
-        for start, stop in pairwise(edges):
+        for start, stop in watched(deals, f"following {system.title}", advance):
             for contest in contests[start:stop]:
                 for first, second, _, _ in contest.meetings:
                     gaps.append(system.ratings[first] - system.ratings[second])

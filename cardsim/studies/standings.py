@@ -12,6 +12,7 @@ import pandas as pd
 
 from cardsim.ratings.bradley_terry import Fit, fit
 from cardsim.ratings.daily import FEWEST_ENTRANTS
+from cardsim.ratings.progress import Advance, unwatched
 from cardsim.ratings.results import Floats, Integers, Results
 
 if TYPE_CHECKING:
@@ -24,10 +25,11 @@ _MOST_NAMED = 6
 class Ratings:
     """Standings, head-to-head results and ratings over time. Each table is made when first asked for."""
 
-    def __init__(self, results: Results, followed: int | None = None) -> None:
+    def __init__(self, results: Results, followed: int | None = None, advance: Advance = unwatched) -> None:
         """Ratings over time cover the first `followed` games, or all."""
         self._results = results
         self._followed = followed
+        self._advance = advance
 
     @cached_property
     def standings(self) -> pd.DataFrame:
@@ -113,7 +115,7 @@ class Ratings:
 
     @cached_property
     def _fit(self) -> Fit:
-        return fit(self._results)
+        return fit(self._results, self._advance)
 
     @cached_property
     def _order(self) -> Integers:
@@ -132,7 +134,7 @@ class Ratings:
         days = np.split(results.entrants, np.flatnonzero(np.diff(results.days)) + 1)
         daily = any(len(np.unique(day[day >= 0])) >= FEWEST_ENTRANTS for day in days)
         kinds = [kind for kind in SYSTEMS if daily or not issubclass(kind, DailySystem)]
-        return follow(results, [kind(len(results.names)) for kind in kinds])
+        return follow(results, [kind(len(results.names)) for kind in kinds], self._advance)
 
     def _day(self, number: int) -> object:
         return number
