@@ -18,6 +18,7 @@ from cardsim.engine.game import Game
 from cardsim.engine.interpreted import InterpretedMoment
 from cardsim.engine.moment import Moment
 from cardsim.engine.option import options_at
+from cardsim.engine.stacking import Stacks
 from cardsim.engine.state import GameStopped, State
 from cardsim.engine.witness import Change, witness
 from cardsim.interpreter.control import current_choice
@@ -33,6 +34,7 @@ class _Entry(NamedTuple):
     line: int | None
     changes: list[Change]
     table: Table
+    stacks: Stacks
     turn: int | None
 
 
@@ -73,6 +75,7 @@ class Chronicle:
         self.state = State(game.first_moment(self._chance.copy()), streams)
         self.stopped: GameStopped | None = None
         self._table = Table()
+        self._stacks: Stacks = {}
         self._entries: list[_Entry] = []
         self._enter(None, None, None)
         for choice in choices:
@@ -99,7 +102,7 @@ class Chronicle:
     def step(self, number: int, seat: int | None = None) -> Step:
         if seat is not None and seat not in range(self.game.seats):
             raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self.game.seats - 1}")
-        before, choice, line, changes, table, turn = self._entries[number]
+        before, choice, line, changes, table, stacks, turn = self._entries[number]
         mover = before.seat if before else None
         teller = Teller(self.game, seat, mover)
         events = teller.events(changes)
@@ -111,7 +114,7 @@ class Chronicle:
             choice if is_open else None,
             teller.decision(changes, events) if before else "",
             events,
-            Scene(self.game, table, seat),
+            Scene(self.game, table, stacks, seat),
             turn,
             before if is_open else None,
         )
@@ -126,6 +129,6 @@ class Chronicle:
                 State(moment if moment.halt else state.moment, []).raise_if_stopped()
             except GameStopped as stopped:
                 self.stopped = stopped
-        changes = witness(rules, self._table, self._chance, key)
+        changes, self._stacks = witness(rules, self._table, self._chance, key, self._stacks)
         turn = None if state.is_over else state.seat
-        self._entries.append(_Entry(before, choice, line, changes, self._table.copy(), turn))
+        self._entries.append(_Entry(before, choice, line, changes, self._table.copy(), self._stacks, turn))

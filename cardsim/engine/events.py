@@ -6,35 +6,66 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from cardsim.engine.game import Game
 from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
+from cardsim.engine.stacking import Stacks, stacked
 from cardsim.engine.witness import MOST_CHANGES, Change, Kind
 from cardsim.interpreter.table import Table
 from cardsim.interpreter.words import Words
 from cardsim.language.analysis import analyse
 
 _MOST_NAMED = 20
+_HANDS = ("iloc", "oloc")
+
+
+class Laid(NamedTuple):
+    """A pile as it is drawn."""
+
+    pile: Pile  # from bottom to top, unless it is sorted
+    is_sorted: bool  # it is face up and has no top, so its cards go by their numbers
+
+    @property
+    def caveat(self) -> str:
+        """Nobody takes a hand for a stack."""
+        return " (sorted)" * (self.is_sorted and self.pile.kind not in _HANDS)
 
 
 class Scene:
     """The table as a seat sees it, or with all cards shown if the seat is None."""
 
-    def __init__(self, game: Game, table: Table, seat: int | None) -> None:
-        self._game, self._table, self._seat = game, table, seat
+    def __init__(self, game: Game, table: Table, stacks: Stacks, seat: int | None) -> None:
+        self._game, self._table, self._stacks, self._seat = game, table, stacks, seat
 
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
+        """As in a view: by card number, where the rules never read the order."""
         return tuple(map(self._pile, shown_piles(self._game, self._table)))
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         return seen_cells(self._game, self._table)
 
-    def piles_changed(self, earlier: Scene | None) -> list[Pile]:
-        """Those whose cards differ from an earlier scene's, even unseen; far quicker than all `piles`."""
+    def laid(self, earlier: Scene | None = None) -> list[Laid]:
+        """The piles that differ from an earlier scene's, even unseen; by default all that hold a card."""
         now, then = self._table.piles, earlier._table.piles if earlier else {}
-        return [self._pile(pile) for pile in sorted({*now, *then}) if now.get(pile) != then.get(pile)]
+        stacks = earlier._stacks if earlier else self._stacks
+        return [
+            self._laid(pile)
+            for pile in sorted({*now, *then})
+            if now.get(pile, ()) != then.get(pile, ()) or self._stacks.get(pile) != stacks.get(pile)
+        ]
+
+    def _laid(self, number: int) -> Laid:
+        pile, facts = self._pile(number), analyse(self._game.rules)
+        if not pile.cards:
+            return Laid(pile, False)
+        order = stacked(facts, self._table, {} if pile.kind in _HANDS else self._stacks, number)
+        if order is None:
+            return Laid(pile, True)
+        cards = tuple(self._game.cards[card] for card in order)
+        return Laid(replace(pile, cards=cards, backs=tuple(card.back for card in cards)), False)
 
     def _pile(self, number: int) -> Pile:
         pile = seen_pile(self._game, self._table, number, self._seat or 0)
@@ -89,7 +120,7 @@ class Teller:
             for change in run:
                 by_target.setdefault((change.piles, change.cell), []).append(change)
             for part in by_target.values():
-                yield [*part[:-1], part[-1]._replace(table=run[-1].table)]
+                yield [*part[:-1], part[-1]._replace(table=run[-1].table, stacks=run[-1].stacks)]
 
     def _likeness(self, number: int, change: Change) -> object:
         if change.kind == "move":
@@ -116,7 +147,7 @@ class Teller:
             tuple(map(self._titles.pile, first.piles)),
             self._titles.cell(*first.cell) if first.cell else None,
             last.value,
-            Scene(self._game, last.table, self._seat),
+            Scene(self._game, last.table, last.stacks, self._seat),
         )
 
     def _seen_cards(self, change: Change) -> Iterator[Card | None]:

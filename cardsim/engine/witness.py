@@ -5,8 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from cardsim.engine.stacking import Stacker, Stacks
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor, Slot
+from cardsim.interpreter.actions import Slot
 from cardsim.interpreter.options import OptionKey
 from cardsim.interpreter.stop import Stop
 from cardsim.interpreter.streams import Chance
@@ -38,6 +39,7 @@ class Change(NamedTuple):
     chosen: bool  # part of the option, rather than a step that followed by itself
     label: str | None
     table: Table  # just after it
+    stacks: Stacks
     cards: Cards = ()
     piles: tuple[int, ...] = ()  # a source comes before its destination
     face_up: tuple[bool, ...] = ()  # for each card, whether everyone sees it whatever the piles
@@ -46,21 +48,23 @@ class Change(NamedTuple):
     value: int | str | None = None  # a cell's new value (None for a point map), or the seat given the turn
 
 
-def witness(rules: t.Rules, table: Table, chance: Chance, key: OptionKey | None) -> list[Change]:
+def witness(
+    rules: t.Rules, table: Table, chance: Chance, key: OptionKey | None, stacks: Stacks
+) -> tuple[list[Change], Stacks]:
     """Carry out the option, if any, and run on to the next decision or a fault, changing the table."""
-    watcher = _Witness(rules, table, chance)
+    watcher = _Witness(rules, table, chance, stacks)
     with suppress(Stop):
         if key is not None:
             watcher.chosen = True
             control.decide(watcher, key)
             watcher.chosen = False
         control.advance(watcher)
-    return watcher.changes
+    return watcher.changes, watcher.stacks
 
 
-class _Witness(Actor):
-    def __init__(self, rules: t.Rules, table: Table, chance: Chance) -> None:
-        super().__init__(rules, table, chance)
+class _Witness(Stacker):
+    def __init__(self, rules: t.Rules, table: Table, chance: Chance, stacks: Stacks) -> None:
+        super().__init__(rules, table, chance, stacks)
         self.changes: list[Change] = []
         self.chosen = False
         self._sight = Sight(rules)
@@ -134,7 +138,9 @@ class _Witness(Actor):
         if len(self.changes) > MOST_CHANGES:
             return
         if len(self.changes) == MOST_CHANGES:
-            self.changes.append(Change("more", statement.position.line, False, None, self.table.copy()))
+            self.changes.append(
+                Change("more", statement.position.line, False, None, self.table.copy(), self.stacks)
+            )
             return
         lifts = self._sight.lifts(statement) if kind in ("move", "swap cards") else []
         self.changes.append(
@@ -144,6 +150,7 @@ class _Witness(Actor):
                 self.chosen,
                 self._labels.get(statement) if self.chosen else None,
                 self.table.copy(),
+                self.stacks,
                 cards,
                 piles,
                 tuple(lift.face_up for lift in lifts) or (False,) * len(cards),

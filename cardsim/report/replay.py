@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from cardsim.engine import Cell, Pile
 from cardsim.engine.chronicle import Step
-from cardsim.engine.events import Scene
+from cardsim.engine.events import Laid, Scene
 from cardsim.engine.moment import Estimate
 from cardsim.measures.leads import threshold
 from cardsim.report import words
@@ -120,9 +120,11 @@ def _tables(frames: Sequence[Frame]) -> dict[str, Any]:
     earlier = None
     for frame in frames:
         changes.append({})
-        pieces: list[Pile | Cell] = [*frame.scene.piles_changed(earlier), *frame.scene.cells]
-        for piece in pieces:
-            kind, held = ("pile", _contents(piece)) if isinstance(piece, Pile) else ("cell", piece.value)
+        pieces: list[tuple[str, Pile | Cell, object]] = [
+            *(("pile", laid.pile, _contents(laid)) for laid in frame.scene.laid(earlier)),
+            *(("cell", cell, cell.value) for cell in frame.scene.cells),
+        ]
+        for kind, piece, held in pieces:
             key = kind, piece.title
             if (held or None) != (latest.get(key) or None):
                 if key not in places:
@@ -135,8 +137,11 @@ def _tables(frames: Sequence[Frame]) -> dict[str, Any]:
     return {"places": list(places.values()), "changes": changes}
 
 
-def _contents(pile: Pile) -> list[str] | int:
-    return [card.name for card in pile.cards] if pile.cards else pile.size
+def _contents(laid: Laid) -> dict[str, object] | int:
+    pile = laid.pile
+    if not pile.cards:
+        return pile.size
+    return {"cards": [card.name for card in pile.cards], "sorted": laid.is_sorted, "caveat": laid.caveat}
 
 
 def _menu(replay: Replay, frame: Frame) -> list[tuple[str, str, bool]]:

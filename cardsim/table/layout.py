@@ -59,7 +59,8 @@ class Layout:
         table, chance = Table(), Stream(rng.stream.next())
         moment, key = self._game.first_moment(chance.copy()), None
         for _ in range(_TRIAL_DECISIONS):
-            for change in witness(self._game.rules, table, chance, key):
+            changes, _ = witness(self._game.rules, table, chance, key, {})
+            for change in changes:
                 if change.kind == "move":
                     self._note_move(change)
             self._note_table(table)

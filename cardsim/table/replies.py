@@ -112,12 +112,13 @@ class Replies:
 
     def _frame(self, scene: Scene, step: int, turn: int | None, *, passing: bool = False) -> Json:
         piles = {
-            pile.title: {
-                "cards": pile.cards and list(map(_face, pile.cards)),
-                "backs": pile.backs if self._has_backs else [""] * pile.size,
+            laid.pile.title: {
+                "cards": laid.pile.cards and list(map(_face, laid.pile.cards)),
+                "backs": laid.pile.backs if self._has_backs else [""] * laid.pile.size,
+                "sorted": laid.is_sorted,
+                "caveat": laid.caveat,
             }
-            for pile in scene.piles
-            if pile.size
+            for laid in scene.laid()
         }
         cells = [
             {"name": cell.name, "seat": cell.seat, "team": cell.team, "value": cell.value, "scored": scored}

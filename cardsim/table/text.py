@@ -29,8 +29,8 @@ def board(session: Session) -> Iterator[str]:
     match, viewer = session.match, session.viewer
     assert viewer is not None
     scene, seats = match.chronicle.step(-1, viewer).scene, match.game.seats
-    things: list[Pile | Cell] = [pile for pile in scene.piles if pile.size]
-    things += [cell for cell in scene.cells if cell.value]
+    things: list[tuple[Pile | Cell, str]] = [(laid.pile, laid.caveat) for laid in scene.laid()]
+    things += [(cell, "") for cell in scene.cells if cell.value]
     owners: dict[tuple[int | None, int | None], str] = {(None, None): "Table"}
     for team, members in enumerate(match.game.teams):
         owners[None, team] = f"Team {team} (seat{'s' * (len(members) > 1)} {', '.join(map(str, members))})"
@@ -38,7 +38,7 @@ def board(session: Session) -> Iterator[str]:
         player = "" if seat in match.people else f" ({match.lineup[seat].name})"
         owners[seat, None] = seat_name(match, seat) + player
     for (owner, side), name in owners.items():
-        own = [str(thing) for thing in things if (thing.seat, thing.team) == (owner, side)]
+        own = [f"{thing}{caveat}" for thing, caveat in things if (thing.seat, thing.team) == (owner, side)]
         prefix = f"seat {owner}'s " if side is None else f"team {side}'s "
         if own:
             yield f"  {name}:  " + "  |  ".join(text.removeprefix(prefix) for text in own)

@@ -18,25 +18,26 @@ const boxes = data.places.map((place) => {
   return box;
 });
 
-// A pile holds the names of its cards, or their number if they are face down.
+// A pile holds its cards, or their number if they are face down. A sorted one has no top to show.
 function contents(place, held, before) {
   if (place.kind === "cell") return [String(held || place.blank)];
   if (!held) return [make("span", "card none")];
-  if (!Array.isArray(held)) return [Object.assign(make("span", "card down", `×${held}`), { title: `${held} face down` })];
-  const old = Array.isArray(before) ? [...before] : [];
-  const cards = held.map((name) => {
+  if (!held.cards) return [Object.assign(make("span", "card down", `×${held}`), { title: `${held} face down` })];
+  const old = [...before?.cards ?? []];
+  const cards = held.cards.map((name) => {
     const at = old.indexOf(name);
     if (at >= 0) old.splice(at, 1);
     return make("span", `card${/[♥♦]/.test(name) ? " red" : ""}${at < 0 && current ? " new" : ""}`, name);
   });
-  if (place.seat !== null || place.isOpen || cards.length <= LONG_PILE) return cards;
-  const more = make("button", "card", `+${cards.length - TOP_CARDS}`);
+  if (held.caveat) cards.push(make("small", "", held.caveat));
+  if (place.seat !== null || place.isOpen || held.cards.length <= LONG_PILE) return cards;
+  const more = make("button", "card", held.sorted ? `${held.cards.length} cards` : `+${cards.length - TOP_CARDS}`);
   more.title = "Show the whole pile";
   more.addEventListener("click", () => {
     place.isOpen = true;
     show(current);
   });
-  return [more, ...cards.slice(-TOP_CARDS)];
+  return held.sorted ? [more] : [more, ...cards.slice(-TOP_CARDS)];
 }
 
 function show(wanted) {

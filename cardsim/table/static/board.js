@@ -37,7 +37,8 @@ function area(plan, scene, caption = plan.name) {
   body.style.setProperty("--columns", plan.columns);
   const count = plan.spots.length === 1 && size(plan.spots[0]) > 1 && make("span.count", size(plan.spots[0]));
   const mine = isHand && plan.seat === viewer ? "mine" : "";
-  return make(`figure.area.${plan.style}.${mine}`, body, make("figcaption", caption, plan.style === "noted" && " (noted)", count));
+  const caveat = plan.style === "noted" ? " (noted)" : plan.spots.flat().map((title) => frame.piles[title]?.caveat).find(Boolean);
+  return make(`figure.area.${plan.style}.${mine}`, body, make("figcaption", caption, caveat, count));
 }
 
 function chips(cells) {

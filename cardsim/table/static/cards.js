@@ -42,7 +42,7 @@ function piece(build, label, spots, live) {
 
 /**
  * One pile, or an empty place for the piles of these titles. `live` holds the spots that can be chosen.
- * A pile of more than `room` cards shows only its top, unless it is `whole`
+ * A pile of more than `room` cards shows only its top, unless it is `whole`, or sorted and so without a top,
  * or a card further down can be chosen.
  */
 export function pile(titles, piles, live, { whole, squared, room }) {
@@ -50,14 +50,14 @@ export function pile(titles, piles, live, { whole, squared, room }) {
   const ofPile = titles.map((one) => `pile:${one}`);
   if (!piles[title]) return make("div.fan", piece((tag) => make(`${tag}.card.empty`), `${title}: empty`, ofPile, live));
 
-  const { cards, backs } = piles[title];
+  const { cards, backs, sorted } = piles[title];
   const spotsAt = (at) => [`place:${title}:${at}`, ...(cards ? [`card:${cards[at].name}`] : [])];
   let shown = backs.map((_, at) => at);
   const isPicked = shown.slice(0, -1).some((at) => spotsAt(at).some((spot) => live.has(spot)));
   const isWorded = cards?.some((card) => !card.suit); // such cards cannot overlap, so they need more room
   const isStack = !cards && !isPicked && !whole && new Set(backs).size === 1;
   if (isStack) shown = shown.slice(squared ? -3 : -MOST_BACKS);
-  else if (!isPicked && !whole && shown.length > (isWorded ? Math.min(room, 6) : room)) shown = shown.slice(cards ? -3 : -room);
+  else if (!isPicked && !whole && !sorted && shown.length > (isWorded ? Math.min(room, 6) : room)) shown = shown.slice(cards ? -3 : -room);
 
   const pieces = shown.map((at) => {
     const spots = [...spotsAt(at), ...(at === backs.length - 1 ? ofPile : [])];
