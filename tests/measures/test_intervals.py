@@ -71,7 +71,7 @@ def test_split_wins_narrow_the_interval_as_their_variance_does():
 
 def test_the_bootstrap_agrees_with_scipy():
     values = np.random.default_rng(2).exponential(size=900)
-    theirs = stats.bootstrap((values,), np.mean, method="percentile", rng=3).confidence_interval
+    theirs = stats.bootstrap((values,), np.mean, method="percentile", random_state=3).confidence_interval
     ours = mean_of(values).estimate("")
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=0.006)
 
