@@ -7,6 +7,7 @@ card by card and a large number digit by digit.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
@@ -37,6 +38,8 @@ class Actions:
         self._rules, self._facts, self._words = rules, analyse(rules), Words(rules)
         self.names: list[str] = []
         self.parts: list[int] = []  # the actions that can be only a part of an option
+        self.longest = 1  # no option takes more actions than this
+        self._uses: Counter[str] = Counter()
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._paths: dict[t.Stmt, list[_Path] | None] = {}
         self._spelt: set[t.Stmt] = set()
@@ -84,6 +87,8 @@ class Actions:
                 for part, words in self._alphabet(fork):
                     self._add((fork, part), f"{where}: '{fork.binding.name} {words}", statement)
         self.parts += range(first, len(self.names))
+        rounds = self._rules.limits.picks if paths is None else 1  # a loop meets its forks again
+        self.longest = max(self.longest, rounds * (len(self.names) - first))
 
     def _add(self, meaning: tuple[Any, ...], name: str, statement: t.Stmt) -> None:
         if len(self.names) == MOST_ACTIONS:
@@ -92,7 +97,8 @@ class Actions:
                 f"{statement.position.line} it needs more than {MOST_ACTIONS:,} actions"
             )
         self._numbers[meaning] = len(self.names)
-        self.names.append(name)
+        self._uses[name] += 1  # copies of a card, or two ways through a statement, read alike
+        self.names.append(name if self._uses[name] == 1 else f"{name} ({self._uses[name]})")
 
     def _ways(self, node: t.Stmt) -> list[tuple[_Path, bool]] | None:
         """Each series of forks that a path can meet, and whether it may act. None if they are too many."""

@@ -21,6 +21,7 @@ from cardsim.language.analysis import analyse
 from cardsim.language.errors import Diagnostic, UsageError
 from cardsim.language.slips.secrets import COMING_DRAW
 
+_OWN_ACTION = "took action"
 _MOST_KEPT = 150_000  # nodes, of a few kilobytes each
 _TRIAL_CHANCE = 0  # options are listed with draws of no consequence; the one taken is run with real ones
 
@@ -127,6 +128,14 @@ class Tree:
             self._kept[node, action] = child
         return child
 
+    def present(self, node: Node, seat: int) -> list[str]:
+        """What a seat sees now, without the way there."""
+        lines = node.seen[seat]
+        latest = next(line for line in reversed(lines) if not line.startswith(_OWN_ACTION))
+        begun = node.decision.taken if node.decision and seat == node.table.seat else ()
+        steps = [f"begun {' '.join(map(str, begun))}"] if begun else []
+        return [lines[0], *self._changes(Table(), node.table, seat), latest, *steps]
+
     def _breadth(self) -> int:
         """A rough count of the ends, from one path. It is not followed once the count is large."""
         node, ends = self.root, 1
@@ -140,7 +149,7 @@ class Tree:
                 raise UsageError(f"{action!r} is not an outcome here; there are {node.outcomes}")
             return self._run(replace(node, draws=(*node.draws, action)))
         result = node.decision.after(action)
-        own = (f"took action {action}",)
+        own = (f"{_OWN_ACTION} {action}",)
         seen = tuple(lines + own * (seat == node.table.seat) for seat, lines in enumerate(node.seen))
         if isinstance(result, Decision):
             return Node(node.table, seen, decision=result)
@@ -183,7 +192,7 @@ class Tree:
         for seat, lines in enumerate(node.seen):
             news, before = [], node.table
             for transfers, table in witness.blocks:
-                news.append("; ".join(self._moved(transfers, seat) + self.changes(before, table, seat)))
+                news.append("; ".join(self._moved(transfers, seat) + self._changes(before, table, seat)))
                 before = table
             if seat == witness.table.seat and decision:
                 # Where the rules let the options depend on unseen cards, they are news too.
@@ -200,7 +209,7 @@ class Tree:
             for card, source, target in transfers
         )
 
-    def changes(self, before: Table, after: Table, seat: int) -> list[str]:
+    def _changes(self, before: Table, after: Table, seat: int) -> list[str]:
         """The piles and cells that look different to the seat."""
         lines = []
         for pile in sorted(after.piles):

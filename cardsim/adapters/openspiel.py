@@ -6,11 +6,12 @@ Importing this module also lets `pyspiel.load_game("cardsim(game=kuhn-poker)")` 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
-from urllib.parse import quote, unquote
+from math import inf, isfinite
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,15 +19,14 @@ from cardsim.adapters.actions import Actions
 from cardsim.adapters.extras import missing
 from cardsim.adapters.histories import Node, Tree
 from cardsim.adapters.observations import Observations
-from cardsim.adapters.rewards import check_reward, rewards
+from cardsim.adapters.parameters import DEFAULTS, game_of, parameters_of
+from cardsim.adapters.rewards import check_reward, reward_range, rewards
 from cardsim.engine import Game
 from cardsim.engine import load as load_rules
-from cardsim.interpreter.table import Table
 from cardsim.language import tree as t
 from cardsim.language.analysis import analyse
 from cardsim.language.errors import UsageError
-from cardsim.language.limits import INT_MAX, INT_MIN, Limits
-from cardsim.runs.store import settings_of
+from cardsim.language.limits import INT_MAX
 
 try:
     import pyspiel
@@ -37,14 +37,17 @@ __all__ = ["load"]
 
 MOST_OUTCOMES = 100_000  # of one draw
 MOST_SURVEYED = 5_000  # nodes in a tree that is walked, to learn its utilities and length exactly
-_PARAMETERS = {
-    "game": "kuhn-poker",
-    "seats": 0,
-    "reward": "score",
-    "zero_sum": False,
-    "settings": "",
-    "limits": "",
-}
+_MOST_MOVES = INT_MAX // 4  # OpenSpiel adds up the bounds on decisions and on draws, in 32 bits
+_NO_BOUND = -INT_MAX // 2  # a lowest reward below this says only that scores fit in 32 bits
+
+
+class _Payoff(NamedTuple):
+    reward: str = "score"
+    zero_sum: bool = False
+    unfinished: float = -inf  # the lowest reward that there is
+
+
+_PARAMETERS = DEFAULTS | _Payoff()._asdict()
 
 
 def load(
@@ -54,12 +57,17 @@ def load(
     *,
     reward: str = "score",
     zero_sum: bool = False,
+    unfinished: float | None = None,
 ) -> SpielGame:
     """A game, given as for `cardsim.load`, as a `pyspiel.Game`. `reward` is "score", "rank" or "win".
 
     `zero_sum` declares that the rewards always add up to 0, in a game too large for that to be found out.
+    `unfinished` is what every seat gets if the game reaches a limit: by default, the lowest reward.
     """
-    return SpielGame(load_rules(game, seats, settings), reward, zero_sum)
+    if unfinished is not None and not (isinstance(unfinished, Real) and isfinite(unfinished)):
+        raise UsageError(f"unfinished must be a number, not {unfinished!r}")
+    payoff = _Payoff(reward, bool(zero_sum), -inf if unfinished is None else float(unfinished))
+    return SpielGame(load_rules(game, seats, settings), payoff)
 
 
 def _game_type(utility: Any, fewest: int, most: int) -> Any:
@@ -84,73 +92,93 @@ def _game_type(utility: Any, fewest: int, most: int) -> Any:
 
 @dataclass(frozen=True)
 class _Survey:
-    lowest: float
+    """What holds of every game: exactly, if the tree was walked."""
+
+    lowest: float  # of the rewards of finished games
     highest: float
-    total: float | None  # of the seats' rewards, if that is always the same
-    length: int
+    decisions: int
+    draws: int
+    ends: list[Node] | None = None
 
 
 class _Model:
     """All that the states of one game share."""
 
-    def __init__(self, game: Game, reward: str, zero_sum: bool) -> None:
-        check_reward(game, reward)
-        self.game, self.reward, self.zero_sum = game, reward, zero_sum
+    def __init__(self, game: Game, payoff: _Payoff) -> None:
+        check_reward(game, payoff.reward)
+        self.game, self.payoff = game, payoff
         self.outcomes = _most_outcomes(game.rules)
         self.actions = Actions(game.rules)
         self.observations = Observations(game.rules, self.actions)
         self.tree = Tree(game.rules, self.actions)
-        self.survey = self._walked() or self._assumed()
+        self.survey = survey = self._walked() or self._assumed()
+        self.unfinished = payoff.unfinished if isfinite(payoff.unfinished) else survey.lowest
+        # The sum of the seats' rewards, if that is always the same. Any large game may reach a limit.
+        totals = {round(sum(self.returns(end)), 9) for end in survey.ends or ()}
+        self.total = 0.0 if payoff.zero_sum else totals.pop() if len(totals) == 1 else None
 
     def returns(self, node: Node) -> list[float]:
-        earned = rewards(self.game, node.scores, self.reward) if node.scores else [0.0] * self.game.seats
-        if self.zero_sum and sum(earned) != 0:
-            raise UsageError(f"{self.game.name} is not zero-sum: it can end with the rewards {earned}")
+        game = self.game
+        if node.actions:
+            return [0.0] * game.seats
+        if node.scores is None:
+            return self._at_a_limit()
+        earned = rewards(game, node.scores, self.payoff.reward)
+        if self.payoff.zero_sum and sum(earned) != 0:
+            raise UsageError(f"{game.name} is not zero-sum: it can end with the rewards {earned}")
         return earned
 
+    def name_of(self, player: int, action: int) -> str:
+        is_draw = player == pyspiel.PlayerId.CHANCE
+        if not 0 <= action < (self.outcomes if is_draw else len(self.actions.names)):
+            raise UsageError(f"{self.game.name} has no {'outcome' if is_draw else 'action'} {action}")
+        return f"draw {action}" if is_draw else self.actions.names[action]
+
+    def _at_a_limit(self) -> list[float]:
+        """OpenSpiel cannot truncate, so stalling must pay no better than losing."""
+        stopped = f"{self.game.name} can reach a limit, where every seat gets"
+        if self.payoff.zero_sum and self.unfinished != 0:
+            raise UsageError(f"{stopped} a loss, so it is not zero-sum; unfinished=0.0 makes that a draw")
+        if self.unfinished < _NO_BOUND and not isfinite(self.payoff.unfinished):
+            raise UsageError(
+                f"{stopped} the lowest reward, but its rules put no bound on the score; "
+                "give that reward as `unfinished`"
+            )
+        return [self.unfinished] * self.game.seats
+
     def _walked(self) -> _Survey | None:
-        ends, longest = set(), 0
-        waiting = [(self.tree.root, 0, 1)]
+        ends, most_decisions, most_draws = [], 0, 0
+        waiting = [(self.tree.root, 0, 0, 1)]
         for _ in range(MOST_SURVEYED):
-            node, length, siblings = waiting.pop()
+            node, decisions, draws, siblings = waiting.pop()
             actions = node.actions
-            if siblings * len(actions) > MOST_SURVEYED:
+            if (siblings := siblings * len(actions)) > MOST_SURVEYED:
                 return None  # as the tree is surely too large, or nearly so
-            length += node.decision is not None
-            waiting += [
-                (self.tree.after(node, action), length, siblings * len(actions)) for action in actions
-            ]
+            decisions, draws = decisions + (node.decision is not None), draws + (node.outcomes > 0)
+            waiting += [(self.tree.after(node, action), decisions, draws, siblings) for action in actions]
             if not actions:
-                ends.add(tuple(self.returns(node)))
-                longest = max(longest, length)
+                ends.append(node)
+                most_decisions, most_draws = max(most_decisions, decisions), max(most_draws, draws)
             if not waiting:
-                totals = {round(sum(end), 9) for end in ends}
-                return _Survey(
-                    min(map(min, ends)),
-                    max(map(max, ends)),
-                    totals.pop() if len(totals) == 1 else None,
-                    longest,
-                )
+                paid = [rewards(self.game, end.scores, self.payoff.reward) for end in ends if end.scores]
+                lowest, highest = min(map(min, paid), default=0.0), max(map(max, paid), default=0.0)
+                return _Survey(lowest, highest, most_decisions, most_draws, ends)
         return None
 
     def _assumed(self) -> _Survey:
-        rules = self.game.rules
-        # OpenSpiel adds this length to its bound on chance nodes, in 32 bits.
-        length = min(rules.limits.decisions * (1 + len(self.actions.parts)), INT_MAX // 4)
-        if self.reward == "score":
-            return _Survey(INT_MIN, -INT_MIN, 0 if self.zero_sum else None, length)
-        return _Survey(0, 1, 1 if self.reward == "win" else None, length)
+        decisions = min(self.game.rules.limits.decisions * self.actions.longest, _MOST_MOVES)
+        return _Survey(*reward_range(self.game, self.payoff.reward), decisions, _MOST_MOVES)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _model, (self.game, self.reward, self.zero_sum)
+        return _model, (self.game, self.payoff)
 
     def __deepcopy__(self, memo: Any) -> _Model:
         return self
 
 
 @lru_cache(maxsize=4)
-def _model(game: Game, reward: str, zero_sum: bool) -> _Model:
-    return _Model(game, reward, zero_sum)
+def _model(game: Game, payoff: _Payoff) -> _Model:
+    return _Model(game, payoff)
 
 
 def _most_outcomes(rules: t.Rules) -> int:
@@ -165,38 +193,40 @@ def _most_outcomes(rules: t.Rules) -> int:
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, game: Game, reward: str, zero_sum: bool) -> None:
-        self.model = model = _model(game, reward, zero_sum)
-        kinds, total = pyspiel.GameType.Utility, model.survey.total
-        utility = kinds.GENERAL_SUM if total is None else kinds.CONSTANT_SUM if total else kinds.ZERO_SUM
+    def __init__(self, game: Game, payoff: _Payoff) -> None:
+        self.model = model = _model(game, payoff)
+        kinds = pyspiel.GameType.Utility
+        if model.total is not None:
+            utility = kinds.CONSTANT_SUM if model.total else kinds.ZERO_SUM
+        else:
+            utility = kinds.GENERAL_SUM if any(game.sides) or game.seats == 1 else kinds.IDENTICAL
         facts = pyspiel.GameInfo(
             num_distinct_actions=max(1, len(model.actions.names)),
             max_chance_outcomes=model.outcomes,
             num_players=game.seats,
-            min_utility=model.survey.lowest,
-            max_utility=model.survey.highest,
-            utility_sum=total,
-            max_game_length=model.survey.length,
+            min_utility=min(model.survey.lowest, model.unfinished),
+            max_utility=max(model.survey.highest, model.unfinished),
+            utility_sum=model.total,
+            max_game_length=model.survey.decisions,
         )
-        parameters = {
-            "game": game.rules.source.path,
-            "seats": game.asked_seats or 0,
-            "reward": reward,
-            "zero_sum": zero_sum,
-        }
-        # OpenSpiel makes the game again from these alone whenever it copies or reads back a state.
-        limits = dict(vars(game.rules.limits).items() - vars(Limits()).items())
-        changes = {"settings": settings_of(game), "limits": limits}
-        parameters |= {name: _packed(values) for name, values in changes.items() if values}
+        # OpenSpiel reads a serialised game back from these alone.
+        parameters = parameters_of(game) | payoff._asdict()
+        if not isfinite(payoff.unfinished):
+            del parameters["unfinished"]
         super().__init__(_game_type(utility, game.seats, game.seats), facts, parameters)
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        return INT_MAX // 4
+        return self.model.survey.draws
+
+    def action_to_string(self, player: int, action: int) -> str:
+        return self.model.name_of(player, action)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
+        if isinstance(iig_obs_type, dict):  # asked for no type, OpenSpiel passes the parameters alone
+            iig_obs_type, params = None, iig_obs_type
         if params:
             raise UsageError(f"cardsim's observations take no parameters, not {params!r}")
         if iig_obs_type and not (
@@ -206,7 +236,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return _Observer(self.model, recall=bool(iig_obs_type and iig_obs_type.perfect_recall))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SpielGame, (self.model.game, self.model.reward, self.model.zero_sum)
+        return SpielGame, (self.model.game, self.model.payoff)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -238,10 +268,26 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         self.node = self.model.tree.after(self.node, action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return f"draw {action}" if player == pyspiel.PlayerId.CHANCE else self.model.actions.names[action]
+        return self.model.name_of(player, action)
 
     def __str__(self) -> str:
         return " ".join(map(str, self.history()))
+
+    # OpenSpiel's own copies and pickles read the rules file again, which may have changed or gone.
+    def __deepcopy__(self, memo: Any = None) -> Any:
+        return self.clone()
+
+    __copy__ = __deepcopy__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self.model.game, self.model.payoff, self.history())
+
+
+def _replayed(game: Game, payoff: _Payoff, history: Sequence[int]) -> SpielState:
+    state = SpielGame(game, payoff).new_initial_state()
+    for action in history:
+        state.apply_action(action)
+    return state
 
 
 class _Observer:
@@ -251,23 +297,28 @@ class _Observer:
         self.dict = {} if recall else {"observation": self.tensor}
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if self.tensor is not None:
-            decision = state.node.decision
-            self.tensor[:] = self._model.observations.of(
-                state.node.table, player, decision.taken if decision else None
+        if self.tensor is None:
+            raise UsageError(
+                "cardsim's games have no information-state tensor, as a seat's history has no fixed size; "
+                "use information_state_string(), or observation_tensor() for what the seat sees now"
             )
+        self._check(player)
+        node = state.node
+        self.tensor[:] = self._model.observations.of(
+            node.table, player, node.decision.taken if node.decision else None
+        )
+
+    def _check(self, player: int) -> None:
+        """At a draw the current player is -1, which as an index would show the last seat's cards."""
+        if not 0 <= player < self._model.game.seats:
+            raise UsageError(f"there is no seat {player}; the seats are 0 to {self._model.game.seats - 1}")
 
     def string_from(self, state: SpielState, player: int) -> str:
+        self._check(player)
         node = state.node
         if self._recall:
             return "\n".join(node.seen[player])
-        return "\n".join(
-            [
-                node.seen[player][0],
-                *self._model.tree.changes(Table(), node.table, player),
-                node.seen[player][-1],
-            ]
-        )
+        return "\n".join(self._model.tree.present(node, player))
 
 
 class _FromParameters(SpielGame):
@@ -275,19 +326,7 @@ class _FromParameters(SpielGame):
 
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = {**_PARAMETERS, **(parameters or {})}
-        limits = {name: int(value) for name, value in _unpacked(given["limits"]).items()}
-        game = load_rules(given["game"], given["seats"] or None, _unpacked(given["settings"]), limits=limits)
-        super().__init__(game, given["reward"], given["zero_sum"])
-
-
-def _packed(values: Mapping[str, object]) -> str:
-    """As `NAME:VALUE;NAME:VALUE`, since commas and equals signs belong to OpenSpiel's own syntax."""
-    return ";".join(f"{name}:{quote(str(value))}" for name, value in sorted(values.items()))
-
-
-def _unpacked(text: str) -> dict[str, str]:
-    pairs = (pair.partition(":") for pair in text.split(";") if pair)
-    return {name: unquote(value) for name, _, value in pairs}
+        super().__init__(game_of(given), _Payoff(*(given[name] for name in _Payoff._fields)))
 
 
 pyspiel.register_game(_game_type(pyspiel.GameType.Utility.GENERAL_SUM, 1, 250), _FromParameters)

@@ -76,7 +76,11 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Deal game 0 of a run with this seed, or without one the next game."""
         seed, number = (self._seed, self._next_game) if seed is None else (seed, 0)
-        self._played = self.game.new_state(seed, number)
+        try:
+            self._played = self.game.new_state(seed, number)
+        except GameStopped:  # before any decision. The next reset must not deal the same game again
+            self._played, self._seed, self._next_game = None, seed, number + 1
+            raise
         self._seed, self._next_game = seed, number + 1
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from cardsim.engine import Game
 from cardsim.interpreter.control import ranks_of
+from cardsim.language.analysis import analyse
 from cardsim.language.errors import UsageError
 
 REWARDS = ("score", "rank", "win")
@@ -14,14 +15,36 @@ REWARDS = ("score", "rank", "win")
 def check_reward(game: Game, reward: str) -> None:
     if reward not in REWARDS:
         raise UsageError(f"there is no reward {reward!r}; the rewards are {', '.join(REWARDS)}")
-    if reward != "score" and game.seats == 1:
-        raise UsageError(f"{game.name} has one seat, which always comes first; use the reward 'score'")
+    if reward == "rank" and not any(game.sides):
+        raise UsageError(f"{game.name} has one side, which always comes first; use the reward 'score'")
+    if reward == "win" and not any(game.sides) and game.winning_score is None:
+        raise UsageError(
+            f"{game.name} has one side, and its rules do not say what a win is; use the reward 'score', "
+            "or add (win N) to its scoring"
+        )
 
 
 def rewards(game: Game, scores: Sequence[int], reward: str) -> list[float]:
+    points = [_signed(game, score) for score in scores]
     if reward == "score":
-        return [float(score if game.higher_wins else -score) for score in scores]
-    ranks = ranks_of(tuple(scores), higher_wins=game.higher_wins)
+        return [float(one) for one in points]
+    if game.winning_score is not None:
+        return [float(one >= _signed(game, game.winning_score)) for one in points]
+    sides = range(max(game.sides) + 1)
+    best = tuple(max(one for one, own in zip(points, game.sides, strict=True) if own == s) for s in sides)
+    ranks = ranks_of(best, higher_wins=True)
     if reward == "rank":
-        return [(game.seats - rank) / (game.seats - 1) for rank in ranks]
-    return [(rank == 1) / ranks.count(1) for rank in ranks]
+        return [(len(sides) - ranks[side]) / (len(sides) - 1) for side in game.sides]
+    return [(ranks[side] == 1) / ranks.count(1) for side in game.sides]
+
+
+def reward_range(game: Game, reward: str) -> tuple[float, float]:
+    """The lowest and highest reward, as far as the text of the rules proves them."""
+    if reward != "score":
+        return 0.0, 1.0
+    lowest, highest = sorted(float(_signed(game, end)) for end in analyse(game.rules).scoring.span)
+    return lowest, highest
+
+
+def _signed(game: Game, score: int) -> int:
+    return score if game.higher_wins else -score

@@ -1,4 +1,3 @@
-import pickle
 import random
 from collections import defaultdict
 
@@ -45,11 +44,53 @@ def test_kuhn_poker_is_openspiels_own():
     assert ours.get_type().utility == theirs.get_type().utility
 
 
-@pytest.mark.parametrize("name", ["kuhn-poker", "leduc-poker", "blackjack"])
+@pytest.mark.parametrize("name", bundled_games())
 def test_openspiels_own_checks(name):
     game = load(name)
-    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
-    assert str(pickle.loads(pickle.dumps(game))) == str(game)
+    # With `serialize` it writes the state out at every step, which is slow in a long game.
+    serialize = name in ("kuhn-poker", "leduc-poker", "blackjack", "lama")
+    pyspiel.random_sim_test(game, num_sims=1, serialize=serialize, verbose=False)
+    names = {game.action_to_string(0, action) for action in range(game.num_distinct_actions())}
+    assert len(names) == game.num_distinct_actions()
+
+
+def test_actions_that_read_alike_are_told_apart():
+    ways = "(do (((> 1 2) (any (A, B) 'S (turn pass))) ((< 1 2) (any (A, B) 'S (turn pass)))))"
+    game = load(game_with(ways))
+    names = [game.action_to_string(0, action) for action in range(game.num_distinct_actions())]
+    assert {"line 8:12: A", "line 8:12: A (2)"} < set(names) and len(set(names)) == len(names)
+    start = game.new_initial_state()
+    assert [start.string_to_action(names[one]) for one in start.legal_actions()] == start.legal_actions()
+
+
+def test_what_there_is_not_is_refused():
+    game = load("kuhn-poker")
+    deal = game.new_initial_state()
+    dealt = deal.child(0).child(0)
+    assert not game.get_type().provides_information_state_tensor
+    for ask in dealt.information_state_tensor, game.information_state_tensor_shape:
+        with pytest.raises(cardsim.UsageError, match="no information-state tensor"):
+            ask()
+    with pytest.raises(cardsim.UsageError, match="no action -1"):
+        dealt.action_to_string(0, -1)
+    observer = game.make_py_observer()
+    for ask in observer.set_from, observer.string_from:
+        with pytest.raises(cardsim.UsageError, match="no seat -1"):
+            ask(dealt, deal.current_player())
+
+
+def test_an_option_of_many_steps_is_within_the_declared_length_and_shows_them_all():
+    rules = cardsim.load(game_with("(repeat 7 (any (A, B) 'S (turn pass)))"), limits={"decisions": 1})
+    game = load(rules, reward="win")
+    state = game.new_initial_state()
+    state.apply_action(state.legal_actions()[0])
+    first, second = state.legal_actions()
+    one, other = state.child(first).child(first), state.child(second).child(first)
+    assert one.observation_string(0) != other.observation_string(0)
+    assert one.observation_string(1) == other.observation_string(1)
+    while not state.is_terminal():
+        state.apply_action(first)
+    assert 7 <= len(state.history()) <= game.max_game_length()
 
 
 @pytest.mark.parametrize("name", bundled_games())

@@ -122,6 +122,17 @@ def test_a_limit_truncates_and_a_fault_raises():
         play(env(faulty), 1)
 
 
+def test_a_deal_that_stops_is_not_dealt_again():
+    before = "((== (random 0 .. 1) 0) (move (top (game vloc NONE)) (top 'ROW)))"
+    environment, stopped = env(game_with("(turn pass)", before)), []
+    for number in range(20):
+        try:
+            environment.reset(None if number else 1)
+        except cardsim.GameStopped:
+            stopped.append(number)
+    assert stopped and stopped != list(range(stopped[0], 20))
+
+
 def test_copies_play_on_alike():
     environment = env(interpreted("president"))
     expected = play(environment, 1)
