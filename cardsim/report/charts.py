@@ -139,10 +139,7 @@ def decision_spread(canvas: Canvas, mean: Floats, games: Sequence[Floats]) -> Pi
 
 def scores(canvas: Canvas, skilled: Histogram, random: Histogram) -> Picture:
     """The rarest scores at either end are gathered in the outer bars."""
-    ends = [
-        np.quantile(h.values, (0.001, 0.999), weights=h.counts, method="inverted_cdf")
-        for h in (skilled, random)
-    ]
+    ends = [h.values[np.searchsorted(h.counts.cumsum() / h.count, (0.001, 0.999))] for h in (skilled, random)]
     low, high = int(np.min(ends)), int(np.max(ends))
     width = -(-(high - low + 1) // _MOST_BARS)
     edges = low - 0.5 + width * np.arange((high - low) // width + 2)
