@@ -10,6 +10,7 @@ from workbench.bench import FERRY, FERRY_FAIRNESS, HIGH_CARD, command, report_fi
 import cardsim
 from cardsim.measures.intervals import Mean, Value
 from cardsim.runs.outcome import Outcome, Tally
+from cardsim.studies.balance import search
 from cardsim.studies.balance.candidates import Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
@@ -84,6 +85,24 @@ def test_the_optimiser_homes_in():
         near += sum(steps <= 20 for steps in distances)
     # Blind tries would land within 20 steps of it 841 times in 10,000.
     assert near > stats.binom.ppf(0.9999, 120, 0.0841)
+
+
+def test_the_optimiser_ignores_how_a_processor_sorts_ties(monkeypatch):
+    def tried():
+        found = []
+        with search._optimiser(1, startup=6) as study:
+            for _ in range(30):
+                trial = study.ask()
+                found.append([search._place(trial, name, range(8)) for name in "AB"])
+                study.tell(trial, abs(found[-1][0] - 5) + abs(found[-1][1] - 2))
+        return found
+
+    def ties_reversed(values, kind=None):
+        return argsort(values, kind=kind) if kind else len(values) - 1 - argsort(values[::-1], kind="stable")
+
+    usual, argsort = tried(), np.argsort
+    monkeypatch.setattr(np, "argsort", ties_reversed)
+    assert tried() == usual
 
 
 def test_a_stored_search_resumes_and_rebuilds(tmp_path, capsys, monkeypatch):

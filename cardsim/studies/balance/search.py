@@ -105,7 +105,8 @@ class Search:
 
 def _place(trial: Any, name: str, values: Sequence[Setting]) -> int:
     if isinstance(values[0], int):
-        return int(trial.suggest_int(name, 0, len(values) - 1))
+        # Whole numbers would tie, and the estimator sorts ties in an order that depends on the processor.
+        return min(round(float(trial.suggest_float(name, -0.5, len(values) - 0.5))), len(values) - 1)
     return int(trial.suggest_categorical(name, list(range(len(values)))))
 
 
