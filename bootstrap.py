@@ -9,6 +9,7 @@ for development come only with a command other than `cardsim`.
 """
 
 import os
+import platform
 import shutil
 import signal
 import subprocess
@@ -41,6 +42,13 @@ def succeeds(command: "list[str]") -> bool:
     return subprocess.run(command, capture_output=True).returncode == 0
 
 
+def suitable_python() -> str:
+    """This Python or, if cardsim cannot run on it, the versions among which uv finds or fetches another."""
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):  # llvmlite's wheels end at 3.13 there
+        return sys.executable if (3, 11) <= sys.version_info < (3, 14) else ">=3.11,<3.14"
+    return sys.executable if sys.version_info >= (3, 11) else ">=3.11"
+
+
 def set_up(uv: str, developing: bool) -> Path:
     environment = PROJECT / ".venv"
     # Like pip, trust the system's certificates, which a company's proxy may depend on.
@@ -50,11 +58,8 @@ def set_up(uv: str, developing: bool) -> Path:
     if environment.exists():
         install.append("--quiet")
     else:
-        # With an older Python than cardsim needs, uv finds or fetches a newer one.
-        python = ["--python", sys.executable] if sys.version_info >= (3, 11) else []
-        subprocess.run(
-            [uv, "venv", "--quiet", *python, str(environment)], cwd=PROJECT, env=variables, check=True
-        )
+        create = [uv, "venv", "--quiet", "--python", suitable_python(), str(environment)]
+        subprocess.run(create, cwd=PROJECT, env=variables, check=True)
     subprocess.run(install, cwd=PROJECT, env=variables, check=True)
     return environment
 

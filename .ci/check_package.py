@@ -1,4 +1,4 @@
-"""Check that the lock file is current, and that a built wheel works where little else does."""
+"""Check that the lock file is current and suits Intel Macs, and that a wheel works where little else does."""
 
 import json
 import os
@@ -27,6 +27,13 @@ def check_lock(scratch):
     uv(*LOCK.split(), renewed)
     if renewed.read_bytes() != (PROJECT / "requirements.lock").read_bytes():
         sys.exit(f"requirements.lock is out of date; renew it with: uv {LOCK} requirements.lock")
+
+
+def check_intel_mac(scratch):
+    """Libraries are giving up its wheels, and bootstrap.py cannot build them."""
+    wanted = "pyproject.toml --all-extras --group dev --constraints requirements.lock --only-binary :all:"
+    target = "--python-platform x86_64-apple-darwin --python-version 3.13"
+    uv("pip", "compile", *wanted.split(), *target.split(), "--quiet", "-o", scratch / "intel-mac.txt")
 
 
 def check_contents(wheel):
@@ -77,6 +84,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         check_lock(scratch)
+        check_intel_mac(scratch)
         uv("build", "--quiet", "--python", sys.executable, "-o", scratch)
         [wheel] = scratch.glob("*.whl")
         check_contents(wheel)

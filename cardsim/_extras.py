@@ -9,13 +9,14 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
+_INTEL_MAC = "sys_platform == 'darwin' and platform_machine == 'x86_64'"
 # As in pyproject.toml. The command names these and not `cardsim[extra]`, which an index might take for
 # somebody else's package.
 EXTRAS = {
-    "cluster": ["distributed>=2026.11"],
-    "openspiel": ["open-spiel>=2.0"],
-    "pettingzoo": ["gymnasium>=1.4", "pettingzoo>=1.28"],
-    "play": ["starlette>=1.11", "uvicorn>=0.58"],
+    "cluster": ["distributed>=2024.8"],
+    "openspiel": ["open-spiel>=1.4", f"open-spiel<1.6.12; {_INTEL_MAC}"],
+    "pettingzoo": ["gymnasium>=0.28", "pettingzoo>=1.24"],
+    "play": ["starlette>=0.27", "uvicorn>=0.20"],
 }
 
 

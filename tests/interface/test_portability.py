@@ -2,11 +2,13 @@
 
 import ast
 import re
+import runpy
 import shlex
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -60,6 +62,23 @@ def test_a_missing_extra_is_installed_by_its_own_packages(pip, uv, start, monkey
     for extra, packages in DECLARED["optional-dependencies"].items():
         if extra != "benchmarks":
             assert shlex.split(_extras.install_command(extra)) == start + packages
+
+
+@pytest.mark.parametrize(
+    ("machine", "version", "chosen"),
+    [
+        ("x86_64", (3, 13, 5), "this one"),
+        ("x86_64", (3, 14, 0), ">=3.11,<3.14"),
+        ("x86_64", (3, 9, 6), ">=3.11,<3.14"),
+        ("arm64", (3, 14, 0), "this one"),
+        ("arm64", (3, 9, 6), ">=3.11"),
+    ],
+)
+def test_a_mac_is_set_up_with_a_python_that_has_wheels(machine, version, chosen):
+    choose = runpy.run_path(str(PROJECT / "bootstrap.py"))["suitable_python"]
+    choose.__globals__["platform"] = SimpleNamespace(system=lambda: "Darwin", machine=lambda: machine)
+    choose.__globals__["sys"] = SimpleNamespace(version_info=version, executable="this one")
+    assert choose() == chosen
 
 
 def homeless(name):
