@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.api.arguments import GameLike, one_or_more, writing_to
 from cardsim.engine import load
+from cardsim.language.decoding import decode, read_bytes
+from cardsim.language.errors import UsageError
 from cardsim.players import Player
+from cardsim.ratings.progress import unwatched
+from cardsim.records.files import path_of
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.store import choose_seed
 
@@ -18,6 +22,8 @@ if TYPE_CHECKING:
     from cardsim.studies.club import ClubRatings
     from cardsim.studies.handicap import Handicap
     from cardsim.studies.tournament import Tournament
+
+MOST_SHEET_BYTES = 50_000_000
 
 
 def tournament(
@@ -73,28 +79,68 @@ def rate(
     results: str | PathLike[str] | pd.DataFrame,
     /,
     *,
+    columns: Mapping[str, str] | None = None,
     lower_wins: bool = False,
     dates: str | None = None,
+    pairs: str = "signs",
+    transpose: bool = False,
     out: str | PathLike[str] | None = None,
 ) -> ClubRatings:
     """Rate a club's players from a CSV file or a DataFrame of its results. With `out`, write the report.
 
-    `dates` is "dmy", "mdy" or "ymd", for a file that leaves their order open.
+    `columns` states what headings mean, as in {"Sieger": "winner", "Pot": "ignore"}. `dates` is "dmy", "mdy"
+    or "ymd", for a file that leaves their order open. `pairs` is "signs" for partners written as Ada & Ben,
+    "commas" for Ada, Ben too, or "none". `transpose` is for a row for each player and a column for each game.
 
     >>> import pandas as pd
     >>> list(rate(pd.DataFrame({"winner": ["Bo", "Bo"], "loser": ["Al", "Al"]})).standings.player)
     ['Bo', 'Al']
     """
-    from cardsim.studies import club
+    from cardsim.studies.club import ClubRatings
+    from cardsim.studies.club.sheet import Table
 
+    _check_reading(columns := {} if columns is None else columns, dates, pairs)
     if out is not None:
         from cardsim.report.ratings import check_club_folder, write_club
 
         check_club_folder(out)
-    ratings = club.rate(results, lower_wins=lower_wins, dates=dates)
+    ratings = ClubRatings(Table(*_text_of(results), columns, lower_wins, dates, pairs, transpose, unwatched))
     if out is not None:
         write_club(ratings, out)
     return ratings
+
+
+def _text_of(results: str | PathLike[str] | pd.DataFrame) -> tuple[str, str, str]:
+    """Its name in messages, its text and its encoding."""
+    import pandas as pd
+
+    if isinstance(results, pd.DataFrame):
+        return "table", results.to_csv(index=any(results.index.names)), ""
+    if not isinstance(results, str | PathLike):
+        raise UsageError(f"results are a CSV file's path or a DataFrame, not {type(results).__name__}")
+    if len(data := read_bytes(path_of(results), MOST_SHEET_BYTES + 1)) > MOST_SHEET_BYTES:
+        raise UsageError(f"{results} is larger than {MOST_SHEET_BYTES:,} bytes")
+    if not (decoded := decode(data)):
+        raise UsageError(f"{results} is a workbook or another binary file; save the sheet as CSV")
+    return str(results), *decoded
+
+
+def _check_reading(columns: Mapping[str, str], dates: str | None, pairs: str) -> None:
+    from cardsim.studies.club.cells import JOINS
+    from cardsim.studies.club.dates import ORDERS
+    from cardsim.studies.club.headings import meaning
+
+    if not isinstance(columns, Mapping) or not all(isinstance(x, str) for x in (*columns, *columns.values())):
+        raise UsageError(
+            f"columns are headings with their meanings, such as {{'Pot': 'ignore'}}: {columns!r}"
+        )
+    for stated in columns.values():
+        if not (stated and meaning(stated)[0]):
+            raise UsageError(f"a column cannot mean {stated!r}; `cardsim rate --help` lists the meanings")
+    if dates not in (None, *ORDERS):
+        raise UsageError(f"there is no order of dates {dates!r}; the orders are {', '.join(ORDERS)}")
+    if pairs not in tuple(JOINS):
+        raise UsageError(f"pairs cannot be {pairs!r}; the choices are {', '.join(JOINS)}")
 
 
 def handicap(

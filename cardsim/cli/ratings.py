@@ -10,6 +10,7 @@ from typer import Argument, Option
 from cardsim.cli import options
 from cardsim.cli.output import counted, figure, show, show_study, show_table, tell
 from cardsim.cli.running import conclude, playing
+from cardsim.language.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.studies.standings import Ratings
@@ -20,6 +21,13 @@ PRECISION_HELP = "Play until no rating's 95% interval is wider than this, in Elo
 FORMAT_HELP = "In a gauntlet the first player meets each of the others, who never meet."
 OUT_HELP = "The folder for the report; by default a new one under results/."
 DATES_HELP = "The order in dates such as 01/02/2024, if the file leaves it open."
+COLUMN_HELP = (
+    "State what a column means: date, game, player, surname, partner, opponent, team, score, share, place, "
+    "result, winner, loser, draw, 1st, 2nd, ..., person (the heading is a player's name) or ignore. "
+    "A number says whose it is, as in 'player 2', 'partner 2' and 'score 2'. Repeatable."
+)
+PAIRS_HELP = "What joins partners in a cell: the signs &, /, + and 'and'; commas too; or nothing."
+TRANSPOSE_HELP = "The sheet has a row for each player and a column for each game."
 UNTIMED_NOTE = (
     "note: moves are not timed, so a Python player that never answers would hold up the tournament; "
     "--move-timeout SECONDS makes it forfeit."
@@ -70,8 +78,13 @@ def tournament(
 
 def rate(
     file: Annotated[Path, Argument(metavar="FILE", help="A CSV file of results, as a spreadsheet saves it.")],
+    columns: Annotated[
+        list[str] | None, Option("--column", metavar="HEADING=MEANING", help=COLUMN_HELP)
+    ] = None,
     lower_wins: Annotated[bool, Option("--lower-wins", help="The lowest score wins.")] = False,
     dates: Annotated[str | None, Option(metavar="dmy|mdy|ymd", help=DATES_HELP)] = None,
+    pairs: Annotated[str, Option(metavar="signs|commas|none", help=PAIRS_HELP)] = "signs",
+    transpose: Annotated[bool, Option("--transpose", help=TRANSPOSE_HELP)] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -79,8 +92,19 @@ def rate(
     from cardsim import api
     from cardsim.records.folder import folder_for
 
+    if unpaired := [column for column in columns or () if "=" not in column]:
+        raise UsageError(f"--column takes HEADING=MEANING, such as Pot=ignore, not {unpaired[0]!r}")
+    stated = dict(column.rsplit("=", 1) for column in columns or ())
     with folder_for("rate", out) as folder:
-        result = api.rate(file, lower_wins=lower_wins, dates=dates, out=folder)
+        result = api.rate(
+            file,
+            columns=stated,
+            lower_wins=lower_wins,
+            dates=dates,
+            pairs=pairs,
+            transpose=transpose,
+            out=folder,
+        )
     _show(result, f"Read {result.reading}", folder, as_json)
 
 

@@ -27,12 +27,16 @@ def decode(data: bytes) -> Decoded | None:
     return Decoded(data.decode(encoding, "replace"), encoding) if encoding else None
 
 
-def read_source(path: Path, limits: Limits) -> Source:
+def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.file_size + 1)
+            return file.read(most)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_source(path: Path, limits: Limits) -> Source:
+    data = read_bytes(path, limits.file_size + 1)
     if len(data) > limits.file_size:
         raise _refusal(str(path), limits.passed("file_size"))
     if not (decoded := decode(data)):

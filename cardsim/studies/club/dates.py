@@ -8,40 +8,30 @@ from datetime import datetime, timedelta
 
 from dateutil import parser
 
+from cardsim.studies.club.columns import Column
 from cardsim.studies.club.sheet import Row, Table
 
 ORDERS = ("dmy", "mdy", "ymd")
 _NUMERIC = re.compile(r"(?:[^\W\d]+[.,]* )?(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{1,4})\.?(?:[T, ]+(.*))?")
 _SERIAL = re.compile(r"[2-7]\d{4}([.,]\d+)?")  # a spreadsheet's count of days, for 1954 to 2119
 _SERIAL_ZERO = datetime(1899, 12, 30)
-_LAST_SHORT_YEAR = 68  # as in POSIX
 
 
-def read_dates(table: Table, rows: list[Row], column: int, order: str | None) -> dict[str, datetime]:
-    """The meaning of each text in the column."""
-    firsts = {row.cells[column]: row for row in reversed(rows)}
-    texts = sorted(firsts, key=lambda text: firsts[text].line)
-    readings = [{text: _date(text, each) for text in texts} for each in ([order] if order else ORDERS[:2])]
-    whole = [{text: date for text, date in reading.items() if date} for reading in readings]
-    best = max(whole, key=len)
-    for text in texts:
-        if text not in best:
-            mixed = any(text in reading for reading in whole)
-            expected = (
-                "day and month in the order of the other rows" if mixed else "a date such as 2024-01-31"
-            )
-            raise table.wrong(firsts[text], column, expected)
-    if len(whole) > 1 and len(whole[0]) == len(whole[1]):
-        for text in texts:
-            one, other = whole[0][text], whole[1][text]
-            # Nobody writes the month first with dots.
-            if one != other and not re.search(r"\d\. ?\d+\.", text):
-                raise table.error(
-                    firsts[text],
-                    f"{text!r} may be {one.day} {one:%B} or {other.day} {other:%B}; "
-                    "say which with --dates dmy or --dates mdy",
-                )
-    return best
+def read_dates(table: Table, rows: list[Row], column: Column) -> None:
+    texts, orders = {row[column] for row in rows}, [table.dates] if table.dates else ORDERS
+    readings = {order: {text: day for text in texts if (day := _date(text, order))} for order in orders}
+    spans = {order: max(days.values()) - min(days.values()) for order, days in readings.items() if days}
+    chosen, best = max(readings.items(), key=lambda each: len(each[1]))
+    # Years may come first only if that brings the dates closer, and months never do with dots.
+    rivals = [o for o in spans if len(readings[o]) == len(texts) and (o != "ymd" or spans[o] < spans[chosen])]
+    for row in rows:
+        if (text := row[column]) not in best:
+            raise table.wrong(row, column, "a date such as 2024-01-31, in the order of the other rows")
+        row.date = best[text]
+        for rival in rivals:
+            if readings[rival][text] != row.date and not (rival == "mdy" and re.search(r"\d\. ?\d+\.", text)):
+                cause = f"{text!r} may be {row.date:%d %B %Y} or {readings[rival][text]:%d %B %Y}"
+                raise table.error(row, f"{cause}; say which with --dates {chosen} or --dates {rival}")
 
 
 def _date(text: str, order: str) -> datetime | None:
@@ -50,10 +40,9 @@ def _date(text: str, order: str) -> datetime | None:
         return _SERIAL_ZERO + timedelta(days=float(text.replace(",", ".")))
     try:
         if match := _NUMERIC.fullmatch(text):
-            parts = dict(
-                zip("ymd" if len(match[1]) == 4 else order, map(int, match.group(1, 3, 4)), strict=True)
-            )
-            day = datetime(_year(parts["y"]), parts["m"], parts["d"])
+            order = "ymd" if len(match[1]) == 4 else order
+            year, month, number = (int(match.group(1, 3, 4)[order.index(part)]) for part in "ymd")
+            day = datetime(year if year > 99 else year + (2000 if year < 69 else 1900), month, number)
             return parser.parse(match[5], default=day, ignoretz=True) if match[5] else day
         if not re.search(r"[^\W\d]{3}|^\d{8}", text):
             return None  # the parser would guess at bare numbers
@@ -62,7 +51,3 @@ def _date(text: str, order: str) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return one if one == other else None
-
-
-def _year(number: int) -> int:
-    return number if number >= 100 else number + (2000 if number <= _LAST_SHORT_YEAR else 1900)

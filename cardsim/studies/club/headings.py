@@ -1,115 +1,65 @@
-"""What the columns of a table of results are, from their headings."""
+"""What one heading says: a role, such as `score`, and tags that say whose it is, such as `team 2`."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
-from enum import Enum, auto
 
-_PLAYER = "player|name|playername|entrant|member|competitor"
-_SCORE = "scores?|points|pts|finalscore|totalscore|totalpoints"
-_PLACE = "place|rank|position|pos|finish|placing|placement"
-_ROLES = {
-    "date": "(game|match)?date(time|played)?|when|played(on|at)|timestamp",
-    "game": "(game|match|round|table|hand|deal|board|rubber|session|event|week|day)(id|no|nr|num|number)?",
-    "player": _PLAYER,
-    "score": _SCORE,
-    "place": _PLACE,
-    "result": "result|outcome",
-    "team": "team|side|pair|partnership",
-    "winner": "(winner|wonby)(name)?",
-    "loser": "loser(name)?",
+_WHOLE = {
+    "date": "((game|match) ?)?date( ?time| ?played)?|when|played ?(on|at)|time ?stamp",
+    "game": "(game|match|round|table|hand|deal|board|rubber|session|event|week|day) ?(id|no|nr|num|number)?",
     "draw": "draw|drawn|tie|tied",
-    "remark": "notes?|comments?|remarks?|total|sum|venue|location|time|id|no|nr",
+    "person": "person",
+    "ignored": "|ignore|notes?|comments?|remarks?|venue|location|time|id|no|nr|dealer|scorer|host"
+    "|hands|rounds|games|players|average|minutes|duration",
 }
-# A row that holds a whole game tells its players apart by a tag, as in `player 2`, `score B` or `away score`.
-_TAG = "(?:player|team|p)?([0-9]{1,3}|[a-h]|one|two|home|away|white|black|opponent)"
-_TAGGED = {
-    "player": f"(?:{_PLAYER}|team|p){_TAG}(?:name)?|(home|away|white|black|opponent)(?:{_PLAYER}|team)?",
-    "score": f"(?:{_SCORE}){_TAG}|{_TAG}(?:{_SCORE})",
-    "place": f"(?:{_PLACE}){_TAG}|{_TAG}(?:{_PLACE})",
+_ROLES = {  # the first that a heading holds is its role
+    "total": "totals?|sum",
+    "share": "share",
+    "score": "scores?|points|pts",
+    "place": "place|rank|position|pos|finish|placing|placement",
+    "result": "result|outcome",
+    "surname": "surname",
+    "partner": "partners?|teammate",
+    "player": "players?|entrant|member|competitor|p",
+    "team": "team|side|pair|partnership",
 }
-_TAG_NUMBERS = {
-    **{letter: number for number, letter in enumerate("abcdefgh", 1)},
-    **dict.fromkeys(("one", "home", "white"), 1),
-    **dict.fromkeys(("two", "away", "black", "opponent"), 2),
+_FILLER = "|".join([*_ROLES.values(), "name|s|for|my|full|final|finishing|game|match"])
+_SYNONYMS = {  # in this order; places are written 1th, 2th and so on, and the loser's is past them all
+    "(home|away|white|black|player|team|score|final|winner|loser)(name|player|score|team|[ab])": r"\1 \2",
+    "(last|family) ?name": "surname",
+    "(first|given|fore) ?name": "name",
+    r"(\d+) (st|nd|rd|th)": r"\1th",
+    **{word: f"{at}th" for at, word in enumerate(("first", "second", "third", "fourth", "fifth"), 1)},
+    r"(\d+)th (player|team)": r"\2 \1",
+    "winners?|winning|won by|won|win": "1th",
+    "runners? up": "2th",
+    "losers?|losing|last place": "999th",
+    r"(\d+th) (place|position)$": r"\1",
+    "opponents|opp|against": "opponent",
+    r"(.+) ((team|side|pair) \w+)": r"\2 \1",
+}
+NUMBERS = {
+    **{letter: str(number) for number, letter in enumerate("abcdefgh", 1)},
+    **dict.fromkeys(("", "one", "home", "white"), "1"),
+    **dict.fromkeys(("two", "away", "black", "opponent"), "2"),
 }
 
 
-class Layout(Enum):
-    ROW_PER_PLAYER = auto()
-    ROW_PER_GAME = auto()
-    WINNER_AND_LOSER = auto()
-    COLUMN_PER_PLAYER = auto()
+def meaning(heading: str) -> tuple[str, list[str]]:
+    """The role is empty for a heading that says nothing known."""
+    text = re.sub(r"(?<=.)[(\[][^)\]\d]{2,}[)\]]", "", unicodedata.normalize("NFKC", heading[:100]))
+    text = " ".join(re.findall(r"\d+|[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).casefold()))
+    if role := next((role for role, pattern in _WHOLE.items() if re.fullmatch(pattern, text)), ""):
+        return role, []
+    for old, new in _SYNONYMS.items():
+        text = re.sub(rf"\b(?:{old})\b", new, text)
+    role = next((role for role, pattern in _ROLES.items() if re.search(rf"\b({pattern})\b", text)), "")
+    if not role and re.search(r"\b(name|\d+th|home|away|white|black|opponent)\b", text):
+        role = "player"
+    return role, [word for word in text.split() if not re.fullmatch(_FILLER, word)]
 
 
-class Headings:
-    """Column numbers by role."""
-
-    def __init__(self, cells: Sequence[str]) -> None:
-        self.cells = cells
-        self.roles: dict[str, list[int]] = defaultdict(list)
-        self.tagged: dict[str, dict[int, int]] = {role: {} for role in _TAGGED}
-        self.others: list[int] = []
-        self.repeated: list[int] = []  # columns whose role an earlier one has
-        for column, cell in enumerate(cells):
-            self._add(column, _word(cell))
-        if "opponent" in (_word(cells[column]) for column in self.tagged["player"].values()):
-            for role, columns in self.tagged.items():
-                if self.roles[role] and (role == "player" or columns):
-                    columns.setdefault(1, self.roles[role][0])
-
-    def column(self, role: str) -> int | None:
-        return self.roles[role][0] if self.roles[role] else None
-
-    @property
-    def layout(self) -> Layout | None:
-        def has(*roles: str) -> bool:
-            return any(self.roles[role] for role in roles)
-
-        if len(players := self.tagged["player"]) > 1:
-            ranked = any(self.tagged[role].keys() == players.keys() for role in ("score", "place"))
-            if ranked or has("winner") or (has("result", "score") and len(players) == 2):
-                return Layout.ROW_PER_GAME
-        if has("winner") and has("loser"):
-            return Layout.WINNER_AND_LOSER
-        if has("player") and has("score", "place", "result") and has("game", "date"):
-            return Layout.ROW_PER_PLAYER
-        if not players and not has("player", "score", "place", "result", "team", "loser"):
-            return Layout.COLUMN_PER_PLAYER if has("game", "date") and len(self.others) > 1 else None
-        return None
-
-    def lack(self) -> str | None:
-        """What keeps these headings from being a layout, if they look like the start of one."""
-        if len(self.tagged["player"]) > 1:
-            return "a score or a place for each player, or a `winner` or `result` column"
-        if self.roles["winner"] or self.roles["loser"]:
-            return "a `loser` column" if self.roles["winner"] else "a `winner` column"
-        outcome = any(self.roles[role] for role in ("score", "place", "result"))
-        if self.roles["player"]:
-            return "a `game` column, to say who played together" if outcome else "a `score` or `place` column"
-        return "a `player` column" if outcome else None
-
-    def _add(self, column: int, word: str) -> None:
-        for role, pattern in _ROLES.items():
-            if re.fullmatch(pattern, word):
-                if self.roles[role] and role not in ("game", "remark"):
-                    self.repeated.append(column)
-                self.roles[role].append(column)
-                return
-        for role, pattern in _TAGGED.items():
-            if match := re.fullmatch(pattern, word):
-                tag = next(filter(None, match.groups()))
-                if self.tagged[role].setdefault(_TAG_NUMBERS.get(tag) or int(tag), column) != column:
-                    self.repeated.append(column)
-                return
-        if self.cells[column] and self.cells[column] != "#":
-            self.others.append(column)
-
-
-def _word(heading: str) -> str:
-    """Without case, spaces, punctuation or a remark in brackets."""
-    plain = re.sub(r"(?<=.)[(\[][^)\]]{2,}[)\]]", "", unicodedata.normalize("NFKC", heading).casefold())
-    return re.sub(r"[\W_]", "", plain)
+def place_of(tag: str) -> int:
+    """The place that a heading such as `2nd` or `loser` gives its side, or 0."""
+    return int(match[1]) if (match := re.match(r"(\d+)th", tag)) else 0
