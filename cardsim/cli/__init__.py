@@ -17,6 +17,7 @@ from cardsim.cli.check import check
 from cardsim.cli.cluster import with_cluster
 from cardsim.cli.compare import compare
 from cardsim.cli.coverage import coverage
+from cardsim.cli.gaps import gaps_told
 from cardsim.cli.habits import habits
 from cardsim.cli.handicap import handicap
 from cardsim.cli.library import games, new
@@ -106,7 +107,8 @@ def main(arguments: list[str] | None = None) -> None:
 def _run(arguments: list[str] | None) -> int:
     try:
         try:
-            app(arguments, prog_name="cardsim")
+            with gaps_told():
+                app(arguments, prog_name="cardsim")
         finally:
             sys.stdout.flush()
     except SystemExit as ending:

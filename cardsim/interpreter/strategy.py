@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+# Raised whenever `mc` or `ismcts` would play any game otherwise. `runs/recall.py` says which games.
+SEARCHES_VERSION = 2
+
 
 class Strategy(NamedTuple):
     """All zeros is the random player. Otherwise one of the first three is the budget."""

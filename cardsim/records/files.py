@@ -23,6 +23,10 @@ class StorageError(CardsimError):
     """A run folder that cannot be read or written."""
 
 
+class GapWarning(UserWarning):
+    """A run is used without some of its games."""
+
+
 def _put_in_place(draft: Path, path: Path) -> None:
     """Windows will not replace a file that a reader or a virus scanner has open, so wait a little."""
     for pause in 0.01, 0.05, 0.2, 0.5:

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
 from cardsim.records.files import StorageError, require_plain, write_atomically
+from cardsim.records.player_code import change_in
 
 MANIFEST = "manifest.json"
 RECORDS = "records"
 FORMAT = "cardsim-run"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MOST_SEATS = 250
 
 _FOLDER_NAME = re.compile(r"[a-z0-9-]{1,60}")
@@ -39,6 +40,10 @@ class Experiment:
     rotate: bool
     keep_decisions: int
     rules: str = field(repr=False)
+    player_code: list[dict[str, str]] = field(repr=False)  # empty for a built-in player, and in format 1
+    stamp: str = ""  # each of its files carries this; none does in format 1
+    adopted: list[str] = field(default_factory=list, repr=False)  # digests of its files from format 1
+    stored: int = 0  # the games numbered below this have all been stored, so a gap among them is a loss
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Manifest:
     streams: int  # the version of the random streams and of the order of options
     study: dict[str, Any]
     experiments: list[Experiment]
+    searches: int  # the version of the built-in searches
+    parts: dict[str, str] = field(default_factory=dict)  # the runs within its folder, by their first stamps
 
     def write(self, folder: Path) -> None:
         document = {"format": FORMAT, "version": FORMAT_VERSION, **asdict(self)}
@@ -66,13 +73,13 @@ class Manifest:
             raise StorageError(f"{path} is damaged: {error}") from error
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise StorageError(f"{path} is not the manifest of a cardsim run")
-        if document.get("version") != FORMAT_VERSION:
+        if document.get("version") not in range(1, FORMAT_VERSION + 1):
             raise StorageError(
                 f"{path} is in format {document.get('version')!r}, and this release reads formats up to "
                 f"{FORMAT_VERSION}; a newer cardsim may open it"
             )
         try:
-            values = checked_fields(cls, document)
+            values = checked_fields(cls, _from_format_1(document) if document["version"] == 1 else document)
             experiments = [
                 Experiment(**checked_fields(Experiment, entry)) for entry in values.pop("experiments")
             ]
@@ -99,6 +106,9 @@ class Manifest:
             for key in "seats", "settings", "players", "player_settings", "seed", "rotate":
                 if getattr(old, key) != getattr(new, key):
                     yield _was(key.replace("_", " "), getattr(old, key), getattr(new, key))
+            for name, before, now in zip(old.players, old.player_code, new.player_code, strict=False):
+                if change := change_in(name, before, now):
+                    yield change
             for limit, value in old.limits.items():
                 if new.limits.get(limit, value) != value:
                     yield _was(f"limit {limit}", value, new.limits[limit])
@@ -111,6 +121,15 @@ class Manifest:
 def folder_name(index: int, name: str) -> str:
     """A name for an experiment's folder that is safe on every file system."""
     return "-".join([f"{index:02}", *re.findall("[a-z0-9]+", name.lower())])[:60]
+
+
+def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
+    """It did not know its players' code, its own files, or whether it had ended."""
+    entries = document.get("experiments")
+    for entry in entries if isinstance(entries, list) else ():
+        if isinstance(entry, dict) and isinstance(entry.get("players"), list):
+            entry.update(player_code=[{} for _ in entry["players"]], stamp="", adopted=[], stored=0)
+    return {**document, "searches": 1, "parts": {}}
 
 
 def _was(what: str, stored: object, asked: object) -> str:
@@ -137,6 +156,8 @@ def _check_experiments(experiments: list[Experiment]) -> None:
     for experiment in experiments:
         if not all(isinstance(name, str) for name in experiment.players):
             raise ValueError(f"a player of {experiment.name} has no name")
+        if [type(code) for code in experiment.player_code] != [dict] * len(experiment.players):
+            raise ValueError(f"the players of {experiment.name} and their code do not match")
         if not (0 <= experiment.seed < 2**63 and 0 <= experiment.keep_decisions <= experiment.games < 2**63):
             raise ValueError(f"the seed or a number of games of {experiment.name} is out of range")
         if not _FOLDER_NAME.fullmatch(experiment.folder):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from cardsim.language.errors import UsageError
 from cardsim.records.batch import Batch, no_games
 from cardsim.records.files import StorageError, path_of
+from cardsim.records.gaps import name_gaps, refuse_loss
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Run:
         self._manifest = manifest
         self._sources = list(sources)
         self.folder = folder
+        self._place = folder and folder.expanduser().absolute()  # the current folder may change
 
     @property
     def experiments(self) -> list[Experiment]:
@@ -66,7 +68,9 @@ class Run:
             raise UsageError(f"an experiment is given by its name or index, not {key!r}")
         index = names.index(key) if isinstance(key, str) else key
         manifest = replace(self._manifest, experiments=[experiments[index]])
-        return Run(manifest, [self._sources[index]], self.folder)
+        run = Run(manifest, [self._sources[index]], self.folder)
+        run._place = self._place
+        return run
 
     def __repr__(self) -> str:
         names = [experiment.name for experiment in self.experiments]
@@ -79,6 +83,8 @@ class Run:
 
         from cardsim.records.tables import to_table
 
+        if self._place:
+            name_gaps(self._place, self.experiments)
         frames: list[pd.DataFrame] = []
         for experiment, source in zip(self.experiments, self._sources, strict=True):
             tables = [to_table(no_games(experiment.seats), name)]
@@ -95,28 +101,37 @@ class Run:
         return whole
 
 
-def open_run(folder: str | PathLike[str]) -> Run:
-    """The run stored in a folder. One that is interrupted or under way gives the games stored so far."""
+def open_run(folder: str | PathLike[str], *, allow_gaps: bool = False) -> Run:
+    """The run stored in a folder. One that is unfinished gives its games so far, and warns of the others.
+
+    The tables of one that has lost games raise a `StorageError` that names them, or with `allow_gaps` warn.
+    """
     path = path_of(folder)
     manifest = Manifest.read(path)
+    if allow_gaps:
+        manifest = replace(manifest, experiments=[replace(each, stored=0) for each in manifest.experiments])
     return Run(manifest, [stored_source(path, experiment) for experiment in manifest.experiments], path)
 
 
 def stored_source(folder: Path, experiment: Experiment) -> BatchSource:
-    return partial(_stored_batches, folder.expanduser().absolute() / RECORDS / experiment.folder, experiment)
+    return partial(_stored_batches, folder.expanduser().absolute(), experiment)
 
 
 def _stored_batches(folder: Path, experiment: Experiment) -> Iterator[Batch]:
     from cardsim.records.shards import list_shards
 
+    refuse_loss(folder, experiment)
     reached = 0
-    for shard in list_shards(folder):
+    for shard in list_shards(folder / RECORDS / experiment.folder):
         if shard.games.start >= experiment.games:
             break  # the run has been extended since it was opened
+        batch = shard.read(experiment)
         if shard.games.start < reached:
             raise StorageError(f"{shard.path('games')} repeats games of another file")
+        if shard.games.stop > experiment.games:
+            raise StorageError(f"{shard.path('games')} holds games beyond the run's {experiment.games:,}")
         reached = shard.games.stop
-        yield shard.read(experiment)
+        yield batch
 
 
 def _named(indexes: pd.Series[int] | pd.Index[int], names: list[str]) -> pd.Series[str]:

@@ -10,8 +10,11 @@ from typing import Any
 from cardsim.language.errors import UsageError
 from cardsim.records.files import path_of
 from cardsim.records.folder import claimed
+from cardsim.records.gaps import name_gaps
 from cardsim.records.manifest import Manifest
+from cardsim.records.parts import checked_parts
 from cardsim.records.report_names import check_report_of
+from cardsim.runs.earlier import check_moves
 
 # By the `kind` of study in the manifest: a function that takes the folder, writes its report and returns
 # the page's path. `cardsim.runs.stored` reads the plans and outcomes back for it.
@@ -38,5 +41,8 @@ def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
         raise UsageError(f"only a comparison takes {' or '.join(options)}, and {path} holds a {kind}")
     with claimed(path):
         check_report_of(path, manifest)
+        for place, run in {path: manifest, **checked_parts(path, manifest)}.items():
+            name_gaps(place, run.experiments)
+            check_moves(place, run)
         page: Path = resolve_name(REBUILDERS[kind])(path, **options)
     return page

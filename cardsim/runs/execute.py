@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from cardsim.language.errors import UsageError
@@ -14,7 +15,7 @@ from cardsim.runs.executors import Executor, InProcess
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan, whole_number
 from cardsim.runs.schedule import Schedule, Status
-from cardsim.runs.store import Store, describe
+from cardsim.runs.store import Store
 from cardsim.runs.tasks import Done, Job
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def execute(
         return []
     refuse_endless(plans)
     digests = [digest] * len(plans) if callable(digest) else digest
-    jobs = [Job(plan, each, merge, out is not None) for plan, each in zip(plans, digests, strict=True)]
+    jobs = [Job(plan, each, merge) for plan, each in zip(plans, digests, strict=True)]
     gathered = [_Gathered(job) for job in jobs]
     stored: list[list[range]] = [[] for _ in jobs]
     with ExitStack() as stack:
@@ -79,7 +80,9 @@ def execute(
         if out is not None:
             from cardsim.records.folder import claimed
 
-            store = Store(stack.enter_context(claimed(out)), describe(plans, study), adding=adding)
+            store = Store(stack.enter_context(claimed(out)), plans, study, adding=adding)
+            stack.callback(store.close)
+            jobs = [replace(job, stamp=store.stamp(index)) for index, job in enumerate(jobs)]
             for index, job in enumerate(jobs):
                 for games, batch in store.recover(index):
                     if only is None or games.start in only[index]:

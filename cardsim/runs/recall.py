@@ -13,12 +13,14 @@ import numpy as np
 
 from cardsim.engine import STREAMS_VERSION, Game, State
 from cardsim.engine.moment import Estimate
+from cardsim.interpreter.strategy import SEARCHES_VERSION
 from cardsim.interpreter.streams import deal_key, split
 from cardsim.language.errors import CardsimError, Position, UsageError
 from cardsim.language.limits import Cause
 from cardsim.players.names import parse_built_in
 from cardsim.records.batch import Batch
 from cardsim.records.files import StorageError
+from cardsim.records.gaps import name_gaps, refuse_loss
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 from cardsim.runs.play import play_batch
 from cardsim.runs.stored import stored_game
@@ -56,6 +58,7 @@ class Recalled:
     ending: Ending
     moves: tuple[Move, ...]
     played_again: bool = False  # its moves were not kept
+    obstacle: str | None = None  # why today's built-in players of those names would not make its moves
 
     @property
     def choices(self) -> list[int]:
@@ -98,8 +101,15 @@ class NotKept(CardsimError):
 class Archive:
     """One experiment of a stored run. Give `game` if its rules are loaded already."""
 
-    def __init__(self, folder: Path, wanted: str | int | None = None, game: Game | None = None) -> None:
-        manifest = Manifest.read(folder)
+    def __init__(
+        self,
+        folder: Path,
+        wanted: str | int | None = None,
+        game: Game | None = None,
+        *,
+        manifest: Manifest | None = None,
+    ) -> None:
+        self._manifest = manifest = manifest or Manifest.read(folder)
         if manifest.streams != STREAMS_VERSION:
             raise StorageError(
                 f"{folder} was played by cardsim {manifest.cardsim}, whose deals differ; replay it with that"
@@ -112,13 +122,19 @@ class Archive:
         except UsageError as error:
             raise StorageError(f"the manifest of {folder} is damaged: {error}") from error
 
+    def name_gaps(self) -> None:
+        """For whoever reads all its games."""
+        name_gaps(self.folder, [self.experiment])
+
     def recall(self, number: int) -> Recalled:
         name, count = self.experiment.name, self.experiment.games
         if not 0 <= number < count:
             raise UsageError(f"{name} has no game {number}; its games are 0 to {count - 1}")
         for found in self.games(range(number, number + 1)):
             return with_moves(found).checked()
-        raise StorageError(f"game {number} of {name} is not stored yet; repeat the run to finish it")
+        raise StorageError(
+            f"game {number} of {name} is not stored yet, or its file is lost; repeat the run to finish it"
+        )
 
     def games(self, numbers: range | None = None) -> Iterator[Recalled]:
         """Those that are stored, in order, unchecked, and without moves where none were kept."""
@@ -126,24 +142,48 @@ class Archive:
 
         experiment = self.experiment
         numbers = range(experiment.games) if numbers is None else numbers
+        refuse_loss(self.folder, experiment, numbers)
         for shard in list_shards(self.folder / RECORDS / experiment.folder):
             if both := range(max(numbers.start, shard.games.start), min(numbers.stop, shard.games.stop)):
                 batch = shard.read(experiment)
                 for number in both:
                     yield self._recalled(batch, number - shard.games.start)
 
+    def games_in(self, batch: Batch) -> Iterator[Recalled]:
+        return (self._recalled(batch, row) for row in range(len(batch.games.game)))
+
     def _recalled(self, batch: Batch, row: int) -> Recalled:
         experiment, games = self.experiment, batch.games
         number, seating = int(games.game[row]), games.seating[row].tolist()
         players = tuple(str(experiment.players[index]) for index in seating)
         deal, ending, moves = int(games.deal[row]), _ending(batch, row), _moves(batch, number)
-        return Recalled(self.game, experiment.name, experiment.seed, number, deal, players, ending, moves)
+        rollouts = int(games.rollouts[row]), int(games.failed_rollouts[row])
+        obstacle = searched_otherwise(self._manifest.searches, self.game, *rollouts)
+        if obstacle:
+            obstacle += f". Replay it with cardsim {self._manifest.cardsim}, which played it"
+        if own := [experiment.players[index] for index in seating if experiment.player_code[index]]:
+            obstacle = _not_built_in(own[0], experiment.seed, deal)
+        facts = experiment.name, experiment.seed, number, deal, players, ending, moves
+        return Recalled(self.game, *facts, obstacle=obstacle)
+
+
+def searched_otherwise(version: int, game: Game, rollouts: int, failed: int) -> str | None:
+    """Why games with so many rollouts, under that version of the searches, could go another way today."""
+    if version == SEARCHES_VERSION or not rollouts:
+        return None
+    if version != 1:
+        return "its mc and ismcts are not this release's"
+    if game.seats > 1 and not any(game.sides):
+        return "mc and ismcts now play for the score where all seats are on one side"
+    return "mc and ismcts now count a rollout that does not finish as the worst result" if failed else None
 
 
 def with_moves(found: Recalled) -> Recalled:
     """The game with its moves, which its players make again if they were not kept."""
     if len(found.moves) >= found.ending.decisions:
         return found
+    if found.obstacle:
+        raise _not_kept(found.experiment, found.number, found.obstacle)
     again = play_again(found.game, found.experiment, found.seed, found.number, found.deal, found.players)
     if again.ending != found.ending:
         raise found.mismatch(
@@ -161,16 +201,23 @@ def play_again(
         with suppress(UsageError):
             player = parse_built_in(_NAMESAKE.sub("", name))
         if player is None:
-            raise NotKept(
-                f"the moves of game {number} of {experiment} were not kept, and its player {name} is not "
-                "built in. Code that a folder names is never run: if you trust it, seat it in "
-                f"`cardsim simulate` with --seed {seed} --game {deal}"
-            )
+            raise _not_kept(experiment, number, _not_built_in(name, seed, deal))
         players.append(player)
     numbers, deals = np.array([number], np.int64), np.array([deal], np.int64)
     batch = play_batch(game, players, seed, numbers, deals, np.arange(game.seats, dtype=np.int16)[None], True)
     return Recalled(
         game, experiment, seed, number, deal, tuple(names), _ending(batch, 0), _moves(batch, number)
+    )
+
+
+def _not_kept(experiment: str, number: int, obstacle: str) -> NotKept:
+    return NotKept(f"the moves of game {number} of {experiment} were not kept, and {obstacle}")
+
+
+def _not_built_in(name: str, seed: int, deal: int) -> str:
+    return (
+        f"its player {name} is not built in. Code that a folder names is never run: if you trust it, "
+        f"seat it in `cardsim simulate` with --seed {seed} --game {deal}"
     )
 
 
@@ -182,6 +229,8 @@ def listing(experiments: Sequence[Experiment]) -> str:
 
 def _chosen(experiments: list[Experiment], wanted: str | int | None) -> Experiment:
     """By name, by index, or by the part of a name on either side of its slash. Skilled play comes first."""
+    if isinstance(wanted, int) and 0 <= wanted < len(experiments):
+        return experiments[wanted]
     found = experiments
     if wanted is not None:
         text = str(wanted)

@@ -5,20 +5,26 @@ from __future__ import annotations
 import json
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim._version import __version__
 from cardsim.engine import STREAMS_VERSION, Game
+from cardsim.interpreter.strategy import SEARCHES_VERSION
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.errors import UsageError
 from cardsim.players import Player
 from cardsim.records.batch import Batch
 from cardsim.records.files import StorageError, path_of
+from cardsim.records.gaps import gaps_of, loss_in, warn
 from cardsim.records.manifest import MANIFEST, RECORDS, Experiment, Manifest, folder_name
+from cardsim.records.player_code import TIME_LIMIT
 from cardsim.records.report_names import check_report_of
+from cardsim.runs.identity import Identity
 from cardsim.runs.plan import MAX_SEED, Plan, whole_number
 
 if TYPE_CHECKING:
@@ -49,6 +55,7 @@ def settings_of(game: Game) -> dict[str, int | str]:
 
 
 def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest:
+    """All but the players' code and the stamps, which only a run that is stored needs."""
     experiments = [
         Experiment(
             name=plan.name,
@@ -66,35 +73,49 @@ def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest
             rotate=plan.rotate,
             keep_decisions=plan.keep_decisions,
             rules=plan.game.rules.source.text,
+            player_code=[{} for _ in plan.players],
         )
         for index, plan in enumerate(plans)
     ]
-    return Manifest(__version__, STREAMS_VERSION, _as_json(dict(study or {})), experiments)
+    return Manifest(__version__, STREAMS_VERSION, _as_json(dict(study or {})), experiments, SEARCHES_VERSION)
 
 
 class Store:
-    """The records of some plans, in a folder that the caller has claimed."""
+    """The records of some plans, in a folder that the caller has claimed. Close it when play ends."""
 
-    def __init__(self, folder: Path, manifest: Manifest, *, adding: bool = False) -> None:
-        places = list(range(len(manifest.experiments)))
+    def __init__(
+        self, folder: Path, plans: Sequence[Plan], study: Mapping[str, Any] | None, *, adding: bool = False
+    ) -> None:
+        players = {id(player): player for plan in plans for player in plan.players}
+        self._identities = {key: Identity(player) for key, player in players.items()}
+        self._unproven = dict(enumerate(plans))  # those of which no game has come back yet
+        manifest = describe(plans, study)
+        pairs = zip(manifest.experiments, plans, strict=True)
+        manifest = replace(manifest, experiments=[self._with_code(*pair) for pair in pairs])
+        self._places, stored = list(range(len(plans))), None
         if (folder / MANIFEST).exists():
             stored = Manifest.read(folder)
             if adding:
-                stored, manifest, places = _widened(stored, manifest)
-            if difference := next(stored.differences(manifest), None):
-                raise UsageError(f"{folder} holds a different run ({difference}); use another folder")
-            pairs = zip(manifest.experiments, stored.experiments, strict=True)
-            manifest = replace(manifest, experiments=[replace(new, folder=old.folder) for new, old in pairs])
+                stored, manifest, self._places = _widened(stored, _stamped(manifest))
+        manifest = _stamped(manifest)
+        if stored:
+            manifest = continued(folder, stored, manifest)
         check_report_of(folder, manifest)
         manifest.write(folder)
-        self._experiments = [manifest.experiments[place] for place in places]
+        self._folder, self._manifest = folder, manifest
+        self._experiments = [manifest.experiments[place] for place in self._places]
         self._folders = [folder / RECORDS / experiment.folder for experiment in self._experiments]
+
+    def stamp(self, job: int) -> str:
+        return self._experiments[job].stamp
 
     def recover(self, job: int) -> Iterator[tuple[range, Batch]]:
         """The stored games of a plan, in order. A shard that cannot serve is removed, to be played again."""
         from cardsim.records.shards import list_shards, remove_leftovers
 
         experiment, folder, reached = self._experiments[job], self._folders[job], 0
+        if loss := loss_in(self._folder, experiment):
+            warn(f"{loss}, which will be played again.")
         try:
             remove_leftovers(folder)
             for shard in list_shards(folder):
@@ -104,6 +125,7 @@ class Store:
                     fits = max(first, reached) <= games.start and games.stop <= stop
                     batch = shard.read(experiment) if fits else None
                 except StorageError:
+                    warn(f"the records of {shard.path('games')} are damaged, and will be played again.")
                     batch = None
                 if batch is None:
                     shard.remove()
@@ -117,6 +139,75 @@ class Store:
         from cardsim.records.shards import Shard
 
         Shard(self._folders[done.task.job], done.task.games).write(done.files)
+        if plan := self._unproven.pop(done.task.job, None):
+            logs = {label for one in plan.players for label in self._identities[id(one)].written_files()}
+            if logs:
+                self._update([_without(logs, experiment) for experiment in self._manifest.experiments])
+
+    def close(self) -> None:
+        for identity in self._identities.values():
+            identity.has_played()
+        experiments = list(self._manifest.experiments)
+        with suppress(StorageError):  # a full disk has been reported, and the run then counts as unfinished
+            for place in self._places:
+                gaps = gaps_of(self._folder, experiments[place])
+                reached = gaps[0].start if gaps else experiments[place].games
+                experiments[place] = replace(experiments[place], stored=reached)
+            self._update(experiments)
+
+    def _update(self, experiments: list[Experiment]) -> None:
+        if experiments != self._manifest.experiments:
+            self._manifest = replace(self._manifest, experiments=experiments)
+            self._manifest.write(self._folder)
+
+    def _with_code(self, experiment: Experiment, plan: Plan) -> Experiment:
+        timed = {TIME_LIMIT: repr(plan.move_timeout)} if plan.move_timeout else {}
+        codes = (self._identities[id(player)].code for player in plan.players)
+        return replace(experiment, player_code=[code and code | timed for code in codes])
+
+
+def continued(folder: Path, stored: Manifest, asked: Manifest) -> Manifest:
+    """The manifest under which the run that is asked for carries on the stored one. Raises if it cannot."""
+    from cardsim.records.shards import refuse_foreign
+    from cardsim.runs.earlier import adopted, refuse_other_searches
+
+    if difference := next(stored.differences(asked), None):
+        raise UsageError(f"{folder} holds a different run ({difference}); use another folder")
+    for experiment in stored.experiments:
+        refuse_foreign(folder / RECORDS / experiment.folder, experiment)
+    refuse_other_searches(folder, stored)
+    experiments = [
+        replace(
+            new,
+            folder=old.folder,
+            player_code=old.player_code,
+            stamp=old.stamp or new.stamp,
+            adopted=digests,
+            # Games that must now keep their decisions are removed, to be played again.
+            stored=min(
+                old.stored, old.keep_decisions if new.keep_decisions > old.keep_decisions else old.games
+            ),
+        )
+        for new, old, digests in zip(
+            asked.experiments, stored.experiments, adopted(folder, stored), strict=True
+        )
+    ]
+    return replace(asked, experiments=experiments)
+
+
+def _stamped(manifest: Manifest) -> Manifest:
+    """Only the same command gives the same stamps, and its games are the same too."""
+
+    def stamp(experiment: Experiment) -> str:
+        facts = manifest.streams, manifest.searches, manifest.study, asdict(replace(experiment, path=""))
+        return experiment.stamp or sha256(json.dumps(facts).encode()).hexdigest()[:16]
+
+    return replace(manifest, experiments=[replace(each, stamp=stamp(each)) for each in manifest.experiments])
+
+
+def _without(labels: set[str], experiment: Experiment) -> Experiment:
+    codes = [{key: code[key] for key in code if key not in labels} for code in experiment.player_code]
+    return replace(experiment, player_code=codes)
 
 
 def _widened(stored: Manifest, asked: Manifest) -> tuple[Manifest, Manifest, list[int]]:

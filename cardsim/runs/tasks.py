@@ -25,7 +25,7 @@ class Job:
     plan: Plan
     digest: Callable[[Batch], Any]
     merge: Callable[[Any, Any], Any] | None
-    stored: bool
+    stamp: str = ""  # for its files, if it is stored
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,14 @@ def perform(job: Job, task: Task) -> Done:
         digests.append(job.digest(batch))
         tally += Tally.of(batch)
         rows += len(numbers) + len(batch.decisions.game) + len(batch.estimates.rollouts)
-        if job.stored:
+        if job.stamp:
             batches.append(batch)
     if job.merge:
         digests = [reduce(job.merge, digests)]
     seconds = perf_counter() - began
     files = {}
-    if job.stored:
+    if job.stamp:
         from cardsim.records.shards import encode
 
-        files = encode(joined(batches), task.keep_decisions)
+        files = encode(joined(batches), task.keep_decisions, job.stamp)
     return Done(task, digests, tally, files, rows, seconds)

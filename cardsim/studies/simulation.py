@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 from cardsim.language.errors import UsageError
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
+from cardsim.records.files import path_of
+from cardsim.records.manifest import Manifest
 from cardsim.records.run import BatchSource, Run, stored_source
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.findings import findings
@@ -87,9 +89,8 @@ def simulate(
     """Play a plan, with its records in `out`, else in memory, else (if too many) played again on demand."""
     if out is not None:
         outcome = play(plan, workers=workers, out=out, progress=progress)
-        return Simulation(
-            outcome, stored_source(Path(out), describe([plan], STUDY).experiments[0]), Path(out)
-        )
+        folder = path_of(out)
+        return Simulation(outcome, stored_source(folder, Manifest.read(folder).experiments[0]), folder)
     if plan.games > MOST_HELD:
         outcome = play(plan, workers=workers, out=None, progress=progress)
         return Simulation(outcome, partial(_played, plan, workers), None)

@@ -13,6 +13,7 @@ from cardsim.engine.option import options_at
 from cardsim.interpreter.streams import deal_key, split
 from cardsim.language.errors import UsageError
 from cardsim.records.files import StorageError
+from cardsim.records.gaps import name_gaps
 from cardsim.records.manifest import Manifest
 from cardsim.records.run import stored_source
 from cardsim.runs.stored import stored_plans
@@ -95,6 +96,7 @@ def review_folder(folder: Path, only: int | None, rollouts: int, engine: str) ->
     if only is not None and only not in range(experiment.games):
         raise UsageError(f"there is no game {only} in {folder}; its games are 0 to {experiment.games - 1}")
     game, notes = load(stored_plans(folder, manifest)[0].game, engine=engine), read_notes(folder)
+    name_gaps(folder, [experiment])
     for batch in stored_source(folder, experiment)():
         for row, number in enumerate(batch.games.game.tolist()):
             if only not in (None, number):

@@ -33,8 +33,9 @@ def test_stored_records_are_those_held_in_memory(stored):
     assert (experiment.rules, experiment.players, run.seed) == (LEDGE.read_text(), ["mc", "random"], 5)
 
 
-def test_any_parquet_reader_can_read_a_table(stored):
-    games = pd.read_parquet(stored / "records" / "00-ledge" / "games")
+def test_any_parquet_reader_can_read_a_table(tmp_path):
+    play(players="random", out=tmp_path)
+    games = pd.read_parquet(tmp_path / "records" / "00-ledge" / "games")
     assert games.game.tolist() == list(range(60))
     assert set(games.cause) == {"finished", "division_by_zero", "decisions"}
 
@@ -116,7 +117,8 @@ def test_a_damaged_shard_is_named_and_then_played_again(stored, table, damage):
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(cardsim.StorageError, match=f"{path.name} is damaged"):
         _ = cardsim.open_run(stored).games
-    assert_same_records(play(out=stored), play())
+    with pytest.warns(UserWarning, match=f"{path.name} are damaged"):
+        assert_same_records(play(out=stored), play())
 
 
 def test_a_cause_that_no_game_met_need_not_be_known(stored, monkeypatch):
@@ -133,14 +135,15 @@ def test_what_an_interrupted_write_left_is_cleared(stored):
     partial = games.rename(games.with_name(f".{games.name}.partial"))
     orphan = games.parents[1] / "decisions" / "000000000070-000000000071.parquet"
     orphan.write_bytes(b"")
-    assert_same_records(play(out=stored), play())
+    with pytest.warns(UserWarning, match="has lost games 1 to"):
+        assert_same_records(play(out=stored), play())
     assert not partial.exists() and not orphan.exists()
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 999', "a newer cardsim"),
+        (f'"version": {FORMAT_VERSION}', '"version": 999', "a newer cardsim"),
         ('"seed": 5', '"seed": "5"', "'seed' is missing or of the wrong type"),
         ('"00-ledge"', '"../elsewhere"', "not the name of an experiment's folder"),
         ("{", "", "is damaged"),

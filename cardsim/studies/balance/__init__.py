@@ -21,6 +21,7 @@ from cardsim.language.suggestions import listed
 from cardsim.measures.intervals import Value
 from cardsim.records.files import StorageError, path_of
 from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.records.parts import note_parts
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import whole_number
 from cardsim.studies.balance.candidates import Candidate, Field
@@ -165,6 +166,8 @@ def balance(
     refused = [[list(one.settings.items()), one.refusal] for one in field.ranked() if one.refusal]
     picked = {"kind": "balance-pick", "games": count, "refused": refused}
     confirmed = run([pick], count, seed, picked, out=folder and folder / PICK)
+    if folder:
+        note_parts(folder)
     return Balance(wanted, prod(map(len, axes.values())), field.ranked(), Sweep.of([*start, *confirmed], 0))
 
 

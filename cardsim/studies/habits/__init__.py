@@ -153,6 +153,7 @@ def _read(archive: Archive, readers: Mapping[str, Reader], seat: int | None, gam
     experiment = archive.experiment
     if seat is not None and not experiment.rotate and archive.kind != "play":
         readers = {name: each for name, each in readers.items() if name == experiment.players[seat]}
+    archive.name_gaps()
     for record in archive.games():
         if not (wanting := {name: reader for name, reader in readers.items() if wants_more(reader)}):
             return

@@ -1,0 +1,19 @@
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def _unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(Path(__file__).with_name("samples") / "release-0.1.0.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture
+def first_release(_unpacked, tmp_path, monkeypatch):
+    """In a folder of runs and reports that release 0.1.0 wrote with seed 1. They are never made again."""
+    monkeypatch.chdir(shutil.copytree(_unpacked, tmp_path / "work"))
