@@ -34,17 +34,18 @@ def test_a_missing_function_is_an_error_and_no_crash():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_child_forked_while_another_thread_compiles_can_compile(monkeypatch):
-    inside, optimised = threading.Event(), machine.optimised
+def test_a_child_forked_while_another_thread_compiles_can_compile(request):
+    inside = threading.Event()
 
-    def slowly(text, target):
+    def linger():
         if not inside.is_set():
-            with llvm.ffi.lib._lock:
-                inside.set()
-                time.sleep(0.3)
-        return optimised(text, target)
+            inside.set()
+            time.sleep(0.3)
 
-    monkeypatch.setattr(machine, "optimised", slowly)
+    callbacks = linger, lambda: None  # llvmlite calls them while it holds its lock
+    gc.collect()
+    llvm.ffi.register_lock_callback(*callbacks)
+    request.addfinalizer(lambda: llvm.ffi.unregister_lock_callback(*callbacks))
     thread = threading.Thread(target=compiled_seven)
     thread.start()
     inside.wait()
