@@ -14,7 +14,7 @@ UV = shutil.which("uv") or sys.exit("uv is not on the path; run this through boo
 os.environ.setdefault("UV_SYSTEM_CERTS", "true")
 
 LOCK = "pip compile pyproject.toml --universal --all-extras --group dev --python-version 3.11"
-LOCK += " --no-header --no-annotate --quiet -o"
+LOCK += " --no-python-downloads --no-header --no-annotate --quiet -o"
 MAIN_JOB = "compare hearts agram --games 5 --seed 1 --json --out report"
 
 
@@ -33,7 +33,8 @@ def check_intel_mac(scratch):
     """Libraries are giving up its wheels, and bootstrap.py cannot build them."""
     wanted = "pyproject.toml --all-extras --group dev --constraints requirements.lock --only-binary :all:"
     target = "--python-platform x86_64-apple-darwin --python-version 3.13"
-    uv("pip", "compile", *wanted.split(), *target.split(), "--quiet", "-o", scratch / "intel-mac.txt")
+    quietly = "--no-python-downloads", "--quiet", "-o", scratch / "intel-mac.txt"  # any Python can resolve
+    uv("pip", "compile", *wanted.split(), *target.split(), *quietly)
 
 
 def check_contents(wheel):
