@@ -6,6 +6,7 @@ import re
 import pytest
 from docs.pages import blocks, page
 
+from cardsim._extras import EXTRAS
 from cardsim.adapters import actions, openspiel
 from cardsim.engine import view
 from cardsim.runs import referee
@@ -39,4 +40,6 @@ def test_the_figures():
         f"up to {view._SAMPLE_ATTEMPTS} worlds",
         f"first {referee.TIMEOUTS_FROM_THE_START} games, or later in {referee.TIMEOUTS_IN_A_ROW} in a row",
     ]
+    floors = [one.split(">=")[1] for one in EXTRAS["pettingzoo"] + EXTRAS["openspiel"] if ">=" in one]
+    figures.append("Gymnasium from {}, PettingZoo from {} and OpenSpiel from {}.".format(*floors))
     assert [figure for figure in figures if figure not in text] == []

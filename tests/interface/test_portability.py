@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from packaging.requirements import Requirement
 
 from cardsim import StorageError, _extras
 from cardsim.compiler import cache
@@ -39,6 +40,16 @@ def test_the_dependencies_are_those_that_are_imported():
     }
     wanted = [*DECLARED["dependencies"], *(one for extra in _extras.EXTRAS.values() for one in extra)]
     assert imported == {re.match(r"[\w-]+", one)[0] for one in wanted}
+
+
+@pytest.mark.parametrize(
+    ("name", "version"),
+    [("gymnasium", "1.2.2"), ("pandas", "2.3.3"), ("llvmlite", "0.45.1")],
+    ids=["RLlib", "Tianshou", "Intel Macs"],
+)
+def test_the_newest_version_that_others_can_use_is_allowed(name, version):
+    wanted = map(Requirement, DECLARED["dependencies"] + DECLARED["optional-dependencies"]["pettingzoo"])
+    assert {one.specifier.contains(version) for one in wanted if one.name == name} == {True}
 
 
 def test_text_files_name_their_encoding():
