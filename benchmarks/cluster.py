@@ -26,7 +26,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     import psutil
 
     game, tasks = load("hearts"), bench.size(1000, 100)
-    jobs = [Job(Plan("hearts", game, seated(game, "random"), tasks, 1), Totals.of, add)]
+    jobs = [Job(Plan("hearts", game, seated(game, "random"), tasks, 1), Totals.digest(game), add)]
     folder = bench.scratch / "cluster"
     folder.mkdir()
     with closing(Loopback(folder)) as cluster, connected(cluster.address) as client:

@@ -71,12 +71,12 @@ def _show_summary(result: Balance) -> None:
     tried = entries(result)
     show(f"Pick: {tried[0].label}, of {counted(len(tried), 'setting')} tried among {result.space:,}\n")
     show_table([("On fresh deals", "as it stands", "pick", "95% interval", ""), *confirmed(result)], labels=1)
-    rows = [["In the search", "", *result.shown, "games"]]
+    stopped = any(entry.stopped for entry in tried if not entry.flaw)
+    rows = [["In the search", "", *result.shown, "games", *["did not end"] * stopped]]
     for place, entry in enumerate(tried):
         if not entry.flaw and (place < MOST_SHOWN or entry.standing):
-            rows.append(
-                [entry.label, entry.standing, *(value for value, _ in entry.cells), f"{entry.games:,}"]
-            )
+            counts = [f"{entry.games:,}", *[f"{entry.stopped:,}"] * stopped]
+            rows.append([entry.label, entry.standing, *(value for value, _ in entry.cells), *counts])
     show()
     show_table(rows, labels=2)
     if flawed := [entry for entry in tried if entry.flaw]:

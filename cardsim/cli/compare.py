@@ -13,6 +13,7 @@ from cardsim.cli.workbench import show_sweep
 
 if TYPE_CHECKING:
     from cardsim.studies.comparison import Comparison
+    from cardsim.studies.profile import Profile
 
 CONVENTION_HELP = "How the measures are computed: `blog` follows The Shape of Card Games."
 BASELINE_HELP = "Hold the games against this one, on the same deals, and say which differences are real."
@@ -73,18 +74,24 @@ def _show_summary(comparison: Comparison) -> None:
     names = [measure.name for measure in MEASURES]
     names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
     form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
-    rows = [["game", "seats", *(name.replace("_", " ") for name in names)]]
+    stopped = any(game.tally.stops for game in comparison.games)
+    rows = [["game", "seats", *(name.replace("_", " ") for name in names), *["did not end"] * stopped]]
     notes = []
     for game in comparison.games:
         values = [game.value_of(name) for name in names]
-        rows.append([game.label, str(game.seats), *(figure(value.value, form) for value in values)])
+        tally, cells = game.tally, [figure(value.value, form) for value in values]
+        rows.append([game.label, str(game.seats), *cells, *[f"{tally.games - tally.finished:,}"] * stopped])
         spans = [
             f"{figure(v.low, form)}..{figure(v.high, form)}" if v.low is not None else "" for v in values
         ]
         if any(spans):
-            rows.append(["", "", *spans])
+            rows.append(["", "", *spans, *[f"of {tally.games:,}"] * stopped])
         reasons = dict.fromkeys(value.reason for value in values if value.value is None)
         notes += [f"n/a for {game.label}: {reason}" for reason in reasons]
+        if game.is_by_score and game.further["score"].value is not None:
+            notes.append(_by_score(game))
+    if stopped:
+        notes.append("The intervals cover every way in which the games that did not end could have ended.")
     show_table(rows, labels=1)
     show(
         f"\nBelow each value is its 95% interval. {counted(comparison.count, 'game')} an experiment, "
@@ -93,3 +100,11 @@ def _show_summary(comparison: Comparison) -> None:
     )
     for note in notes:
         show(note)
+
+
+def _by_score(game: Profile) -> str:
+    def play(prefix: str) -> str:
+        score, won = (game.further[prefix + name].value for name in ("score", "win_rate"))
+        return f"scores {figure(score)}" + ("" if won is None else f" and wins {won:.1%}")
+
+    return f"{game.label} has one side: thinking play {play('')}; random play {play('random_')}."

@@ -69,10 +69,11 @@ def _show_summary(found: Handicap) -> None:
         f"{plan.game.name}: {terms.players[0]} in {terms.seating} against {terms.players[1]}, "
         f"{counted(plan.games, 'game')} a value, seed {plan.seed}\n"
     )
-    rows = [["deals", terms.setting, "win share", "95% interval", "ratio"]]
+    stopped = any(row["unfinished"] for row in found.rows)
+    rows = [["deals", terms.setting, "win share", "95% interval", "ratio", *["did not end"] * stopped]]
     for row in found.rows:
         share, low, high = (figure(row[key], ".1%") for key in ("win_share", "low", "high"))
         rest = [f"{low}..{high}", odds(row["ratio"])] if row["finished"] else ["", ""]
-        rows.append([row["stage"], str(row["value"]), share, *rest])
+        rows.append([row["stage"], str(row["value"]), share, *rest, *[f"{row['unfinished']:,}"] * stopped])
     show_table(rows, labels=1)
     show(f"\n{found.summary}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import sqrt
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
@@ -13,6 +12,7 @@ from cardsim.cli.running import conclude, playing
 from cardsim.language.errors import UsageError
 
 if TYPE_CHECKING:
+    from cardsim.engine import Game
     from cardsim.runs.outcome import Outcome
     from cardsim.runs.plan import Plan
     from cardsim.studies.totals import Totals
@@ -89,14 +89,35 @@ def _show_summary(outcome: Outcome[Totals]) -> None:
     show(f"Decisions a game:   {figure(totals.decisions.mean)} (sd {figure(totals.decisions.sd)})")
     show(f"Options a decision: {figure(totals.options.mean)} (sd {figure(totals.options.sd)})")
     show()
-    rows = [["seat", "player", "win share", "std. error", "mean score", "sd"]]
-    for seat, player in enumerate(plan.players):
-        share, score = totals.win_share(seat), totals.score(seat)
-        error = None if share.sd is None else share.sd / sqrt(share.count)
-        shares = [figure(share.mean, ".1%"), figure(error, ".1%")]
-        rows.append([str(seat), player.name, *shares, figure(score.mean), figure(score.sd)])
-    show_table(rows, labels=2)
-    show(f"\nThe {'highest' if plan.game.rules.higher_wins else 'lowest'} score wins; a shared win is split.")
+    game, shares = plan.game, totals.win_shares
+    has_teams, has_wins = 1 < len(shares) < game.seats, shares[0].value is not None
+    wins = ["win share" if len(shares) > 1 else "won", "95% interval"] * has_wins
+    rows = [["seat", *["side"] * has_teams, "player", *wins, "mean score", "sd"]]
+    for seat, (player, side) in enumerate(zip(plan.players, game.sides, strict=True)):
+        share, score = shares[side], totals.score(seat)
+        wins = [
+            figure(share.value, ".1%"),
+            f"{figure(share.low, '.1%')}..{figure(share.high, '.1%')}",
+        ] * has_wins
+        rows.append(
+            [str(seat), *[str(side)] * has_teams, player.name, *wins, figure(score.mean), figure(score.sd)]
+        )
+    show_table(rows, labels=2 + has_teams)
+    show(f"\n{_what_wins(game)}")
+    if stopped := tally.games - tally.finished:
+        cover = " The intervals cover every way in which those could have ended." * has_wins
+        show(f"These figures leave out the {counted(stopped, 'game')} that did not end.{cover}")
+
+
+def _what_wins(game: Game) -> str:
+    sides, high = max(game.sides) + 1, game.higher_wins
+    if sides > 1:
+        partners = " Partners win together." * (sides < game.seats)
+        return f"The {'highest' if high else 'lowest'} score wins; a shared win is split.{partners}"
+    if game.winning_score is None:
+        return f"There is one side, and a {'higher' if high else 'lower'} score is better."
+    beyond = "more" if high else "less"
+    return f"There is one side, and it wins with a score of {game.winning_score} or {beyond}."
 
 
 def _show_game(plan: Plan, number: int, as_json: bool) -> None:

@@ -51,6 +51,9 @@ def show_sweep(result: Sweep) -> None:
     rows = [["", *(variant.label for variant in result.variants)]]
     for quantity, cells in cards(result):
         rows.append([quantity.title, *(cell.value + marks.get(cell.verdict, "").ljust(1) for cell in cells)])
+    if any(game.tally.stops for game in result.games):
+        tallies = [game.tally for game in result.games]
+        rows.append(["Did not end", *(f"{one.games - one.finished:,} of {one.games:,} " for one in tallies)])
     show_table(rows, labels=1)
     show(f"\n* A real change from the baseline, {result.variants[result.baseline].label}.")
     show_changes(result)
@@ -59,8 +62,8 @@ def show_sweep(result: Sweep) -> None:
 def show_changes(result: Sweep) -> None:
     from cardsim.report.workbench.changes import by_variant
 
-    for label, real, others in by_variant(result):
-        show(f"\n{label}" if real else f"\n{label}: no change stands clear of the noise")
+    for label, real, others, summary in by_variant(result):
+        show(f"\n{label}" if real else f"\n{label}: {summary}")
         for row in real:
             change = f"{row.change}; {row.interval}" if row.interval else f"{row.change} in every game"
             way = "up" if row.rises else "down"

@@ -19,22 +19,22 @@ MEASURES = (
         "Order",
         "Does skill win?",
         "How much more often one thinking player wins against random players than luck would give.",
-        "0 is no better than an even share of the wins, and 1 is winning every game alone. "
-        "Where first place is always shared, even perfect play stays well under 1.",
+        "0 is no better than an even share of the wins, and 1 is winning every game outright. Partners win "
+        "as one side. A game with one side is held against how often random play wins it.",
     ),
     Measure(
         "skill_gain",
         "Skill gain",
         "Does skill place higher?",
         "How far that thinking player climbs from a random player's average place toward first.",
-        "0 is no better than random play, and 1 is always first. Trust it over Order when games "
-        "have partners, ties or a single loser.",
+        "0 is no better than random play, and 1 is always first. It says more than Order where games "
+        "have ties or a single loser. With one side, 1 is always outscoring random play.",
     ),
     Measure(
         "fairness",
         "Fairness",
         "Are the seats equal?",
-        "How close the seats come to an even share of the wins when everyone plays at random.",
+        "How close the seats, or teams, come to an even share of the wins when everyone plays at random.",
         "1 is even, and 0 means that a seat never wins or always does. Chance can only pull a fair game "
         "down, so an interval that reaches 1 shows no sign of bias.",
     ),
@@ -60,7 +60,7 @@ MEASURES = (
         "Do winners come from behind?",
         "How far behind the eventual winner seemed to be, at the moments when they were behind.",
         "0 means that the winner never trailed; higher values mean deeper comebacks. "
-        "It rises with the number of players.",
+        "It rises with the number of sides.",
     ),
     Measure(
         "security",
@@ -101,7 +101,7 @@ FURTHER = (
         "Decision spread",
         "The gap in expected score between the best and worst option, against the largest gap seen.",
     ),
-    Further("completion", "Completion", "Games that end with one player or team in first place.", "share"),
+    Further("completion", "Completion", "Games that end with one side in first place.", "share"),
     Further("drawishness", "Drawishness", "Games that end with first place shared by opponents.", "share"),
     Further("timeouts", "Time-outs", "Games that reach a limit before their end.", "share"),
     Further("duration", "Duration", "Decisions in a game, forced ones included.", "amount"),
@@ -127,4 +127,15 @@ FURTHER = (
         "Skill trace",
         "Whether twice the thought keeps paying as everyone thinks harder, from 0 (never) to 1.",
     ),
+)
+
+# Only a game with one side has these.
+BY_SCORE = (
+    Further("score", "Score", "The average score when every seat thinks.", "amount"),
+    Further("score_sd", "Score: variation", "The standard deviation of that score.", "amount"),
+    Further(
+        "random_score", "Score in random play", "The average score when every seat plays at random.", "amount"
+    ),
+    Further("win_rate", "Games won", "Games that are won when every seat thinks.", "share"),
+    Further("random_win_rate", "Games won in random play", "Games that random players win.", "share"),
 )

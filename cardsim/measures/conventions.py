@@ -15,11 +15,16 @@ class Convention:
     every_seat: (
         bool  # the lone skilled player rotates and Fairness is the worst seat's; else seat 0 stands for all
     )
+    by_sides: bool  # seats that share their score are ranked as one
     split_wins: bool  # a first place shared by k players counts 1/k for each, rather than 1
     every_winner: bool  # Drama and Security average over the winners, rather than follow the lowest seat
     level_is_behind: (
         tuple[int, ...] | None
     )  # player counts at which a point on the threshold is below; None: all
+
+    def sides(self, sides: tuple[int, ...]) -> tuple[int, ...]:
+        """What is ranked, given the side of each seat."""
+        return sides if self.by_sides else tuple(range(len(sides)))
 
     def counts_level_as_behind(self, seats: int) -> bool:
         return self.level_is_behind is None or seats in self.level_is_behind
@@ -30,6 +35,7 @@ DEFAULT = Convention(
     player="mc:memory=seen",
     random_factor=100,
     every_seat=True,
+    by_sides=True,
     split_wins=True,
     every_winner=True,
     level_is_behind=None,
@@ -40,6 +46,7 @@ BLOG = Convention(
     player="mc:memory=none",
     random_factor=1,
     every_seat=False,
+    by_sides=False,
     split_wins=False,
     every_winner=False,
     # The blog's estimates passed through text with 15 digits, which put 5/6 just below itself.

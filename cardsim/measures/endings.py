@@ -2,46 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from operator import add
 
 import numpy as np
 
 from cardsim.language.limits import Cause
-from cardsim.measures.finished import finished, game_rows
+from cardsim.measures.finished import finished, game_rows, unknown_games
 from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Mean, Value, share_interval
+from cardsim.measures.wins import NONE_FINISHED
 from cardsim.records.batch import Batch
-
-Teams = Sequence[Sequence[int]]
 
 _LIMITS = [cause for cause in Cause if cause.is_limit]
 
 
 @dataclass(frozen=True)
 class Endings:
-    """Games that met a fault are not among these."""
-
-    won: int  # by one player or one team
+    won: int  # by one side
     drawn: int  # first place was shared by opposing sides
     timed_out: int  # at any limit
+    failed: int = 0  # these could have ended in any of those ways
 
     @classmethod
-    def of(cls, batch: Batch, teams: Teams | None = None) -> Endings:
-        """Without `teams`, each seat plays for itself."""
+    def of(cls, batch: Batch) -> Endings:
         first = finished(batch).games.ranks.T == 1
-        sides = first if teams is None else np.array([first[list(team)].any(axis=0) for team in teams])
-        drawn = int(np.count_nonzero(sides.sum(axis=0) > 1))
-        return cls(first.shape[1] - drawn, drawn, int(np.isin(batch.games.cause, _LIMITS).sum()))
+        drawn = int(np.count_nonzero(first.sum(axis=0) > 1))
+        timed_out = int(np.isin(batch.games.cause, _LIMITS).sum())
+        return cls(
+            first.shape[1] - drawn, drawn, timed_out, len(batch.games.game) - first.shape[1] - timed_out
+        )
 
     def __add__(self, other: Endings) -> Endings:
-        return Endings(self.won + other.won, self.drawn + other.drawn, self.timed_out + other.timed_out)
+        return Endings(*map(add, astuple(self), astuple(other)))
 
-    def share(self, count: int) -> Value:
+    def share(self, count: int, doubtful: int = 0) -> Value:
+        """`doubtful` of the other games might belong with these."""
         games = self.won + self.drawn + self.timed_out
         if not games:
-            return Value(reason="every game failed")
-        return Value.of(count / games, share_interval(count, count, games))
+            return Value(reason=NONE_FINISHED)
+        bounds = share_interval(count, count, games - doubtful, unknown=self.failed + doubtful)
+        return Value.of(count / games, bounds)
+
+    def drawishness(self) -> Value:
+        return self.share(self.drawn, self.timed_out)
 
 
 @dataclass(frozen=True)
@@ -54,13 +58,13 @@ class Duration:
 
     @classmethod
     def of(cls, batch: Batch) -> Duration:
-        batch = finished(batch)
+        batch, unknown = finished(batch), unknown_games(batch)
         games = batch.games
         forced = np.bincount(game_rows(batch)[batch.decisions.options == 1], minlength=len(games.game))
         return cls(
             Histogram.of(games.decisions),
             Histogram.of(games.decisions - forced),
-            Mean.of(games.deal, forced, games.decisions),
+            Mean.of(games.deal, forced, games.decisions).lacking(unknown, 0, 1),
         )
 
     def __add__(self, other: Duration) -> Duration:

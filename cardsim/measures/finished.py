@@ -1,4 +1,4 @@
-"""The part of a batch that may be scored."""
+"""The part of a batch that may be scored, and the part that may not."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.measures.intervals import Floats, Unknown
 from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
 
 Columns = TypeVar("Columns", GameColumns, DecisionColumns, EstimateColumns)
@@ -23,6 +24,15 @@ def finished(batch: Batch) -> Batch:
     estimates = np.repeat(decisions[estimated], batch.decisions.options[estimated])
     return Batch(
         _rows(batch.games, games), _rows(batch.decisions, decisions), _rows(batch.estimates, estimates)
+    )
+
+
+def unknown_games(batch: Batch, weights: Floats | None = None) -> Unknown:
+    """The games that `finished` leaves out, for a mean to allow for. `weights` has one for every game."""
+    games = batch.games
+    rows = np.flatnonzero(games.cause)
+    return Unknown.of(
+        games.deal[rows], len(games.game) - len(rows), None if weights is None else weights[rows]
     )
 
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import sqrt
+from math import inf, isfinite, sqrt
 from statistics import NormalDist
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Bounds = tuple[float, float] | None
+T = TypeVar("T")
 
 ALPHA = 0.05
 RESAMPLES = 2000
@@ -25,7 +28,10 @@ _DECIMALS = 9
 
 @dataclass(frozen=True)
 class Value:
-    """A measure with its 95% interval, or the reason why it is undefined. One game gives no interval."""
+    """A measure with its 95% interval, or the reason why it is undefined.
+
+    One game gives no interval, and nor does an unbounded measure of games that did not all finish.
+    """
 
     value: float | None = None
     low: float | None = None
@@ -33,7 +39,7 @@ class Value:
     reason: str | None = None
 
     @classmethod
-    def of(cls, value: float, bounds: tuple[float, float] | None) -> Value:
+    def of(cls, value: float, bounds: Bounds) -> Value:
         if bounds is None:
             return cls(_tidy(value))
         return cls(_tidy(value), _tidy(min(value, *bounds)), _tidy(max(value, *bounds)))
@@ -43,19 +49,39 @@ class Value:
 
 
 @dataclass(frozen=True)
+class Unknown:
+    """The games that a mean lacks because they did not finish, and the values that each could have given."""
+
+    finished: int
+    groups: Floats  # the games that did not, in each group; a single 0 if there are none
+    low: float = -inf
+    high: float = inf
+
+    @classmethod
+    def of(cls, deals: NDArray[np.int64], finished: int, weights: Floats | None = None) -> Unknown:
+        """From the deals of the games that did not finish."""
+        if not len(deals):
+            return cls(finished, np.zeros(1))
+        return cls(finished, np.bincount(deals % GROUPS, _on_grid(weights), GROUPS).astype(np.float64))
+
+    def __add__(self, other: Unknown) -> Unknown:
+        return replace(self, finished=self.finished + other.finished, groups=self.groups + other.groups)
+
+
+@dataclass(frozen=True)
 class Mean:
     """A total over a count, both kept for each group of whole games so that games can be resampled."""
 
     groups: NDArray[np.int16]  # those that hold anything, ascending
     totals: Floats
     counts: Floats
+    unknown: Unknown | None = None
 
     @classmethod
     def of(cls, deals: NDArray[np.int64], totals: NDArray[Any], counts: NDArray[Any] | None = None) -> Mean:
         """From a total for each game, and the number of things it sums: one, unless `counts` is given."""
-        if totals.dtype.kind == "f":
-            totals = np.rint(totals / _GRID) * _GRID
-        return cls._pooled(deals - deals // GROUPS * GROUPS, totals, counts)  # NumPy's % is slower
+        groups = deals - deals // GROUPS * GROUPS  # NumPy's % is slower
+        return cls._pooled(groups, _on_grid(totals), _on_grid(counts))
 
     @classmethod
     def _pooled(cls, groups: NDArray[Any], totals: NDArray[Any], counts: NDArray[Any] | None) -> Mean:
@@ -65,15 +91,46 @@ class Mean:
         return cls(used.astype(np.int16), sums[used].astype(np.float64), sizes[used].astype(np.float64))
 
     def __add__(self, other: Mean) -> Mean:
-        return self._pooled(
+        pooled = self._pooled(
             np.concatenate([self.groups, other.groups]),
             np.concatenate([self.totals, other.totals]),
             np.concatenate([self.counts, other.counts]),
         )
+        if self.unknown and other.unknown:
+            return replace(pooled, unknown=self.unknown + other.unknown)
+        return replace(pooled, unknown=self.unknown or other.unknown)
+
+    def lacking(self, unknown: Unknown, low: float = -inf, high: float = inf) -> Mean:
+        """The same mean, knowing that it lacks some games whose values would lie from `low` to `high`."""
+        return replace(self, unknown=replace(unknown, low=low, high=high))
+
+    def scaled(self, factor: float, offset: float = 0.0) -> Mean:
+        mean = replace(self, totals=factor * self.totals + offset * self.counts)
+        if unknown := self.unknown:
+            return mean.lacking(
+                unknown, *sorted(factor * end + offset for end in (unknown.low, unknown.high))
+            )
+        return mean
+
+    def ends(self) -> tuple[Mean, Mean] | None:
+        """The lowest and the highest that the mean of all the games could be; None if there is no bound."""
+        unknown = self.unknown
+        if unknown is None or not unknown.groups.any():
+            return self, self
+        if not (isfinite(unknown.low) and isfinite(unknown.high)):
+            return None
+        groups = np.flatnonzero(unknown.groups)
+        # In a mean over decisions, an unfinished game weighs as much as an average one.
+        counts = unknown.groups[groups] * max(self.count / max(unknown.finished, 1), 1)
+        known = replace(self, unknown=None)
+        low, high = (
+            known + self._pooled(groups, end * counts, counts) for end in (unknown.low, unknown.high)
+        )
+        return low, high
 
     @property
     def count(self) -> int:
-        return int(self.counts.sum())
+        return round(float(self.counts.sum()))
 
     @property
     def value(self) -> float:
@@ -91,10 +148,23 @@ class Mean:
     def estimate(self, if_empty: str) -> Value:
         if not self.count:
             return Value(reason=if_empty)
-        return Value.of(self.value, percentiles(self.resampled(), len(self.groups)))
+        return Value.of(self.value, covering(self.ends(), Mean.bounds))
+
+    def bounds(self) -> Bounds:
+        """The 95% interval of the games that it holds."""
+        return percentiles(self.resampled(), len(self.groups))
 
 
-def percentiles(resampled: Floats, groups: int) -> tuple[float, float] | None:
+def covering(ends: tuple[T, T] | None, bounds_of: Callable[[T], Bounds]) -> Bounds:
+    """From the low end of the lowest case's interval to the high end of the highest's."""
+    if ends is None:
+        return None
+    lowest = bounds_of(ends[0])
+    highest = lowest if ends[1] is ends[0] else bounds_of(ends[1])
+    return lowest and highest and (lowest[0], highest[1])
+
+
+def percentiles(resampled: Floats, groups: int) -> Bounds:
     """The 95% interval from bootstrap samples of so many groups."""
     if groups < 2:
         return None
@@ -108,11 +178,18 @@ def percentiles(resampled: Floats, groups: int) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
-def share_interval(total: float, squares: float, games: int, among: int = 1) -> tuple[float, float]:
+def share_interval(
+    total: float, squares: float, games: int, among: int = 1, unknown: int = 0
+) -> tuple[float, float]:
     """An interval for the mean of shares between 0 and 1, which holds for `among` such means at once.
 
-    It is Agresti and Coull's, with the observed variance so that split wins narrow it.
+    It is Agresti and Coull's, with the observed variance so that split wins narrow it. It covers
+    any shares that `unknown` further games could have had.
     """
+    if unknown:
+        every = games + unknown
+        highest = share_interval(total + unknown, squares + unknown, every, among)
+        return share_interval(total, squares, every, among)[0], highest[1]
     z = NormalDist().inv_cdf(1 - ALPHA / (2 * among))
     padded = games + z * z
     centre = (total + z * z / 2) / padded
@@ -129,6 +206,10 @@ def _weights(groups: int) -> Floats:
     for sample in weights:
         sample[:] = np.bincount(rng.integers(groups, size=groups), minlength=groups)
     return weights
+
+
+def _on_grid(numbers: Any) -> Any:
+    return numbers if numbers is None or numbers.dtype.kind != "f" else np.rint(numbers / _GRID) * _GRID
 
 
 def _tidy(number: float) -> float:

@@ -1,17 +1,17 @@
-"""Measures of the players' estimates: lead histories, Drama, Security, the trend, and Spread."""
+"""Measures of the players' estimates: lead histories, Drama, Security and the trend."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from math import sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished, game_rows
-from cardsim.measures.intervals import Floats, Mean
-from cardsim.measures.stakes import Weighed
+from cardsim.measures.intervals import Floats
 from cardsim.measures.wins import scaled_rank
 from cardsim.records.batch import Batch
 
@@ -22,6 +22,11 @@ _TREND_UNIT = 2**24  # mean ranks are summed as integer multiples of 1 over this
 def threshold(seats: int) -> float:
     """The scaled rank midway between first and second place."""
     return 1 - 1 / (2 * (seats - 1))
+
+
+def deepest_drama(seats: int) -> float:
+    """That of a winner who always seemed sure to come last."""
+    return sqrt(threshold(seats))
 
 
 class History(NamedTuple):
@@ -40,7 +45,7 @@ class Leads:
     ranks: NDArray[np.int16]  # games by seats
     lengths: NDArray[np.intp]  # points in each game
     rollouts: NDArray[np.int32]  # for each point, those of the chosen option
-    rank_sums: NDArray[np.int32]  # points by seats
+    rank_sums: NDArray[Any]  # points by seats
 
     @classmethod
     def of(cls, batch: Batch) -> Leads:
@@ -91,10 +96,10 @@ def drama_and_security_by_game(leads: Leads, convention: Convention) -> tuple[Fl
     lengths = leads.lengths[rows]
     firsts = np.cumsum(lengths) - lengths
     points = np.arange(lengths.sum()) + np.repeat(leads.starts[rows] - firsts, lengths)
-    sums = leads.rank_sums.ravel()[points * leads.seats + np.repeat(seats, lengths)].astype(np.int64)
+    sums = leads.rank_sums.ravel()[points * leads.seats + np.repeat(seats, lengths)].astype(np.float64)
     rollouts = leads.rollouts[points].astype(np.int64)
 
-    # The threshold is a mean rank of 3/2, so whole numbers decide on which side a point lies.
+    # The threshold is a mean rank of 3/2, so exact sums decide on which side a point lies.
     excess = 2 * sums - 3 * rollouts
     below = np.flatnonzero(excess >= 0 if convention.counts_level_as_behind(leads.seats) else excess > 0)
     roots = np.sqrt(excess[below] / (2 * rollouts[below] * (leads.seats - 1)))
@@ -147,8 +152,3 @@ class Trend:
         mean_ranks = self.sums / (self.games * (TREND_POINTS - 1) * _TREND_UNIT)
         curves: Floats = scaled_rank(mean_ranks, self.sums.shape[1])
         return curves
-
-
-def spread(batch: Batch) -> Mean:
-    """At each estimated decision, the mover's best option less its worst, in mean scaled rank."""
-    return Weighed.of(batch).spread()

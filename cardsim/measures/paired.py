@@ -6,7 +6,8 @@ not reach far enough into the tails for a hundred comparisons.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any, Literal
 
@@ -30,6 +31,9 @@ class Reading:
     pieces: Floats
     pulls: Floats  # pieces by groups
     deals: int  # the groups that it rests on
+    # If some games did not finish, the lowest and the highest that it could be. An unbounded one has none.
+    extremes: tuple[Reading, Reading] | None = None
+    is_bounded: bool = True
 
     @classmethod
     def of(cls, mean: Mean) -> Reading:
@@ -37,38 +41,75 @@ class Reading:
         deals, pulls = len(mean.groups), np.zeros((1, GROUPS))
         residuals = (mean.totals - mean.value * mean.counts) / mean.counts.sum()
         pulls[0, mean.groups] = residuals * sqrt(deals / max(deals - 1, 1))
-        return cls(np.array([mean.value]), pulls, deals)
+        ends = mean.ends()
+        extremes = None if ends is None or ends[0] is mean else (cls.of(ends[0]), cls.of(ends[1]))
+        return cls(np.array([mean.value]), pulls, deals, extremes, ends is not None)
 
     @classmethod
     def lowest(cls, readings: list[Reading]) -> Reading:
-        return cls(
+        lowest = cls(
             np.concatenate([reading.pieces for reading in readings]),
             np.concatenate([reading.pulls for reading in readings]),
             min(reading.deals for reading in readings),
+            is_bounded=all(reading.is_bounded for reading in readings),
         )
+        if not any(reading.extremes for reading in readings):
+            return lowest
+        lows, highs = [one.low for one in readings], [one.high for one in readings]
+        return replace(lowest, extremes=(cls.lowest(lows), cls.lowest(highs)))
 
     @property
     def value(self) -> float:
         return float(self.pieces.min())
 
+    @property
+    def low(self) -> Reading:
+        return self.extremes[0] if self.extremes else self
+
+    @property
+    def high(self) -> Reading:
+        return self.extremes[1] if self.extremes else self
+
     def scaled(self, factor: float, offset: float = 0.0) -> Reading:
-        """For a smooth measure, as is `over`."""
-        return Reading(factor * self.pieces + offset, factor * self.pulls, self.deals)
+        """For a smooth measure, as are `over` and `less`."""
+        scaled = replace(self, pieces=factor * self.pieces + offset, pulls=factor * self.pulls)
+        if not self.extremes:
+            return scaled
+        low, high = (end.scaled(factor, offset) for end in self.extremes)
+        return replace(scaled, extremes=(low, high) if factor > 0 else (high, low))
 
     def over(self, divisor: Reading) -> Reading:
+        """Neither may be negative."""
         ratio = self.pieces / divisor.value
-        pulls = (self.pulls - ratio * divisor.pulls) / divisor.value
-        return Reading(ratio, pulls, min(self.deals, divisor.deals))
+        return self._with(divisor, ratio, (self.pulls - ratio * divisor.pulls) / divisor.value, Reading.over)
+
+    def less(self, other: Reading) -> Reading:
+        return self._with(other, self.pieces - other.pieces, self.pulls - other.pulls, Reading.less)
 
     def estimate(self) -> Value:
         """With its own 95% interval."""
         nothing = Reading(np.zeros(1), np.zeros((1, GROUPS)), self.deals)
-        return Value.of(self.value, _bounds(nothing, self, 1, 0.0) if self.deals > 1 else None)
+        has_bounds = self.deals > 1 and self.is_bounded
+        return Value.of(self.value, _covering(nothing, self, 1, 0.0) if has_bounds else None)
+
+    def _with(
+        self, other: Reading, pieces: Floats, pulls: Floats, join: Callable[[Reading, Reading], Reading]
+    ) -> Reading:
+        """The result of a `join` that rises with this reading and falls with the other."""
+        extremes = None
+        if self.extremes or other.extremes:
+            extremes = join(self.low, other.high), join(self.high, other.low)
+        return Reading(
+            pieces, pulls, min(self.deals, other.deals), extremes, self.is_bounded and other.is_bounded
+        )
 
 
 @dataclass(frozen=True)
 class Difference:
-    """A change in a measure. `noise` means that the change may be none at all, not that it is none."""
+    """A change in a measure. `noise` means that the change may be none at all, not that it is none.
+
+    It is `unknown` if too few games finished, or if the answer turns on those that did not.
+    """
 
     change: Value
     verdict: Verdict
@@ -81,13 +122,27 @@ class Difference:
 def difference(before: Reading, after: Reading, among: int = 1, least_error: float = 0.0) -> Difference:
     """`after` less `before`. The intervals of `among` such differences all hold at once, 19 times in 20."""
     change = after.value - before.value
-    if min(before.deals, after.deals) < FEWEST_DEALS:
+    if min(before.deals, after.deals) < FEWEST_DEALS or not (before.is_bounded and after.is_bounded):
         return Difference(Value.of(change, None), "unknown")
-    low, high = _bounds(before, after, among, least_error)
+    low, high = _covering(before, after, among, least_error)
     if max(abs(low), abs(high)) < _ROUNDING:
         return Difference(Value.of(0, (0, 0)), "same")
-    real = low > _ROUNDING or high < -_ROUNDING
-    return Difference(Value.of(change, (low, high)), "real" if real else "noise")
+    found = Value.of(change, (low, high))
+    if low > _ROUNDING or high < -_ROUNDING:
+        return Difference(found, "real")
+    if before.extremes or after.extremes:
+        known_low, known_high = _bounds(before, after, among, least_error)
+        if not known_low <= 0 <= known_high or high - low > 2 * (known_high - known_low):
+            return Difference(found, "unknown")
+    return Difference(found, "noise")
+
+
+def _covering(before: Reading, after: Reading, among: int, least_error: float) -> tuple[float, float]:
+    """Bounds that hold however the unfinished games would have ended."""
+    lowest = _bounds(before.high, after.low, among, least_error)
+    if not (before.extremes or after.extremes):
+        return lowest
+    return lowest[0], _bounds(before.low, after.high, among, least_error)[1]
 
 
 def _bounds(before: Reading, after: Reading, among: int, least_error: float) -> tuple[float, float]:

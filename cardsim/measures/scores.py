@@ -11,7 +11,7 @@ import numpy as np
 from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished
 from cardsim.measures.histogram import Histogram, student
-from cardsim.measures.intervals import Value, share_interval
+from cardsim.measures.intervals import Value, covering, share_interval
 from cardsim.measures.wins import NONE_FINISHED
 from cardsim.records.batch import Batch
 
@@ -22,6 +22,7 @@ class SeatResults:
 
     scores: Histogram
     firsts: int  # shared ones count whole
+    unknown: int = 0  # further games, which did not finish
 
     @classmethod
     def of(cls, batch: Batch, convention: Convention) -> SeatResults:
@@ -30,12 +31,13 @@ class SeatResults:
         cells = np.arange(0, count * seats, seats)
         if convention.every_seat:
             cells += games.game - games.game // seats * seats  # NumPy's % is slower
-        return cls(
-            Histogram.of(games.scores.take(cells)), int(np.count_nonzero(games.ranks.take(cells) == 1))
-        )
+        firsts = int(np.count_nonzero(games.ranks.take(cells) == 1))
+        return cls(Histogram.of(games.scores.take(cells)), firsts, len(batch.games.game) - count)
 
     def __add__(self, other: SeatResults) -> SeatResults:
-        return SeatResults(self.scores + other.scores, self.firsts + other.firsts)
+        return SeatResults(
+            self.scores + other.scores, self.firsts + other.firsts, self.unknown + other.unknown
+        )
 
 
 class TTest(NamedTuple):
@@ -85,8 +87,16 @@ def win_gain(skilled: SeatResults, random: SeatResults) -> Value:
     """The difference in first-place rates. Its interval joins those of the two rates, as Newcombe does."""
     if not skilled.scores.count or not random.scores.count:
         return Value(reason=NONE_FINISHED)
-    (a, a_low, a_high), (b, b_low, b_high) = (
-        (side.firsts / side.scores.count, *share_interval(side.firsts, side.firsts, side.scores.count))
-        for side in (skilled, random)
-    )
-    return Value.of(a - b, (a - b - hypot(a - a_low, b_high - b), a - b + hypot(a_high - a, b - b_low)))
+
+    def gain(ours_won: bool) -> tuple[float, float]:
+        """If the unfinished games were all first places for the one, and none for the other."""
+        (a, a_low, a_high), (b, b_low, b_high) = _rate(skilled, ours_won), _rate(random, not ours_won)
+        return a - b - hypot(a - a_low, b_high - b), a - b + hypot(a_high - a, b - b_low)
+
+    difference = skilled.firsts / skilled.scores.count - random.firsts / random.scores.count
+    return Value.of(difference, covering((False, True), gain))
+
+
+def _rate(results: SeatResults, unknown_won: bool) -> tuple[float, float, float]:
+    firsts, games = results.firsts + results.unknown * unknown_won, results.scores.count + results.unknown
+    return firsts / games, *share_interval(firsts, firsts, games)

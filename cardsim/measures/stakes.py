@@ -1,20 +1,32 @@
-"""How far apart the options of a decision lie: clarity, and decision spread."""
+"""How far apart the options of a decision lie: Spread, clarity, and decision spread."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.measures.finished import finished, game_rows
-from cardsim.measures.intervals import Floats, Mean, Value
+from cardsim.measures.intervals import Floats, Mean, Unknown, Value
 from cardsim.records.batch import Batch
 
 NEAR_BEST = 0.75
+MOST_VARIANCE = 0.25  # of values from 0 to 1
 _ROUNDING = 1e-9  # keeps an option that lies exactly on the line from counting as above it
 _SCORE_UNIT = 10_000  # gaps are summed as integer multiples of 1 over this, to add up in any order
+
+
+class Budget(NamedTuple):
+    rollouts: int  # for each option
+    playouts: int  # for a whole decision instead, unless 0
+
+    def each(self, options: NDArray[Any]) -> NDArray[Any]:
+        """The rollouts that an option gets, at decisions with so many options."""
+        return (
+            np.maximum(self.playouts // options, 1) if self.playouts else np.full_like(options, self.rollouts)
+        )
 
 
 @dataclass(frozen=True)
@@ -31,7 +43,8 @@ class Weighed:
     seats: int
 
     @classmethod
-    def of(cls, batch: Batch) -> Weighed:
+    def of(cls, batch: Batch, budget: Budget | None = None) -> Weighed:
+        """Given the budget of the `mc` player whose estimates these are, a failed rollout is a last place."""
         batch = finished(batch)
         decisions, estimates, seats = batch.decisions, batch.estimates, batch.games.ranks.shape[1]
         rows, options, movers = game_rows(batch), decisions.options, decisions.mover
@@ -42,16 +55,18 @@ class Weighed:
         rank_sums = estimates.rank_sums.take(
             np.arange(0, len(rollouts) * seats, seats) + movers.repeat(options)
         )
+        tried = rollouts
+        if budget and batch.games.failed_rollouts.any():
+            tried = budget.each(options).repeat(options)
+            rank_sums = rank_sums + (tried - rollouts) * seats
+        ranks, scores = rank_sums / np.maximum(tried, 1), score_sums / np.maximum(rollouts, 1)
         if not rollouts.all():
             usable = rollouts > 0
             options = np.add.reduceat(usable.astype(np.int32), np.cumsum(options) - options)
             rows, options = rows[options > 0], options[options > 0]
-            rollouts, score_sums, rank_sums = rollouts[usable], score_sums[usable], rank_sums[usable]
+            ranks, scores = ranks[usable], scores[usable]
         firsts = np.cumsum(options) - options
-        games = batch.games
-        return cls(
-            games.game, games.deal, rows, options, firsts, rank_sums / rollouts, score_sums / rollouts, seats
-        )
+        return cls(batch.games.game, batch.games.deal, rows, options, firsts, ranks, scores, seats)
 
     def gaps(self, values: Floats) -> Floats:
         """For each decision, its highest value less its lowest."""
@@ -132,9 +147,15 @@ class DecisionSpread:
         """The interval takes the largest gap as given."""
         if self.gaps.count and not self.largest:
             return Value(reason="no option ever promised a different score from another")
-        return Mean(self.gaps.groups, self.gaps.totals, self.gaps.counts * max(self.largest, 1)).estimate(
-            if_empty
-        )
+        return self.in_units_of(self.largest_gap or 1).estimate(if_empty)
+
+    def lacking(self, unknown: Unknown) -> DecisionSpread:
+        return replace(self, gaps=self.gaps.lacking(unknown))
+
+    def in_units_of(self, points: float) -> Mean:
+        """The mean gap. In a game that did not finish, gaps could have been as large as the largest."""
+        mean = self.gaps.scaled(1 / (points * _SCORE_UNIT))
+        return mean.lacking(mean.unknown, 0, self.largest_gap / points) if mean.unknown else mean
 
     def curve(self) -> Floats:
         """The mean at each decision number. It needs a gap above 0."""

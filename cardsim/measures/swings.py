@@ -6,8 +6,9 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from cardsim.measures.intervals import Mean
+from cardsim.measures.intervals import Mean, Unknown
 from cardsim.measures.leads import Leads
+from cardsim.measures.stakes import MOST_VARIANCE
 from cardsim.measures.wins import scaled_rank
 
 
@@ -48,6 +49,12 @@ class Swings:
             Mean.of(deal[lost], scaled_rank(level[lost], leads.seats)),
             Mean.of(deal, unsteadiness / (leads.seats - 1) ** 2),
         )
+
+    def lacking(self, unknown: Unknown) -> Swings:
+        shares = (
+            mean.lacking(unknown, 0, 1) for mean in (self.lead_change, self.decisiveness, self.decisive_level)
+        )
+        return Swings(*shares, self.stability.lacking(unknown, 0, MOST_VARIANCE))  # type: ignore[call-arg]
 
     def __add__(self, other: Swings) -> Swings:
         return Swings(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))

@@ -1,4 +1,7 @@
-"""Measures of how games end: win shares, Fairness, Order and skill gain."""
+"""Measures of how games end: win shares, Fairness, Order and skill gain.
+
+Here and in the other measures of ranks, a batch has been through `by_side`, so each seat stands for a side.
+"""
 
 from __future__ import annotations
 
@@ -9,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.measures.conventions import Convention
-from cardsim.measures.finished import finished
-from cardsim.measures.intervals import Floats, Mean, Value, percentiles, share_interval
+from cardsim.measures.finished import finished, unknown_games
+from cardsim.measures.intervals import Bounds, Floats, Mean, Value, covering, percentiles, share_interval
 from cardsim.records.batch import Batch
 
-ONE_PLAYER = "a one-player game has no ranks to compare"
+ONE_SIDE = "a game with one side has no places to compare"
 NONE_FINISHED = "no game finished"
 
 
@@ -26,6 +29,7 @@ def scaled_rank(rank: Any, seats: int) -> Any:
 class SeatWins:
     games: int
     firsts: NDArray[np.int64]  # [seat, k - 1]: the games in which the seat was one of k winners
+    unknown: int = 0  # further games, which did not finish
 
     @classmethod
     def of(cls, batch: Batch) -> SeatWins:
@@ -37,10 +41,10 @@ class SeatWins:
             shared_by_k = winners == k
             if shared_by_k.any():
                 firsts[:, k - 1] = [np.count_nonzero(seat & shared_by_k) for seat in first]
-        return cls(games, firsts)
+        return cls(games, firsts, len(batch.games.game) - games)
 
     def __add__(self, other: SeatWins) -> SeatWins:
-        return SeatWins(self.games + other.games, self.firsts + other.firsts)
+        return SeatWins(self.games + other.games, self.firsts + other.firsts, self.unknown + other.unknown)
 
     @property
     def seats(self) -> int:
@@ -53,7 +57,10 @@ class SeatWins:
         worth = 1 / np.arange(1, self.seats + 1) if split else np.ones(self.seats)
         totals, squares = (self.firsts * worth).sum(axis=1), (self.firsts * worth**2).sum(axis=1)
         return [
-            Value.of(total / self.games, share_interval(total, square, self.games, among or self.seats))
+            Value.of(
+                total / self.games,
+                share_interval(total, square, self.games, among or self.seats, self.unknown),
+            )
             for total, square in zip(totals, squares, strict=True)
         ]
 
@@ -70,7 +77,7 @@ def fairness(wins: SeatWins, convention: Convention) -> Value:
     """
     seats = wins.seats
     if seats == 1 or not wins.games:
-        return Value(reason=ONE_PLAYER if seats == 1 else NONE_FINISHED)
+        return Value(reason=ONE_SIDE if seats == 1 else NONE_FINISHED)
     judged = seats if convention.every_seat else 1
     values, lows, highs = [], [], []
     for share in wins.shares(split=convention.split_wins, among=judged)[:judged]:
@@ -82,23 +89,16 @@ def fairness(wins: SeatWins, convention: Convention) -> Value:
     return Value.of(round(min(values), 6), (round(min(lows), 6), round(min(highs), 6)))
 
 
-def player_wins(batch: Batch, convention: Convention) -> Mean:
+def player_wins(batch: Batch, convention: Convention, weights: Floats | None = None) -> Mean:
     """The win share of the plan's first player, wherever it sits."""
-    batch = finished(batch)
     won = _own(batch, batch.games.ranks) == 1
-    winners = _first_places(batch).sum(axis=0) if convention.split_wins else 1
-    return Mean.of(batch.games.deal, won / winners)
+    winners = np.maximum(_first_places(batch).sum(axis=0), 1) if convention.split_wins else 1
+    return game_mean(batch, won / winners, 0, 1, weights)
 
 
-def player_rank(batch: Batch) -> Mean:
+def player_rank(batch: Batch, weights: Floats | None = None) -> Mean:
     """The raw rank of the plan's first player."""
-    batch = finished(batch)
-    return Mean.of(batch.games.deal, _own(batch, batch.games.ranks))
-
-
-def player_score(batch: Batch) -> Mean:
-    batch = finished(batch)
-    return Mean.of(batch.games.deal, _own(batch, batch.games.scores))
+    return game_mean(batch, _own(batch, batch.games.ranks), 1, batch.games.ranks.shape[1], weights)
 
 
 def seat_rank(batch: Batch, convention: Convention) -> Mean:
@@ -109,22 +109,42 @@ def seat_rank(batch: Batch, convention: Convention) -> Mean:
     for seat in range(1, seats):
         ranks += games.ranks[:, seat]
     sums = Mean.of(games.deal, ranks)
-    return Mean(sums.groups, sums.totals, sums.counts * seats)
+    # The mean rank of all the seats is highest when none tie.
+    most = (seats + 1) / 2 if convention.every_seat else games.ranks.shape[1]
+    return Mean(sums.groups, sums.totals, sums.counts * seats).lacking(unknown_games(batch), 1, most)
+
+
+def game_mean(
+    batch: Batch, values: NDArray[Any], low: float, high: float, weights: Floats | None = None
+) -> Mean:
+    """Of a value for each game, which for one that did not finish could be any from `low` to `high`."""
+    rows = batch.games.cause == 0 if batch.games.cause.any() else slice(None)
+    deals, values = batch.games.deal[rows], values[rows]
+    mean = (
+        Mean.of(deals, values) if weights is None else Mean.of(deals, values * weights[rows], weights[rows])
+    )
+    return mean.lacking(unknown_games(batch, weights), low, high)
 
 
 def win_share(wins: Mean) -> Value:
-    share = wins.estimate(NONE_FINISHED)
-    if wins.count and share.low == share.high:
+    if not wins.count:
+        return Value(reason=NONE_FINISHED)
+    return Value.of(wins.value, covering(wins.ends(), _share_bounds))
+
+
+def _share_bounds(wins: Mean) -> Bounds:
+    bounds = wins.bounds()
+    if bounds is None or bounds[1] - bounds[0] < 1e-9:
         # When all games ended alike, so does every resample, which would claim certainty.
         total = wins.value * wins.count
-        return Value.of(wins.value, share_interval(total, total * wins.value, wins.count))
-    return share
+        return share_interval(total, total * wins.value, wins.count)
+    return bounds
 
 
 def order(wins: Mean, seats: int) -> Value:
     """(a - 1/n)/(1 - 1/n), where a is the win share of one skilled player among random ones."""
     if seats == 1:
-        return Value(reason=ONE_PLAYER)
+        return Value(reason=ONE_SIDE)
     share = win_share(wins)
     if share.value is None:
         return share
@@ -139,19 +159,34 @@ def order(wins: Mean, seats: int) -> Value:
 def skill_gain(skilled: Mean, random: Mean, seats: int) -> Value:
     """(s - r)/(1 - r), for the mean scaled ranks s of the lone skilled player and r of a random one."""
     if seats == 1:
-        return Value(reason=ONE_PLAYER)
+        return Value(reason=ONE_SIDE)
     if not skilled.count or not random.count:
         return Value(reason=NONE_FINISHED)
     if random.value == 1:
         return Value(reason="random play always comes first, so there is nothing to gain")
-    # In raw ranks the formula is 1 - (s - 1)/(r - 1). Reversing one side unpairs the two experiments.
+    ours, theirs = skilled.ends(), random.ends()
+    assert ours and theirs  # ranks are bounded
+    worst, best = (ours[1], theirs[0]), (ours[0], theirs[1])
+    if ours[0] is ours[1] and theirs[0] is theirs[1]:
+        best = worst
+    return Value.of(_gain(skilled, random), covering((worst, best), lambda pair: _gain_bounds(*pair, seats)))
+
+
+def _gain(skilled: Mean, random: Mean) -> float:
+    """In raw ranks."""
+    return 1 - (skilled.value - 1) / (random.value - 1)
+
+
+def _gain_bounds(skilled: Mean, random: Mean, seats: int) -> Bounds:
+    # Reversing one side unpairs the two experiments.
     behind, room = skilled.resampled() - 1, random.resampled()[::-1] - 1
     gains: Floats = 1 - behind[room > 0] / room[room > 0]
-    groups = min(len(skilled.groups), len(random.groups))
-    bounds = percentiles(gains, groups)
-    if bounds and skilled.value == 1:
-        bounds = 1 - share_interval(0, 0, skilled.count)[1] * (seats - 1) / (random.value - 1), 1
-    return Value.of(1 - (skilled.value - 1) / (random.value - 1), bounds)
+    bounds = percentiles(gains, min(len(skilled.groups), len(random.groups)))
+    if not bounds:
+        return None
+    # A clean sweep, of first places or of last, shows no spread but proves no certainty.
+    reach = share_interval(0, 0, skilled.count)[1] * (seats - 1) / (random.value - 1)
+    return bounds[0] - reach * (skilled.value == 1), bounds[1] + reach * (skilled.value == seats)
 
 
 def _first_places(batch: Batch) -> NDArray[np.bool_]:

@@ -41,15 +41,17 @@ class Fit:
     # Entrants share a label in `circles` if games connect them, and in `tiers` if wins lead both ways.
     circles: Integers
     tiers: Integers
+    swings: Floats  # two rows: how far unfinished games could have lowered, and raised, each rating
 
     def intervals(self) -> Floats:
         """Three rows: each entrant's rating, and the ends of its 95% interval."""
-        return _with_interval(self.ratings, self.resampled)
+        return _with_interval(self.ratings, self.resampled, self.swings)
 
     def gaps(self, entrant: int) -> Floats:
         """Likewise for the lead of one entrant over each."""
+        swings = self.swings[:, [entrant]] + self.swings[::-1]
         return _with_interval(
-            self.ratings[entrant] - self.ratings, self.resampled[:, [entrant]] - self.resampled
+            self.ratings[entrant] - self.ratings, self.resampled[:, [entrant]] - self.resampled, swings
         )
 
     @property
@@ -77,7 +79,12 @@ def fit(results: Results, advance: Advance = unwatched) -> Fit:
     circles, tiers = (
         connected_components(sparse.csr_array(wins), connection=kind)[1] for kind in ("weak", "strong")
     )
-    return Fit(ratings, resampled, circles, tiers)
+    return Fit(ratings, resampled, circles, tiers, np.zeros((2, count)))
+
+
+def wins_of(results: Results) -> Floats:
+    """Entrants by entrants: the row's wins over the column, as the fit weighs them."""
+    return np.asarray(_wins_by_group(results).sum(axis=0)).reshape(len(results.names), -1)
 
 
 def strengths(wins: Floats, start: Floats) -> Floats:
@@ -137,6 +144,7 @@ def _resamples(entrants: int) -> int:
     return 2000 if entrants <= 30 else 1000 if entrants <= 100 else 200
 
 
-def _with_interval(values: Floats, resampled: Floats) -> Floats:
+def _with_interval(values: Floats, resampled: Floats, swings: Floats) -> Floats:
     low, high = np.quantile(resampled, QUANTILES, axis=0)
-    return np.array([values, np.minimum(low, values), np.maximum(high, values)]).round(DECIMALS) + 0.0
+    low, high = np.minimum(low, values) - swings[0], np.maximum(high, values) + swings[1]
+    return np.array([values, low, high]).round(DECIMALS) + 0.0

@@ -88,13 +88,17 @@ def trend(canvas: Canvas, curves: Floats) -> Picture:
     return canvas.finish()
 
 
-def win_shares(canvas: Canvas, shares: Sequence[Value]) -> Picture:
-    seats = len(shares)
+def win_shares(canvas: Canvas, shares: Sequence[Value], sides: Sequence[Sequence[int]]) -> Picture:
+    seats, has_teams = len(shares), max(map(len, sides)) > 1
     values, lows, highs = _columns(shares)
     x = np.arange(1, seats + 1)
     top = min(1.15 * max(highs.max(), 1 / seats), 1.02)
-    marked = {seat: ordinal(seat) for seat in x[:: -(-seats // 8)].tolist()}
-    canvas.axes(Scale(0.4, seats + 0.6, "Seat", marked), _shares(top, "Share of the wins"))
+    names = [
+        "+".join(str(seat + 1) for seat in side) if has_teams else ordinal(side[0] + 1) for side in sides
+    ]
+    marked = {at: names[at - 1] for at in x[:: -(-seats // (4 if has_teams else 8))].tolist()}
+    label = "Team, by its seats" if has_teams else "Seat"
+    canvas.axes(Scale(0.4, seats + 0.6, label, marked), _shares(top, "Share of the wins"))
     canvas.areas(_bars(x - 0.33, x + 0.33, values), facecolor=_PALE)
     canvas.lines(np.array([[x, lows], [x, highs]]).transpose(2, 0, 1), color=INK, linewidth=1.6)
     canvas.reference(1 / seats, "even\nshare")

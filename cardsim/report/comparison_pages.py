@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim._version import __version__
-from cardsim.measures.catalogue import FURTHER, MEASURES
+from cardsim.measures.catalogue import MEASURES
 from cardsim.records.manifest import folder_name
 from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
-from cardsim.report.findings import FEWEST_GAMES, Finding, findings
+from cardsim.report.findings import Finding, findings
 from cardsim.report.notable import notable_games
 from cardsim.report.page import heading, templates
 from cardsim.report.plates import Plate, plates
@@ -21,7 +21,7 @@ from cardsim.runs.outcome import Tally
 from cardsim.studies.bundled import library
 from cardsim.studies.comparison import Comparison
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED
-from cardsim.studies.profile import NO_TRACE, Profile
+from cardsim.studies.profile import FEWEST_GAMES, NO_TRACE, Profile
 
 _EXPERIMENTS = {RANDOM: "All random", LONE: "One thinking player", SKILLED: "All thinking players"}
 _CHIEF = ("leads", "trend", "seats", "options")  # the plates that the summary shows too
@@ -98,11 +98,10 @@ def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:
         "games": games,
         "sheets": sheets,
         "measures": MEASURES,
-        "further": FURTHER,
+        "further": comparison.further,
         "experiments": _EXPERIMENTS,
         "decimals": words.decimals_for(values),
         "reasons": list(dict.fromkeys(value.reason for value in values if value.reason)),
-        "missing": sum(outcome.plan.games - outcome.tally.games for outcome in comparison.outcomes),
         "library": library(),
         "comparable": is_comparable(games[0]),
         "strips": {measure.name: Strip.of(measure.name, games) for measure in MEASURES},

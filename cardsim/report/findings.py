@@ -9,10 +9,10 @@ from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.intervals import ALPHA, Value
 from cardsim.measures.wins import win_share
 from cardsim.report.standing import CLAIM_ALPHA, is_comparable, standing, surely
-from cardsim.report.words import counted, ordinal, percent, stated
-from cardsim.studies.profile import Profile
+from cardsim.report.words import counted, ordinal, percent, seats_named, stated
+from cardsim.studies.experiments import LONE, RANDOM
+from cardsim.studies.profile import FEWEST_GAMES, Profile
 
-FEWEST_GAMES = 30  # with fewer, intervals are not to be trusted far into their tails
 _OUTSTANDING = 0.85  # the share of the bundled games that a game must surely pass
 
 
@@ -24,9 +24,10 @@ class Finding(NamedTuple):
 
 
 def findings(game: Profile) -> list[Finding]:
-    found = [seat_finding(game)] if game.seats > 1 and game.random.wins.games >= FEWEST_GAMES else []
-    if game.lone and min(game.lone.wins.count, game.random.wins.games) >= FEWEST_GAMES:
-        found += _skill(game) if game.seats > 1 else _solo_skill(game)
+    has_opponents, random_games = len(game.sides) > 1, game.random.wins.games
+    found = [seat_finding(game)] if has_opponents and random_games >= FEWEST_GAMES else []
+    if game.thinking and min(game.thinking.results.scores.count, random_games) >= FEWEST_GAMES:
+        found += _skill(game) if has_opponents else _skill_by_score(game)
     if game.course and game.course.duration.decisions.count >= FEWEST_GAMES:
         found += [*_lead(game), *_endings(game), *_length(game), *_standings(game)]
     return found
@@ -35,23 +36,41 @@ def findings(game: Profile) -> list[Finding]:
 def seat_finding(game: Profile) -> Finding:
     """It needs a finished random game."""
     # Only split wins add up to 1, so only they can be held against an even share.
-    wins, even = game.random.wins, 1 / game.seats
-    strict = wins.shares(split=True, among=round(game.seats * ALPHA / CLAIM_ALPHA))
-    # How far each seat surely lies from an even share; negative where it may not differ at all.
+    wins, even, has_teams = game.random.wins, 1 / len(game.sides), len(game.sides) < game.seats
+    strict = wins.shares(split=True, among=round(len(game.sides) * ALPHA / CLAIM_ALPHA))
+    # How far each side surely lies from an even share; negative where it may not differ at all.
     gaps = [max((share.low or 0) - even, even - (share.high or 0)) for share in strict]
-    seat = gaps.index(max(gaps))
-    share, name = wins.shares(split=True)[seat], ordinal(seat + 1)
+    side = gaps.index(max(gaps))
+    share, seats = wins.shares(split=True)[side], game.sides[side]
+    name = f"{'team of the ' * (len(seats) > 1)}{seats_named(seats)}"
     split = ", with shared wins split" * bool(wins.firsts[:, 1:].any())
     fair = percent(even, 1).replace(".0", "")
-    evidence = f"wins {stated(share, 'share')} of random games{split}; fair is {fair}."
-    if gaps[seat] <= 0 or wins.games < FEWEST_GAMES:
-        return Finding(
-            "No seat shows a clear advantage", f"The least even, the {name}, {evidence}", "seats", False
-        )
-    at_most = max((strict[seat].high or 0) - even, even - (strict[seat].low or 0))
-    size = "a large " if gaps[seat] > even / 4 else "a slight " if at_most < even / 10 else ""
+    evidence = f"wins {stated(share, 'share')} of random games{split}; fair is {fair}.{_gap(game, RANDOM)}"
+    if gaps[side] <= 0 or wins.games < FEWEST_GAMES:
+        if _is_clouded(game, RANDOM):
+            return Finding("Too few games end to judge the seats", f"The {name} {evidence}", "seats", False)
+        claim = f"No {'team' if has_teams else 'seat'} shows a clear advantage"
+        least = name if has_teams else ordinal(side + 1)
+        return Finding(claim, f"The least even, the {least}, {evidence}", "seats", False)
+    at_most = max((strict[side].high or 0) - even, even - (strict[side].low or 0))
+    size = "a large " if gaps[side] > even / 4 else "a slight " if at_most < even / 10 else ""
     edge = f"{size or 'an '}advantage" if (share.value or 0) > even else f"{size or 'a '}disadvantage"
-    return Finding(f"The {name} seat has {edge}", f"The {name} seat {evidence}", "seats")
+    return Finding(f"The {name} has {edge}", f"The {name} {evidence}", "seats")
+
+
+def _gap(game: Profile, experiment: str) -> str:
+    tally = game.tallies[experiment]
+    if not tally.stops:
+        return ""
+    return (
+        f" The interval allows for the {tally.games - tally.finished:,} of {tally.games:,} that did not end."
+    )
+
+
+def _is_clouded(game: Profile, *experiments: str) -> bool:
+    """Whether the games that did not end leave more doubt than chance does."""
+    tallies = (game.tallies[name] for name in experiments)
+    return any((tally.games - tally.finished) ** 2 > tally.games for tally in tallies)
 
 
 def _skill(game: Profile) -> Iterator[Finding]:
@@ -59,31 +78,55 @@ def _skill(game: Profile) -> Iterator[Finding]:
     if game.lone is None or gain.value is None:
         return
     low, high = surely(gain)
+    taker = "the team with one thinking player" if len(game.sides) < game.seats else "a thinking one"
     evidence = (
-        f"Among random players, a thinking one takes {stated(win_share(game.lone.wins), 'share')} of the "
-        f"wins; an even share is {percent(1 / game.seats)}. It climbs {stated(gain, 'share')} of the way "
-        "from their average place to first."
+        f"Among random players, {taker} takes {stated(win_share(game.lone.wins), 'share')} of the "
+        f"wins; an even share is {percent(1 / len(game.sides))}. It climbs {stated(gain, 'share')} of the "
+        f"way from their average place to first.{_gap(game, LONE)}"
     )
-    if low > 0:
-        size = " for a lot" if low > 0.5 else " for a little" if high < 0.25 else ""
-        yield Finding(f"Skill counts{size}", evidence, "scores")
-    else:
-        yield _no_skill(high < 0, evidence)
+    yield (
+        Finding(f"Skill counts{_how_much(gain)}", evidence, "scores")
+        if low > 0
+        else _no_skill(game, high < 0, evidence)
+    )
 
 
-def _solo_skill(game: Profile) -> Iterator[Finding]:
-    gain = game.further["score_gain"]
-    low, high = surely(gain)
+def _skill_by_score(game: Profile) -> Iterator[Finding]:
+    points, gain = game.further["score_gain"], game.measures["skill_gain"]
+    evidence = f"Thinking play's average score differs from random play's by {stated(points, 'amount')}."
+    low, high = surely(points)
     better, worse = (low > 0, high < 0) if game.game.higher_wins else (high < 0, low > 0)
-    evidence = (
-        f"A thinking player's average score differs from a random player's by {stated(gain, 'amount')}."
+    if points.low is None and gain.value is not None:  # some games did not end, and could have had any score
+        better, worse = surely(gain)[0] > 0, surely(gain)[1] < 0
+        evidence = f"The skill gain is {stated(gain)}.{_gap(game, game.thinking_experiment)}"
+    yield (
+        Finding(f"Skill counts{_how_much(gain)}", evidence, "scores")
+        if better
+        else _no_skill(game, worse, evidence)
     )
-    yield Finding("Skill counts", evidence, "scores") if better else _no_skill(worse, evidence)
+
+    won = game.further.get("win_rate", Value())
+    if won.value is not None:
+        low, high = surely(won)
+        often = "usually" if low > 0.5 else "seldom" if high < 0.2 else "sometimes"
+        evidence = (
+            f"It wins {stated(won, 'share')} of games, and random play "
+            f"{stated(game.further['random_win_rate'], 'share')}.{_gap(game, game.thinking_experiment)}"
+        )
+        if won.value or high < 0.2:
+            yield Finding(f"Thinking play {often} wins", evidence, "numbers")
 
 
-def _no_skill(worse: bool, evidence: str) -> Finding:
+def _how_much(gain: Value) -> str:
+    low, high = surely(gain)
+    return " for a lot" if low > 0.5 else " for a little" if high < 0.25 else ""
+
+
+def _no_skill(game: Profile, worse: bool, evidence: str) -> Finding:
     if worse:
         return Finding("This player does worse than random play", evidence, "scores")
+    if _is_clouded(game, game.thinking_experiment, RANDOM):
+        return Finding("Too few games end to judge skill", evidence, "scores", False)
     return Finding("Skill shows no clear effect", evidence, "scores", False)
 
 

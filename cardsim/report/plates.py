@@ -8,13 +8,14 @@ import numpy as np
 
 from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.options import OptionCurve
-from cardsim.measures.wins import NONE_FINISHED, ONE_PLAYER
+from cardsim.measures.wins import ONE_SIDE
 from cardsim.report import charts
 from cardsim.report.canvas import Canvas, Picture
 from cardsim.report.findings import seat_finding
 from cardsim.report.flow_chart import MOST_PILES, flow_chart, shown_piles
 from cardsim.report.standing import bundled_values, is_comparable
 from cardsim.report.words import counted, fixed, percent, stated
+from cardsim.studies.experiments import SKILLED
 from cardsim.studies.profile import Profile
 
 _RARE = 20  # a curve stops where fewer than one game in so many is still going
@@ -38,7 +39,7 @@ class Plate(NamedTuple):
 def plates(game: Profile, canvas: Canvas) -> list[Plate]:
     wanted = [
         ("measures", "The main measures", _measures),
-        ("seats", "Win share by seat", _win_shares),
+        ("seats", f"Win share by {_unit(game, 'seat')}", _win_shares),
         ("leads", "Lead histories", _lead_histories),
         ("trend", "Average trend by final place", _trend),
         ("options", "Options over time", _options),
@@ -54,9 +55,13 @@ def plates(game: Profile, canvas: Canvas) -> list[Plate]:
     ]
 
 
+def _unit(game: Profile, alone: str = "player") -> str:
+    return "team" if 1 < len(game.sides) < game.seats else alone
+
+
 def _measures(game: Profile, canvas: Canvas) -> Drawn | str:
     if all(value.value is None for value in game.measures.values()):
-        return game.measures["convergence"].reason or NONE_FINISHED
+        return game.measures["convergence"].reason or game.why_no_games
     others = {
         measure.name: [each.value for each in bundled_values(measure.name).values() if each.value is not None]
         for measure in MEASURES
@@ -76,46 +81,49 @@ def _lead_histories(game: Profile, canvas: Canvas) -> Drawn | str:
         return security.reason or "none of the first games finished"
     return Drawn(
         charts.lead_histories(
-            canvas, sorted(game.skilled.histories, key=lambda history: history.game), game.seats
+            canvas, sorted(game.skilled.histories, key=lambda history: history.game), len(game.sides)
         ),
-        f"Winners spend {percent(1 - security.value)} of the game below the threshold.",
-        "Each line is one player's expected place in a sample game between thinking players: winners in "
-        "orange, one of them in bold, the rest in grey. Below the dashed line, midway between first and "
-        "second place, a player counts as behind.",
+        f"{_lead_in(game, SKILLED, 'winners')} spend {percent(1 - security.value)} of the game below the "
+        "threshold.",
+        f"Each line is one {_unit(game)}'s expected place in a sample game between thinking players: winners "
+        "in orange, one of them in bold, the rest in grey. Below the dashed line, midway between first and "
+        f"second place, a {_unit(game)} counts as behind.",
     )
 
 
 def _trend(game: Profile, canvas: Canvas) -> Drawn | str:
     if not game.skilled or not game.skilled.trend.games:
-        return game.measures["security"].reason or NONE_FINISHED
+        return game.measures["security"].reason or game.why_no_games
     curves = game.skilled.trend.curves()
     halfway = np.interp(0.5, np.linspace(0, 1, len(curves)), curves[:, 0])
     return Drawn(
         charts.trend(canvas, curves),
-        f"The winner starts at {fixed(curves[0, 0])} and stands at {fixed(halfway)} by halfway.",
-        f"The lead histories of {counted(game.skilled.trend.games, 'game')}, averaged by where each player "
-        "finished. The sooner the lines part, the sooner the game is decided. Ties lift the lines, as tied "
-        "players share the better place.",
+        f"{_lead_in(game, SKILLED, 'the winner')} starts at {fixed(curves[0, 0])} and stands at "
+        f"{fixed(halfway)} by halfway.",
+        f"The lead histories of {counted(game.skilled.trend.games, 'game')}, averaged by where each "
+        f"{_unit(game)} finished. The sooner the lines part, the sooner the game is decided. Ties lift the "
+        f"lines, as tied {_unit(game)}s share the better place.",
     )
 
 
 def _win_shares(game: Profile, canvas: Canvas) -> Drawn | str:
     wins = game.random.wins
-    if game.seats == 1 or not wins.games:
-        return ONE_PLAYER if game.seats == 1 else NONE_FINISHED
+    if len(game.sides) == 1 or not wins.games:
+        return ONE_SIDE if len(game.sides) == 1 else game.why_no_games
+    gap = f", however the {wins.unknown:,} games that did not end would have ended" * bool(wins.unknown)
     shared = "A shared win is split." if game.convention.split_wins else "A shared win counts whole for each."
     return Drawn(
-        charts.win_shares(canvas, game.win_shares),
+        charts.win_shares(canvas, game.win_shares, game.sides),
         f"{seat_finding(game).claim}.",
         f"Wins in {counted(wins.games, 'game')} of random play. {shared} The upright marks are 95% intervals "
-        "that hold for all seats at once.",
+        f"that hold for all {_unit(game, 'seat')}s at once{gap}.",
     )
 
 
 def _options(game: Profile, canvas: Canvas) -> Drawn | str:
     curve = game.random.options.curve()
     if not len(curve.games):
-        return "the game has no decisions" if game.random.wins.games else NONE_FINISHED
+        return "the game has no decisions" if game.random.wins.games else game.why_no_games
     length, cut = _usual_length(curve.games)
     forced = game.random.options.forced_share()
     return Drawn(
@@ -131,13 +139,14 @@ def _options(game: Profile, canvas: Canvas) -> Drawn | str:
 def _decision_spread(game: Profile, canvas: Canvas) -> Drawn | str:
     value = game.further["decision_spread"]
     if game.course is None or value.value is None:
-        return value.reason or NONE_FINISHED
+        return value.reason or game.why_no_games
     spread = game.course.decision_spread
     length, cut = _usual_length(spread.by_number[0])
     lines = [line.gaps / spread.largest for line in sorted(spread.lines, key=lambda line: line.game)]
     return Drawn(
         charts.decision_spread(canvas, spread.curve()[:length], lines),
-        f"The best option beats the worst by {fixed(value.value * spread.largest_gap)} points on average.",
+        f"{_lead_in(game, game.course_experiment, 'the best option')} beats the worst by "
+        f"{fixed(value.value * spread.largest_gap)} points on average.",
         "How much each decision matters: that gap in the mover's expected score, as a share of the largest "
         f"seen, which was {fixed(spread.largest_gap, 1)}. Thin lines are single games.{cut}",
     )
@@ -145,23 +154,24 @@ def _decision_spread(game: Profile, canvas: Canvas) -> Drawn | str:
 
 def _scores(game: Profile, canvas: Canvas) -> Drawn | str:
     gain = game.further["score_gain"]
-    if game.lone is None or gain.value is None:
-        return gain.reason or NONE_FINISHED
-    skilled, random, tested = game.lone.results.scores, game.random.results.scores, ""
+    if game.thinking is None or gain.value is None:
+        return gain.reason or game.why_no_games
+    skilled, random, tested = game.thinking.results.scores, game.random.results.scores, ""
     if test := game.score_test:
         p = "p < 0.001" if test.is_beyond_doubt else f"p = {test.p:.3f}"
         tested = f" Welch's test of the difference gives t = {fixed(test.t, 1)}, {p}."
     return Drawn(
         charts.scores(canvas, skilled, random),
-        f"A thinking player averages {fixed(skilled.mean)}, and a random one {fixed(random.mean)}.",
-        f"Final scores{' against random players, in the same seats' * (game.seats > 1)}. "
+        f"{_lead_in(game, game.thinking_experiment, 'thinking play')} averages {fixed(skilled.mean)}, and "
+        f"random play {fixed(random.mean)}.",
+        f"Final scores{' against random players, in the same seats' * (len(game.sides) > 1)}. "
         f"{'Higher' if game.game.higher_wins else 'Lower'} is better.{tested}",
     )
 
 
 def _flow(game: Profile, canvas: Canvas) -> Drawn | str:
     if not game.random.wins.games:
-        return NONE_FINISHED
+        return game.why_no_games
     flow = game.flow
     if not flow.cards:
         return "no card was moved"
@@ -185,13 +195,21 @@ def _flow(game: Profile, canvas: Canvas) -> Drawn | str:
 def _skill_trace(game: Profile, canvas: Canvas) -> Drawn | str:
     value = game.further["skill_trace"]
     if value.value is None:
-        return value.reason or NONE_FINISHED
+        return value.reason or game.why_no_games
     return Drawn(
-        charts.skill_trace(canvas, [level.estimate(NONE_FINISHED) for level in game.trace]),
+        charts.skill_trace(canvas, [level.estimate(game.why_no_games) for level in game.trace]),
         f"The skill trace is {stated(value)}.",
         "At each level one player searches twice as much as the others. Its edge runs from −1, always last, "
         "to 1, always first. A deep game keeps an edge on the right, where the fitted line leads.",
     )
+
+
+def _lead_in(game: Profile, experiment: str, subject: str) -> str:
+    """A sentence's subject, which says so if the figure lacks some games."""
+    tally = game.tallies[experiment]
+    if tally.stops:
+        return f"In the {tally.finished:,} of {tally.games:,} games that ended, {subject}"
+    return subject.capitalize()
 
 
 def _usual_length(games: np.ndarray) -> tuple[int, str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from cardsim.measures.leads import TREND_POINTS
 from cardsim.report.files import headed
 from cardsim.studies.comparison import Comparison
+from cardsim.studies.experiments import RANDOM
 from cardsim.studies.flow import Location
 from cardsim.studies.profile import ending_counts
 
@@ -28,17 +29,27 @@ def comparison_tables(comparison: Comparison) -> dict[str, Rows]:
 
 def _measures(comparison: Comparison) -> Rows:
     names = comparison.measure_names
-    yield "game", "seats", *(name + end for name in names for end in ("", "_low", "_high"))
+    yield (
+        "game",
+        "seats",
+        *(name + end for name in names for end in ("", "_low", "_high")),
+        "unfinished",
+        "failed",
+    )
     for game in comparison.games:
         values = map(game.value_of, names)
-        yield game.label, game.seats, *(cell for v in values for cell in (v.value, v.low, v.high))
+        cells = (cell for v in values for cell in (v.value, v.low, v.high))
+        yield game.label, game.seats, *cells, game.tally.unfinished, game.tally.failed
 
 
 def _win_shares(comparison: Comparison) -> Rows:
-    yield "game", "seat", "win_share", "low", "high"
+    """Each seat has its side's share."""
+    yield "game", "seat", "win_share", "low", "high", "side", "unfinished", "failed"
     for game in comparison.games:
-        for seat, share in enumerate(game.win_shares):
-            yield game.label, seat, share.value, share.low, share.high
+        shares, tally = game.win_shares, game.tallies[RANDOM]
+        for seat, side in enumerate(game.convention.sides(game.game.sides) if len(shares) > 1 else ()):
+            share = shares[side]
+            yield game.label, seat, share.value, share.low, share.high, side, tally.unfinished, tally.failed
 
 
 def _trends(comparison: Comparison) -> Rows:
@@ -61,7 +72,7 @@ def _options(comparison: Comparison) -> Rows:
 def _scores(comparison: Comparison) -> Rows:
     yield "game", "player", "score", "games"
     for game in comparison.games:
-        for player, play in ("random", game.random), (comparison.convention.player, game.lone):
+        for player, play in ("random", game.random), (comparison.convention.player, game.thinking):
             if play:
                 scores = play.results.scores
                 for row in zip(scores.values.tolist(), scores.counts.tolist(), strict=True):

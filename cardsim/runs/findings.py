@@ -111,13 +111,13 @@ def _of_one_game(outcomes: Sequence[Outcome[object]]) -> Iterator[Finding]:
         yield remark("error", "no game finished, so there is nothing to measure")
     elif tally.without_decisions == tally.finished:
         yield remark("warning", "no game had a decision: play never reaches a `choice`")
-    if tally.ties == tally.finished > 1:
+    if tally.ties == tally.finished > 1 and any(game.sides):
         yield remark("warning", "every game was a tie between all players: check the `scoring`")
     if tally.failed_rollouts:
         yield remark(
             "note",
             f"{tally.failed_rollouts:,} of {tally.rollouts:,} rollouts met a fault or a limit, "
-            "and were left out of the players' estimates",
+            "and counted as the worst result for the player that tried them",
         )
 
 

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.language.errors import UsageError
-from cardsim.measures.catalogue import FURTHER, MEASURES
+from cardsim.measures.catalogue import BY_SCORE, FURTHER, MEASURES, Further
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
+from cardsim.records.batch import no_games
 from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
@@ -21,7 +22,7 @@ from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
 from cardsim.runs.stored import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE, digest_for, experiments, merged
 from cardsim.studies.own_measures import Given, OwnMeasure, own_measures
-from cardsim.studies.profile import Profile
+from cardsim.studies.profile import Profile, has_barely_begun
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,21 +37,42 @@ class Comparison:
     """The measures of some games, in the order given."""
 
     games: tuple[Profile, ...]
-    count: int  # games in each experiment with a skilled player
+    count: int  # games planned for each experiment with a skilled player
     seed: int
     convention: Convention
     outcomes: tuple[Outcome[Any], ...]  # every plan with its tally, less the digests
     own: dict[str, str] = field(default_factory=dict, kw_only=True)  # what each of the user's measures means
 
     @property
+    def further(self) -> list[Further]:
+        """The further measures that its games have. A user's measure keeps its name from one of BY_SCORE."""
+        by_score = BY_SCORE * any(game.is_by_score for game in self.games)
+        return [measure for measure in (*by_score, *FURTHER) if measure.name not in self.own]
+
+    @property
     def measure_names(self) -> list[str]:
-        return [*(measure.name for measure in MEASURES), *(measure.name for measure in FURTHER), *self.own]
+        return [*(measure.name for measure in MEASURES), *(each.name for each in self.further), *self.own]
+
+    @property
+    def missing(self) -> int:
+        """The games that an interrupted run had still to play."""
+        return sum(outcome.plan.games - outcome.tally.games for outcome in self.outcomes)
+
+    def size(self, *experiments: str) -> str:
+        """The games in each of these experiments; by default, in those with a skilled player."""
+        names = experiments or (LONE, SKILLED)
+        chosen = [each for each in self.outcomes if each.plan.name.rpartition("/")[2] in names]
+        if not self.missing or not chosen:
+            return f"{self.count * (self.convention.random_factor if RANDOM in names else 1):,}"
+        least, most = (pick(each.tally.games for each in chosen) for pick in (min, max))
+        stored = f"{least:,}" if least == most else f"{least:,} to {most:,}"
+        return f"{stored} (of {max(each.plan.games for each in chosen):,} planned)"
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each game: `seats`, and for each measure `NAME`, `NAME_low` and `NAME_high`.
 
-        An undefined measure is NaN.
+        An undefined measure is NaN. The last columns count the `unfinished` and the `failed` games.
         """
         import pandas as pd
 
@@ -59,6 +81,8 @@ class Comparison:
             for name in self.measure_names:
                 cells = [getattr(game.value_of(name), part) for game in self.games]
                 columns[name + suffix] = [float("nan") if cell is None else cell for cell in cells]
+        for name in "unfinished", "failed":
+            columns.setdefault(name, [getattr(game.tally, name) for game in self.games])
         return pd.DataFrame(columns, index=pd.Index([game.label for game in self.games], name="game"))
 
     def to_json(self) -> dict[str, Any]:
@@ -71,7 +95,7 @@ class Comparison:
 
     def __repr__(self) -> str:
         labels = ", ".join(game.label for game in self.games)
-        return f"<Comparison of {labels}: {self.count:,} games, seed {self.seed}, {self.convention.name}>"
+        return f"<Comparison of {labels}: {self.size()} games, seed {self.seed}, {self.convention.name}>"
 
 
 def compare(
@@ -150,7 +174,10 @@ def reopen(folder: Path, measures: Given = None) -> Comparison:
     by_label: dict[str, dict[str, Outcome[Any]]] = {}
     for label, name, stored, plan in zip(labels, names, manifest.experiments, plans, strict=True):
         digest = digest_for(name, plan, chosen, own)
-        by_label.setdefault(label, {})[name] = stored_outcome(folder, stored, plan, digest, merged)
+        outcome = stored_outcome(folder, stored, plan, digest, merged)
+        if has_barely_begun(outcome):
+            outcome = replace(outcome, digests=[digest(no_games(plan.game.seats))])
+        by_label.setdefault(label, {})[name] = outcome
     profiles = tuple(Profile.of(label, chosen, group) for label, group in by_label.items())
     outcomes = tuple(replace(each, digests=[]) for group in by_label.values() for each in group.values())
     return Comparison(profiles, count, plans[0].seed, chosen, outcomes, own=_meanings(own))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from cardsim.measures.conventions import Convention, convention_named
-from cardsim.measures.finished import finished
-from cardsim.measures.intervals import Mean
+from cardsim.measures.one_side import Scored
+from cardsim.measures.sides import by_side
+from cardsim.measures.wins import game_mean
 from cardsim.players import parse_player
 from cardsim.records.batch import Batch
 from cardsim.records.files import StorageError
@@ -23,7 +25,7 @@ from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.stored import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, digest_for, experiments
-from cardsim.studies.plays import LonePlay, RandomPlay, SkilledPlay
+from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms
 from cardsim.studies.profile import Profile
 from cardsim.studies.quantities import Means, added
 from cardsim.studies.variants import Variant
@@ -37,28 +39,45 @@ class Sample:
     means: Means
 
     @classmethod
-    def of(cls, batch: Batch, digest: Callable[[Batch], Any], convention: Convention) -> Sample:
-        play, games = digest(batch), finished(batch).games
-        length = Mean.of(games.deal, games.decisions)
+    def digest(cls, name: str, plan: Plan, convention: Convention) -> Callable[[Batch], Sample]:
+        """For the experiment of this name."""
+        return partial(cls._of, digest_for(name, plan, convention), Terms.of(plan.game, convention), name)
+
+    @classmethod
+    def _of(cls, digest: Callable[[Batch], Play], terms: Terms, name: str, batch: Batch) -> Sample:
+        play, length = digest(batch), game_mean(batch, batch.games.decisions, -inf, inf)
         if isinstance(play, RandomPlay):
             means = {"random_rank": play.rank, "branching": play.branching, "decisions": length}
-            first = np.ascontiguousarray((games.ranks == 1).T)
-            wins = first / first.sum(axis=0) if convention.split_wins else first
-            return cls(
-                play, means | {f"seat {seat}": Mean.of(games.deal, won) for seat, won in enumerate(wins)}
-            )
-        if isinstance(play, LonePlay):
-            means = {"wins": play.wins, "rank": play.rank, "convergence": play.convergence}
-        else:
-            assert isinstance(play, SkilledPlay)
-            means = {"drama": play.drama, "security": play.security}
+            return cls(play, means | _side_wins(batch, terms) | _scores(play.scored, "random_"))
+        course = None
+        if isinstance(play, SkilledPlay):
+            means = {"drama": play.drama, "security": play.security, "spread": play.spread}
             means |= {"lead_change": play.swings.lead_change, "decisiveness": play.swings.decisiveness}
-        if play.course:
-            means |= {"duration": length, "forced_share": play.course.duration.forced_share}
-        return cls(play, means | {"spread": play.spread})
+            course = play.course
+        else:
+            assert isinstance(play, LonePlay)
+            means = {"convergence": play.convergence} if name == LONE else {}
+            if any(terms.sides):
+                means |= {"wins": play.wins, "rank": play.rank, "spread": play.spread}
+            elif name == SKILLED or len(terms.sides) == 1:
+                means, course = means | _scores(play.scored), play.course
+        if course:
+            means |= {"duration": length, "forced_share": course.duration.forced_share}
+        return cls(play, means)
 
     def __add__(self, other: Sample) -> Sample:
         return Sample(self.play + other.play, added(self.means, other.means))
+
+
+def _side_wins(batch: Batch, terms: Terms) -> Means:
+    first = np.ascontiguousarray((by_side(batch, terms.sides).games.ranks == 1).T)
+    wins = first / np.maximum(first.sum(axis=0), 1) if terms.convention.split_wins else first
+    return {f"side {side}": game_mean(batch, won, 0, 1) for side, won in enumerate(wins)}
+
+
+def _scores(scored: Scored | None, prefix: str = "") -> Means:
+    means = {"score": scored.score, "win_rate": scored.won} if scored else {}
+    return {prefix + name: mean for name, mean in means.items() if mean is not None}
 
 
 @dataclass(frozen=True)
@@ -103,8 +122,8 @@ def play(
             for experiment in experiments(
                 variant.game, variant.label, count, seed, variant.convention, player=variant.player
             )
-            # With one seat, the lone skilled player is all the players.
-            if needs is None or experiment.name in (RANDOM, *needs) or (needs and variant.game.seats == 1)
+            # With one side, the measures come from other experiments than `needs` has in mind.
+            if needs is None or experiment.name in (RANDOM, *needs) or (needs and variant.sides == 1)
         ]
         for variant in variants
     ]
@@ -115,7 +134,11 @@ def play(
     outcomes = iter(
         execute(
             [experiment.plan for experiment in every],
-            [partial(Sample.of, digest=experiment.digest, convention=convention) for experiment in every],
+            [
+                Sample.digest(experiment.name, experiment.plan, variant.convention)
+                for variant, group in zip(variants, by_variant, strict=True)
+                for experiment in group
+            ],
             merge=Sample.__add__,
             workers=workers,
             out=out,
@@ -135,11 +158,12 @@ def reopen_played(folder: Path) -> list[Played]:
     convention = convention_named(manifest.study.get("convention", ""))
     by_label: dict[str, dict[str, Outcome[Sample]]] = {}
     try:
+        players = {label: player for label, _, player in manifest.study["variants"]}
         for stored, plan in zip(manifest.experiments, stored_plans(folder, manifest), strict=True):
             label, _, name = plan.name.rpartition("/")
             if name not in (RANDOM, LONE, SKILLED):
                 raise KeyError(f"{label}/{RANDOM}")
-            digest = partial(Sample.of, digest=digest_for(name, plan, convention), convention=convention)
+            digest = Sample.digest(name, plan, replace(convention, player=players[label]))
             by_label.setdefault(label, {})[name] = stored_outcome(
                 folder, stored, plan, digest, Sample.__add__
             )

@@ -18,7 +18,7 @@ from cardsim.runs.execute import execute
 from cardsim.runs.plan import Plan
 from cardsim.runs.store import describe
 from cardsim.studies.own_measures import OwnMeasure, OwnTotals
-from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, TracePlay
+from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms, TracePlay
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
@@ -79,7 +79,7 @@ def experiments(
     ]
     if others:
         chosen.append(experiment(SKILLED, players=(skilled,) * game.seats, **kept))
-    if others and trace_games:
+    if trace_games and any(convention.sides(game.sides)):
         ladder = _ladder(skilled.name)
         chosen += [
             experiment(
@@ -94,12 +94,13 @@ def digest_for(
     name: str, plan: Plan, convention: Convention, own: Sequence[OwnMeasure] = ()
 ) -> Callable[[Batch], Play]:
     """What to keep of the experiment of this name, whether it is being played or read back."""
-    digests: dict[str, Callable[[Batch], Play]] = {
-        RANDOM: partial(RandomPlay.of, convention=convention),
-        LONE: partial(LonePlay.of, convention=convention),
-        SKILLED: partial(SkilledPlay.of, convention=convention, teams=plan.game.teams),
+    terms = Terms.of(plan.game, convention)
+    kinds: dict[str, Callable[[Batch, Terms], Play]] = {
+        RANDOM: RandomPlay.of,
+        LONE: LonePlay.of,
+        SKILLED: SkilledPlay.of if any(terms.sides) else LonePlay.of,
     }
-    digest = digests.get(name, TracePlay.of)
+    digest = partial(kinds.get(name, TracePlay.of), terms=terms)  # type: ignore[call-arg]
     if ours := [measure for measure in own if experiment_of(measure, plan.game) == name]:
         return partial(_with_own, digest, ours, describe([plan], None))
     return digest

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ import numpy as np
 
 from cardsim.language.errors import CardsimError, UsageError
 from cardsim.measures.catalogue import FURTHER, MEASURES
-from cardsim.measures.finished import finished
+from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Floats, Mean, Value
 from cardsim.players.own_modules import search_current_folder
 from cardsim.records.batch import Batch
@@ -70,7 +70,7 @@ class OwnTotals:
 
     @classmethod
     def of(cls, batch: Batch, measures: Iterable[OwnMeasure], manifest: Manifest) -> OwnTotals:
-        batch = finished(batch)
+        batch, unknown = finished(batch), unknown_games(batch)
         parts = {}
         for measure in measures:
             values = np.zeros(0)
@@ -80,7 +80,7 @@ class OwnTotals:
             known = ~np.isnan(values)
             whole, fraction = np.divmod(values[known], 1)
             parts[measure.name] = (
-                Mean.of(batch.games.deal[known], whole),
+                Mean.of(batch.games.deal[known], whole).lacking(unknown),
                 Mean.of(batch.games.deal[known], fraction),
             )
         return cls(parts)
@@ -95,9 +95,7 @@ class OwnTotals:
 
     def estimate(self, name: str) -> Value:
         whole, fraction = self.parts[name]
-        return Mean(whole.groups, whole.totals + fraction.totals, whole.counts).estimate(
-            "no game gave a number"
-        )
+        return replace(whole, totals=whole.totals + fraction.totals).estimate("no game gave a number")
 
 
 def _function(given: object) -> Function:

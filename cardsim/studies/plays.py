@@ -3,22 +3,51 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from cardsim.measures import leads, options, skill_trace, wins
 from cardsim.measures.conventions import Convention
-from cardsim.measures.endings import Duration, Endings, Teams
-from cardsim.measures.finished import finished
+from cardsim.measures.endings import Duration, Endings
+from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Mean
 from cardsim.measures.notable import Highest, Typical
+from cardsim.measures.one_side import Scored
 from cardsim.measures.scores import SeatResults
-from cardsim.measures.stakes import DecisionSpread, Weighed, clarity
+from cardsim.measures.sides import by_side, side_weights
+from cardsim.measures.stakes import MOST_VARIANCE, Budget, DecisionSpread, Weighed, clarity
 from cardsim.measures.swings import Swings
+from cardsim.measures.wins import SeatWins
+from cardsim.players import parse_player
+from cardsim.players.builtin import strategy_of
 from cardsim.records.batch import Batch
 from cardsim.studies.own_measures import OwnTotals
 
+if TYPE_CHECKING:
+    from cardsim.engine import Game
+
 DRAWN_GAMES = 20  # the games whose lead histories and decision spreads are drawn
+
+
+class Terms(NamedTuple):
+    """What a digest must know beside the records."""
+
+    convention: Convention
+    sides: tuple[int, ...]  # of each seat, as the convention ranks them
+    higher_wins: bool
+    winning_score: int | None
+    mc: Budget | None  # the skilled player's, if that is `mc`
+
+    @classmethod
+    def of(cls, game: Game, convention: Convention) -> Terms:
+        name = convention.player
+        mc = strategy_of(parse_player(name)) if name.partition(":")[0] == "mc" else None
+        budget = mc and Budget(mc.rollouts, mc.playouts)
+        return cls(convention, convention.sides(game.sides), game.higher_wins, game.winning_score, budget)
+
+    def scored(self, batch: Batch) -> Scored | None:
+        is_by_score = self.convention.by_sides and not any(self.sides)
+        return Scored.of(batch, self.winning_score, self.higher_wins) if is_by_score else None
 
 
 @dataclass(frozen=True)
@@ -36,7 +65,7 @@ class Play(_Parts):
 
 @dataclass(frozen=True)
 class Course(_Parts):
-    """How games go when every seat is skilled, whether there is one seat or many."""
+    """How games go when every seat is skilled, whether there is one side or many."""
 
     endings: Endings
     duration: Duration
@@ -45,13 +74,12 @@ class Course(_Parts):
     ordinary: Typical  # in length and score alone
 
     @classmethod
-    def of(cls, batch: Batch, weighed: Weighed, teams: Teams | None) -> Course:
-        scored = finished(batch)
-        games = scored.games
+    def of(cls, batch: Batch, weighed: Weighed) -> Course:
+        games = finished(batch).games
         return cls(
-            Endings.of(batch, teams),
-            Duration.of(scored),
-            DecisionSpread.of(weighed, DRAWN_GAMES),
+            Endings.of(batch),
+            Duration.of(batch),
+            DecisionSpread.of(weighed, DRAWN_GAMES).lacking(unknown_games(batch)),
             Highest.of(games.game, games.decisions),
             Typical.of(games.game, games.decisions, games.scores[:, 0]),
         )
@@ -61,57 +89,61 @@ class Course(_Parts):
 class RandomPlay(Play):
     """Every seat plays at random."""
 
-    wins: wins.SeatWins
+    wins: SeatWins  # by side
+    seat_wins: SeatWins
     rank: Mean
     options: options.OptionCounts
     lengths: Histogram
     branching: Mean
     results: SeatResults
+    scored: Scored | None  # with one side
 
     @classmethod
-    def of(cls, batch: Batch, convention: Convention) -> RandomPlay:
-        batch = finished(batch)
-        games, lengths = batch.games, Histogram.of(batch.games.decisions)
+    def of(cls, batch: Batch, terms: Terms) -> RandomPlay:
+        sided, games = by_side(batch, terms.sides), finished(batch).games
+        side_wins = SeatWins.of(sided)
         return cls(
-            wins.SeatWins.of(batch),
-            wins.seat_rank(batch, convention),
+            side_wins,
+            side_wins if sided is batch else SeatWins.of(batch),
+            wins.seat_rank(sided, terms.convention),
             options.OptionCounts.of(batch),
-            lengths,
-            Mean.of(games.deal, games.options, games.decisions),
-            SeatResults.of(batch, convention),
+            Histogram.of(games.decisions),
+            Mean.of(games.deal, games.options, games.decisions).lacking(unknown_games(batch)),
+            SeatResults.of(batch, terms.convention),
+            terms.scored(batch),
         )
 
 
 @dataclass(frozen=True)
 class LonePlay(Play):
-    """One skilled player sits among random ones."""
+    """One skilled player sits among random ones, or the only side is skilled and has no opponent."""
 
     wins: Mean
     rank: Mean
-    score: Mean
     convergence: Mean
     spread: Mean
     results: SeatResults
-    course: Course | None  # if it plays alone
+    course: Course | None  # these two, with one side
+    scored: Scored | None
 
     @classmethod
-    def of(cls, batch: Batch, convention: Convention) -> LonePlay:
-        scored = finished(batch)
-        weighed = Weighed.of(scored)
+    def of(cls, batch: Batch, terms: Terms) -> LonePlay:
+        sided, unknown = by_side(batch, terms.sides), unknown_games(batch)
+        weighed, weights = Weighed.of(sided, terms.mc), side_weights(sided, terms.sides)
         return cls(
-            wins.player_wins(scored, convention),
-            wins.player_rank(scored),
-            wins.player_score(scored),
-            options.convergence(scored),
-            weighed.spread(),
-            SeatResults.of(scored, convention),
-            Course.of(batch, weighed, None) if weighed.seats == 1 else None,
+            wins.player_wins(sided, terms.convention, weights),
+            wins.player_rank(sided, weights),
+            options.convergence(batch).lacking(unknown, 0, 1),
+            weighed.spread().lacking(unknown, 0, 1),
+            SeatResults.of(batch, terms.convention),
+            None if any(terms.sides) else Course.of(sided, weighed),
+            terms.scored(batch),
         )
 
 
 @dataclass(frozen=True)
 class SkilledPlay(Play):
-    """Every seat is skilled."""
+    """Every seat is skilled, and there are several sides."""
 
     spread: Mean
     drama: Mean
@@ -126,19 +158,21 @@ class SkilledPlay(Play):
     typical: Typical
 
     @classmethod
-    def of(cls, batch: Batch, convention: Convention, teams: Teams | None = None) -> SkilledPlay:
-        scored = finished(batch)
-        lines, weighed = leads.Leads.of(scored), Weighed.of(scored)
-        drama, security = leads.drama_and_security_by_game(lines, convention)
+    def of(cls, batch: Batch, terms: Terms) -> SkilledPlay:
+        sided, unknown = by_side(batch, terms.sides), unknown_games(batch)
+        lines, weighed = leads.Leads.of(sided), Weighed.of(sided, terms.mc)
+        drama, security = leads.drama_and_security_by_game(lines, terms.convention)
+        narrowness, variance = clarity(weighed)
         return cls(
-            weighed.spread(),
-            Mean.of(lines.deal, drama),
-            Mean.of(lines.deal, security),
+            weighed.spread().lacking(unknown, 0, 1),
+            Mean.of(lines.deal, drama).lacking(unknown, 0, leads.deepest_drama(lines.seats)),
+            Mean.of(lines.deal, security).lacking(unknown, 0, 1),
             leads.Trend.of(lines),
             lines.histories(DRAWN_GAMES),
-            Swings.of(lines),
-            *clarity(weighed),
-            Course.of(batch, weighed, teams),
+            Swings.of(lines).lacking(unknown),
+            narrowness.lacking(unknown, 0, 1),
+            variance.lacking(unknown, 0, MOST_VARIANCE),
+            Course.of(sided, weighed),
             Highest.of(lines.game, drama),
             Typical.of(lines.game, lines.lengths, drama, security),
         )
@@ -148,8 +182,9 @@ class SkilledPlay(Play):
 class TracePlay(Play):
     """One level of the skill trace: one player searches twice as much as the others."""
 
-    edge: Mean
+    edge: Mean | None  # None with one side
 
     @classmethod
-    def of(cls, batch: Batch) -> TracePlay:
-        return cls(skill_trace.edge(batch))
+    def of(cls, batch: Batch, terms: Terms) -> TracePlay:
+        sided = by_side(batch, terms.sides)
+        return cls(skill_trace.edge(sided, side_weights(sided, terms.sides)) if any(terms.sides) else None)

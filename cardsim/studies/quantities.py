@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cardsim.measures.catalogue import FURTHER, MEASURES
-from cardsim.measures.conventions import Convention
+from cardsim.measures.catalogue import BY_SCORE, FURTHER, MEASURES
 from cardsim.measures.intervals import Mean, Value, share_interval
 from cardsim.measures.paired import Reading
 from cardsim.studies.experiments import LONE, SKILLED
+from cardsim.studies.variants import Variant
 
 Means = dict[str, Mean]
 
@@ -17,12 +17,12 @@ class Quantity(NamedTuple):
     title: str
     meaning: str
     needs: tuple[str, ...]  # experiments, beside the random one
-    is_amount: bool = False  # of decisions or options; the others mostly run from 0 to 1
+    is_amount: bool = False  # of decisions, options or points; the others mostly run from 0 to 1
 
 
 def _listed(name: str, *needs: str, is_amount: bool = False) -> tuple[str, Quantity]:
     words = {one.name: (one.title, one.meaning) for one in MEASURES}
-    words |= {one.name: (one.title, one.meaning) for one in FURTHER}
+    words |= {one.name: (one.title, one.meaning) for one in (*FURTHER, *BY_SCORE)}
     return name, Quantity(*words[name], needs, is_amount)
 
 
@@ -41,9 +41,16 @@ QUANTITIES = dict(
         _listed("duration", SKILLED, is_amount=True),
         ("decisions", Quantity("Decisions", "Decisions in a game of random players.", (), is_amount=True)),
         _listed("branching", is_amount=True),
+        _listed("score", SKILLED, is_amount=True),
+        _listed("random_score", is_amount=True),
+        _listed("score_gain", SKILLED, is_amount=True),
+        _listed("win_rate", SKILLED),
+        _listed("random_win_rate"),
     ]
 )
-SOLITARY = ("convergence", "forced_share", "duration", "decisions", "branching")  # defined for one seat too
+_OF_ANY_GAME = ("convergence", "forced_share", "duration", "decisions", "branching")
+_OF_SCORES = ("score", "random_score", "score_gain")
+_OF_WINS = ("win_rate", "random_win_rate")
 _GAINS = ("order", "skill_gain")  # they can be negative
 
 
@@ -51,25 +58,40 @@ def added(first: Means, second: Means) -> Means:
     return {**first, **{name: first[name] + mean if name in first else mean for name, mean in second.items()}}
 
 
-def readings(means: Means, seats: int, convention: Convention) -> dict[str, Reading]:
+def quantities_of(variant: Variant) -> list[str]:
+    """Those that a game with its sides can have."""
+    if variant.sides > 1:
+        return [name for name in QUANTITIES if name not in (*_OF_SCORES, *_OF_WINS)]
+    if not variant.convention.by_sides:
+        return list(_OF_ANY_GAME)
+    return [*_OF_SCORES, *("order", *_OF_WINS) * (variant.game.winning_score is not None), *_OF_ANY_GAME]
+
+
+def readings(means: Means, variant: Variant) -> dict[str, Reading]:
     """Those of the quantities that are defined, and whose experiments were played."""
     read = {name: Reading.of(mean) for name, mean in means.items() if mean.count}
-    if seats == 1:
-        read.pop("spread", None)
-    else:
-        if "wins" in read:
-            read["order"] = read["wins"].scaled(seats / (seats - 1), -1 / (seats - 1))
-        if "rank" in read and "random_rank" in read and read["random_rank"].value > 1:
-            behind, room = (read[name].scaled(1, -1) for name in ("rank", "random_rank"))
-            read["skill_gain"] = behind.over(room).scaled(-1, 1)
-        if "decisions" in read:
-            shares = [read[f"seat {seat}"] for seat in range(seats if convention.every_seat else 1)]
-            pieces = [share.scaled(seats) for share in shares]
-            # Among shares that sum to 1, the seat that wins too little is always the least fair.
-            if not (convention.split_wins and convention.every_seat):
-                pieces += [share.scaled(-seats / (seats - 1), seats / (seats - 1)) for share in shares]
-            read["fairness"] = Reading.lowest(pieces)
+    sides, convention = variant.sides, variant.convention
+    if {"score", "random_score"} <= read.keys():
+        read["score_gain"] = read["score"].less(read["random_score"])
+    if {"win_rate", "random_win_rate"} <= read.keys() and read["random_win_rate"].value < 1:
+        read["order"] = _gain(read["win_rate"].scaled(-1, 1), read["random_win_rate"].scaled(-1, 1))
+    if "wins" in read:
+        read["order"] = read["wins"].scaled(sides / (sides - 1), -1 / (sides - 1))
+    if {"rank", "random_rank"} <= read.keys() and read["random_rank"].value > 1:
+        read["skill_gain"] = _gain(read["rank"].scaled(1, -1), read["random_rank"].scaled(1, -1))
+    if "decisions" in read and sides > 1:
+        shares = [read[f"side {side}"] for side in range(sides if convention.every_seat else 1)]
+        pieces = [share.scaled(sides) for share in shares]
+        # Among shares that sum to 1, the side that wins too little is always the least fair.
+        if not (convention.split_wins and convention.every_seat):
+            pieces += [share.scaled(-sides / (sides - 1), sides / (sides - 1)) for share in shares]
+        read["fairness"] = Reading.lowest(pieces)
     return {name: read[name] for name in QUANTITIES if name in read}
+
+
+def _gain(behind: Reading, room: Reading) -> Reading:
+    """From how far skilled and random play each fall short of perfect."""
+    return behind.over(room).scaled(-1, 1)
 
 
 def estimate(name: str, reading: Reading) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial, reduce
 from html import escape
 from operator import add
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.language.errors import UsageError
+from cardsim.measures.sides import members
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
 from cardsim.records.files import path_of
@@ -53,7 +54,10 @@ class Simulation(Run):
 
         found = self.to_json()
         scores = {f"score {part}": [score[part] for score in found["score"]] for part in ("mean", "sd")}
-        seats = pd.DataFrame({"player": found["players"], "win share": found["win_share"], **scores})
+        sides, shares = self._outcome.plan.game.sides, self._outcome.digests[0].win_shares
+        ends = {"win share": "value", "95% low": "low", "95% high": "high"}
+        wins = {title: [getattr(shares[side], end) for side in sides] for title, end in ends.items()}
+        seats = pd.DataFrame({"side": sides, "player": found["players"], **wins, **scores})
         return f"<p>{escape(repr(self)[1:-1])}</p>{seats.rename_axis(columns='seat').to_html()}"
 
     def __repr__(self) -> str:
@@ -80,7 +84,8 @@ def play(
     plan: Plan, *, workers: Workers, out: str | PathLike[str] | None, progress: Progress | None
 ) -> Outcome[Totals]:
     """Play a plan, holding nothing in memory but its totals."""
-    return execute([plan], Totals.of, merge=add, workers=workers, out=out, progress=progress, study=STUDY)[0]
+    digest = Totals.digest(plan.game)
+    return execute([plan], digest, merge=add, workers=workers, out=out, progress=progress, study=STUDY)[0]
 
 
 def simulate(
@@ -94,7 +99,9 @@ def simulate(
     if plan.games > MOST_HELD:
         outcome = play(plan, workers=workers, out=None, progress=progress)
         return Simulation(outcome, partial(_played, plan, workers), None)
-    held = execute([plan], _with_totals, workers=workers, progress=progress)[0]
+    held = execute(
+        [plan], partial(_with_totals, Totals.digest(plan.game)), workers=workers, progress=progress
+    )[0]
     batches, totals = zip(*held.digests, strict=True)
     return Simulation(Outcome(plan, [reduce(add, totals)], held.tally), partial(iter, batches), None)
 
@@ -113,7 +120,11 @@ def summary(outcome: Outcome[Totals]) -> dict[str, Any]:
         "decisions": totals.decisions.to_json(),
         "options": totals.options.to_json(),
         "score": [totals.score(seat).to_json() for seat in seats],
-        "win_share": [totals.win_share(seat).mean for seat in seats],
+        "win_share": [totals.seat_share(seat) for seat in seats],
+        "sides": [
+            {"seats": own, "win_share": share.to_json()}
+            for own, share in zip(members(plan.game.sides), totals.win_shares, strict=True)
+        ],
         "players": [player.name for player in plan.players],
         "rollouts": tally.rollouts,
         "failed_rollouts": tally.failed_rollouts,
@@ -131,8 +142,8 @@ def summary(outcome: Outcome[Totals]) -> dict[str, Any]:
     }
 
 
-def _with_totals(batch: Batch) -> tuple[Batch, Totals]:
-    return batch, Totals.of(batch)
+def _with_totals(digest: Callable[[Batch], Totals], batch: Batch) -> tuple[Batch, Totals]:
+    return batch, digest(batch)
 
 
 def _whole(batch: Batch) -> Batch:

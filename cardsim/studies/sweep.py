@@ -31,7 +31,18 @@ if TYPE_CHECKING:
     from cardsim.engine import Game
 
 MOST_VARIANTS = 500
-DIFFERENCE_COLUMNS = ("variant", "measure", "baseline", "value", "change", "low", "high", "verdict")
+DIFFERENCE_COLUMNS = (
+    "variant",
+    "measure",
+    "baseline",
+    "value",
+    "change",
+    "low",
+    "high",
+    "verdict",
+    "unfinished",
+    "failed",
+)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -47,7 +58,7 @@ class Sweep(Comparison):
     def of(cls, played: Sequence[Played], baseline: int) -> Sweep:
         variants = tuple(each.variant for each in played)
         profiles = tuple(each.profile() for each in played)
-        read = [readings(each.means, each.variant.game.seats, each.variant.convention) for each in played]
+        read = [readings(each.means, each.variant) for each in played]
         base = read[baseline]
         shared = [[name for name in own if name in base and own is not base] for own in read]
         among = sum(map(len, shared))
@@ -89,11 +100,22 @@ class Sweep(Comparison):
         return pd.DataFrame(self.difference_rows(), columns=list(DIFFERENCE_COLUMNS))
 
     def difference_rows(self) -> Iterator[tuple[object, ...]]:
-        for variant, values, changes in zip(self.variants, self.values, self.changes, strict=True):
-            for name, found in changes.items():
-                before, after, change = self.values[self.baseline][name], values[name], found.change
+        base, nothing = self.values[self.baseline], Difference(Value(), "unknown")
+        for index, (game, values, changes) in enumerate(
+            zip(self.games, self.values, self.changes, strict=True)
+        ):
+            # A measure that was lost with its games must not pass for one that did not change.
+            lost = [name for name in QUANTITIES if (name in base) != (name in values)] * self.lacks_games(
+                index
+            )
+            for name, found in {**changes, **dict.fromkeys(lost, nothing)}.items():
+                before, after, change = base.get(name, Value()), values.get(name, Value()), found.change
                 numbers = before.value, after.value, change.value, change.low, change.high
-                yield variant.label, name, *numbers, found.verdict
+                yield game.label, name, *numbers, found.verdict, game.tally.unfinished, game.tally.failed
+
+    def lacks_games(self, variant: int) -> bool:
+        """Whether some games of a variant, or of the baseline, did not end."""
+        return bool(self.games[variant].tally.stops or self.games[self.baseline].tally.stops)
 
     def to_json(self) -> dict[str, Any]:
         document = super().to_json()

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.measures.intervals import Value, share_interval
+from cardsim.measures.one_side import NO_WIN, are_won
+from cardsim.measures.sides import by_side
+from cardsim.measures.wins import SeatWins
 from cardsim.records.batch import Batch
+
+if TYPE_CHECKING:
+    from cardsim.engine import Game
 
 EXACT_IN_FLOAT = 2**53
 
@@ -47,16 +56,25 @@ class Totals:
     option_squares: Counter[int]
     score_sums: tuple[int, ...]  # by seat
     score_squares: tuple[int, ...]
-    wins: Counter[tuple[int, int]]  # by seat and number of winners
+    seat_wins: SeatWins
+    side_wins: SeatWins
+    won: int | None  # games, if the rules say which scores win
 
     @classmethod
-    def of(cls, batch: Batch) -> Totals:
-        games = batch.games
+    def digest(cls, game: Game) -> Callable[[Batch], Totals]:
+        return partial(cls.of, sides=game.sides, winning=game.winning_score, higher_wins=game.higher_wins)
+
+    @classmethod
+    def of(cls, batch: Batch, sides: Sequence[int], winning: int | None, higher_wins: bool) -> Totals:
+        games, sided, seat_wins = batch.games, by_side(batch, sides), SeatWins.of(batch)
         rows = games.cause == 0 if games.cause.any() else slice(None)
+        scores = games.scores[rows]
         return cls(
             *_by_length(games.decisions[rows], games.options[rows]),
-            *_scores(games.scores[rows]),
-            _wins(games.ranks[rows]),
+            *_scores(scores),
+            seat_wins,
+            seat_wins if sided is batch else SeatWins.of(sided),
+            None if winning is None else int(np.count_nonzero(are_won(scores[:, 0], winning, higher_wins))),
         )
 
     def __add__(self, other: Totals) -> Totals:
@@ -66,7 +84,9 @@ class Totals:
             self.option_squares + other.option_squares,
             tuple(map(sum, zip(self.score_sums, other.score_sums, strict=True))),
             tuple(map(sum, zip(self.score_squares, other.score_squares, strict=True))),
-            self.wins + other.wins,
+            self.seat_wins + other.seat_wins,
+            self.side_wins + other.side_wins,
+            None if self.won is None or other.won is None else self.won + other.won,
         )
 
     @property
@@ -88,14 +108,22 @@ class Totals:
     def score(self, seat: int) -> Moments:
         return Moments(self.lengths.total(), self.score_sums[seat], self.score_squares[seat])
 
-    def win_share(self, seat: int) -> Moments:
-        """A win shared by k seats counts 1/k."""
-        shared = [(winners, count) for (winner, winners), count in self.wins.items() if winner == seat]
-        return Moments(
-            self.lengths.total(),
-            sum(Fraction(count, winners) for winners, count in shared),
-            sum(Fraction(count, winners**2) for winners, count in shared),
-        )
+    def seat_share(self, seat: int) -> float | None:
+        """A win shared by k seats counts 1/k, whether or not they are partners."""
+        firsts = enumerate(self.seat_wins.firsts[seat].tolist(), 1)
+        return Moments(self.lengths.total(), sum(Fraction(count, k) for k, count in firsts), 0).mean
+
+    @property
+    def win_shares(self) -> list[Value]:
+        """By side, each with its own interval. The only side wins when the rules say that it does."""
+        wins = self.side_wins
+        if wins.seats > 1 or not wins.games:
+            return wins.shares(split=True, among=1)
+        if self.won is None:
+            return [Value(reason=NO_WIN)]
+        return [
+            Value.of(self.won / wins.games, share_interval(self.won, self.won, wins.games, 1, wins.unknown))
+        ]
 
 
 def _summable(values: NDArray[Any], rows: int) -> NDArray[Any]:
@@ -130,14 +158,3 @@ def _scores(scores: NDArray[Any]) -> tuple[tuple[int, ...], tuple[int, ...]]:
     sums = tuple(map(int, by_seat.sum(axis=1)))
     by_seat *= by_seat
     return sums, tuple(map(int, by_seat.sum(axis=1)))
-
-
-def _wins(ranks: NDArray[Any]) -> Counter[tuple[int, int]]:
-    first = np.ascontiguousarray(ranks.T) == 1
-    winners = first.sum(axis=0, dtype=np.uint8)
-    wins: Counter[tuple[int, int]] = Counter()
-    for count in range(1, int(winners.max(initial=0)) + 1):
-        if (shared := winners == count).any():
-            for seat, won in enumerate(first):
-                wins[seat, count] = int(np.count_nonzero(won & shared))
-    return wins

@@ -34,6 +34,11 @@ class Variant:
     convention: Convention  # which names the variant's own thinking player
     player: Player | None = None  # None if it is known only from records
 
+    @property
+    def sides(self) -> int:
+        """How many the convention ranks."""
+        return max(self.convention.sides(self.game.sides)) + 1
+
 
 def original(game: Game, convention: str, player: str | Player | None) -> Variant:
     """The game as it stands."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from cardsim.measures.intervals import Mean
 from cardsim.measures.leads import drama_and_security_by_game
+from cardsim.measures.stakes import Weighed
 from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
 
 
@@ -73,3 +74,7 @@ def forced(*rank_sums, rollouts=10):
 
 def mean_drama_and_security(leads, convention):
     return [Mean.of(leads.deal, values) for values in drama_and_security_by_game(leads, convention)]
+
+
+def spread(games, budget=None):
+    return Weighed.of(games, budget).spread()

@@ -23,6 +23,7 @@ from cardsim.measures.histogram import Histogram, student
 from cardsim.measures.intervals import Mean
 from cardsim.measures.leads import Leads
 from cardsim.measures.notable import Highest, Typical
+from cardsim.measures.sides import by_side
 from cardsim.measures.stakes import DecisionSpread, Weighed, clarity
 from cardsim.measures.swings import Swings
 
@@ -118,11 +119,13 @@ def test_decision_spread(made, cut):
 @given(records(), cuts)
 def test_endings_and_duration(made, cut):
     seats, games = made
-    teams = [range(0, seats, 2), range(1, seats, 2)]
+    sides = [seat % 2 for seat in range(seats)]
     parts = in_two(games, seats, cut)
     drawn = sum(len({seat % 2 for seat in range(seats) if game.ranks[seat] == 1}) > 1 for game in done(games))
-    endings = reduce(add, (Endings.of(part, teams) for part in parts))
-    assert endings == Endings(len(done(games)) - drawn, drawn, sum(game.cause == 38 for game in games))
+    endings = reduce(add, (Endings.of(by_side(part, sides)) for part in parts))
+    timed_out = sum(game.cause == 38 for game in games)
+    failed = len(games) - len(done(games)) - timed_out
+    assert endings == Endings(len(done(games)) - drawn, drawn, timed_out, failed)
     assert Endings.of(batch(games)).drawn == sum(game.ranks.count(1) > 1 for game in done(games))
     real = [sum(d.options > 1 for d in game.decisions) for game in done(games)]
     unforced = reduce(add, map(Duration.of, parts)).unforced

@@ -1,5 +1,6 @@
 """The vectorised measures against a naive reading of their definitions, on any records, cut anywhere."""
 
+from dataclasses import asdict
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -10,7 +11,7 @@ from statistics import linear_regression, mean
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from measures.made_up import Decision, Played, batch, mean_drama_and_security
+from measures.made_up import Decision, Played, batch, mean_drama_and_security, spread
 from pytest import approx
 
 from cardsim.measures import leads, options, wins
@@ -118,7 +119,7 @@ def test_spread(record):
     for decision in (d for game in done(games) for d in game.decisions if d.estimates):
         values = [scaled(Fraction(sums[decision.mover], r), n) for r, sums in decision.estimates if r]
         gaps += [max(values) - min(values)] if values else []
-    agrees(leads.spread(batch(games)), gaps)
+    agrees(spread(batch(games)), gaps)
 
 
 @quick
@@ -168,10 +169,10 @@ def test_cuts_change_not_one_bit(record, convention, cuts):
         wins.SeatWins.of,
         options.OptionCounts.of,
         options.convergence,
-        leads.spread,
+        spread,
         lambda part: wins.player_wins(part, convention),
         lambda part: wins.seat_rank(part, convention),
         lambda part: leads.Trend.of(leads.Leads.of(part)),
         lambda part: mean_drama_and_security(leads.Leads.of(part), convention)[0],
     ):
-        np.testing.assert_equal(vars(reduce(add, map(summary, parts))), vars(summary(batch(games))))
+        np.testing.assert_equal(asdict(reduce(add, map(summary, parts))), asdict(summary(batch(games))))

@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from measures.made_up import Decision, Played, batch, forced, mean_drama_and_security
+from measures.made_up import Decision, Played, batch, forced, mean_drama_and_security, spread
 from pytest import approx
 
 from cardsim.language.limits import Cause
 from cardsim.measures import leads, options, wins
 from cardsim.measures.conventions import BLOG, DEFAULT
+from cardsim.measures.stakes import Budget
 
 both = pytest.mark.parametrize("convention", [DEFAULT, BLOG], ids=lambda convention: convention.name)
 
@@ -38,7 +39,7 @@ def test_convergence():
 
 
 def test_spread():
-    assert leads.spread(example()).estimate("").value == 0.125
+    assert spread(example()).estimate("").value == 0.125
 
 
 @both
@@ -123,14 +124,16 @@ def test_skill_gain_is_not_capped_by_shared_wins():
     assert wins.skill_gain(wins.player_rank(loses_once), random, 4).value == 0.5
 
 
-def test_failed_rollouts_are_left_out():
+def test_failed_rollouts_are_last_places_to_spread_if_their_number_is_known():
     lost = (0, (0, 0))
     decisions = [
         Decision(0, 3, 1, [lost, (4, (5, 7)), (10, (20, 10))]),
         Decision(0, 2, 0, [lost, lost]),
     ]
     games = batch([Played((1, 2), decisions)])
-    assert (leads.spread(games).value, leads.spread(games).count) == (0.75, 1)
+    assert (spread(games).value, spread(games).count) == (0.75, 1)
+    # Of ten rollouts, the second option's four gave 5 and its other six give 2 each.
+    assert spread(games, Budget(10, 0)).value == approx(2 - 1.7)
     assert leads.Leads.of(games).lengths.tolist() == [1]
 
 
@@ -141,7 +144,7 @@ def test_nothing_is_made_of_games_that_did_not_finish():
         wins.order(wins.player_wins(games, DEFAULT), 2),
         wins.skill_gain(wins.player_rank(games), wins.seat_rank(games, DEFAULT), 2),
         options.convergence(games).estimate("why"),
-        leads.spread(games).estimate("why"),
+        spread(games).estimate("why"),
         *(mean.estimate("why") for mean in mean_drama_and_security(leads.Leads.of(games), DEFAULT)),
     ]
     assert all(value.value is None and value.reason and value.to_json() is None for value in values)

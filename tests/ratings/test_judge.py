@@ -17,7 +17,7 @@ TRUTH = (-200, 0, 200)
 class Oracle(RatingSystem):
     """Knows the truth, on a scale of its own."""
 
-    name = "oracle"
+    name = title = "oracle"
 
     def __init__(self, entrants):
         self.ratings = [rating / 7 for rating in TRUTH]

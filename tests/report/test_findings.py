@@ -14,6 +14,7 @@ from cardsim.measures.intervals import Value
 from cardsim.measures.wins import SeatWins
 from cardsim.report import standing, words
 from cardsim.report.findings import findings, seat_finding
+from cardsim.runs.outcome import Tally
 from cardsim.studies.comparison import compare
 
 
@@ -46,7 +47,12 @@ def test_how_often_a_seat_is_singled_out(edge, fewest, most):
     def alarm(wins):
         firsts = np.column_stack([wins, np.zeros((4, 3), int)])
         return seat_finding(
-            SimpleNamespace(seats=4, random=SimpleNamespace(wins=SeatWins(10_000, firsts)))
+            SimpleNamespace(
+                seats=4,
+                sides=[[0], [1], [2], [3]],
+                tallies={"random": Tally(10_000)},
+                random=SimpleNamespace(wins=SeatWins(10_000, firsts)),
+            )
         ).found
 
     shares = [0.25 + edge, *[0.25 - edge / 3] * 3]

@@ -57,7 +57,7 @@ def test_totals_are_exact_however_large_the_numbers_and_wherever_the_cut(rows, d
             scores=scores.astype(np.int32)[:, None],
             ranks=np.ones((len(part), 1), np.int16),
         )
-        return Totals.of(replace(no_games(1), games=games))
+        return Totals.of(replace(no_games(1), games=games), (0,), None, True)
 
     cut = data.draw(st.integers(0, len(rows)))
     whole = totals(rows[:cut]) + totals(rows[cut:])

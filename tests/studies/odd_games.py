@@ -29,7 +29,7 @@ KINDS = {
     "solo": {"seats": 1},
     "crowd": {"seats": 16},
     "automatic": {"turn": DEAL_ON},
-    "tied": {"scoring": "1"},
+    "tied": {"scoring": "(size ((current player) iloc HAND))"},
     "partners": {
         "seats": 4,
         "teams": "(create teams (0, 2) (1, 3))",

@@ -12,7 +12,6 @@ from cardsim.runs import execute, schedule
 from cardsim.studies.comparison import compare
 
 FERRY = Path(__file__).parents[1] / "cases" / "exact" / "Ferry3.rcy"
-RANKED = {"order", "skill_gain", "fairness", "spread", "drama", "security"}
 
 
 def profile(game, count=20, **options):
@@ -85,7 +84,10 @@ def test_the_table_and_the_json_agree(tmp_path):
 
 def test_one_player(tmp_path):
     solo = profile(odd_game(tmp_path, "solo"))
-    assert undefined(solo) == dict.fromkeys(RANKED, "a one-player game has no ranks to compare")
+    assert undefined(solo) == {
+        "order": "the rules do not say which scores win",
+        **dict.fromkeys(("fairness", "drama", "security"), "a game with one side has no places to compare"),
+    }
     assert solo.measures["convergence"].value == 1
     assert len(solo.tallies) == 2
 
@@ -103,10 +105,10 @@ def test_all_ties(tmp_path):
     assert values == {"order": 0, "skill_gain": None, "fairness": 1, "spread": 0, "drama": 0, "security": 1}
 
 
-def test_partners_split_their_wins(tmp_path):
+def test_partners_win_as_one_side(tmp_path):
     partners = profile(odd_game(tmp_path, "partners"))
     shares = [share.value for share in partners.win_shares]
-    assert shares[:2] == shares[2:] and sum(shares) == pytest.approx(1)
+    assert partners.sides == [[0, 2], [1, 3]] and len(shares) == 2 and sum(shares) == pytest.approx(1)
     assert not undefined(partners)
 
 

@@ -143,7 +143,7 @@ def test_the_full_report_replays_the_pick(tmp_path):
 def test_when_nothing_can_be_picked():
     with pytest.raises(cardsim.CardsimError, match="with seats=5, 20 of 20 games met a fault"):
         cardsim.balance(HIGH_CARD, {"seats": [5]}, **UNCOMPILED)
-    with pytest.raises(cardsim.UsageError, match="one-player game has no fairness"):
+    with pytest.raises(cardsim.UsageError, match="fairness cannot be a target for this game of one side"):
         cardsim.balance(HIGH_CARD, {"TURNS": [1]}, seats=1)
     with pytest.raises(cardsim.UsageError, match="belongs to the players"):
         cardsim.balance(HIGH_CARD, {"rollouts": [1]})

@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 
+import pandas as pd
 import pytest
 from workbench.bench import FERRY, HERE, command
 
@@ -33,7 +34,12 @@ def test_runs_stored_in_format_1_still_open(kind, tmp_path, capsys, monkeypatch)
     shutil.unpack_archive(HERE / "format-1.zip", tmp_path)
     command(capsys, "report", tmp_path / kind)
     tables = list((tmp_path / kind).glob("*.expected"))
-    assert tables and all(table.with_suffix("").read_bytes() == table.read_bytes() for table in tables)
+    assert tables
+    for table in tables:
+        expected = pd.read_csv(table)
+        pd.testing.assert_frame_equal(
+            pd.read_csv(table.with_suffix(""))[expected.columns], expected, check_exact=True
+        )
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from workbench.bench import FERRY, FERRY_FAIRNESS, FERRY_SHARES, HIGH_CARD, comm
 
 import cardsim
 from cardsim.studies.evidence import play
-from cardsim.studies.quantities import QUANTITIES, readings
+from cardsim.studies.quantities import quantities_of, readings
 from cardsim.studies.variants import axes_of, original
 
 
@@ -15,7 +15,7 @@ def test_ferry_matches_its_exact_answers(tmp_path, capsys):
     arguments = "--vary", "limit=4..6", "--games", 500, "--seed", 1, "--out", tmp_path, "--json"
     found = command(capsys, "sweep", FERRY, *arguments)
     assert [game["settings"] for game in found["games"]] == [{"LIMIT": 4}, {"LIMIT": 5}, {"LIMIT": 6}]
-    assert (found["baseline"], found["comparisons"]) == (1, 2 * len(QUANTITIES))
+    assert (found["baseline"], found["comparisons"]) == (1, 2 * 13)
     for game, (limit, shares) in zip(found["games"], FERRY_SHARES.items(), strict=True):
         assert game["win_share"] == pytest.approx(list(map(float, shares)), abs=4 * 0.5 / 50_000**0.5)
         assert game["measures"]["decisions"]["value"] == 9
@@ -33,8 +33,10 @@ def test_what_is_paired_is_what_compare_reports(convention, seats):
     (played,) = play([base], 60, 1, {})
     (profile,) = cardsim.compare(base.game, games=60, seed=1, convention=convention).games
     reported = {**profile.values, "decisions": profile.values["random_duration"]}
-    expected = {name: reported[name].value for name in QUANTITIES if reported[name].value is not None}
-    read = readings(played.means, seats, base.convention)
+    expected = {
+        name: reported[name].value for name in quantities_of(base) if reported[name].value is not None
+    }
+    read = readings(played.means, base)
     assert {name: reading.value for name, reading in read.items()} == pytest.approx(expected, abs=1e-6)
 
 
@@ -87,7 +89,8 @@ def test_a_variant_that_cannot_be_played_spoils_no_other(tmp_path, capsys, monke
     arguments = "--vary", "seats=3,4", "--games", 20, "--seed", 1, "--out", tmp_path
     assert "--seats 4" in command(capsys, "sweep", FERRY, *arguments, status=1)
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
-    assert "100 failed, of 100 games" in page and "Undefined here or in the baseline" in page
+    assert "100 failed, of 100 games" in page and "None of its 100 games finished" in page
+    assert "clear of the noise" not in page
 
 
 @pytest.mark.parametrize(

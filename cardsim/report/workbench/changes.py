@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cardsim.measures.intervals import Value
 from cardsim.measures.paired import FEWEST_DEALS, Difference
+from cardsim.report.words import counted
 from cardsim.studies.quantities import QUANTITIES, Quantity
 from cardsim.studies.sweep import Sweep
 
@@ -15,6 +16,7 @@ VERDICTS = {
     "noise": "Within noise",
     "same": "The same in every game",
     "unknown": f"Fewer than {FEWEST_DEALS} deals to judge by",
+    "undefined": "Undefined here or in the baseline",
 }
 
 
@@ -32,25 +34,55 @@ class Row(NamedTuple):
     bar: tuple[float, ...] = ()  # the low end, the change and the high end, in percent of the bar's width
 
 
+class Judged(NamedTuple):
+    """One variant against the baseline."""
+
+    label: str
+    real: list[Row]
+    others: dict[str, list[str]]  # the titles of the other measures, under their verdicts
+    summary: str  # what to say if no change is real
+
+
 def cards(sweep: Sweep) -> list[tuple[Quantity, list[Row]]]:
     """Each measure that some variant has, with a row for every variant."""
     defined = (name for name in QUANTITIES if any(name in values for values in sweep.values))
     return [(QUANTITIES[name], list(_rows(sweep, name))) for name in defined]
 
 
-def by_variant(sweep: Sweep) -> list[tuple[str, list[Row], dict[str, list[str]]]]:
-    """For each variant but the baseline: its real changes, and the other measures under their verdicts."""
-    columns, found = [rows for _, rows in cards(sweep)], []
-    for index, variant in enumerate(sweep.variants):
-        if index != sweep.baseline:
-            rows = [rows[index] for rows in columns]
-            others = {
-                words: titles
-                for verdict, words in (VERDICTS | {"undefined": "Undefined here or in the baseline"}).items()
-                if (titles := [row.title for row in rows if row.verdict == verdict])
-            }
-            found.append((variant.label, [row for row in rows if row.verdict == "real"], others))
-    return found
+def by_variant(sweep: Sweep) -> list[Judged]:
+    """For each variant but the baseline."""
+    columns = [rows for _, rows in cards(sweep)]
+    return [
+        _judged(sweep, index, [rows[index] for rows in columns])
+        for index in range(len(sweep.variants))
+        if index != sweep.baseline
+    ]
+
+
+def _judged(sweep: Sweep, index: int, rows: list[Row]) -> Judged:
+    label, tally = sweep.variants[index].label, sweep.games[index].tally
+    if not tally.finished:
+        return Judged(
+            label, [], {}, f"none of its {counted(tally.games, 'game')} finished, so nothing was measured"
+        )
+    if not sweep.games[sweep.baseline].tally.finished:
+        return Judged(
+            label, [], {}, "no game of the baseline finished, so there is nothing to hold it against"
+        )
+    verdicts, wording = {row.verdict for row in rows}, VERDICTS
+    if sweep.lacks_games(index):
+        wording = VERDICTS | {"unknown": "Not known, because some games did not end"}
+    others = {
+        words: [row.title for row in rows if row.verdict == verdict]
+        for verdict, words in wording.items()
+        if verdict in verdicts
+    }
+    summary = "no change stands clear of the noise" + " in the measures that can be judged" * (
+        "unknown" in verdicts
+    )
+    if not verdicts & {"noise", "same"}:
+        summary = "no measure can be judged"
+    return Judged(label, [row for row in rows if row.verdict == "real"], others, summary)
 
 
 def decimals(name: str, values: Iterable[Value]) -> int:

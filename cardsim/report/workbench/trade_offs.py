@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     games: int
     cells: list[tuple[str, str]]  # for each measure shown, its value and its interval
     flaw: str
+    stopped: int  # of its games
 
 
 def entries(balance: Balance) -> list[Entry]:
@@ -34,6 +35,7 @@ def entries(balance: Balance) -> list[Entry]:
                 for name, digits in zip(shown, places, strict=True)
             ],
             one.flaw,
+            one.tally.games - one.tally.finished,
         )
         for index, one in enumerate(candidates)
     ]

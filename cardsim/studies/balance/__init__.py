@@ -28,7 +28,7 @@ from cardsim.studies.balance.candidates import Candidate, Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
 from cardsim.studies.evidence import Played, play, reopen_played
-from cardsim.studies.quantities import QUANTITIES, SOLITARY
+from cardsim.studies.quantities import QUANTITIES, quantities_of
 from cardsim.studies.sweep import MOST_VARIANTS, Sweep, games_for
 from cardsim.studies.variants import SEARCHERS, SEATS, Setting, Variant, Vary, axes_of, standing
 
@@ -91,11 +91,12 @@ class Balance:
         """With their heading."""
         shown = self.shown
         ends = [name + end for name in shown for end in ("", "_low", "_high")]
-        rows: list[list[Any]] = [[*self.settings, "games", "front", *ends, "flaw"]]
+        rows: list[list[Any]] = [[*self.settings, "games", "front", *ends, "flaw", "unfinished", "failed"]]
         for one in self.candidates:
             values = (one.values.get(name, Value()) for name in shown)
-            cells = [cell for value in values for cell in (value.value, value.low, value.high)]
-            rows.append([*one.settings.values(), one.tally.games, one.label in self.front, *cells, one.flaw])
+            cells: list[Any] = [cell for value in values for cell in (value.value, value.low, value.high)]
+            cells += [one.flaw, one.tally.unfinished, one.tally.failed]
+            rows.append([*one.settings.values(), one.tally.games, one.label in self.front, *cells])
         return rows
 
     def to_json(self) -> dict[str, Any]:
@@ -144,9 +145,12 @@ def balance(
     )
     if axes.keys() & SEARCHERS:
         raise UsageError("a search budget belongs to the players, not to the game; `sweep` can vary it")
-    alone = [one.measure for one in wanted if one.measure not in SOLITARY]
-    if alone and base.game.seats == 1 and SEATS not in axes:
-        raise UsageError(f"a one-player game has no {alone[0]}; it has {listed(SOLITARY)}")
+    possible = quantities_of(base)
+    if SEATS not in axes and (lacking := [one.measure for one in wanted if one.measure not in possible]):
+        sides = "one side" if base.sides == 1 else "several sides"
+        raise UsageError(
+            f"{lacking[0]} cannot be a target for this game of {sides}; these can: {listed(possible)}"
+        )
     folder = None if out is None else path_of(out)
     run = partial(play, workers=workers, progress=progress)
     needs, steps = {need for one in wanted for need in QUANTITIES[one.measure].needs}, counting(1)

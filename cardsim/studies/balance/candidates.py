@@ -40,7 +40,7 @@ class Candidate:
         """Of the targets, and of what random play shows."""
         if self.variant is None:
             return {}
-        read = readings(self.means, self.variant.game.seats, self.variant.convention)
+        read = readings(self.means, self.variant)
         wanted = {target.measure for target in self.targets}
         return {
             name: estimate(name, one)
@@ -86,6 +86,8 @@ class Candidate:
         return {
             "settings": dict(self.settings),
             "games": self.tally.games,
+            "unfinished": self.tally.unfinished,
+            "failed": self.tally.failed,
             "rounds": self.rounds,
             "flaw": self.flaw or None,
             "measures": {name: value.to_json() for name, value in self.values.items()},

@@ -11,11 +11,12 @@ from os import PathLike
 from pathlib import Path
 
 from cardsim.language.errors import UsageError
+from cardsim.records.batch import Batch
 from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest, checked_fields
 from cardsim.runs.execute import Progress, Status, Workers, execute
 from cardsim.runs.outcome import Outcome
-from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
+from cardsim.runs.plan import MAX_GAMES, MAX_SEED, Plan, whole_number
 from cardsim.runs.stored import stored_outcome, stored_plans
 from cardsim.studies.handicap.match import Match, Terms
 from cardsim.studies.handicap.result import Handicap, Shares, Trial, shares_in
@@ -53,9 +54,10 @@ def handicap(
                     Status(played + status.done, total, (played + status.fraction * status.total) / total)
                 )
 
+        plans = [match.plan(_name(stage, terms, value), value, games, seeds[stage]) for value in values]
         outcomes = execute(
-            [match.plan(_name(stage, terms, value), value, games, seeds[stage]) for value in values],
-            partial(shares_in, seats=terms.seats),
+            plans,
+            _digest(terms, plans[0]),
             merge=add,
             workers=workers,
             out=out,
@@ -79,11 +81,8 @@ def reopen(folder: Path) -> Handicap:
     }
 
     def read(stage: str, values: Sequence[int]) -> Sequence[Outcome[Shares]]:
-        names, digest = (
-            [_name(stage, terms, value) for value in values],
-            partial(shares_in, seats=terms.seats),
-        )
-        outcomes = [stored_outcome(folder, *stored[name], digest, add) for name in names if name in stored]
+        played = (stored[name] for value in values if (name := _name(stage, terms, value)) in stored)
+        outcomes = [stored_outcome(folder, each, plan, _digest(terms, plan), add) for each, plan in played]
         if [outcome.tally.games for outcome in outcomes] != [games] * len(values):
             raise StorageError(f"the search in {folder} is unfinished; repeat its command to carry on")
         return outcomes
@@ -105,7 +104,10 @@ def _conducted(terms: Terms, games: int, play: Play) -> Handicap:
 
     def attempt(stage: str, values: Sequence[int]) -> list[Trial]:
         outcomes.extend(latest := play(stage, values))
-        return [Trial.of(value, outcome.digests[0]) for value, outcome in zip(values, latest, strict=True)]
+        return [
+            Trial.of(value, outcome.digests[0], outcome.tally.games)
+            for value, outcome in zip(values, latest, strict=True)
+        ]
 
     def measure(values: Sequence[int]) -> list[float | None]:
         trials.update(zip(values, attempt(SEARCH, values), strict=True))
@@ -115,6 +117,10 @@ def _conducted(terms: Terms, games: int, play: Play) -> Handicap:
     best = search(terms.values, measure, terms.target, error, geometric=terms.owner != "game")
     confirmation = None if best is None else attempt(FRESH, [best])[0]
     return Handicap(terms, tuple(trials[value] for value in sorted(trials)), confirmation, tuple(outcomes))
+
+
+def _digest(terms: Terms, plan: Plan) -> Callable[[Batch], Shares]:
+    return partial(shares_in, seats=terms.seats, sides=plan.game.sides)
 
 
 def _name(stage: str, terms: Terms, value: int) -> str:

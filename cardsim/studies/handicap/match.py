@@ -13,6 +13,7 @@ from cardsim.engine import Game, load
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.errors import UsageError
 from cardsim.language.suggestions import did_you_mean, listed
+from cardsim.measures.sides import members
 from cardsim.players import Player, parse_player
 from cardsim.runs.plan import Plan, whole_number
 from cardsim.studies.variants import Vary, values_of
@@ -72,7 +73,7 @@ class Match:
         self._given = list(players) if isinstance(players, Iterable) else [players]
         if len(self._given) != 2:
             raise UsageError("a handicap takes two players, the stronger first, as in mc,random")
-        if len(game.teams) < 2:
+        if not any(game.sides):
             raise UsageError(f"{game.name} has only one side, so there is nobody to handicap")
         if not isinstance(vary, Mapping) or len(vary) != 1:
             raise UsageError("a handicap varies one setting, as in HANDICAP=0..100 or rollouts=1..100")
@@ -82,14 +83,16 @@ class Match:
         owner, name = self._setting(str(given).strip())
         seats, rotate = _seats(game, seat, by_default_rotate=owner != "game")
         names, span = [player.name for player in self._players], _span(_numbers(name, values))
-        self.terms = Terms(names, owner, name, span, _ratio(ratio), seats, rotate, len(game.teams))
+        self.terms = Terms(names, owner, name, span, _ratio(ratio), seats, rotate, max(game.sides) + 1)
 
     def plan(self, name: str, value: int, games: int, seed: int) -> Plan:
         game, terms, players = self._game, self.terms, list(self._players)
         if terms.owner == "game":
             game = load(game, settings={terms.name: value})
-            if game.teams != self._game.teams:
-                raise UsageError(f"{terms.name} changes the number of players, so it cannot be a handicap")
+            if game.sides != self._game.sides:
+                raise UsageError(
+                    f"{terms.name} changes the number of players or the sides, so it cannot be a handicap"
+                )
         else:
             index = OWNERS.index(terms.owner)
             players[index] = _with_setting(self._given[index], terms.name, value)
@@ -143,7 +146,7 @@ def _with_setting(player: str | Player, name: str, value: int) -> Player:
 
 def _seats(game: Game, seat: int | str | None, *, by_default_rotate: bool) -> tuple[list[int], bool]:
     """The stronger player takes every seat of its team."""
-    teams = {frozenset(team) for team in game.teams}
+    teams = {frozenset(team) for team in members(game.sides)}
     can_rotate = teams == {frozenset((member + 1) % game.seats for member in team) for team in teams}
     if seat == "all" and not can_rotate:
         raise UsageError(f"the teams of {game.name} cannot rotate through the seats; name one seat")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,7 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from cardsim.language.errors import UsageError
+from cardsim.measures.finished import finished
 from cardsim.measures.intervals import share_interval
+from cardsim.measures.sides import by_side
 from cardsim.ratings import elo
 from cardsim.records.batch import Batch
 from cardsim.runs.outcome import Outcome
@@ -23,10 +26,10 @@ Shares = Counter[Fraction]  # how many games gave the stronger side each share o
 Verdict = Literal["confirmed", "unconfirmed", "out_of_reach", "unplayable"]
 
 
-def shares_in(batch: Batch, seats: list[int]) -> Shares:
-    finished = batch.games.cause == 0
-    first = batch.games.ranks[finished] == 1
-    own = first & np.isin(batch.games.seating[finished], seats)
+def shares_in(batch: Batch, seats: list[int], sides: Sequence[int]) -> Shares:
+    games = by_side(finished(batch), sides).games
+    first = games.ranks == 1
+    own = first & np.isin(games.seating, seats)
     pairs, counts = np.unique(
         np.column_stack([own.sum(axis=1), first.sum(axis=1)]), axis=0, return_counts=True
     )
@@ -45,13 +48,30 @@ class Trial:
     win_share: float | None
     low: float | None
     high: float | None
+    unfinished: int  # games that met a limit or a fault; the interval covers any results of theirs
 
     @classmethod
-    def of(cls, value: int, shares: Shares) -> Trial:
+    def of(cls, value: int, shares: Shares, played: int) -> Trial:
         if not (games := shares.total()):
-            return cls(value, 0, None, None, None)
+            return cls(value, 0, None, None, None, played)
         total, squares = (float(sum(n * share**power for share, n in shares.items())) for power in (1, 2))
-        return cls(value, games, total / games, *share_interval(total, squares, games))
+        return cls(
+            value,
+            games,
+            total / games,
+            *share_interval(total, squares, games, unknown=played - games),
+            played - games,
+        )
+
+    @property
+    def is_blurred(self) -> bool:
+        """Whether most of its interval is owed to the games that did not finish."""
+        if self.low is None or self.high is None:
+            return True
+        return 2 * self.unfinished / (self.finished + self.unfinished) > self.high - self.low
+
+    def could_be(self, share: float) -> bool:
+        return self.low is None or self.high is None or self.low <= share <= self.high
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,14 +90,17 @@ class Handicap:
 
     @property
     def verdict(self) -> Verdict:
-        fresh = self.confirmation
-        if fresh is None or fresh.low is None or fresh.high is None:
+        fresh, target = self.confirmation, self.terms.target
+        if fresh is None:
             return "unplayable"
-        if fresh.low <= self.terms.target <= fresh.high:
-            return "confirmed"
+        if fresh.could_be(target):
+            return "unplayable" if fresh.is_blurred else "confirmed"
         # Fresh deals may fall on the other side of the target from all the trials.
         shares = [trial.win_share for trial in (*self.trials, fresh) if trial.win_share is not None]
-        return "unconfirmed" if min(shares) <= self.terms.target <= max(shares) else "out_of_reach"
+        if min(shares) <= target <= max(shares):
+            return "unconfirmed"
+        is_open = any(trial.unfinished and trial.could_be(target) for trial in self.trials)
+        return "unplayable" if is_open else "out_of_reach"
 
     @property
     def summary(self) -> str:
@@ -92,6 +115,8 @@ class Handicap:
             "the setting's steps are too coarse, or the search needs more games.",
             "out_of_reach": f"{terms.setting}={terms.span} cannot reach {goal}. "
             f"The nearest of the values tried is {fresh.value}.",
+            "unplayable": f"Too few games finished to tell whether any value gives {goal}. "
+            f"In those that did, {found} comes nearest.",
         }[self.verdict]
         ratio, low, high = (odds(terms.ratio_at(share)) for share in (fresh.win_share, fresh.low, fresh.high))
         return (

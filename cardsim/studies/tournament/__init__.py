@@ -22,7 +22,7 @@ from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
 from cardsim.runs.stored import stored_plans
 from cardsim.studies.comparison import distinct_labels
-from cardsim.studies.tournament.lineups import LINEUPS_VERSION, Duplicate
+from cardsim.studies.tournament.lineups import Duplicate, version_of
 from cardsim.studies.tournament.result import FORMATS, Tournament
 from cardsim.studies.tournament.scoresheet import Scoresheet
 
@@ -77,6 +77,8 @@ def tournament(
         result = Tournament(*stages.play(size), precision)
         excess = result._widest() / precision
         hopeless = not len(result._fit.rated) or (size >= HOPELESS and not result._fit.is_bounded)
+        # Nor will more games narrow what the unfinished ones leave open.
+        hopeless |= bool(result._fit.swings.sum(axis=0).max() >= precision)
         if excess <= 1 or size == count or hopeless:
             return result
         # Widths fall as the root of the games. Aiming a little beyond saves a stage.
@@ -95,6 +97,7 @@ def reopen(folder: Path) -> Tournament:
             *(each.name, base.game, base.players[:1] * len(each.players), each.games, each.seed),
             labels=tuple(map(str, each.players)),
             gauntlet=manifest.study.get("format") == "gauntlet",
+            by_teams=manifest.study.get("lineups") == 1,
         )
         parts, tally = [], Tally()
         for batch in stored_source(folder, each)():
@@ -118,7 +121,7 @@ class _Stages:
         progress: Progress | None,
     ) -> None:
         self.plans = plans
-        study = {"kind": "tournament", "format": FORMATS[plans[0].gauntlet], "lineups": LINEUPS_VERSION}
+        study = {"kind": "tournament", "format": FORMATS[plans[0].gauntlet], "lineups": version_of(plans)}
         self._execute = partial(execute, workers=workers, out=out, study=study)
         self._progress = progress
         self._reached = [0] * len(plans)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, permutations
@@ -11,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.interpreter.streams import Stream, shuffled
+from cardsim.measures.sides import members
 from cardsim.ratings.daily import DAY_GAMES
 from cardsim.runs.plan import Plan
 
-# Stored tournaments carry on only under the same line-ups.
-LINEUPS_VERSION = 1
 _MOST_TABLES = 5000  # beyond so many, a round robin takes a balanced sample
 _MOST_ORDERS = 120
 
@@ -31,6 +31,7 @@ class Duplicate(Plan):
     labels: tuple[str, ...] = ()  # the entrants' names, made distinct
     gauntlet: bool = False
     withdrawn: frozenset[int] = frozenset()  # entrants who play only on the first day
+    by_teams: bool = False  # line-ups of version 1 seat an entrant by team, even where that is no side
 
     def _check_players(self) -> None:
         """Any number will do."""
@@ -41,7 +42,8 @@ class Duplicate(Plan):
 
     @property
     def sides(self) -> tuple[tuple[int, ...], ...]:
-        return self.game.rules.teams
+        teams, sides = self.game.teams, tuple(map(tuple, members(self.game.sides)))
+        return teams if self.by_teams or {*map(frozenset, teams)} == {*map(frozenset, sides)} else sides
 
     @property
     def rotation(self) -> int:
@@ -74,6 +76,11 @@ class Duplicate(Plan):
     def _lineups(self, deals: NDArray[np.int64], absent: frozenset[int]) -> NDArray[np.int16]:
         field = np.array([each for each in range(len(self.players)) if each not in absent], np.int16)
         return field[lineups(deals, len(field), self.rotation, self.gauntlet)]
+
+
+def version_of(plans: Sequence[Duplicate]) -> int:
+    """The earliest version of the line-ups that seats these. A stored run carries on under no other."""
+    return 1 if all(plan.sides == plan.game.teams for plan in plans) else 2
 
 
 def lineups(deals: NDArray[np.int64], entrants: int, sides: int, gauntlet: bool) -> NDArray[np.int64]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -10,9 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cardsim.ratings.bradley_terry import fit
+from cardsim.ratings.bradley_terry import Fit
 from cardsim.ratings.elo import START
-from cardsim.ratings.results import merged
+from cardsim.ratings.results import Integers, merged
+from cardsim.ratings.unfinished import covering_fit
 from cardsim.runs.findings import findings
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.studies.standings import Ratings, listed, records, share, standings_table
@@ -36,6 +38,7 @@ class Tournament(Ratings):
         self.precision = precision
         day = max(plan.day for plan in self._plans)
         self._by_game = [sheet.results(plan, day) for plan, sheet in zip(self._plans, sheets, strict=True)]
+        self._unfinished = [sheet.unfinished(plan) for plan, sheet in zip(self._plans, sheets, strict=True)]
         results = merged(self._by_game)
         # Ten games of ten sides have as many pairs as 450 games of two.
         followed = FOLLOWED_GAMES * 16 // max(16, results.entrants.shape[1] ** 2)
@@ -54,17 +57,22 @@ class Tournament(Ratings):
 
     @cached_property
     def standings(self) -> pd.DataFrame:
-        """Best first: `player`, `games`, `win_share`, `rating`, `low`, `high` and `forfeits`."""
+        """Best first: `player`, `games`, `win_share`, `rating`, `low`, `high`, `forfeits`, `unfinished`."""
         forfeits = np.sum([sheet.forfeits(len(self._results.names)) for sheet in self._sheets], axis=0)
-        return standings_table(self._results, self._fit).assign(forfeits=forfeits[self._order])
+        table = standings_table(self._results, self._fit)
+        return table.assign(forfeits=forfeits[self._order], unfinished=self._stops[self._order])
 
     @cached_property
     def by_game(self) -> pd.DataFrame:
         """The standings of each `game` alone."""
         tables = []
-        for plan, results in zip(self._plans, self._by_game, strict=True):
-            tables.append(standings_table(results, self._fit if results is self._results else fit(results)))
-            tables[-1].insert(0, "game", plan.name)
+        games = zip(self._plans, self._sheets, self._by_game, self._unfinished, strict=True)
+        for plan, sheet, results, unfinished in games:
+            found = self._fit if results is self._results else covering_fit(results, unfinished)
+            table = standings_table(results, found)
+            table.insert(0, "game", plan.name)
+            stops = dict(zip(plan.labels, sheet.stops(len(plan.labels)), strict=True))
+            tables.append(table.assign(unfinished=table.player.map(stops)))
         return pd.concat(tables, ignore_index=True)
 
     @cached_property
@@ -73,17 +81,36 @@ class Tournament(Ratings):
         rows = []
         for plan, sheet in zip(self._plans, self._sheets, strict=True):
             if len(plan.sides) > 1:
-                results = sheet.results_by_side(plan)
+                results, unfinished = sheet.results_by_side(plan)
                 games, wins = results.totals()
-                figures = np.vstack([share(wins, games), (fit(results).intervals() - START).round(1)]).T
+                advantages = (covering_fit(results, unfinished).intervals() - START).round(1)
+                figures = np.vstack([share(wins, games), advantages]).T
                 seats = sorted((seat, side) for side, seats in enumerate(plan.sides) for seat in seats)
-                rows += [(plan.name, seat, side, *figures[side]) for seat, side in seats]
-        return pd.DataFrame(rows, columns=["game", "seat", "side", "win_share", "advantage", "low", "high"])
+                rows += [(plan.name, seat, side, *figures[side], len(unfinished)) for seat, side in seats]
+        return pd.DataFrame(
+            rows, columns=["game", "seat", "side", "win_share", "advantage", "low", "high", "unfinished"]
+        )
 
     @cached_property
     def findings(self) -> list[str]:
         """Each fault or limit that games met, and anything else that suggests a mistake in the rules."""
         return [str(finding) for finding in findings(self.outcomes)]
+
+    @property
+    def verdict(self) -> str:
+        if len(self._fit.rated):
+            best, names = self._order[0], self._results.names
+            covered, plain = (found.gaps(best)[1] for found in (self._fit, self._without_swings))
+            unrated = np.isnan(covered) & (self._stops > 0)
+            rivals = [
+                names[each] for each in self._order[1:] if covered[each] <= 0 < plain[each] or unrated[each]
+            ]
+            if rivals:
+                return (
+                    f"{names[best]} leads in the games that finished, but the others could have put "
+                    f"{listed(rivals)} ahead."
+                )
+        return super().verdict
 
     def to_json(self) -> dict[str, Any]:
         reached = None if self.precision is None else self._widest() <= self.precision
@@ -99,6 +126,18 @@ class Tournament(Ratings):
             "seat_effects": records(self.seat_effects),
         }
 
+    @cached_property
+    def _fit(self) -> Fit:
+        return covering_fit(self._results, merged(self._unfinished))
+
+    @property
+    def _without_swings(self) -> Fit:
+        return replace(self._fit, swings=np.zeros_like(self._fit.swings))
+
+    @cached_property
+    def _stops(self) -> Integers:
+        return np.asarray(np.sum([sheet.stops(len(self._results.names)) for sheet in self._sheets], axis=0))
+
     def _widest(self) -> float:
         _, low, high = self._fit.intervals()[:, self._fit.rated]
         return float((high - low).max()) if len(low) else inf
@@ -113,10 +152,10 @@ class Tournament(Ratings):
                     if entrant in plan.withdrawn
                     else f"{plan.name}. Each counts as a loss to everyone else at the table."
                 )
-            if stopped := len(sheet) - np.count_nonzero(sheet.finished) - forfeits.sum():
+            if stopped := np.count_nonzero(sheet.stopped):
                 yield (
                     f"{stopped:,} of {len(sheet):,} games of {plan.name} reached a limit or a fault in the "
-                    "rules, and count for nobody."
+                    "rules. The intervals cover every way in which they could have ended."
                 )
         if self.precision is not None and self.precision < self._widest() < inf:
             _, low, high = self._fit.intervals()

@@ -75,8 +75,33 @@ class Scoresheet:
         compared = (entrants != NOBODY).sum(axis=1) > 1
         return Results.of(plan.labels, entrants, places, deals=deals, days=deals // day)[compared]
 
-    def results_by_side(self, plan: Duplicate) -> Results:
-        """The finished games, as if the sides were the entrants."""
+    @property
+    def stopped(self) -> NDArray[np.bool_]:
+        """The games that a limit or a fault in the rules cut short."""
+        return np.asarray(~self.finished & (self.culprits == NOBODY))
+
+    def stops(self, entrants: int) -> Integers:
+        """For each entrant, how many of its games were cut short."""
+        seated = self.entrants[self.stopped]
+        return np.array([np.count_nonzero((seated == entrant).any(axis=1)) for entrant in range(entrants)])
+
+    def unfinished(self, plan: Duplicate) -> Results:
+        """The meetings that `results` lacks because a game was cut short, as ties."""
+        seated = ~np.isin(self.entrants, list(plan.withdrawn)).any(axis=1)
+        stopped = self.stopped & seated
+        if len(plan.sides) > 1:
+            return Results.of(plan.labels, self.entrants[stopped], np.zeros_like(self.places[stopped]))
+        entrants = np.where(seated, self.entrants[:, 0], NOBODY).reshape(-1, plan.rotation)
+        stopped = stopped.reshape(entrants.shape)
+        # Those who finished a deal have met already, so here they are partners.
+        sides = np.where(stopped, np.arange(plan.rotation), plan.rotation)
+        return Results.of(plan.labels, entrants, np.zeros_like(sides), sides=sides)[
+            np.flatnonzero(stopped.any(axis=1))
+        ]
+
+    def results_by_side(self, plan: Duplicate) -> tuple[Results, Results]:
+        """The finished games, and the others as ties, as if the sides were the entrants."""
         sides = np.broadcast_to(np.arange(len(plan.sides), dtype=np.int16), self.entrants.shape)
-        names = [str(side) for side in range(len(plan.sides))]
-        return Results.of(names, sides, self.places, deals=plan.deals(np.arange(len(self))))[self.finished]
+        names, places = [str(side) for side in range(len(plan.sides))], self.places * self.finished[:, None]
+        every = Results.of(names, sides, places, deals=plan.deals(np.arange(len(self))))
+        return every[self.finished], every[~self.finished]
