@@ -133,6 +133,7 @@ def test_failed_rollouts_are_last_places_to_spread_if_their_number_is_known():
     games = batch([Played((1, 2), decisions)])
     assert (spread(games).value, spread(games).count) == (0.75, 1)
     # Of ten rollouts, the second option's four gave 5 and its other six give 2 each.
+    games.games.failed_rollouts[0] = 36
     assert spread(games, Budget(10, 0)).value == approx(2 - 1.7)
     assert leads.Leads.of(games).lengths.tolist() == [1]
 
