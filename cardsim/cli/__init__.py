@@ -17,7 +17,6 @@ from cardsim.cli.check import check
 from cardsim.cli.cluster import with_cluster
 from cardsim.cli.compare import compare
 from cardsim.cli.coverage import coverage
-from cardsim.cli.gaps import gaps_told
 from cardsim.cli.habits import habits
 from cardsim.cli.handicap import handicap
 from cardsim.cli.library import games, new
@@ -29,6 +28,7 @@ from cardsim.cli.replay import replay
 from cardsim.cli.report import report
 from cardsim.cli.running import INTERRUPTED
 from cardsim.cli.simulate import simulate
+from cardsim.cli.storage_warnings import storage_warnings_told
 from cardsim.cli.sweep import sweep
 from cardsim.language.errors import CardsimError, UsageError
 
@@ -107,7 +107,7 @@ def main(arguments: list[str] | None = None) -> None:
 def _run(arguments: list[str] | None) -> int:
     try:
         try:
-            with gaps_told():
+            with storage_warnings_told():
                 app(arguments, prog_name="cardsim")
         finally:
             sys.stdout.flush()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-# Raised whenever `mc` or `ismcts` would play any game otherwise. `runs/recall.py` says which games.
+# Raised whenever `mc` or `ismcts` would play any game otherwise. `runs/searches.py` says which games.
 SEARCHES_VERSION = 2
 
 

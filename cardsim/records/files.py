@@ -7,6 +7,7 @@ import re
 import secrets
 import stat
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,8 +24,12 @@ class StorageError(CardsimError):
     """A run folder that cannot be read or written."""
 
 
-class GapWarning(UserWarning):
-    """A run is used without some of its games."""
+class StorageWarning(UserWarning):
+    """A run is used although it lacks some games, or its players have changed."""
+
+
+def warn(words: str) -> None:
+    warnings.warn(words, StorageWarning, stacklevel=2)
 
 
 def _put_in_place(draft: Path, path: Path) -> None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardsim.records.files import GapWarning, StorageError
+from cardsim.records.files import StorageError, warn
 from cardsim.records.manifest import RECORDS, Experiment
 
 _MOST_NAMED = 4
@@ -46,10 +45,6 @@ def name_gaps(run: Path, experiments: Sequence[Experiment]) -> None:
     if named:
         more = f"; and games of {len(named) - _MOST_NAMED} more experiments" * (len(named) > _MOST_NAMED)
         warn(f"{run} lacks {'; '.join(named[:_MOST_NAMED])}{more}. It is unfinished, or has lost a file.")
-
-
-def warn(words: str) -> None:
-    warnings.warn(words, GapWarning, stacklevel=2)
 
 
 def _games(gaps: Sequence[range]) -> str:

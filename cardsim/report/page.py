@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from cardsim.report import words
 from cardsim.report.preface import preface
+from cardsim.runs.outcome import outdated
 from cardsim.studies.profile import Profile
 
 
@@ -35,6 +36,7 @@ def templates() -> jinja2.Environment:
         interval=words.interval,
         measured=words.measured,
         ordinal=words.ordinal,
+        outdated=outdated,
         setting=words.setting,
         why_stopped=words.why_stopped,
         # A place along a bar that runs from 0 to 1.

@@ -14,7 +14,7 @@ from cardsim.records.gaps import name_gaps
 from cardsim.records.manifest import Manifest
 from cardsim.records.parts import checked_parts
 from cardsim.records.report_names import check_report_of
-from cardsim.runs.earlier import check_moves
+from cardsim.runs.earlier import check_moves, name_other_searches
 
 # By the `kind` of study in the manifest: a function that takes the folder, writes its report and returns
 # the page's path. `cardsim.runs.stored` reads the plans and outcomes back for it.
@@ -41,8 +41,10 @@ def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
         raise UsageError(f"only a comparison takes {' or '.join(options)}, and {path} holds a {kind}")
     with claimed(path):
         check_report_of(path, manifest)
-        for place, run in {path: manifest, **checked_parts(path, manifest)}.items():
+        runs = {path: manifest, **checked_parts(path, manifest)}
+        for place, run in runs.items():
             name_gaps(place, run.experiments)
             check_moves(place, run)
         page: Path = resolve_name(REBUILDERS[kind])(path, **options)
+        name_other_searches(runs)
     return page

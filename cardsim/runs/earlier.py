@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -11,28 +11,40 @@ from cardsim.engine import STREAMS_VERSION
 from cardsim.interpreter.strategy import SEARCHES_VERSION
 from cardsim.language.errors import UsageError
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError
+from cardsim.records.files import StorageError, warn
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 from cardsim.records.shards import Shard, list_shards, unstamped_files
-from cardsim.runs.recall import Archive, Recalled, play_again, searched_otherwise
+from cardsim.runs.outcome import Tally
+from cardsim.runs.recall import Archive, Recalled, play_again
+from cardsim.runs.searches import notices, searched_otherwise
+from cardsim.runs.stored import stored_game
 
 _TRIED = 3  # games of each file
 
 
 def refuse_other_searches(folder: Path, stored: Manifest) -> None:
+    for name, why in _searched_otherwise(folder, stored):
+        raise UsageError(
+            f"{folder} holds a different run (cardsim {stored.cardsim} played {name}: {why}); "
+            "use another folder"
+        )
+
+
+def name_other_searches(runs: Mapping[Path, Manifest]) -> None:
+    for notice in notices(pair for run in runs.items() for pair in _searched_otherwise(*run)):
+        warn(notice)
+
+
+def _searched_otherwise(folder: Path, stored: Manifest) -> Iterator[tuple[str, str]]:
+    """The game of each experiment that today's searches could play otherwise, and why."""
     if stored.searches == SEARCHES_VERSION:
         return
-    for index, experiment in enumerate(stored.experiments):
-        archive = None
-        for _, batch in _sound(folder, experiment):
-            if rollouts := int(batch.games.rollouts.sum()):
-                archive = archive or Archive(folder, index, manifest=stored)
-                failed = int(batch.games.failed_rollouts.sum())
-                if why := searched_otherwise(stored.searches, archive.game, rollouts, failed):
-                    raise UsageError(
-                        f"{folder} holds a different run (its games of {experiment.name} are by cardsim "
-                        f"{stored.cardsim}, and {why}); use another folder"
-                    )
+    for experiment in stored.experiments:
+        tally = sum((Tally.of(batch) for _, batch in _sound(folder, experiment)), Tally())
+        if tally.rollouts:
+            game = stored_game(experiment)
+            if why := searched_otherwise(stored.searches, game, tally.rollouts, tally.failed_rollouts):
+                yield game.name, why
 
 
 def check_moves(folder: Path, manifest: Manifest) -> None:

@@ -12,6 +12,7 @@ from cardsim.language.errors import Position
 from cardsim.language.limits import Cause
 from cardsim.records.batch import Batch, RefereedBatch
 from cardsim.runs.plan import Plan
+from cardsim.runs.searches import notices, searched_otherwise
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -85,6 +86,16 @@ class Outcome(Generic[T_co]):
     plan: Plan
     digests: Sequence[T_co]  # one for each batch, in game order
     tally: Tally
+
+    @property
+    def outdated(self) -> str | None:
+        """Why today's searches could play these stored games otherwise."""
+        plan, tally = self.plan, self.tally
+        return searched_otherwise(plan.searches, plan.game, tally.rollouts, tally.failed_rollouts)
+
+
+def outdated(outcomes: Iterable[Outcome[object]]) -> list[str]:
+    return notices((outcome.plan.game.name, outcome.outdated) for outcome in outcomes)
 
 
 def _stops(batch: Batch) -> tuple[Stop, ...]:

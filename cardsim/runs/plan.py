@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.interpreter.strategy import SEARCHES_VERSION
 from cardsim.language.errors import UsageError
 from cardsim.runs.referee import Referee
 
@@ -45,6 +46,7 @@ class Plan:
     rotate: bool = False  # player i takes seat (i + k) % seats in game k, rather than seat i
     keep_decisions: int = 0  # the games numbered below this keep their decisions and estimates
     move_timeout: float | None = field(default=None, kw_only=True)  # seconds, for players written in Python
+    searches: int = field(default=SEARCHES_VERSION, kw_only=True)  # another only if read from storage
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", tuple(self.players))

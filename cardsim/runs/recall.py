@@ -13,7 +13,6 @@ import numpy as np
 
 from cardsim.engine import STREAMS_VERSION, Game, State
 from cardsim.engine.moment import Estimate
-from cardsim.interpreter.strategy import SEARCHES_VERSION
 from cardsim.interpreter.streams import deal_key, split
 from cardsim.language.errors import CardsimError, Position, UsageError
 from cardsim.language.limits import Cause
@@ -23,6 +22,7 @@ from cardsim.records.files import StorageError
 from cardsim.records.gaps import name_gaps, refuse_loss
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 from cardsim.runs.play import play_batch
+from cardsim.runs.searches import searched_otherwise
 from cardsim.runs.stored import stored_game
 
 _PREFERRED = ("/all-skilled", "/one-skilled")
@@ -109,7 +109,7 @@ class Archive:
         *,
         manifest: Manifest | None = None,
     ) -> None:
-        self._manifest = manifest = manifest or Manifest.read(folder)
+        self.manifest = manifest = manifest or Manifest.read(folder)
         if manifest.streams != STREAMS_VERSION:
             raise StorageError(
                 f"{folder} was played by cardsim {manifest.cardsim}, whose deals differ; replay it with that"
@@ -158,24 +158,13 @@ class Archive:
         players = tuple(str(experiment.players[index]) for index in seating)
         deal, ending, moves = int(games.deal[row]), _ending(batch, row), _moves(batch, number)
         rollouts = int(games.rollouts[row]), int(games.failed_rollouts[row])
-        obstacle = searched_otherwise(self._manifest.searches, self.game, *rollouts)
+        obstacle = searched_otherwise(self.manifest.searches, self.game, *rollouts)
         if obstacle:
-            obstacle += f". Replay it with cardsim {self._manifest.cardsim}, which played it"
+            obstacle += f". Replay it with cardsim {self.manifest.cardsim}, which played it"
         if own := [experiment.players[index] for index in seating if experiment.player_code[index]]:
             obstacle = _not_built_in(own[0], experiment.seed, deal)
         facts = experiment.name, experiment.seed, number, deal, players, ending, moves
         return Recalled(self.game, *facts, obstacle=obstacle)
-
-
-def searched_otherwise(version: int, game: Game, rollouts: int, failed: int) -> str | None:
-    """Why games with so many rollouts, under that version of the searches, could go another way today."""
-    if version == SEARCHES_VERSION or not rollouts:
-        return None
-    if version != 1:
-        return "its mc and ismcts are not this release's"
-    if game.seats > 1 and not any(game.sides):
-        return "mc and ismcts now play for the score where all seats are on one side"
-    return "mc and ismcts now count a rollout that does not finish as the worst result" if failed else None
 
 
 def with_moves(found: Recalled) -> Recalled:

@@ -19,8 +19,8 @@ from cardsim.language.checker.constants import named_settings
 from cardsim.language.errors import UsageError
 from cardsim.players import Player
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError, path_of
-from cardsim.records.gaps import gaps_of, loss_in, warn
+from cardsim.records.files import StorageError, path_of, warn
+from cardsim.records.gaps import gaps_of, loss_in
 from cardsim.records.manifest import MANIFEST, RECORDS, Experiment, Manifest, folder_name
 from cardsim.records.player_code import TIME_LIMIT
 from cardsim.records.report_names import check_report_of

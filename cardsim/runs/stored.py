@@ -40,9 +40,8 @@ def stored_plans(folder: Path, manifest: Manifest) -> list[Plan]:
             if key not in games:
                 games[key] = stored_game(each)
             players = tuple(_Absent(str(name)) for name in each.players[: each.seats])
-            plans.append(
-                Plan(each.name, games[key], players, each.games, each.seed, each.rotate, each.keep_decisions)
-            )
+            facts = each.name, games[key], players, each.games, each.seed, each.rotate, each.keep_decisions
+            plans.append(Plan(*facts, searches=manifest.searches))
     except UsageError as error:
         raise StorageError(f"{folder / MANIFEST} is damaged: {error}") from error
     return plans

@@ -22,7 +22,7 @@ from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
 from cardsim.runs.stored import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE, digest_for, experiments, merged
 from cardsim.studies.own_measures import Given, OwnMeasure, own_measures
-from cardsim.studies.profile import Profile, has_barely_begun
+from cardsim.studies.profile import Profile, has_barely_begun, shows_no_skill
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -175,7 +175,7 @@ def reopen(folder: Path, measures: Given = None) -> Comparison:
     for label, name, stored, plan in zip(labels, names, manifest.experiments, plans, strict=True):
         digest = digest_for(name, plan, chosen, own)
         outcome = stored_outcome(folder, stored, plan, digest, merged)
-        if has_barely_begun(outcome):
+        if has_barely_begun(outcome) or shows_no_skill(outcome, chosen):
             outcome = replace(outcome, digests=[digest(no_games(plan.game.seats))])
         by_label.setdefault(label, {})[name] = outcome
     profiles = tuple(Profile.of(label, chosen, group) for label, group in by_label.items())

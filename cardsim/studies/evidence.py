@@ -17,7 +17,7 @@ from cardsim.measures.one_side import Scored
 from cardsim.measures.sides import by_side
 from cardsim.measures.wins import game_mean
 from cardsim.players import parse_player
-from cardsim.records.batch import Batch
+from cardsim.records.batch import Batch, no_games
 from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
@@ -26,7 +26,7 @@ from cardsim.runs.plan import Plan
 from cardsim.runs.stored import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, digest_for, experiments
 from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms
-from cardsim.studies.profile import Profile
+from cardsim.studies.profile import Profile, shows_no_skill
 from cardsim.studies.quantities import Means, added
 from cardsim.studies.variants import Variant
 
@@ -164,9 +164,10 @@ def reopen_played(folder: Path) -> list[Played]:
             if name not in (RANDOM, LONE, SKILLED):
                 raise KeyError(f"{label}/{RANDOM}")
             digest = Sample.digest(name, plan, replace(convention, player=players[label]))
-            by_label.setdefault(label, {})[name] = stored_outcome(
-                folder, stored, plan, digest, Sample.__add__
-            )
+            outcome = stored_outcome(folder, stored, plan, digest, Sample.__add__)
+            if shows_no_skill(outcome, convention):
+                outcome = replace(outcome, digests=[digest(no_games(plan.game.seats))])
+            by_label.setdefault(label, {})[name] = outcome
         played = []
         for label, settings, player in manifest.study["variants"]:
             outcomes = by_label[label]

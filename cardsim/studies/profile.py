@@ -14,6 +14,7 @@ from cardsim.measures.intervals import Mean, Value
 from cardsim.measures.sides import members
 from cardsim.measures.skill_trace import skill_trace
 from cardsim.runs.outcome import Outcome, Tally
+from cardsim.runs.searches import AT_RANDOM
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE
 from cardsim.studies.flow import Flow
 from cardsim.studies.plays import Course, LonePlay, RandomPlay, SkilledPlay
@@ -25,12 +26,18 @@ FEWEST_GAMES = 30  # with fewer, intervals are not to be trusted far into their 
 NO_RANDOM_GAME = "no random game finished"
 NO_TRACE = "it is costly, and is played only when asked for"
 INTERRUPTED = f"the run was interrupted before {FEWEST_GAMES} of its games were stored"
+NO_SKILL = "its thinking players moved at random in the release that played it"
 SEVERAL_SIDES = "only a game with one side is measured by its score"
 
 
 def has_barely_begun(outcome: Outcome[Any]) -> bool:
     """Whether an experiment was interrupted too early to be measured."""
     return outcome.tally.games < min(outcome.plan.games, FEWEST_GAMES)
+
+
+def shows_no_skill(outcome: Outcome[Any], convention: Convention) -> bool:
+    """Whether release 0.1.0 played it at random, in a game that is measured by its score."""
+    return convention.by_sides and outcome.outdated == AT_RANDOM
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,6 +53,7 @@ class Profile:
     trace: tuple[Mean, ...] = ()  # the stronger player's edge at each level of the skill trace
     together: LonePlay | None = None  # a skilled player in every seat of the only side
     barely_begun: frozenset[str] = frozenset()  # experiments
+    outdated: tuple[Outcome[Any], ...] = ()  # those that today's searches could play otherwise
 
     @classmethod
     def of(cls, label: str, convention: Convention, outcomes: Mapping[str, Outcome[Any]]) -> Profile:
@@ -56,6 +64,7 @@ class Profile:
         profile = cls(
             plan.game, label, convention, tallies, random, lone, None, plan.seed, barely_begun=early
         )
+        profile = replace(profile, outdated=tuple(each for each in outcomes.values() if each.outdated))
         if len(profile.sides) == 1:
             return replace(profile, together=plays.get(profile.course_experiment))
         trace = tuple(plays[name].edge for name in TRACE if name in plays)
@@ -223,7 +232,9 @@ class Profile:
     @property
     def why_no_games(self) -> str:
         """Why an experiment has nothing to show."""
-        return INTERRUPTED if self.barely_begun else wins.NONE_FINISHED
+        if self.barely_begun:
+            return INTERRUPTED
+        return NO_SKILL if self._shows_no_skill else wins.NONE_FINISHED
 
     def to_json(self) -> dict[str, Any]:
         tally = self.tally
@@ -256,6 +267,10 @@ class Profile:
             for name, value in found.items()
         }
 
+    @property
+    def _shows_no_skill(self) -> bool:
+        return any(shows_no_skill(outcome, self.convention) for outcome in self.outdated)
+
     def _lacks_games(self, *experiments: str) -> bool:
         return any(self.tallies[name].stops for name in experiments)
 
@@ -273,7 +288,7 @@ class Profile:
 
     def _why_empty(self, experiment: str, otherwise: str) -> str:
         tally = self.tallies[experiment]
-        if not tally.finished or experiment in self.barely_begun:
+        if not tally.finished or experiment in self.barely_begun or self._shows_no_skill:
             return wins.NONE_FINISHED
         return "the game has no decisions" if tally.without_decisions == tally.finished else otherwise
 

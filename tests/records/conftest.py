@@ -8,8 +8,9 @@ import pytest
 @pytest.fixture(scope="session")
 def _unpacked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(Path(__file__).with_name("samples") / "release-0.1.0.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
+    for path in Path(__file__).with_name("samples").glob("release-0.1.0*.tar.xz"):
+        with tarfile.open(path) as archive:
+            archive.extractall(folder, filter="data")
     return folder
 
 

@@ -1,5 +1,6 @@
-"""Carrying on and replaying the runs of release 0.1.0, whose searches differ in some games."""
+"""Carrying on, replaying and reporting the runs of release 0.1.0, whose searches differ in some games."""
 
+import csv
 import json
 import shutil
 from pathlib import Path
@@ -10,6 +11,7 @@ from runs.support import Fixed, assert_same_records, contents
 
 import cardsim
 from cardsim.runs.recall import Archive, NotKept
+from cardsim.studies import comparison, sweep
 
 pytestmark = pytest.mark.usefixtures("first_release")
 
@@ -78,3 +80,30 @@ def test_files_of_either_format_are_not_taken_for_the_others(carried_on):
     shutil.copy(Path("own" if carried_on else "new", name), Path("simulate", name))
     with pytest.raises(cardsim.StorageError, match="does not belong"):
         _ = cardsim.open_run("simulate").games
+
+
+@pytest.mark.parametrize("kind", ["compare", "balance", "coverage", "handicap", "tournament"])
+def test_a_report_says_that_the_searches_have_changed(kind):
+    reason = CHANGED["gamble" if kind in ("handicap", "tournament") else "together"][2]
+    status, errors = run("report", folder := Path("changed", kind))
+    assert status == 0 and errors.count(reason) == 1
+    for page in *folder.glob("*.html"), *folder.glob("details/*.html"):
+        text = page.read_text(encoding="utf-8")
+        assert reason in text and "Skill shows no clear effect" not in text
+    if kind == "compare":
+        (row,) = csv.DictReader((folder / "measures.csv").read_text(encoding="utf-8").splitlines())
+        assert row["skill_gain"] == row["score"] == ""
+        assert float(row["random_score"]) == pytest.approx(7, abs=0.15)  # two cards that average 3.5
+        assert reason in run("habits", folder)[1]
+
+
+def test_random_moves_are_not_measured_as_skill():
+    (game,) = comparison.reopen(Path("changed/compare")).games
+    assert "moved at random" in game.measures["skill_gain"].reason
+    for values in sweep.reopen(Path("changed/sweep")).values:
+        assert values.keys() == {"decisions", "branching", "random_score"}
+
+
+def test_a_report_has_no_such_notice_where_the_searches_are_as_they_were():
+    assert run("report", "coverage") == (0, "")
+    assert "another release" not in Path("coverage/index.html").read_text(encoding="utf-8")

@@ -112,6 +112,7 @@ def _publish(
         name=preface(game.name, game.rules.source.text).title,
         settings={name: value for name, value in settings_of(game).items() if name not in varied},
         seats=None if "seats" in varied else game.seats,
+        outcomes=outcomes,
         stopped=[outcome for outcome in outcomes if outcome.tally.stops],
         files=list(tables),
         percent=percent,

@@ -24,7 +24,7 @@ def entries(balance: Balance) -> list[Entry]:
     candidates, shown = balance.candidates, balance.shown
     places = [decimals(name, [candidates[0].values.get(name, Value())]) for name in shown]
     # Those that meet every bound alike give nothing up, so they are no trade-off.
-    pick = candidates[0].shortfalls
+    pick = None if candidates[0].flaw else candidates[0].shortfalls  # an earlier release's pick can have one
     return [
         Entry(
             one.label,
@@ -71,5 +71,5 @@ def figures(balance: Balance) -> list[tuple[str, str]]:
                 scatter(board, points, balance.targets, other, first).uri,
             )
             for other in others or [name for name in ("decisions", "branching") if name != first][:1]
-            if other in points[0][2]
+            if points and other in points[0][2]
         ]

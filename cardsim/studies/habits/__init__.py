@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +16,7 @@ from cardsim.players.habits.general import general_rules
 from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
 from cardsim.players.habits.rule import RuleOfThumb
 from cardsim.records.files import path_of
+from cardsim.runs.earlier import name_other_searches
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.recall import Archive, NotKept, with_moves
 from cardsim.studies.habits.reading import Reader
@@ -154,6 +155,7 @@ def _read(archive: Archive, readers: Mapping[str, Reader], seat: int | None, gam
     if seat is not None and not experiment.rotate and archive.kind != "play":
         readers = {name: each for name, each in readers.items() if name == experiment.players[seat]}
     archive.name_gaps()
+    name_other_searches({archive.folder: replace(archive.manifest, experiments=[experiment])})
     for record in archive.games():
         if not (wanting := {name: reader for name, reader in readers.items() if wants_more(reader)}):
             return

@@ -98,6 +98,7 @@ def reopen(folder: Path) -> Tournament:
             labels=tuple(map(str, each.players)),
             gauntlet=manifest.study.get("format") == "gauntlet",
             by_teams=manifest.study.get("lineups") == 1,
+            searches=base.searches,
         )
         parts, tally = [], Tally()
         for batch in stored_source(folder, each)():

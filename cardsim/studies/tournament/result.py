@@ -16,7 +16,7 @@ from cardsim.ratings.elo import START
 from cardsim.ratings.results import Integers, merged
 from cardsim.ratings.unfinished import covering_fit
 from cardsim.runs.findings import findings
-from cardsim.runs.outcome import Outcome, Tally
+from cardsim.runs.outcome import Outcome, Tally, outdated
 from cardsim.studies.standings import Ratings, listed, records, share, standings_table
 from cardsim.studies.tournament.lineups import Duplicate
 from cardsim.studies.tournament.scoresheet import Scoresheet
@@ -143,6 +143,7 @@ class Tournament(Ratings):
         return float((high - low).max()) if len(low) else inf
 
     def _notes(self) -> Iterable[str]:
+        yield from outdated(self.outcomes)
         for plan, sheet in zip(self._plans, self._sheets, strict=True):
             forfeits = sheet.forfeits(len(plan.labels))
             for entrant in np.flatnonzero(forfeits).tolist():

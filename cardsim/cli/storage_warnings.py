@@ -1,4 +1,4 @@
-"""Showing the warning that a run lacks some games as one plain line."""
+"""Showing a warning about a stored run as one plain line."""
 
 from __future__ import annotations
 
@@ -8,19 +8,19 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardsim.cli.output import tell
-from cardsim.records.files import GapWarning
+from cardsim.records.files import StorageWarning
 
 
 @contextmanager
-def gaps_told() -> Iterator[None]:
+def storage_warnings_told() -> Iterator[None]:
     usual = warnings.showwarning
 
     def show(message: Warning | str, *details: Any, **more: Any) -> None:
-        if isinstance(message, GapWarning):
+        if isinstance(message, StorageWarning):
             tell(f"warning: {message}")
         else:
             usual(message, *details, **more)
 
-    with warnings.catch_warnings(action="always", category=GapWarning):
+    with warnings.catch_warnings(action="always", category=StorageWarning):
         warnings.showwarning = show
         yield
