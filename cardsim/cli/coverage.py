@@ -69,10 +69,12 @@ def _show_source(result: Coverage) -> None:
 
 
 def _show_cards(result: Coverage) -> None:
-    from cardsim.report.workbench.source import HOLDINGS, telling
+    from cardsim.report.workbench.source import HOLDINGS, no_effect, telling
 
     for when, effects in result.holdings.items():
-        rows = [[HOLDINGS[when], "holder wins", "against average", "95% interval"]]
+        unfinished = result.unfinished[when]
+        title = HOLDINGS[when] + f" ({counted(unfinished, 'game')} unfinished)" * bool(unfinished)
+        rows = [[title, "holder wins", "against average", "95% interval"]]
         for cards, _, share, effect in telling(effects):
             change = effect.change
             bounds = f"{change.low:+.1%} to {change.high:+.1%}"
@@ -81,11 +83,11 @@ def _show_cards(result: Coverage) -> None:
             show()
             show_table(rows, labels=1)
         elif effects:
-            show(f"\n{HOLDINGS[when]}: none stands clear of the noise.")
+            show(f"\n{title}: {no_effect(effects)}.")
 
 
 def _show_findings(result: Coverage) -> None:
-    from cardsim.report.workbench.source import notes
+    from cardsim.report.workbench.source import left_open, notes
 
     show()
     for who, share in ("thinking", result.forced["skilled"]), ("random", result.forced["random"]):
@@ -95,6 +97,8 @@ def _show_findings(result: Coverage) -> None:
     found = [note for note in notes(result) if note.is_finding]
     watched = counted(2 * result.plan.keep_decisions, "watched game")
     show(f"{counted(len(found), 'finding')} in {watched}, seed {result.plan.seed}")
+    if doubt := left_open(result):
+        show(doubt)
     for note in found:
         show(f"{result.game.rules.source.path}:{note.line}:{note.column}: {_told(note)}")
 

@@ -47,6 +47,7 @@ def habits(
         return
     for name, portrait in found.portraits.items():
         read = f"{counted(portrait.decisions, 'decision')} in {counted(portrait.games, 'game')}"
+        read += f", {portrait.unfinished:,} of them unfinished" * bool(portrait.unfinished)
         show(f"{found.experiment}, played by {name}: {read}\n")
         _show_rules(portrait)
         _show_best(portrait)

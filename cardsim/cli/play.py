@@ -141,7 +141,7 @@ def _play_here(session: Session) -> None:
             _ask_for_move(session)
         if not match.fault:
             show_table(text.standings(session), labels=3)
-            show(f"The {'highest' if match.game.higher_wins else 'lowest'} score wins.")
+            show(text.verdict(session))
         if _is_attended() and _read("Review your moves? [y/N] ").lower().startswith("y"):
             for one in session.reviews():
                 _show_lines(text.review_lines(one))

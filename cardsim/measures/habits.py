@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.measures.intervals import Floats, Mean, Value
+from cardsim.measures.intervals import Floats, Mean, Unknown, Value
 
 _UNIT = 2**20  # lifts are whole multiples of 1 over this, so that every machine sums them alike
 _BEAM = 40
@@ -64,10 +64,11 @@ class Proposals:
     def fit(self, rules: Sequence[int]) -> Fit:
         return Fit.of(self.options, *self._answers(rules))
 
-    def lift(self, rules: Sequence[int]) -> Value:
-        """With an interval that resamples whole deals."""
+    def lift(self, rules: Sequence[int], unknown: Unknown | None = None) -> Value:
+        """Its interval resamples whole deals, and allows for any lift in the rest of the `unknown` games."""
         proposed, hits = self._answers(rules)
-        return Mean.of(self.deals, hits - proposed / self.options).estimate("there is no decision")
+        mean = Mean.of(self.deals, hits - proposed / self.options)
+        return (mean.lacking(unknown, -1, 1) if unknown else mean).estimate("there is no decision")
 
     def best_list(self, longest: int) -> tuple[int, ...]:
         """Of the lists with the most lift for their length, the shortest that none clearly beats, or ().

@@ -1,4 +1,4 @@
-"""Which cards go with winning: how often the seats that hold a card, or a kind of card, win."""
+"""Which cards go with winning: how often the sides that hold a card, or a kind of card, win."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.measures.intervals import Mean, Value
+from cardsim.measures.intervals import Floats, Mean, Unknown, Value
 from cardsim.measures.paired import Difference, Reading, difference
 
 NOBODY = -1
@@ -35,18 +35,21 @@ class Holdings:
     def of(
         cls,
         deals: NDArray[np.int64],
-        ranks: NDArray[np.int16],
+        wins: Floats,
         holders: NDArray[np.int16],
         kinds: Mapping[str, Sequence[int]],
     ) -> Holdings:
-        """`holders` is games by cards: a seat, or `NOBODY`. A shared win is split."""
-        first = ranks == 1
-        shares = np.rint(first / first.sum(axis=1, keepdims=True) / _UNIT) * _UNIT
-        held = holders != NOBODY
-        won = np.take_along_axis(shares, holders.astype(np.intp), axis=1) * held
+        """`holders` is games by cards: a seat, or `NOBODY`. `wins` is games by seats: the side's share.
+
+        In a game that did not finish, the wins are NaN, and each card that may have been held has a holder.
+        """
+        finished, held = ~np.isnan(wins[:, 0]), holders != NOBODY
+        won = np.take_along_axis(np.rint(wins / _UNIT) * _UNIT, holders.astype(np.intp), axis=1) * held
 
         def mean(cards: Sequence[int]) -> Mean:
-            return Mean.of(deals, won[:, cards].sum(axis=1), held[:, cards].sum(axis=1))
+            totals, counts = won[:, cards].sum(axis=1), held[:, cards].sum(axis=1)
+            known = Mean.of(deals[finished], totals[finished], counts[finished])
+            return known.lacking(Unknown.of(deals[~finished], known.count, counts[~finished] * 1.0), 0, 1)
 
         return cls(mean(range(holders.shape[1])), {name: mean(cards) for name, cards in kinds.items()})
 

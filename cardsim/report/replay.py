@@ -12,17 +12,19 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from cardsim.engine import Cell, Pile
+from cardsim.engine import Cell, Game, Pile, worth
 from cardsim.engine.chronicle import Step
 from cardsim.engine.events import Laid, Scene
 from cardsim.engine.moment import Estimate
 from cardsim.measures.leads import threshold
+from cardsim.measures.sides import members
 from cardsim.report import words
 from cardsim.report.files import write_file
 from cardsim.report.page import templates
 from cardsim.report.preface import preface
 from cardsim.runs.recall import Recalled
 from cardsim.runs.replay import ROLLOUTS, Replay
+from cardsim.runs.rollouts import failures
 from cardsim.runs.telling import consequences
 
 MOST_DECISIONS = 2_000
@@ -78,7 +80,8 @@ def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool =
         frames=frames,
         data=data,
         chart=_chart(replay),
-        colours=[_COLOURS[seat % len(_COLOURS)] for seat in range(record.game.seats)],
+        colours=[_colour(side) for side in record.game.sides],
+        unit=worth.unit(record.game),
         rollouts=ROLLOUTS,
         kind=kind,
         back=back,
@@ -149,19 +152,23 @@ def _menu(replay: Replay, frame: Frame) -> list[tuple[str, str, bool]]:
     step = frame.step
     if frame.seat is None or not 1 < (step.option_count or 0) <= _MOST_OPTIONS:
         return []
-    estimates = replay.record.moves[frame.decision].estimates
-    return [
-        (text, _worth(estimates[at], frame.seat) if estimates else "", at == step.choice)
-        for at, text in enumerate(step.options)
-    ]
+    record, figures = replay.record, [""] * len(step.options)
+    if estimates := record.moves[frame.decision].estimates:
+        counts, are_exact = failures(record.players[frame.seat], estimates)
+        if are_exact:
+            figures = [
+                _worth(record.game, one, frame.seat, count)
+                for one, count in zip(estimates, counts, strict=True)
+            ]
+    return [(text, figures[at], at == step.choice) for at, text in enumerate(step.options)]
 
 
-def _worth(estimate: Estimate, seat: int) -> str:
-    if not estimate.rollouts:
-        return ""
-    if len(estimate.rank_sums) == 1:
-        return f"score {words.fixed(estimate.score_sum / estimate.rollouts, 1)}"
-    return f"rank {estimate.rank_sums[seat] / estimate.rollouts:.2f}"
+def _worth(game: Game, estimate: Estimate, seat: int, failed: int) -> str:
+    told = [f"{failed:,} of {failed + estimate.rollouts:,} unfinished"] * bool(failed)
+    if estimate.rollouts and (not failed or worth.has_worst(game)):
+        mean = worth.sign(game) * worth.cost(game, estimate, seat, failed)
+        told.insert(0, f"{worth.unit(game)} {words.fixed(mean, 2 if any(game.sides) else 1)}")
+    return ", ".join(told)
 
 
 def _rule(lines: Sequence[str], line: int) -> str:
@@ -171,28 +178,35 @@ def _rule(lines: Sequence[str], line: int) -> str:
 
 
 def _chart(replay: Replay) -> dict[str, Any] | None:
-    """A line for each seat in a box of 100 by 100: scaled rank, or the score in a game for one."""
-    seats, length, points = replay.record.game.seats, len(replay.record.moves), replay.history()
+    """A line for each side in a box of 100 by 100: its place or, if there is one side, its score."""
+    game, length, points = replay.record.game, len(replay.record.moves), replay.history()
     if not points:
         return None
-    rows = [
-        (at, [total / one.rollouts for total in (one.rank_sums if seats > 1 else [one.score_sum])])
-        for at, one in points[:: -(-len(points) // _MOST_POINTS)]
-    ]
-    if end := replay.ranks if seats > 1 else replay.scores:
-        rows.append((length, list(end)))
-    values = [row[0] for _, row in rows]
-    top, bottom = (1, seats) if seats > 1 else (max(values), min(values))
+    rows = [(at, worth.outlook(game, one)) for at, one in points[:: -(-len(points) // _MOST_POINTS)]]
+    if replay.scores and replay.ranks:
+        rows.append((length, worth.outlook(game, Estimate(1, list(replay.ranks), replay.scores[0]))))
+    sides, values = members(game.sides), [row[0] for _, row in rows]
+    count = len(sides)
+    top, bottom = (1, count) if count > 1 else sorted([min(values), max(values)], reverse=game.higher_wins)
 
     def height(value: float) -> float:
         return 100 * (value - top) / (bottom - top) if top != bottom else 50
 
     return {
         "lines": [
-            " ".join(f"{100 * at / length:.2f},{height(row[seat]):.1f}" for at, row in rows)
-            for seat in range(seats)
+            {
+                "name": worth.side_name(seats),
+                "colour": _colour(side),
+                "points": " ".join(f"{100 * at / length:.2f},{height(row[side]):.1f}" for at, row in rows),
+                "wins": bool(replay.ranks and replay.ranks[seats[0]] == 1),
+            }
+            for side, seats in enumerate(sides)
         ],
-        "top": "1st" if seats > 1 else words.fixed(top, 1),
-        "bottom": words.ordinal(seats) if seats > 1 else words.fixed(bottom, 1),
-        "threshold": round(100 * (1 - threshold(seats)), 1) if seats > 1 else None,
+        "top": "1st" if count > 1 else words.fixed(top, 1),
+        "bottom": words.ordinal(count) if count > 1 else words.fixed(bottom, 1),
+        "threshold": round(100 * (1 - threshold(count)), 1) if count > 1 else None,
     }
+
+
+def _colour(side: int) -> str:
+    return _COLOURS[side % len(_COLOURS)]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from cardsim.engine import GameStopped, Random, State
 from cardsim.engine.chronicle import Chronicle, Step
 from cardsim.engine.moment import Estimate
+from cardsim.engine.worth import is_typical, is_won, side_name
 from cardsim.interpreter.control import ranks_of
 from cardsim.interpreter.streams import deal_key
 from cardsim.language.errors import UsageError
@@ -17,6 +18,7 @@ from cardsim.language.limits import Cause
 from cardsim.runs.findings import FORFEITS
 from cardsim.runs.play import forfeit
 from cardsim.runs.recall import Recalled
+from cardsim.runs.rollouts import failures
 from cardsim.runs.telling import account, consequences
 
 ROLLOUTS = 10  # for a point of a lead history that no player recorded
@@ -74,12 +76,15 @@ class Replay:
         if self.scores and self.ranks:
             winners = [seat for seat, rank in enumerate(self.ranks) if rank == 1]
             score = self.scores[winners[0]]
-            if len(self.ranks) == 1:
-                return f"The score is {score}."
+            if not any(record.game.sides):
+                won = is_won(record.game, score)
+                return (
+                    f"The score is {score}{'' if won is None else ', a win' if won else ', which is no win'}."
+                )
             if len(winners) == 1:
                 return f"Seat {winners[0]} ({record.players[winners[0]]}) wins with a score of {score}."
-            seats = f"{', '.join(map(str, winners[:-1]))} and {winners[-1]}"
-            return f"Seats {seats} share the win with a score of {score}."
+            is_shared = len({record.game.sides[seat] for seat in winners}) > 1
+            return f"{side_name(winners)} {'share the win' if is_shared else 'win'} with a score of {score}."
         if cause is Cause.LEFT:
             return "The game was left unfinished."
         if self.is_cut:
@@ -94,11 +99,19 @@ class Replay:
         return any(move.estimates for move in self.record.moves)
 
     def history(self) -> list[Point]:
-        """The players' own estimates; or, if they recorded none, some made now from each mover's view."""
+        """The players' own estimates; or, if they recorded none, some made now from each mover's view.
+
+        A point is left out if the rollouts that did not finish could have moved it much.
+        """
         if self.has_estimates:
-            moves = enumerate(self.record.moves)
-            points = [Point(at, move.estimates[move.choice]) for at, move in moves if move.estimates]
-            return [point for point in points if point.estimate.rollouts]
+            return [
+                Point(at, estimates[choice])
+                for at, (seat, _, choice, estimates) in enumerate(self.record.moves)
+                if estimates
+                and is_typical(
+                    estimates[choice], failures(self.record.players[seat], estimates).counts[choice]
+                )
+            ]
         points, blanks = [], 0
         rng = Random(~deal_key(self.record.seed, self.record.deal))
         every = -(-len(self.record.moves) // _MOST_POINTS)
@@ -106,7 +119,7 @@ class Replay:
             if at % every == 0 and blanks < _MOST_BLANKS:
                 estimate = _estimate(state, move.choice, rng)
                 blanks = 0 if estimate.rollouts else blanks + 1
-                points += [Point(at, estimate)] * bool(estimate.rollouts)
+                points += [Point(at, estimate)] * is_typical(estimate, ROLLOUTS - estimate.rollouts)
         return points
 
     def lines(self) -> list[str]:

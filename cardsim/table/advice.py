@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import copy
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
+from statistics import fmean, stdev
 from typing import NamedTuple
 
-from cardsim.engine import Game, Random
-from cardsim.engine.moment import Moment
+from cardsim.engine import Game, Random, State
+from cardsim.engine.moment import Estimate, Moment
+from cardsim.engine.worth import cost, has_worst, is_bounded, is_typical, outlook, sign
 from cardsim.interpreter.knowledge.mind import Memory
 from cardsim.interpreter.streams import deal_key
 
@@ -20,23 +22,35 @@ _MOST_POINTS = 60
 
 
 class Worth(NamedTuple):
-    """The mover's mean rank, or its mean score if it plays alone, with the standard error."""
+    """The mean place of the mover's side, or the one side's mean score, with the standard error."""
 
     mean: float
     error: float
+    unfinished: float  # the share of the rollouts; each counts as the worst result
+    slack: float  # how much better the mean would be if they all ended as well as can be
 
 
 class Lead(NamedTuple):
     decision: int  # counted from 1; the last point is the true result
-    ranks: list[float]
-
-
-def unit(game: Game) -> str:
-    return "rank" if game.seats > 1 else "score"
+    values: list[float]  # each side's mean place, or the one side's mean score
 
 
 def badness(game: Game, worth: Worth) -> float:
-    return -worth.mean if game.seats == 1 and game.higher_wins else worth.mean
+    return sign(game) * worth.mean
+
+
+def figures(game: Game, worth: Worth) -> tuple[str, str]:
+    """Its mean, and what qualifies that."""
+    mean, reach = f"{worth.mean:z.2f}", T_95 * worth.error
+    if not worth.unfinished:
+        return mean, f"± {reach:.2f}"
+    unfinished = f"{_share(worth.unfinished)} unfinished"
+    if worth.slack == inf:
+        return mean * has_worst(game), unfinished
+    low, high = sorted([worth.mean + sign(game) * reach, worth.mean - sign(game) * (reach + worth.slack)])
+    if any(game.sides):
+        low, high = max(low, 1), min(high, max(game.sides) + 1)
+    return mean, f"({low:z.2f} to {high:z.2f}), {unfinished}"
 
 
 def adviser(seed: int, deal: int, decision: int) -> Random:
@@ -44,40 +58,43 @@ def adviser(seed: int, deal: int, decision: int) -> Random:
     return Random(deal_key(~deal_key(seed, deal) % 2**63, decision))
 
 
-def weigh(moment: Moment, choices: Sequence[int], rollouts: int, rng: Random) -> list[Worth | None]:
-    """None for an option after which too few rollouts finish to tell."""
+def weigh(moment: Moment, choices: Sequence[int], rollouts: int, rng: Random) -> list[Worth]:
     each = ceil(rollouts * min(1, _FULLY_WEIGHED / len(choices)) / BATCHES)
-    narrowed = _with_only(moment, choices)
+    game, narrowed = moment.game, _with_only(moment, choices)
     batches = [narrowed.estimates(rng.stream, each, Memory.INFER) for _ in range(BATCHES)]
-    worths: list[Worth | None] = []
+    worths = []
     for estimates in zip(*batches, strict=True):
-        counts = [one.rollouts for one in estimates]
-        sums = [one.rank_sums[moment.seat] if moment.game.seats > 1 else one.score_sum for one in estimates]
-        if sum(map(bool, counts)) < 2:
-            worths.append(None)
-            continue
-        mean = sum(sums) / sum(counts)
-        scatter = sum((total - mean * count) ** 2 for total, count in zip(sums, counts, strict=True))
-        worths.append(Worth(mean, sqrt(scatter * BATCHES / (BATCHES - 1)) / sum(counts)))
+        fears, hopes = (
+            [cost(game, one, moment.seat, each - one.rollouts, hopeful=hopeful) for one in estimates]
+            for hopeful in (False, True)
+        )
+        unfinished = 1 - sum(one.rollouts for one in estimates) / (each * BATCHES)
+        error = max(stdev(fears), stdev(hopes)) / sqrt(BATCHES)
+        slack = inf if unfinished and not is_bounded(game) else fmean(fears) - fmean(hopes)
+        worths.append(Worth(sign(game) * fmean(fears), error, unfinished, slack))
     return worths
 
 
-def best_of(game: Game, worths: Sequence[Worth | None]) -> int | None:
-    known = {option: badness(game, worth) for option, worth in enumerate(worths) if worth}
+def best_of(game: Game, worths: Sequence[Worth]) -> int | None:
+    """None if no rollout finished."""
+    known = {at: (badness(game, one), one.unfinished) for at, one in enumerate(worths) if one.unfinished < 1}
     return min(known, key=known.__getitem__, default=None)
 
 
-def lead_history(
-    moves: Sequence[tuple[Moment, int]], ranks: Sequence[int], rollouts: int, rng: Random
-) -> list[Lead]:
-    """Every seat's mean rank after some of the decisions, as the mover could judge it."""
-    leads = []
+def lead_history(moves: Sequence[tuple[Moment, int]], end: State, rollouts: int, rng: Random) -> list[Lead]:
+    """The outlook after some of the decisions, as the mover could judge it."""
+    game, leads = end.game, []
     for number in range(0, len(moves) - 1, ceil(len(moves) / _MOST_POINTS) or 1):
         moment, choice = moves[number]
         (estimate,) = _with_only(moment, [choice]).estimates(rng.stream, rollouts, Memory.INFER)
-        if estimate.rollouts:
-            leads.append(Lead(number + 1, [total / estimate.rollouts for total in estimate.rank_sums]))
-    return [*leads, Lead(len(moves), [float(rank) for rank in ranks])]
+        if is_typical(estimate, rollouts - estimate.rollouts):
+            leads.append(Lead(number + 1, outlook(game, estimate)))
+    return [*leads, Lead(len(moves), outlook(game, Estimate(1, list(end.ranks), end.scores[0])))]
+
+
+def _share(unfinished: float) -> str:
+    """Never rounded to none, or to all."""
+    return f"{1 if unfinished == 1 else min(max(unfinished, 0.01), 0.99):.0%}"
 
 
 def _with_only(moment: Moment, choices: Sequence[int]) -> Moment:

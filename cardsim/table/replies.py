@@ -9,8 +9,10 @@ from itertools import takewhile
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from cardsim.engine import Card, Game, Option
+from cardsim.engine import Card, Game, Option, State
 from cardsim.engine.events import Scene
+from cardsim.engine.worth import is_won, places, unit
+from cardsim.measures.sides import members
 from cardsim.table import advice
 from cardsim.table.layout import Layout
 from cardsim.table.match import Match
@@ -46,7 +48,9 @@ class Replies:
                 next(t for t, seats in enumerate(game.teams) if s in seats) for s in range(game.seats)
             ],
             "higherWins": game.higher_wins,
-            "unit": advice.unit(game),
+            "unit": unit(game),
+            "sides": members(game.sides),
+            "winningScore": game.winning_score,
             "areas": [area._asdict() for area in self._layout.areas],
             "roster": session.roster,
             "folder": str(session.ledger.folder),
@@ -85,15 +89,12 @@ class Replies:
             "lastNote": match.notes.get(own[-1], Note()).text if own else "",
             "over": match.is_over,
             "stoppage": stoppage(match),
-            "result": {"scores": match.state.scores, "ranks": match.state.ranks} if finished else None,
+            "result": _result(match.state) if finished else None,
         }
 
     def hint(self) -> Json:
-        worths = self._session.hint()
-        return {
-            "best": advice.best_of(self._session.game, worths),
-            "worths": [one and {"mean": one.mean, "margin": advice.T_95 * one.error} for one in worths],
-        }
+        game, worths = self._session.game, self._session.hint()
+        return {"best": advice.best_of(game, worths), "worths": [advice.figures(game, one) for one in worths]}
 
     def leads(self) -> Json:
         return {"leads": [lead._asdict() for lead in self._session.leads()]}
@@ -148,6 +149,12 @@ class Replies:
             is_drawn_from = pile is option.piles[0] and pile.cards is None and pile.title not in picked
             if pile.title in self._indexed or is_drawn_from:
                 yield f"pile:{pile.title}"
+
+
+def _result(end: State) -> Json:
+    """`scores` are by seat, and `places` by side."""
+    game = end.game
+    return {"scores": end.scores, "places": places(game, end.ranks), "won": is_won(game, end.scores[0])}
 
 
 def _face(card: Card) -> Json:

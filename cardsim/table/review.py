@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import hypot
+from math import hypot, inf
 from pathlib import Path
 
 from cardsim.engine import STREAMS_VERSION, Game, load
 from cardsim.engine.moment import Moment
 from cardsim.engine.option import options_at
+from cardsim.engine.worth import unit
 from cardsim.interpreter.streams import deal_key, split
 from cardsim.language.errors import UsageError
 from cardsim.records.files import StorageError
@@ -17,7 +18,7 @@ from cardsim.records.gaps import name_gaps
 from cardsim.records.manifest import Manifest
 from cardsim.records.run import stored_source
 from cardsim.runs.stored import stored_plans
-from cardsim.table.advice import T_99, adviser, badness, best_of, unit, weigh
+from cardsim.table.advice import T_99, adviser, badness, best_of, weigh
 from cardsim.table.notes import Note, read_notes
 from cardsim.table.seating import is_person
 
@@ -27,8 +28,8 @@ class Departure:
     decision: int
     played: str
     better: str
-    cost: float  # in mean rank, or in score for a lone player; by noise it can be negative
-    margin: float  # half the width of its 99% interval
+    cost: float  # in mean rank among the sides, or in score with one side; by noise it can be negative
+    margin: float  # the reach of its 99% interval, however the unfinished rollouts would have ended
     clear: bool  # the interval lies above 0
     note: str
     hinted: bool
@@ -43,6 +44,8 @@ class Review:
     player: str
     unit: str
     choices: int  # decisions with more than one option
+    unfinished: int  # the choices at which some rollout did not finish
+    unjudged: int  # those of them that this leaves without a verdict; they are no departures
     cost: float  # summed over all departures, clear or not
     margin: float
     departures: list[Departure]
@@ -64,7 +67,7 @@ def review_seat(
 
     The best of several noisy means is flattered by luck, so a cost read off the first set would be too high.
     """
-    departures, choices = [], 0
+    departures, choices, unfinished, unjudged, noise, gap = [], 0, 0, 0, 0.0, 0.0
     for decision, (moment, choice) in enumerate(moves):
         if moment.seat != seat or len(moment.keys) < 2:
             continue
@@ -72,17 +75,26 @@ def review_seat(
         rng = adviser(seed, deal, decision)
         worths = weigh(moment, range(len(moment.keys)), rollouts, rng)
         best = best_of(game, worths)
-        if best is None or worths[best] == worths[choice]:
+        is_agreed = best is not None and worths[best] == worths[choice]
+        pair = [] if best is None or is_agreed else weigh(moment, [choice, best], 2 * rollouts, rng)
+        unfinished += any(one.unfinished for one in worths + pair)
+        if is_agreed:
             continue
-        played, better = weigh(moment, [choice, best], 2 * rollouts, rng)
-        if played and better:
-            cost = badness(game, played) - badness(game, better)
-            margin = T_99 * hypot(played.error, better.error)
-            options, note = options_at(moment), notes.get(decision, Note())
-            words = str(options[choice]), str(options[best])
-            departures.append(Departure(decision, *words, cost, margin, cost > margin, *note))
-    cost, margin = sum(one.cost for one in departures), hypot(*(one.margin for one in departures))
-    return Review(number, seat, player, unit(game), choices, cost, margin, departures)
+        if best is None or (slack := max(one.slack for one in pair)) == inf:
+            unjudged += 1
+            continue
+        played, better = pair
+        cost = badness(game, played) - badness(game, better)
+        reach = T_99 * hypot(played.error, better.error)
+        # Noise partly cancels from one decision to the next, but unfinished rollouts may all lean one way.
+        margin, noise, gap = reach + slack, hypot(noise, reach), gap + slack
+        options, note = options_at(moment), notes.get(decision, Note())
+        words = str(options[choice]), str(options[best])
+        departures.append(Departure(decision, *words, cost, margin, cost > margin, *note))
+    cost = sum(one.cost for one in departures)
+    return Review(
+        number, seat, player, unit(game), choices, unfinished, unjudged, cost, noise + gap, departures
+    )
 
 
 def review_folder(folder: Path, only: int | None, rollouts: int, engine: str) -> Iterator[Review]:

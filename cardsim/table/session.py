@@ -85,7 +85,7 @@ class Session:
         self.viewer = self.awaited if self.viewer is None else None
         self.version += 1
 
-    def hint(self) -> list[advice.Worth | None]:
+    def hint(self) -> list[advice.Worth]:
         """The worth of each option. The move that follows is marked as hinted."""
         match, count = self.match, self._option_count()
         decision = len(match.moves)
@@ -107,13 +107,13 @@ class Session:
         self._begin(lineup, old.number + (not old.is_untouched), old.chronicle.deal + 1)
 
     def leads(self) -> list[advice.Lead]:
-        """The lead history of a finished game of several seats."""
+        """The lead history of a finished game."""
         match = self.match
-        if not match.is_over or match.fault or self.game.seats == 1:
+        if not match.is_over or match.fault:
             return []
         if not self._leads:
             rng = advice.adviser(self.ledger.seed, match.chronicle.deal, len(match.moves))
-            self._leads = advice.lead_history(self._moves(), match.state.ranks, self.rollouts, rng)
+            self._leads = advice.lead_history(self._moves(), match.state, self.rollouts, rng)
         return self._leads
 
     def reviews(self) -> list[Review]:

@@ -31,6 +31,7 @@ def test_counts_match_the_exact_odds(toll):
     assert take.counts == {
         **dict.fromkeys(["offered", "offered_at_random", "chosen", "weighed", "best"], 200),
         "best_by_chance": 50,
+        "undecided": 0,
     }
     assert toll.forced["skilled"].value == toll.forced["random"].value == 0.5
 

@@ -81,7 +81,7 @@ class Everything(Watcher):
 
 def test_no_switch_is_contradicted_by_play_in_random_games():
     checked = 0
-    for seed in range(20):
+    for seed in range(30):
         rules = rules_of(generate(seed))
         onlooker, table, (chance, streams) = Onlooker(rules), Table(), split(deal_key(seed, 0), rules.seats)
         with suppress(Stop, TooSlow), effort(5_000):

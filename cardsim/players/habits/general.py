@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from cardsim.engine import Card, Game, Option, Random, View
+from cardsim.engine import Card, Game, Option, Random, View, worth
 from cardsim.engine.view import MOST_ROLLOUTS
 from cardsim.interpreter.words import Words
 from cardsim.language.errors import UsageError
@@ -180,13 +180,15 @@ def _hand(view: View) -> set[Card]:
 
 
 def _shortfall(view: View, rng: Random, rollouts: int) -> dict[int, float]:
-    """How far each option is behind the best. In a game for one, the worst mean score is 1 behind."""
-    seats, sign = view.game.seats, -1 if view.game.higher_wins else 1
+    """How far each option is behind the best. In a game with one side, the worst mean score is 1 behind."""
+    game, estimates = view.game, view.estimates(rng, rollouts)
     costs = {
-        at: (one.rank_sums[view.seat] if seats > 1 else sign * one.score_sum) / one.rollouts
-        for at, one in enumerate(view.estimates(rng, rollouts))
+        at: worth.cost(game, one, view.seat, rollouts - one.rollouts)
+        for at, one in enumerate(estimates)
         if one.rollouts
     }
+    # With no worst score, one unfinished rollout would make all other gaps look like nothing.
+    told = [cost for at, cost in costs.items() if estimates[at].rollouts == rollouts or worth.has_worst(game)]
     best = min(costs.values(), default=0)
-    scale = seats - 1 or max(costs.values(), default=0) - best or 1
+    scale = max(game.sides) or max(told, default=best) - best or 1
     return {at: (cost - best) / scale for at, cost in costs.items()}

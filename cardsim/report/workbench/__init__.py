@@ -55,9 +55,10 @@ def write_coverage(result: coverage.Coverage, folder: Path) -> Path:
         },
         coverage=result,
         lines=source.lines(result),
+        left_open=source.left_open(result),
         findings=[note for note in source.notes(result) if note.is_finding],
         holdings=[
-            (when, source.HOLDINGS[when], source.telling(effects), len(effects))
+            (when, source.HOLDINGS[when], source.telling(effects), source.no_effect(effects))
             for when, effects in result.holdings.items()
         ],
     )

@@ -38,7 +38,7 @@ class Line(NamedTuple):
 def notes(coverage: Coverage) -> list[Note]:
     """Stages, and the numbers and names of an option, are left out unless there is a remark on them."""
     return [
-        Note(*site.position, _subject(site), site.remark or "", _counts(site), site.is_finding)
+        Note(*site.position, _subject(site), _remark(site), _counts(site), site.is_finding)
         for site in coverage.sites
         if site.remark or (site.kind != "stage" and site.pick is None)
     ]
@@ -68,12 +68,31 @@ def telling(effects: list[CardEffect]) -> list[CardEffect]:
     return good[:MOST_CARDS] + real[len(good) :][-MOST_CARDS:]
 
 
+def left_open(coverage: Coverage) -> str:
+    """The number of unfinished games, and of the remarks that are no findings for want of an ending."""
+    games, remarks = coverage.unfinished["watched"], sum(site.is_open for site in coverage.sites)
+    told = [f"{counted(games, 'watched game')} did not finish."] * bool(games)
+    told += [f"Unfinished play leaves {counted(remarks, 'remark')} in doubt."] * bool(remarks)
+    return " ".join(told)
+
+
+def no_effect(effects: list[CardEffect]) -> str:
+    """Why none of these is listed."""
+    if any(one.effect.verdict == "unknown" for one in effects):
+        return "too few games finished to tell"
+    return "none stands clear of the noise"
+
+
 def _subject(site: Site) -> str:
     if site.kind == "option":
         return "option" if site.pick is None else f"option {site.pick}"
     if site.kind == "guard":
         return "condition" if site.is_condition else "test"
     return site.kind
+
+
+def _remark(site: Site) -> str:
+    return f"{site.remark} as far as the games went" if site.is_open else site.remark or ""
 
 
 def _counts(site: Site) -> str:
@@ -100,6 +119,8 @@ def _counts(site: Site) -> str:
             if weighed := counts["weighed"]:
                 told += f"; best in {_share(counts['best'], weighed)} of {counted(weighed, 'contest')}"
                 told += f" (chance: {_share(counts['best_by_chance'], weighed)})"
+            if undecided := counts["undecided"]:
+                told += f"; {counted(undecided, 'contest')} left open by unfinished rollouts"
             return told
     return f"reached {counted(sum(counts.values()), 'time')}"
 

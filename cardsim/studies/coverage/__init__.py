@@ -50,7 +50,7 @@ class Coverage:
     @cached_property
     def sites(self) -> list[Site]:
         random, skilled = (outcome.digests[0].counts for outcome in self.outcomes)
-        return sites(self.game.rules, random, skilled)
+        return sites(self.game.rules, random, skilled, self.plan.keep_decisions)
 
     @cached_property
     def forced(self) -> dict[str, Value]:
@@ -62,9 +62,23 @@ class Coverage:
 
     @cached_property
     def holdings(self) -> dict[str, list[CardEffect]]:
-        """For the cards that a seat has at the first decision, and at the end. Empty for one seat."""
-        watched, rivals = self.outcomes[1].digests[0], self.game.seats > 1
-        return {"dealt": watched.dealt.effects() * rivals, "kept": watched.kept.effects() * rivals}
+        """For the cards that a seat has at the first decision, and at the end. Empty if nothing is a win."""
+        watched = self.outcomes[1].digests[0]
+        return {
+            "dealt": watched.dealt.effects() * self.has_wins,
+            "kept": watched.kept.effects() * self.has_wins,
+        }
+
+    @property
+    def has_wins(self) -> bool:
+        return any(self.game.sides) or self.game.winning_score is not None
+
+    @property
+    def unfinished(self) -> dict[str, int]:
+        """The games that did not finish: among all those watched, and behind each list of cards."""
+        random, skilled = (outcome.digests[0].unfinished for outcome in self.outcomes)
+        tally = self.outcomes[1].tally
+        return {"watched": random + skilled, "dealt": tally.unfinished + tally.failed, "kept": skilled}
 
     @property
     def table(self) -> pd.DataFrame:
@@ -105,6 +119,7 @@ class Coverage:
             "player": self.plan.players[0].name,
             "games": self.plan.games,
             "watched": self.plan.keep_decisions,
+            "unfinished": self.unfinished,
             "forced": {name: share.to_json() for name, share in self.forced.items()},
             "sites": [site.to_json() for site in self.sites],
             "cards": self.card_rows(),
@@ -138,7 +153,7 @@ def coverage(
         )
         for name, who, games in (("random", "random", watch), ("all-skilled", player, count))
     ]
-    digest = partial(Watched.of, game=game, seed=seed, watch=watch)
+    digest = partial(Watched.of, game=game, player=plans[1].players[0].name, seed=seed, watch=watch)
     return Coverage(
         execute(plans, digest, merge=add, workers=workers, out=out, progress=progress, study=STUDY)
     )
@@ -155,7 +170,9 @@ def reopen(folder: Path) -> Coverage:
         )
     outcomes = []
     for stored, plan in zip(manifest.experiments, stored_plans(folder, manifest), strict=True):
-        digest = partial(Watched.of, game=plan.game, seed=plan.seed, watch=plan.keep_decisions)
+        digest = partial(
+            Watched.of, game=plan.game, player=stored.players[0], seed=plan.seed, watch=plan.keep_decisions
+        )
         outcomes.append(stored_outcome(folder, stored, plan, digest, add))
     require_whole(folder, outcomes)
     return Coverage(outcomes)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 from typing import Any, Literal
 
 from cardsim.language import tree as t
@@ -19,6 +20,7 @@ ENOUGH_OFFERS = 30  # an option offered less often may go unchosen by luck
 
 # After these remarks, nothing inside the place has run.
 IDLE = ("never reached", "never offered", "never true", "never runs", "never entered", "switched off")
+BY_CONTESTS = ("never chosen", "nearly always best", "hardly ever best")
 BY_SETTINGS = ("switched off", "switched on", "forced by the settings")
 
 
@@ -30,19 +32,29 @@ class Site:
     remark: str | None = None
     pick: Pick = None
     is_condition: bool = False  # counted when options were listed, and not when one was played
+    is_open: bool = False  # an unfinished game or rollout could have proved the remark wrong
 
     @property
     def is_finding(self) -> bool:
-        return self.remark is not None and self.remark not in BY_SETTINGS
+        return self.remark is not None and self.remark not in BY_SETTINGS and not self.is_open
 
     def to_json(self) -> dict[str, Any]:
         line, column = self.position
         place = {"kind": self.kind, "line": line, "column": column, "pick": self.pick}
-        return {**place, "condition": self.is_condition, "remark": self.remark, **self.counts}
+        return {
+            **place,
+            "condition": self.is_condition,
+            "remark": self.remark,
+            "finding": self.is_finding,
+            **self.counts,
+        }
 
 
-def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
-    """In the order of the file. What lies inside an idle place is left out, as is a loop that runs."""
+def sites(rules: t.Rules, random: Counts, skilled: Counts, games: int) -> list[Site]:
+    """From so many games of each kind, in the order of the file.
+
+    What lies inside an idle place is left out, as is a loop that runs.
+    """
     both = random + skilled
     nodes, switches, gates = list(t.walk(rules)), Switches(rules), conditions(rules)
     option_rules = {rule for node in nodes if isinstance(node, t.Choice) for rule in node.statements}
@@ -51,16 +63,26 @@ def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
         if pick is not None:
             picks.setdefault(number, set()).add(pick)
     offers = len(option_rules) + sum(map(len, picks.values()))
+    stops = {number: count for (number, _, event), count in skilled.items() if event == "stopped"}
 
     def found(number: int, node: t.Node) -> Iterator[Site]:
         if node in option_rules:
             for pick in None, *sorted(picks.get(number, ())):
-                counts = {event: skilled[number, pick, event] for event in ("chosen", "weighed", "best")}
+                counts = {
+                    event: skilled[number, pick, event]
+                    for event in ("chosen", "weighed", "best", "undecided")
+                }
                 counts["best_by_chance"] = round(skilled[number, pick, "chance"] / CHANCE_UNIT)
                 counts["offered"] = skilled[number, pick, "offered"]
                 counts["offered_at_random"] = random[number, pick, "offered"]
                 remark = _option_remark(switches, node, counts, offers)
-                yield Site("option", node.position, counts, remark, pick)
+                # The rest of an unfinished game is taken to hold as many contests as an average game.
+                cut = sum(count for block, count in stops.items() if block <= number)
+                unknown = counts["undecided"] + cut * ceil(counts["weighed"] / games)
+                is_open = remark in BY_CONTESTS and any(
+                    _contest_remark(counts, offers, unknown, won) != remark for won in (0, unknown)
+                )
+                yield Site("option", node.position, counts, remark, pick, is_open=is_open)
         yes, no, barred = (both[number, None, event] for event in ("yes", "no", "barred"))
         kind: Kind
         match node:
@@ -92,10 +114,12 @@ def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
             remark = "switched on"
         yield Site(kind, node.position, counts, remark, is_condition=node in gates)
 
+    stopped = min((number for number, _, event in both if event == "stopped"), default=len(nodes))
     listed, idle = [], set[t.Node]()
     for number, node in enumerate(nodes):
         for site in () if node in idle else found(number, node):
-            listed.append(site)
+            is_absolute = (site.remark or "").startswith(("never", "always"))
+            listed.append(replace(site, is_open=True) if is_absolute and number >= stopped else site)
             if site.remark in IDLE:
                 idle.update(t.walk(node))
                 break
@@ -110,9 +134,13 @@ def _is_off(switches: Switches, rule: t.Node) -> bool:
 def _option_remark(switches: Switches, node: t.Node, counts: Mapping[str, int], offers: int) -> str | None:
     if not counts["offered"] + counts["offered_at_random"]:
         return "switched off" if _is_off(switches, node) else "never offered"
-    weighed, best, by_chance = counts["weighed"], counts["best"], counts["best_by_chance"]
-    if weighed < ENOUGH_OFFERS:
-        return None
+    return _contest_remark(counts, offers) if counts["weighed"] >= ENOUGH_OFFERS else None
+
+
+def _contest_remark(counts: Mapping[str, int], offers: int, more: int = 0, won: int = 0) -> str | None:
+    """Had there been `more` contests, of which it `won` some."""
+    weighed, best = counts["weighed"] + more, counts["best"] + won
+    by_chance = counts["best_by_chance"] * weighed / counts["weighed"]
     # A rule that gives most of the options is mostly best by their number alone.
     low, high = share_interval(best, best, weighed, offers)
     if not counts["chosen"] and high * weighed < by_chance:

@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from cardsim.engine.moment import Estimate
+from cardsim.engine.worth import cost, is_won
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Actor
 from cardsim.interpreter.options import OptionKey, list_options
@@ -26,13 +28,16 @@ from cardsim.language.analysis import analyse
 from cardsim.language.errors import CardsimError
 from cardsim.measures.finished import kept_decisions
 from cardsim.measures.holdings import NOBODY, Holdings
-from cardsim.measures.intervals import Mean
+from cardsim.measures.intervals import Floats, Mean, Unknown
+from cardsim.measures.sides import side_ranks
 from cardsim.records.batch import Batch
+from cardsim.runs.rollouts import failures
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
 
 CHANCE_UNIT = 2**20  # chances are counted in whole multiples of 1 over this, to add up in any order
+_ANYBODY = 0  # holds a card whose fate a game did not reach
 
 Pick = int | str | None  # the number or name that an option's first `any` took; None for the whole rule
 Counts = Counter[tuple[int, Pick, str]]  # by node, pick and event
@@ -41,7 +46,9 @@ Counts = Counter[tuple[int, Pick, str]]  # by node, pick and event
 class Move(NamedTuple):
     options: int
     choice: int
-    costs: Sequence[float]  # how bad each option looked to the mover
+    # How bad each option looked to the mover, had its unfinished rollouts all ended well, and all badly.
+    hopes: Sequence[float]
+    fears: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -52,38 +59,45 @@ class Watched:
     forced: Mean  # the share of decisions with one option
     dealt: Holdings  # at the first decision
     kept: Holdings  # at the end
+    unfinished: int  # of the games watched
 
     @classmethod
-    def of(cls, batch: Batch, game: Game, seed: int, watch: int) -> Watched:
+    def of(cls, batch: Batch, game: Game, player: str, seed: int, watch: int) -> Watched:
         """Replay the games numbered below `watch`, and only deal the others."""
         games, rules = batch.games, game.rules
         onlooker = Onlooker(rules)
         dealt, kept = np.full((2, len(games.game), len(rules.cards)), NOBODY, np.int16)
         lengths = kept_decisions(batch)
-        moves = _moves(batch, rules)
+        moves = _moves(batch, game, player)
         for row, number in enumerate(games.game.tolist()):
             chance, _ = split(deal_key(seed, int(games.deal[row])), rules.seats)
             table = Table()
-            with suppress(Stop):
+            try:
                 control.advance(Actor(rules, table, chance.copy()))
-            _note_holders(rules, table, dealt[row])
+                _note_holders(rules, table, dealt[row])
+            except Stop:
+                dealt[row] = _ANYBODY
             played = [next(moves) for _ in range(lengths[row])]
             if number < watch:
                 table, scores = onlooker.replay(chance, played)
                 if scores != (None if games.cause[row] else tuple(games.scores[row].tolist())):
                     raise CardsimError(f"game {number} of {game.name} does not replay as it was recorded")
                 _note_holders(rules, table, kept[row])
+                if scores is None:
+                    kept[row] = _ANYBODY
+                    for block in rules.blocks[table.block[0] :][:1]:
+                        onlooker.note(block, "stopped")
 
         rows = np.repeat(np.arange(len(lengths)), lengths)
         forced = np.bincount(rows[batch.decisions.options == 1], minlength=len(lengths))
-        scored, kinds = games.cause == 0, card_kinds(rules)
+        wins, kinds, is_watched = _wins(batch, game), card_kinds(rules), games.game < watch
+        unfinished = games.deal[is_watched & (games.cause != 0)]
         return cls(
             onlooker.counts,
-            Mean.of(games.deal, forced, lengths),
-            *(
-                Holdings.of(games.deal[scored], games.ranks[scored], at[scored], kinds)
-                for at in (dealt, kept)
-            ),
+            Mean.of(games.deal, forced, lengths).lacking(Unknown.of(unfinished, int(is_watched.sum())), 0, 1),
+            Holdings.of(games.deal, wins, dealt, kinds),
+            Holdings.of(games.deal, wins, kept, kinds),
+            len(unfinished),
         )
 
     def __add__(self, other: Watched) -> Watched:
@@ -92,6 +106,7 @@ class Watched:
             self.forced + other.forced,
             self.dealt + other.dealt,
             self.kept + other.kept,
+            self.unfinished + other.unfinished,
         )
 
 
@@ -140,16 +155,23 @@ class Onlooker:
             if rule in self._picks and key[1:]:
                 pick = self._names[key[1]] if self._picks[rule] is t.Type.STR else key[1]
                 offers.setdefault((self.numbers[rule], pick), set()).add(option)
-        least = min(move.costs)
-        best = {option for option, cost in enumerate(move.costs) if cost == least}
+        by_hope, by_fear = (
+            sorted(range(len(keys)), key=costs.__getitem__) for costs in (move.hopes, move.fears)
+        )
         for offer, options in offers.items():
             self.counts[*offer, "offered"] += 1
             self.counts[*offer, "chosen"] += move.choice in options
-            # Where it ties with a rival, often because the game is already decided, nothing is learnt.
-            if len(options) < len(keys) and (best <= options or best.isdisjoint(options)):
+            if len(options) == len(keys):
+                continue
+            hope, rival_hope = _least(move.hopes, by_hope, options)
+            fear, rival_fear = _least(move.fears, by_fear, options)
+            # Nothing is learnt from a tie, as in a game already decided, or where unfinished rollouts decide.
+            if fear < rival_hope or rival_fear < hope:
                 self.counts[*offer, "weighed"] += 1
-                self.counts[*offer, "best"] += best <= options
+                self.counts[*offer, "best"] += fear < rival_hope
                 self.counts[*offer, "chance"] += CHANCE_UNIT * len(options) // len(keys)
+            elif hope < fear or rival_hope < rival_fear:
+                self.counts[*offer, "undecided"] += 1
 
 
 class Watcher(Actor):
@@ -171,16 +193,11 @@ class Watcher(Actor):
             self._note(self._onlooker.tests[expr], value)
         return value
 
-    def rounds(self, loop: t.Loop) -> Sequence[Any]:
-        members = super().rounds(loop)
-        if isinstance(loop, t.Stmt):
-            self._note(loop, len(members))
-        return members
-
-    def repeats(self, node: t.Repeat) -> int:
-        count = super().repeats(node)
-        self._note(node, count)
-        return count
+    def pay(self, node: t.Node, count: int, priced_by: t.Binding | None = None) -> None:
+        # Noted first, as a loop that is too long for the limit on steps stops the game here.
+        if isinstance(node, t.ForEach | t.Fork | t.Repeat):
+            self._note(node, count)
+        super().pay(node, count, priced_by)
 
     def _note(self, node: t.Node, outcome: object) -> None:
         if self.is_trying == (node in self._onlooker.conditions):
@@ -225,18 +242,41 @@ def _first_pick(rule: t.Stmt) -> t.Type | None:
     return None
 
 
-def _moves(batch: Batch, rules: t.Rules) -> Iterator[Move]:
+def _least(costs: Sequence[float], rising: Sequence[int], options: set[int]) -> tuple[float, float]:
+    """The least cost among the options, and among their rivals."""
+    return min(costs[at] for at in options), next(costs[at] for at in rising if at not in options)
+
+
+def _moves(batch: Batch, game: Game, player: str) -> Iterator[Move]:
     decisions, estimates, start = batch.decisions, batch.estimates, 0
     columns = decisions.mover, decisions.options, decisions.choice, decisions.estimated
     for mover, options, choice, estimated in zip(*(column.tolist() for column in columns), strict=True):
-        costs = [float(option != choice) for option in range(options)]
+        hopes = fears = [float(option != choice) for option in range(options)]
         if estimated:
             rows = slice(start, start := start + options)
-            alone = estimates.score_sum[rows] * (-1 if rules.higher_wins else 1)
-            sums = estimates.rank_sums[rows, mover] if rules.seats > 1 else alone
-            pairs = zip(sums.tolist(), estimates.rollouts[rows].tolist(), strict=True)
-            costs = [total / rollouts if rollouts else np.inf for total, rollouts in pairs]
-        yield Move(options, choice, costs)
+            parts = estimates.rollouts[rows], estimates.rank_sums[rows], estimates.score_sum[rows]
+            found = list(map(Estimate, *(part.tolist() for part in parts)))
+            pairs = list(zip(found, failures(player, found).counts, strict=True))
+            hopes = fears = [
+                cost(game, one, mover, failed) if one.rollouts + failed else np.inf for one, failed in pairs
+            ]
+            if any(failed for _, failed in pairs):
+                hopes = [
+                    cost(game, one, mover, failed, hopeful=True) if failed else fear
+                    for (one, failed), fear in zip(pairs, fears, strict=True)
+                ]
+        yield Move(options, choice, hopes, fears)
+
+
+def _wins(batch: Batch, game: Game) -> Floats:
+    """For each game and seat, its side's share of the win; NaN if the game did not finish."""
+    games = batch.games
+    if any(game.sides):
+        first = side_ranks(games.ranks, game.sides) == 1
+        shares = first / np.maximum(first.sum(axis=1, keepdims=True), 1)
+    else:
+        shares = np.array([[bool(is_won(game, score))] for score in games.scores[:, 0].tolist()], float)
+    return np.where(games.cause[:, None] == 0, shares[:, game.sides], np.nan)
 
 
 def _note_holders(rules: t.Rules, table: Table, holders: np.ndarray[Any, Any]) -> None:

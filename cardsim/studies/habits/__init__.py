@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from cardsim.language.errors import CardsimError, UsageError
+from cardsim.language.limits import Cause
 from cardsim.measures.habits import Fit
-from cardsim.measures.intervals import Value
+from cardsim.measures.intervals import Unknown, Value
 from cardsim.players.habits.general import general_rules
 from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
 from cardsim.players.habits.rule import RuleOfThumb
@@ -55,6 +56,7 @@ class Portrait(NamedTuple):
     """One recorded player."""
 
     games: int
+    unfinished: int  # among them; they are read as far as they go
     decisions: int  # those that were not forced
     rules: list[RuleFit]  # by falling lift
     best: BestList | None  # None without two deals: one to search and one to hold out
@@ -93,6 +95,7 @@ class Habits:
             {
                 "player": name,
                 "games": each.games,
+                "unfinished": each.unfinished,
                 "decisions": each.decisions,
                 "rules": list(map(rule, each.rules)),
                 "best": each.best and each.best.to_json(),
@@ -148,8 +151,8 @@ def habits_in(
 def _read(archive: Archive, readers: Mapping[str, Reader], seat: int | None, games: int | None) -> None:
     def wants_more(reader: Reader) -> bool:
         if games is not None:
-            return reader.games < games
-        return reader.games < FEWEST_GAMES or (reader.games < GAMES and len(reader) < DECISIONS)
+            return len(reader.games) < games
+        return len(reader.games) < FEWEST_GAMES or (len(reader.games) < GAMES and len(reader) < DECISIONS)
 
     experiment = archive.experiment
     if seat is not None and not experiment.rotate and archive.kind != "play":
@@ -171,7 +174,7 @@ def _read(archive: Archive, readers: Mapping[str, Reader], seat: int | None, gam
                 return  # the games that keep their moves come first
             raise
         for reader in set(seated.values()):
-            reader.games += 1
+            reader.games.append((record.deal, record.ending.cause is not Cause.NONE))
         for decision, (state, move) in enumerate(record.walk()):
             if move.options > 1 and move.seat in seated:
                 seated[move.seat].read(record, decision, state.view(move.seat))
@@ -189,10 +192,13 @@ def _portrait(reader: Reader, length: int) -> Portrait:
 
     # By deal, since a tournament plays each several times.
     deals, best = np.unique(proposals.deals), None
+    played, unfinished = np.array(reader.games, np.int64).T
     if len(deals) > 1:
         held = np.isin(proposals.deals, deals[1::HELD_OUT])
         searched, fresh = proposals.where(~held), proposals.where(held)
         chosen = searched.best_list(length)
         player = HabitPlayer(rows[row][1] for row in chosen)
-        best = BestList(player, searched.fit(chosen), fresh.fit(chosen), fresh.lift(chosen))
-    return Portrait(reader.games, len(reader), fits, best)
+        is_fresh = np.isin(played, fresh.deals)
+        unknown = Unknown.of(played[is_fresh & (unfinished > 0)], int(is_fresh.sum()))
+        best = BestList(player, searched.fit(chosen), fresh.fit(chosen), fresh.lift(chosen, unknown))
+    return Portrait(len(played), int(unfinished.sum()), len(reader), fits, best)

@@ -24,7 +24,7 @@ class Reader:
     """Gathers, for one player, what each rule proposes at each of its thresholds."""
 
     def __init__(self, rules: Sequence[RuleOfThumb]) -> None:
-        self.games = 0
+        self.games: list[tuple[int, bool]] = []  # the deal of each, and whether it is unfinished
         self._rules = rules
         self._asked = [
             [rule, *(rule.at(other) for other in rule.thresholds if other != rule.threshold)]

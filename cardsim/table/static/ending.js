@@ -2,44 +2,57 @@
 
 import { dot, draw, make, seatColour, words } from "./dom.js";
 
-export function verdict(state) {
-  if (!state.result) return "The game stopped early";
-  const { ranks, scores } = state.result;
-  if (ranks.length === 1) return `You scored ${scores[0]}`;
-  const winners = state.names.filter((_, seat) => ranks[seat] === 1);
-  if (winners.length === ranks.length) return "A tie";
-  return `${new Intl.ListFormat("en").format(winners)} ${winners.length > 1 || winners[0] === "You" ? "win" : "wins"}`;
+const listed = (names) => new Intl.ListFormat("en").format(names);
+
+export function goal({ sides, higherWins, winningScore }) {
+  if (sides.length > 1) return `The ${higherWins ? "highest" : "lowest"} score wins`;
+  if (winningScore === null) return `The ${higherWins ? "higher" : "lower"} the score, the better`;
+  return `A score of ${winningScore} or ${higherWins ? "more" : "less"} wins`;
 }
 
-export function standings({ result, names, viewer }) {
-  const seats = names.map((_, seat) => seat).sort((one, other) => result.ranks[one] - result.ranks[other]);
-  const row = (seat) =>
-    make(
-      `tr.${seat === viewer ? "own" : ""}`,
-      make("td", result.ranks[seat]),
-      make("td", dot(seat), names[seat]),
-      make("td", `${result.scores[seat]}`),
-    );
-  return make("table", make("tr", ["Rank", "Player", "Score"].map((name) => make("th", name))), seats.map(row));
+export function verdict({ result, names }, { sides }) {
+  if (!result) return "The game stopped early";
+  if (sides.length === 1) {
+    const outcome = result.won === null ? "" : result.won ? ": a win" : ": no win";
+    return `${names.length > 1 ? "Together you" : "You"} scored ${result.scores[0]}${outcome}`;
+  }
+  const winners = sides.filter((_, side) => result.places[side] === 1).flat().map((seat) => names[seat]);
+  if (winners.length === names.length) return "A tie";
+  return `${listed(winners)} ${winners.length > 1 || winners[0] === "You" ? "win" : "wins"}`;
 }
 
-export function leadChart(leads, { names, viewer }) {
-  const [left, right, top, bottom] = [24, 312, 10, 140];
+export function standings({ result, names, viewer }, { sides }) {
+  const order = [...sides.keys()].sort((one, other) => result.places[one] - result.places[other]);
+  const cells = (tag, ...contents) => contents.slice(sides.length > 1 ? 0 : 1).map((content) => make(tag, content));
+  const row = (side) => {
+    const seats = sides[side];
+    const who = [dot(seats[0]), listed(seats.map((seat) => names[seat]))];
+    return make(`tr.${seats.includes(viewer) ? "own" : ""}`, cells("td", result.places[side], who, `${result.scores[seats[0]]}`));
+  };
+  return make("table", make("tr", cells("th", "Rank", sides.length < names.length ? "Side" : "Player", "Score")), order.map(row));
+}
+
+export function leadChart(leads, { names, viewer }, { sides, unit, higherWins }) {
+  const scores = leads.map((lead) => lead.values[0]);
+  const ends = [Math.floor(Math.min(...scores)), Math.ceil(Math.max(...scores))];
+  const marks = unit === "rank" ? sides.map((_, at) => at + 1) : [...new Set(higherWins ? ends.reverse() : ends)];
+  const [left, right, top, bottom] = [unit === "rank" ? 24 : 40, 312, 10, 140];
   const last = leads.at(-1).decision;
   const x = (decision) => left + ((right - left) * (decision - 1)) / Math.max(1, last - 1);
-  const y = (rank) => top + ((bottom - top) * (rank - 1)) / (names.length - 1);
-  const chart = draw("svg", { viewBox: "0 0 320 162", role: "img", "aria-label": "Each seat's expected rank through the game" });
-  names.forEach((_, at) => {
-    chart.append(draw("line", { x1: left, x2: right, y1: y(at + 1), y2: y(at + 1), class: "rule" }));
-    if (names.length <= 10) chart.append(draw("text", { x: left - 8, y: y(at + 1) + 4, "text-anchor": "end" }, at + 1));
-  });
-  chart.append(draw("text", { x: left, y: 158 }, "first move"), draw("text", { x: right, y: 158, "text-anchor": "end" }, "result"));
-  for (const seat of [...names.keys()].sort((one, other) => (one === viewer) - (other === viewer))) {
-    const points = leads.map((lead) => `${x(lead.decision)},${y(lead.ranks[seat])}`).join(" ");
-    const stroke = { stroke: seatColour(seat), "stroke-width": seat === viewer ? 3 : 1.6 };
-    chart.append(draw("polyline", { points, ...stroke }, draw("title", {}, names[seat])));
+  const y = (value) => top + ((bottom - top) * (value - marks[0])) / (marks.at(-1) - marks[0] || 1);
+  const chart = draw("svg", { viewBox: "0 0 320 162", role: "img", "aria-label": `Each side's expected ${unit} through the game` });
+  for (const mark of marks) {
+    chart.append(draw("line", { x1: left, x2: right, y1: y(mark), y2: y(mark), class: "rule" }));
+    if (marks.length <= 10) chart.append(draw("text", { x: left - 8, y: y(mark) + 4, "text-anchor": "end" }, mark));
   }
-  return make("figure.leads", make("figcaption", make("b", "Lead history"), " Expected rank, as each mover could judge it"), chart);
+  chart.append(draw("text", { x: left, y: 158 }, "first move"), draw("text", { x: right, y: 158, "text-anchor": "end" }, "result"));
+  const isOwn = (side) => sides[side].includes(viewer);
+  for (const side of [...sides.keys()].sort((one, other) => isOwn(one) - isOwn(other))) {
+    const points = leads.map((lead) => `${x(lead.decision)},${y(lead.values[side])}`).join(" ");
+    const stroke = { stroke: seatColour(sides[side][0]), "stroke-width": isOwn(side) ? 3 : 1.6 };
+    chart.append(draw("polyline", { points, ...stroke }, draw("title", {}, listed(sides[side].map((seat) => names[seat])))));
+  }
+  return make("figure.leads", make("figcaption", make("b", "Lead history"), ` Expected ${unit}, as each mover could judge it`), chart);
 }
 
 const figures = ({ cost, margin }) => `${cost.toFixed(2)} ± ${margin.toFixed(2)}`;
@@ -57,16 +70,18 @@ export function reviewOf(review, names) {
       one.note && make("p", make("span.label", "Note"), make("i", one.note)),
     );
   const total = review.departures.length ? `All departures together cost ${figures(review)} in ${review.unit}. ` : "";
+  const gap = review.unfinished ? ` At ${review.unfinished} of the choices some playouts did not finish; no verdict rests on those.` : "";
   return make(
     "section",
     make("h3", dot(review.seat), names[review.seat]),
     make(
       "div.tally",
-      tally(review.choices - review.departures.length, "as a strong player"),
+      tally(review.choices - review.departures.length - review.unjudged, "as a strong player"),
       tally(review.departures.length - clear.length, "too close to call"),
       tally(clear.length, "clearly worse"),
+      review.unjudged > 0 && tally(review.unjudged, "not judged"),
     ),
-    make("p.small", `${total}A cost is estimated from what the seat knew then; ± is its 99% interval.`),
+    make("p.small", `${total}A cost is estimated from what the seat knew then; ± is its 99% interval.${gap}`),
     make("ol", clear.map(item)),
   );
 }

@@ -3,7 +3,7 @@
 import { showBoard, showCurtain } from "./board.js";
 import { forgetSeats, openRules, openSeats } from "./dialogs.js";
 import { byId, dot, make, moveWords, words } from "./dom.js";
-import { leadChart, reviewOf, standings, verdict } from "./ending.js";
+import { goal, leadChart, reviewOf, standings, verdict } from "./ending.js";
 import { thisTab } from "./kept.js";
 import { showNote, withNote } from "./note.js";
 
@@ -178,7 +178,7 @@ function mark(spots, name) {
 function optionButton(index) {
   const { text, spots } = state.options[index];
   const worth = hint?.worths[index];
-  const figure = worth && make("span.worth", worth.mean.toFixed(2), make("small", `±${worth.margin.toFixed(2)}`));
+  const figure = worth && make("span.worth", worth[0], make("small", worth[1]));
   const button = make(`button.${hint?.best === index ? "best" : ""}`, make("kbd", index + 1), make("span", moveWords(text)), figure);
   button.onclick = () => move(index);
   button.onpointerenter = button.onfocus = () => mark(spots, "meant");
@@ -231,14 +231,14 @@ function showEnding() {
   const again = Object.assign(make("button.primary", "Play again"), { id: "again", onclick });
   const review = Object.assign(make("button", "Review"), { id: "open-review", onclick: openReview });
   const actions = make("div.actions", again, review);
-  const result = state.result ? standings(state) : make("p", `${state.stoppage}. The terminal has the details.`);
-  byId("status").textContent = verdict(state);
+  const result = state.result ? standings(state, setup) : make("p", `${state.stoppage}. The terminal has the details.`);
+  byId("status").textContent = verdict(state, setup);
   byId("ending").replaceChildren(result, actions);
   byId("ending").hidden = false;
   byId("turn").scrollIntoView({ block: "nearest" });
   if (usesKeys) review.focus();
   call("leads").then(
-    ({ leads }) => state === ended && leads.length > 1 && actions.before(leadChart(leads, state)),
+    ({ leads }) => state === ended && leads.length > 1 && actions.before(leadChart(leads, state, setup)),
     (error) => complain(error.message),
   );
 }
@@ -288,7 +288,7 @@ async function start() {
   const title = setup.about[0]?.match(/^([^:.]{1,40}):/)?.[1] ?? setup.name;
   document.title = `${title} · cardsim`;
   byId("title").textContent = title;
-  byId("goal").textContent = `The ${setup.higherWins ? "highest" : "lowest"} score wins`;
+  byId("goal").textContent = goal(setup);
   byId("open-rules").onclick = () => openRules(setup);
   byId("open-seats").onclick = () => {
     skip?.();

@@ -1,0 +1,84 @@
+"""Estimates as people are told them: in places among the sides or, where there is one side, in score."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cardsim.engine.game import Game
+from cardsim.engine.moment import Estimate
+from cardsim.interpreter.sides import Goal
+from cardsim.language.analysis import analyse
+from cardsim.language.limits import INT_MAX
+from cardsim.measures.sides import members, side_rank_sums, side_ranks
+
+_MOST_FAILED = 0.05  # of the rollouts behind a point of a lead history, which is then off by no more
+
+
+def unit(game: Game) -> str:
+    return "rank" if any(game.sides) else "score"
+
+
+def side_name(seats: Sequence[int]) -> str:
+    *others, last = seats
+    return f"Seats {', '.join(map(str, others))} and {last}" if others else f"Seat {last}"
+
+
+def side_names(game: Game) -> list[str]:
+    return list(map(side_name, members(game.sides)))
+
+
+def places(game: Game, ranks: Sequence[int]) -> list[int]:
+    """Each side's, from the ranks of the seats."""
+    return list(side_ranks(np.array(ranks), game.sides).tolist())
+
+
+def is_won(game: Game, score: int) -> bool | None:
+    """None unless the game has one side, and its rules say what a win is."""
+    if game.winning_score is None:
+        return None
+    return score >= game.winning_score if game.higher_wins else score <= game.winning_score
+
+
+def cost(game: Game, estimate: Estimate, seat: int, failed: int, *, hopeful: bool = False) -> float:
+    """The mean, with lower better. A rollout that did not finish is the worst result, or else the best."""
+    goal = Goal.of(game.rules)
+    if not goal.by_score:
+        goal = goal._replace(worst=1 if hopeful else max(game.sides) + 1)
+    elif hopeful:
+        goal = goal._replace(worst=min(goal.sign * end for end in analyse(game.rules).scoring.span))
+    rank_sum = _rank_sums(game, estimate)[game.sides[seat]]
+    return float(goal.cost(rank_sum, estimate.score_sum, failed)) / (estimate.rollouts + failed)
+
+
+def sign(game: Game) -> int:
+    """Turns a cost into a rank or a score, and back."""
+    return -1 if game.higher_wins and not any(game.sides) else 1
+
+
+def has_worst(game: Game) -> bool:
+    """If not, an option that may not finish costs more than any figure could usefully say."""
+    return Goal.of(game.rules).worst < INT_MAX
+
+
+def is_bounded(game: Game) -> bool:
+    """Whether there is both a worst and a best result."""
+    return any(game.sides) or all(abs(end) < INT_MAX for end in analyse(game.rules).scoring.span)
+
+
+def outlook(game: Game, estimate: Estimate) -> list[float]:
+    """Each side's mean place, or the one side's mean score."""
+    sums = _rank_sums(game, estimate) if any(game.sides) else [estimate.score_sum]
+    return [total / estimate.rollouts for total in sums]
+
+
+def is_typical(estimate: Estimate, failed: int) -> bool:
+    """Whether enough rollouts finished to stand for them all."""
+    return estimate.rollouts > 0 and failed <= _MOST_FAILED * (estimate.rollouts + failed)
+
+
+def _rank_sums(game: Game, estimate: Estimate) -> list[float]:
+    return list(
+        side_rank_sums(np.array(estimate.rank_sums), np.array(estimate.rollouts), game.sides).tolist()
+    )
