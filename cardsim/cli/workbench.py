@@ -70,8 +70,8 @@ def show_changes(result: Sweep) -> None:
             show(f"  {row.title} {way} from {row.before} to {row.value} ({change})")
         for words, titles in others.items():
             show(f"  {words}: {', '.join(titles)}")
+    held = f"The 95% intervals hold for {counted(result.comparisons, 'comparison')} at once. "
     show(
-        f"\nThe 95% intervals hold for {counted(result.comparisons, 'comparison')} at once. "
-        f"{counted(result.count, 'game')} an experiment, "
+        f"\n{held if result.comparisons else ''}{counted(result.count, 'game')} an experiment, "
         f"{result.convention.name} convention, seed {result.seed}."
     )

@@ -13,6 +13,8 @@ from cardsim.report.words import counted, ordinal, percent, seats_named, stated
 from cardsim.studies.experiments import LONE, RANDOM
 from cardsim.studies.profile import FEWEST_GAMES, Profile
 
+_FROM_ROLLOUTS = ("spread", "drama", "security")
+_MOST_FAILED_ROLLOUTS = 0.01
 _OUTSTANDING = 0.85  # the share of the bundled games that a game must surely pass
 
 
@@ -135,6 +137,7 @@ def _lead(game: Profile) -> Iterator[Finding]:
         not game.skilled
         or game.skilled.security.count < FEWEST_GAMES
         or game.tally.ties == game.tally.finished
+        or _lacks_rollouts(game)
     ):
         return
     security = game.measures["security"]
@@ -144,6 +147,11 @@ def _lead(game: Profile) -> Iterator[Finding]:
         yield Finding("Winners lead for most of the game", evidence, "leads")
     elif high < 0.5:
         yield Finding("The result stays open for much of the game", evidence, "leads")
+
+
+def _lacks_rollouts(game: Profile) -> bool:
+    """Estimates are of the rollouts that finished, and no interval allows for the others."""
+    return game.tally.failed_rollouts > _MOST_FAILED_ROLLOUTS * game.tally.rollouts
 
 
 def _endings(game: Profile) -> Iterator[Finding]:
@@ -161,7 +169,8 @@ def _length(game: Profile) -> Iterator[Finding]:
     if forced.value is None:
         return
     low, high = surely(forced)
-    evidence = f"A game with thinking players has {stated(duration, 'amount', ' decisions')}. " + (
+    unit = " decision" + "s" * (duration.value != 1)
+    evidence = f"A game with thinking players has {stated(duration, 'amount', unit)}. " + (
         f"Of those, {stated(forced, 'share')} offer just one option." if forced.value else "None was forced."
     )
     if low > 0.5 or high < 0.5:
@@ -174,6 +183,8 @@ def _standings(game: Profile) -> Iterator[Finding]:
     """The one measure, if any, in which it stands furthest out from the bundled games."""
     candidates: list[tuple[float, str, str, Value, int, int]] = []
     for measure in MEASURES if is_comparable(game) else ():
+        if measure.name in _FROM_ROLLOUTS and _lacks_rollouts(game):
+            continue
         value = game.measures[measure.name]
         above, below, among = standing(measure.name, value)
         for count, side in (above, "high"), (below, "low"):
