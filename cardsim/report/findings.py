@@ -42,7 +42,8 @@ def seat_finding(game: Profile) -> Finding:
     strict = wins.shares(split=True, among=round(len(game.sides) * ALPHA / CLAIM_ALPHA))
     # How far each side surely lies from an even share; negative where it may not differ at all.
     gaps = [max((share.low or 0) - even, even - (share.high or 0)) for share in strict]
-    side = gaps.index(max(gaps))
+    # Two sides lie equally far from even, and then the one that is ahead is named.
+    side = max(range(len(gaps)), key=lambda side: (round(gaps[side], 7), strict[side].value or 0))
     share, seats = wins.shares(split=True)[side], game.sides[side]
     name = f"{'team of the ' * (len(seats) > 1)}{seats_named(seats)}"
     split = ", with shared wins split" * bool(wins.firsts[:, 1:].any())

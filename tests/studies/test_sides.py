@@ -128,12 +128,12 @@ def test_the_workbench_compares_one_side_by_its_score(tmp_path):
     }
 
 
-def test_a_shared_score_makes_one_side_in_a_tournament_and_a_handicap(tmp_path):
+def test_a_shared_score_makes_one_side_in_a_tournament_and_a_handicap(tmp_path, capsys):
     game, out = together(tmp_path, NO_TEAM), tmp_path / "run"
     result = cardsim.tournament(game, ["mc", "random"], games=60, seed=1, out=out)
     assert result.verdict.startswith("mc is best")
     table = (out / "standings.csv").read_bytes()
-    cardsim.write_report(out)
+    command(capsys, "report", out)
     assert (out / "standings.csv").read_bytes() == table
     with pytest.raises(cardsim.UsageError, match="only one side"):
         cardsim.handicap(game, ["mc", "random"], vary={"rollouts": "1..4"})

@@ -137,7 +137,7 @@ def test_a_handicap_is_not_confirmed_by_a_wide_interval(tmp_path):
     assert found.verdict == "unplayable" and "Too few games finished" in found.summary
 
 
-def test_an_interrupted_report_claims_only_what_was_stored(tmp_path):
+def test_an_interrupted_report_claims_only_what_was_stored(tmp_path, capsys):
     def interrupt(status):
         if len({*tmp_path.glob("records/*one-skilled/games/*.parquet")}):
             raise KeyboardInterrupt
@@ -149,4 +149,5 @@ def test_an_interrupted_report_claims_only_what_was_stored(tmp_path):
     found = reopen(tmp_path)
     stored, order = found.games[0].tallies["one-skilled"].games, found.games[0].measures["order"]
     assert 0 < stored < 30 and order.value is None and "interrupted" in order.reason
-    assert f"{stored} (of 3,000 planned)" in cardsim.write_report(tmp_path).read_text(encoding="utf-8")
+    command(capsys, "report", tmp_path)
+    assert f"{stored} (of 3,000 planned)" in (tmp_path / "index.html").read_text(encoding="utf-8")
