@@ -9,6 +9,7 @@ import stat
 import time
 import warnings
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from cardsim.language.errors import CardsimError, UsageError
@@ -77,6 +78,12 @@ def replace_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def set_aside(path: Path, ending: str) -> None:
+    """Keep a file under a new, hidden name."""
+    names = (path.with_name(f".{path.name[:100]}.{number}.{ending}") for number in count(1))
+    path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -13,7 +13,7 @@ from os.path import lexists
 from pathlib import Path
 
 from cardsim.language.errors import CardsimError, UsageError
-from cardsim.records.files import LISTING, replace_whole
+from cardsim.records.files import LISTING, replace_whole, set_aside
 from cardsim.records.unmarked import is_of_first_release
 
 _LISTING_HEAD = b"cardsim-files 1: the files here that cardsim wrote, and so may replace"
@@ -27,6 +27,8 @@ def write_file(path: Path, contents: str | bytes) -> Path:
     refuse_others([path])
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not _SEALED.match(path.read_bytes()) and not _listed(path):
+            set_aside(path, "old")  # it begins as release 0.1.0's did, but may have been edited further on
         if path.suffix.lower() in _PAGES:
             doctype, _, rest = data.partition(b"\n")
             data = b"%s\n<!-- cardsim-page 1 %s -->\n%s" % (doctype, _digest(doctype + b"\n" + rest), rest)

@@ -11,14 +11,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError, write_atomically
+from cardsim.records.files import StorageError, set_aside, write_atomically
 from cardsim.records.manifest import Experiment
 from cardsim.records.soundness import flaws
 from cardsim.records.tables import TABLES, from_tables, to_table
@@ -64,8 +63,7 @@ class Shard:
         """After `refuse_foreign`. A file too damaged to show whose it is is kept, under a hidden name."""
         for path in filter(Path.exists, map(self.path, TABLES)):
             if _stamp_in(path) is None:
-                names = (path.with_name(f".{path.name}.{number}.damaged") for number in count(1))
-                path.rename(next(name for name in names if not name.exists()))
+                set_aside(path, "damaged")
             else:
                 path.unlink()
 

@@ -21,8 +21,8 @@ _HEADINGS = {
     "handicap": rb"stage,value,finished,win_share,low,high,ratio",
     # The first player heads a column and a row, and has no share against themselves.
     "head_to_head": rb"player,(" + _CELL + rb")(?:," + _CELL + rb")*(?=\r\n\1,[,\r\n])",
-    "history": rb"games,player,elo,dynamo,win_ratio,weighted_win_ratio,croco,puzzle_duel,form_sensitive,"
-    rb"openskill",
+    "history": rb"games,player,elo,dynamo,win_ratio,weighted_win_ratio,"
+    rb"(?:croco,puzzle_duel,form_sensitive,)?openskill",
     "judge": rb"system,log_loss,low,high,behind_best,auc,gini,calibration_error",
     "measures": rb"game,seats,order,order_low,order_high" + _INTERVAL + rb"+",
     "options": rb"game,decision,games,mean_options,percentile_10,percentile_90",

@@ -85,13 +85,23 @@ def test_a_replay_replaces_only_a_page_of_cardsims(first_release):
         assert run("replay", "simulate", "--html", "lone.html", "--game", 1)[0] == 0
     Path("lone.html").rename("moved.html")
     assert run("replay", "simulate", "--html", "moved.html")[0] == 0
-    assert not list(Path().glob(".*"))
+    assert [path.name for path in Path().glob(".*")] == [".lone.html.1.old"]
     Path("link.html").symlink_to("moved.html")
     for name, text in ("mine.html", MINE), ("edited.html", Path("moved.html").read_bytes() + MINE):
         Path(name).write_bytes(text)
         assert run("replay", "simulate", "--html", name)[0] == 2
         assert Path(name).read_bytes() == text
     assert run("replay", "simulate", "--html", "link.html")[0] == 2 and Path("link.html").is_symlink()
+
+
+def test_an_edit_to_a_file_of_the_first_release_is_not_lost(first_release):
+    paths = Path("handicap/handicap.csv"), Path("handicap/index.html")
+    for path in paths:
+        path.write_bytes(path.read_bytes() + MINE)
+    edited = {path.read_bytes() for path in paths}
+    for _ in range(2):
+        assert run("report", "handicap")[0] == 0
+        assert sorted(path.read_bytes() for path in Path("handicap").glob(".*.old")) == sorted(edited)
 
 
 def test_a_clubs_report_is_refused_before_its_sheet_is_read(first_release):
