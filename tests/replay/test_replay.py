@@ -167,7 +167,8 @@ def test_wrong_usage_names_the_valid_choices(run):
     assert output.startswith("Ferry3/all-skilled") and "0: Ferry3/random" in errors
     assert told(run, "run", "--experiment", "random")["experiment"] == "Ferry3/random"
     shutil.rmtree(next(Path("run/records").glob("*all-skilled")))
-    assert "not stored yet" in run("replay", "run")[2] and "holds no run" in run("replay", "nowhere")[2]
+    assert "has lost games 0 to 1" in run("replay", "run")[2]
+    assert "holds no run" in run("replay", "nowhere")[2]
 
 
 def test_the_lead_history_is_the_recorded_one(tmp_path):
