@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
+from string import punctuation
 from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.api.arguments import GameLike, one_or_more, writing_to
 from cardsim.engine import load
-from cardsim.language.decoding import decode, read_bytes
 from cardsim.language.errors import UsageError
 from cardsim.players import Player
-from cardsim.ratings.progress import unwatched
-from cardsim.records.files import path_of
+from cardsim.ratings.progress import Advance, unwatched
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.store import choose_seed
 
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
     from cardsim.studies.club import ClubRatings
     from cardsim.studies.handicap import Handicap
     from cardsim.studies.tournament import Tournament
-
-MOST_SHEET_BYTES = 50_000_000
 
 
 def tournament(
@@ -80,67 +77,44 @@ def rate(
     /,
     *,
     columns: Mapping[str, str] | None = None,
-    lower_wins: bool = False,
+    lower_wins: bool | None = None,
     dates: str | None = None,
-    pairs: str = "signs",
+    pairs: str | None = None,
     transpose: bool = False,
     out: str | PathLike[str] | None = None,
+    progress: Advance | None = None,
 ) -> ClubRatings:
     """Rate a club's players from a CSV file or a DataFrame of its results. With `out`, write the report.
 
     `columns` states what headings mean, as in {"Sieger": "winner", "Pot": "ignore"}. `dates` is "dmy", "mdy"
-    or "ymd", for a file that leaves their order open. `pairs` is "signs" for partners written as Ada & Ben,
-    "commas" for Ada, Ben too, or "none". `transpose` is for a row for each player and a column for each game.
+    or "ymd", for a file that leaves their order open. `pairs` is a further sign that joins partners in a
+    cell, or "none". `transpose` is for a row for each player and a column for each game. `progress` is
+    called with the step in hand and the part of it that is done.
 
     >>> import pandas as pd
     >>> list(rate(pd.DataFrame({"winner": ["Bo", "Bo"], "loser": ["Al", "Al"]})).standings.player)
     ['Bo', 'Al']
     """
     from cardsim.studies.club import ClubRatings
+    from cardsim.studies.club.games import ORDERS
     from cardsim.studies.club.sheet import Table
 
-    _check_reading(columns := {} if columns is None else columns, dates, pairs)
+    stated = {} if columns is None else columns
+    if not isinstance(stated, Mapping) or not all(isinstance(x, str) for x in (*stated, *stated.values())):
+        raise UsageError(f"columns are headings with their meanings, as in {{'Pot': 'ignore'}}: {columns!r}")
+    if dates not in (None, *ORDERS):
+        raise UsageError(f"there is no order of dates {dates!r}; the orders are {', '.join(ORDERS)}")
+    if pairs not in (None, "none", "–", *punctuation):
+        raise UsageError(f"pairs are joined by one sign, such as a comma, or by 'none', not by {pairs!r}")
     if out is not None:
         from cardsim.report.ratings import check_club_folder, write_club
 
         check_club_folder(out)
-    ratings = ClubRatings(Table(*_text_of(results), columns, lower_wins, dates, pairs, transpose, unwatched))
+    advance = progress or unwatched
+    ratings = ClubRatings(Table(results, stated, lower_wins, dates, pairs, transpose, advance))
     if out is not None:
-        write_club(ratings, out)
+        write_club(ratings, out, advance)
     return ratings
-
-
-def _text_of(results: str | PathLike[str] | pd.DataFrame) -> tuple[str, str, str]:
-    """Its name in messages, its text and its encoding."""
-    import pandas as pd
-
-    if isinstance(results, pd.DataFrame):
-        return "table", results.to_csv(index=any(results.index.names)), ""
-    if not isinstance(results, str | PathLike):
-        raise UsageError(f"results are a CSV file's path or a DataFrame, not {type(results).__name__}")
-    if len(data := read_bytes(path_of(results), MOST_SHEET_BYTES + 1)) > MOST_SHEET_BYTES:
-        raise UsageError(f"{results} is larger than {MOST_SHEET_BYTES:,} bytes")
-    if not (decoded := decode(data)):
-        raise UsageError(f"{results} is a workbook or another binary file; save the sheet as CSV")
-    return str(results), *decoded
-
-
-def _check_reading(columns: Mapping[str, str], dates: str | None, pairs: str) -> None:
-    from cardsim.studies.club.cells import JOINS
-    from cardsim.studies.club.dates import ORDERS
-    from cardsim.studies.club.headings import meaning
-
-    if not isinstance(columns, Mapping) or not all(isinstance(x, str) for x in (*columns, *columns.values())):
-        raise UsageError(
-            f"columns are headings with their meanings, such as {{'Pot': 'ignore'}}: {columns!r}"
-        )
-    for stated in columns.values():
-        if not (stated and meaning(stated)[0]):
-            raise UsageError(f"a column cannot mean {stated!r}; `cardsim rate --help` lists the meanings")
-    if dates not in (None, *ORDERS):
-        raise UsageError(f"there is no order of dates {dates!r}; the orders are {', '.join(ORDERS)}")
-    if pairs not in tuple(JOINS):
-        raise UsageError(f"pairs cannot be {pairs!r}; the choices are {', '.join(JOINS)}")
 
 
 def handicap(

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from cardsim.cli import options
 from cardsim.cli.output import counted, figure, show, show_study, show_table, tell
-from cardsim.cli.running import conclude, playing
+from cardsim.cli.running import conclude, playing, working
 from cardsim.language.errors import UsageError
 
 if TYPE_CHECKING:
@@ -23,10 +23,11 @@ OUT_HELP = "The folder for the report; by default a new one under results/."
 DATES_HELP = "The order in dates such as 01/02/2024, if the file leaves it open."
 COLUMN_HELP = (
     "State what a column means: date, game, player, surname, partner, opponent, team, score, share, place, "
-    "result, winner, loser, draw, 1st, 2nd, ..., person (the heading is a player's name) or ignore. "
+    "result, winner, loser, draw, 1st, 2nd, ..., others, person (the heading is a player's name) or ignore. "
     "A number says whose it is, as in 'player 2', 'partner 2' and 'score 2'. Repeatable."
 )
-PAIRS_HELP = "What joins partners in a cell: the signs &, /, + and 'and'; commas too; or nothing."
+WINS_HELP = "Which score wins. By default the highest, unless the sheet's winners have the lowest."
+PAIRS_HELP = "A sign that joins partners in a cell, besides &, /, +, ; and 'and'. With none, nothing does."
 TRANSPOSE_HELP = "The sheet has a row for each player and a column for each game."
 UNTIMED_NOTE = (
     "note: moves are not timed, so a Python player that never answers would hold up the tournament; "
@@ -81,9 +82,9 @@ def rate(
     columns: Annotated[
         list[str] | None, Option("--column", metavar="HEADING=MEANING", help=COLUMN_HELP)
     ] = None,
-    lower_wins: Annotated[bool, Option("--lower-wins", help="The lowest score wins.")] = False,
+    lower_wins: Annotated[bool | None, Option("--lower-wins/--higher-wins", help=WINS_HELP)] = None,
     dates: Annotated[str | None, Option(metavar="dmy|mdy|ymd", help=DATES_HELP)] = None,
-    pairs: Annotated[str, Option(metavar="signs|commas|none", help=PAIRS_HELP)] = "signs",
+    pairs: Annotated[str | None, Option(metavar="SIGN|none", help=PAIRS_HELP)] = None,
     transpose: Annotated[bool, Option("--transpose", help=TRANSPOSE_HELP)] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
     as_json: options.Json = False,
@@ -95,7 +96,7 @@ def rate(
     if unpaired := [column for column in columns or () if "=" not in column]:
         raise UsageError(f"--column takes HEADING=MEANING, such as Pot=ignore, not {unpaired[0]!r}")
     stated = dict(column.rsplit("=", 1) for column in columns or ())
-    with folder_for("rate", out) as folder:
+    with folder_for("rate", out) as folder, working("starting", "this step") as progress:
         result = api.rate(
             file,
             columns=stated,
@@ -104,6 +105,7 @@ def rate(
             pairs=pairs,
             transpose=transpose,
             out=folder,
+            progress=progress,
         )
     _show(result, f"Read {result.reading}", folder, as_json)
 

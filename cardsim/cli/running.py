@@ -5,7 +5,8 @@ from __future__ import annotations
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from typer import Exit
 from cardsim.cli.output import FAULT, record_error, tell
 
 if TYPE_CHECKING:
+    from cardsim.ratings.progress import Advance
     from cardsim.runs.execute import Progress, Status
     from cardsim.runs.outcome import Outcome
 
@@ -27,7 +29,8 @@ LOG_SECONDS = 10.0
 def playing(folder: Path | None) -> Iterator[Progress]:
     """Show progress, and after Ctrl-C say how to carry on."""
     try:
-        with _bar() if sys.stderr.isatty() else _log() as progress:
+        with working("compiling", "the work") as advance:
+            progress = partial(_count_games, advance)
             yield progress
     except KeyboardInterrupt:
         from cardsim.runs.findings import quoted
@@ -39,6 +42,16 @@ def playing(folder: Path | None) -> Iterator[Progress]:
         tell(words)
         record_error(words)
         raise Exit(INTERRUPTED) from None
+
+
+def working(first: str, whole: str) -> AbstractContextManager[Advance]:
+    """Show the step in hand, from `first` on, and how much of `whole` is done."""
+    return _bar(first) if sys.stderr.isatty() else _log(whole)
+
+
+def _count_games(advance: Advance, status: Status) -> None:
+    if status.done or not sys.stderr.isatty():
+        advance(_games(status), status.fraction)
 
 
 def conclude(outcomes: Sequence[Outcome[object]]) -> None:
@@ -54,7 +67,7 @@ def conclude(outcomes: Sequence[Outcome[object]]) -> None:
 
 
 @contextmanager
-def _bar() -> Iterator[Progress]:
+def _bar(first: str) -> Iterator[Advance]:
     from rich import progress as rich
     from rich.console import Console
 
@@ -70,26 +83,26 @@ def _bar() -> Iterator[Progress]:
         redirect_stdout=False,
         redirect_stderr=False,
     ) as bar:
-        task, drawn = bar.add_task("compiling", total=1.0), 0.0
+        task, drawn = bar.add_task(first, total=1.0), 0.0
 
-        def redraw(status: Status) -> None:
+        def redraw(step: str, fraction: float) -> None:
             nonlocal drawn
-            if status.done and (monotonic() - drawn > REDRAW_SECONDS or status.done == status.total):
-                bar.update(task, completed=status.fraction, description=_games(status), refresh=True)
+            if monotonic() - drawn > REDRAW_SECONDS or fraction == 1:
+                bar.update(task, completed=fraction, description=step, refresh=True)
                 drawn = monotonic()
 
         yield redraw
 
 
 @contextmanager
-def _log() -> Iterator[Progress]:
+def _log(whole: str) -> Iterator[Advance]:
     """A line now and then, for a log file."""
     written = monotonic()
 
-    def write(status: Status) -> None:
+    def write(step: str, fraction: float) -> None:
         nonlocal written
         if monotonic() - written > LOG_SECONDS:
-            tell(f"{status.fraction:.0%} of the work: {_games(status)}")
+            tell(f"{fraction:.0%} of {whole}: {step}")
             written = monotonic()
 
     yield write

@@ -12,6 +12,7 @@ import pandas as pd
 
 from cardsim._version import __version__
 from cardsim.language.errors import UsageError
+from cardsim.ratings.progress import Advance, unwatched, watched
 from cardsim.ratings.systems import SYSTEMS
 from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST
@@ -69,21 +70,27 @@ def check_club_folder(out: str | PathLike[str]) -> Path:
     return folder
 
 
-def write_club(club: ClubRatings, out: str | PathLike[str]) -> Path:
+def write_club(club: ClubRatings, out: str | PathLike[str], advance: Advance = unwatched) -> Path:
     """As for a tournament, with `ratings.json`."""
     folder = check_club_folder(out)
     outputs = report_paths(folder, "rate", ())
     if Path(club.source).expanduser().resolve() in (path.resolve() for path in outputs):
         raise UsageError(f"the report would replace {club.source}; use another folder")
     write_file(folder / SUMMARY, json.dumps(SUMMARY_FORMAT | club.to_json(), indent=2) + "\n")
-    return _write_report(club, folder, _TABLES, "club.html")
+    return _write_report(club, folder, _TABLES, "club.html", advance)
 
 
 def _write_report(
-    ratings: Ratings, folder: Path, tables: tuple[str, ...], template: str, **more: Any
+    ratings: Ratings,
+    folder: Path,
+    tables: tuple[str, ...],
+    template: str,
+    advance: Advance = unwatched,
+    **more: Any,
 ) -> Path:
-    for name in tables:
+    for name in watched(tables, "writing the report", advance):
         write_csv(folder / f"{name}.csv", _rows(getattr(ratings, name)))
+    advance("drawing the page", 0)
     standings = records(ratings.standings)
     shown = min(MOST_IN_MATRIX, int(ratings.standings.rating.count()))
     environment = templates()

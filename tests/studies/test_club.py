@@ -207,6 +207,16 @@ def test_names_stay_text_in_every_output(tmp_path, capsys):
         assert "'=1+1" in cells or table.name == "judge.csv"
 
 
+def test_long_work_shows_its_progress(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("cardsim.cli.running.LOG_SECONDS", -1)
+    (path := tmp_path / "results.csv").write_text(PLAIN, encoding="utf-8")
+    status, output, log = command(capsys, "rate", path, "--out", tmp_path / "report", "--json")
+    assert status == 0 and json.loads(output)["games"] == 4
+    for step in "finding the games", "finding the winners", "following OpenSkill", "writing the report":
+        assert f"50% of this step: {step}" in log
+    assert "reading the file" in log and "finding the intervals" in log
+
+
 def test_a_report_replaces_only_its_own_kind(tmp_path, rate):
     duel = "winner,loser\nA,B"
     (tmp_path / "index.html").write_text("mine")

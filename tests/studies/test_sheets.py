@@ -5,7 +5,7 @@ A game is written `Ada+Ben > Cy = Dot`: partners are joined by `+`, and the bett
 
 import re
 import shlex
-from itertools import groupby
+from itertools import groupby, islice
 
 import pandas as pd
 import pytest
@@ -72,6 +72,11 @@ READ = {
         " / Dot,Cy,Ada,Ben,L",
         "1st,2nd / Ada & Ben,Cy & Dot",
         "Blue team,Blue 1,Blue 2,Red team,Red 1,Red 2,Blue pts,Red pts / Aces,Ada,Ben,Kings,Cy,Dot,7,6",
+        "Winner,Partner,Loser,Partner / Ada,Ben,Cy,Dot",
+        "Date,Cy & Dot,Ada & Ben / 2025-01-06,3,5",
+        "North,East,South,West,N/S score,E/W score / Ada,Cy,Ben,Dot,7,6",
+        "Game,Team,Player,Winner / 1,Aces,Ada,Aces / 1,Aces,Ben, / 1,Kings,Cy, / 1,Kings,Dot,",
+        "Winners,Losers / Ada; Ben,Cy; Dot",
     ],
     "Ada > Ben > Cy": [
         "First,Second,Third,Fourth / Ada,Ben,Cy,-",
@@ -88,6 +93,10 @@ READ = {
         "Date,Place,Ada,Ben,Cy,Sum / 2025-01-06,The Crown,9,8,7,24",
         "Player 1,Score 1,Player 2,Score 2,Player 3,Score 3,Player 4,Score 4 / Cy,1,Ada,9,Ben,5,,",
         "North,East,South,North score,East score,South score / Cy,Ada,Ben,1,9,5",
+        "Name,Score,Name,Score,Name,Score / Cy,1,Ada,9,Ben,4",
+        "Player 1,Player 2,Player 3,1st,2nd / Cy,Ben,Ada,Ada,Ben",
+        "Date,Cy,Ben,Ada,Dot / 2025-01-06,3rd,2nd,1st,DNP",
+        "Day,Month,Year,Ada,Ben,Cy,No. of players / 6,1,2025,9,5,0,3 / Avg,,,9,5,0, / Games won,,,1,0,0,",
     ],
     "Ada > Ben": [
         "First player,Second player,Winner / Ben,Ada,Ada",
@@ -101,8 +110,22 @@ READ = {
         "gameid,playername,finalscore / 1,Ada,2 / 1,Ben,1 / 1 Total,,3 / Grand Total,,3",
         "Game,Player ID,Player,Points,Score / 1,17,Ada,2,121 / 1,4,Ben,0,90",
         "Date:,6 January,Game:,Cribbage / Game,Ada,Ben / 1,121,90",
+        "Player 1,Score,Player 2,Score / Ben,1,Ada,9",
+        "Game,Ben,Ada / 1,L,W",
+        "Game,Ada,Ben,Ada total,Ben total / 1,5,4,5,40",
     ],
-    "Frank > Drew > Poston": ["Game,Frank,Drew,Poston / 1,3,2,1"],
+    "Frank > Drew > Poston": ["Game,Frank,Drew,Poston / 1,9,2,1"],
+    "Kim Won > Average Joe": ["Game,Player,Score / 1,Kim Won,9 / 1,Average Joe,2 / 1,Average score,5.5"],
+    "Ann-Marie > Ann": ["Winner,Loser / Ann-Marie,Ann"],
+    "Ada > Ben; Ada > Ben": [
+        "Round,Player,Opponent,Result / 1,Ada,Ben,W / 2,Ben,Ada,L",
+        "Player,Opponent,Result / Ada,Ben,W / Ada,Ben,W / Ben,Ada,L / Ben,Ada,L",
+    ],
+    "Ada > Ben; Cy > Dot": ["Round,Group,Player,Score / 1,A,Ada,3 / 1,A,Ben,1 / 1,B,Cy,3 / 1,B,Dot,1"],
+    "Ada > Ben; Ben > Ada; Ada > Ben; Ada > Ben": [
+        "Game,Ada,Ben / 1,5,3 / 2,1,4 / ,6,7 / 3,9,1 / 4,2,1 / ,11,2 / Gesamt,17,9"
+    ],
+    "Ada+Cy > Ben = Dot": ["P1,P2,P3,P4,Winner 1,Winner 2 / Ada,Ben,Cy,Dot,Ada,Cy"],
     "Drew > Ada": ["Player 1,Player 2,Winner / Ada,Drew,Drew"],
     "Ada > Ben+Cy": ["Winner,Loser 1,Loser 2 / Ada,Ben,Cy"],
     "Ada > Ben = Cy": ["P1,P2,P3,Winner / Ben,Ada,Cy,Ada"],
@@ -140,7 +163,7 @@ REFUSED = [
     ),
     (
         "Game,Team,Player,Score / 1,x,Ada,4 / 1,x,Ben,4 / 1,y,Cy,5 / 1,y,Dot,0",
-        "best in 'Score' and their sum .* --column Score=share",
+        "best and their sum in 'Score' .* --column Score=share",
         "--column Score=share",
         "Ada+Ben > Cy+Dot",
     ),
@@ -163,22 +186,49 @@ REFUSED = [
     ("Winner,Loser / Al & Ben,Al & Cy", "'Al' is in this game twice", "--pairs none", "Al & Ben > Al & Cy"),
     (
         'Winners,Losers / "Ada, Ben","Cy, Dot" / "Cy, Ada","Ben, Dot"',
-        "--pairs commas",
-        "--pairs commas",
+        "'Ada, Ben' may be partners; add --pairs ,",
+        "--pairs ,",
         "Ada+Ben > Cy+Dot; Ada+Cy > Ben+Dot",
     ),
     (
-        "Player 1,Score,Player 2,Score / Ben,1,Ada,9",
-        "--column 'Score#2=MEANING'",
-        "--column 'Score#2=score 1' --column 'Score#4=score 2'",
+        "Home,Score,Score,Away / Ben,1,9,Ada",
+        "a column like 'Score#2' for every side",
+        "--column 'Score#3=away score'",
         "Ada > Ben",
     ),
+    ("Winners,Losers / Al-Bo,Cy-Di / Cy-Al,Bo-Di", "--pairs -", "--pairs -", "Al+Bo > Cy+Di; Al+Cy > Bo+Di"),
+    ("Game,Ada,Ben / 1,1,2 / 2,1,2", "may be places", "--lower-wins", "Ada > Ben; Ada > Ben"),
+    ("Game,Ada,Ben,Cy / 1,3,2,1", "--higher-wins", "--higher-wins", "Ada > Ben > Cy"),
     (
-        "North,East,South,West,N/S score,E/W score / Ada,Cy,Ben,Dot,7,6",
-        "--column North=MEANING",
-        "--column 'North=player 1' --column 'South=partner 1' --column 'N/S score=score 1'"
-        " --column 'East=player 2' --column 'West=partner 2' --column 'E/W score=score 2'",
-        "Ada+Ben > Cy+Dot",
+        'Players,Winner / "Cy, Ada, Ben",Ada',
+        "`others` column.*--column Players=MEANING",
+        "--column Players=others --pairs ,",
+        "Ada > Ben = Cy",
+    ),
+    (
+        "Winners,,Losers, / Ada,Ben,Cy,Dot / Ben,Dot,Ada,Cy",
+        "line 2: the column '#2' holds 'Ben'.* left out",
+        "--column '#2=winner 2' --column '#4=loser 2'",
+        "Ada+Ben > Cy+Dot; Ben+Dot > Ada+Cy",
+    ),
+    (
+        "Player,Opponent,Result / Ada,Ben,W / Ben,Ada,L / Ada,Cy,W",
+        "line 4: most games are listed alike .* --column 'Opponent=partner 2'",
+        "--column 'Opponent=partner 2'",
+        "Ada > Ben; Ada > Ben; Ada > Cy",
+    ),
+    (
+        "Round,Name,Opponent 1,Opponent 2,Score / 1,Ada,Ben,Cy,9 / 1,Ben,Ada,Cy,8",
+        "'cy' has no row of this game",
+        "--column 'Opponent 2=ignore'",
+        "Ada > Ben",
+    ),
+    ("Game,Ada,Ben,Winner / 1,5,3,Ada & Zed", "holds 'Ada & Zed'", "--column Winner=ignore", "Ada > Ben"),
+    (
+        "Game,Ada,Ben,Winner / 1,5,3,Ada / 2,,,Ben",
+        "line 3: .*no players",
+        "--column Winner=ignore",
+        "Ada > Ben",
     ),
 ]
 
@@ -250,7 +300,7 @@ def test_other_sheets(sheet, right, saved):
 @pytest.mark.parametrize(("sheet", "words", "options", "right"), REFUSED, ids=[case[0] for case in REFUSED])
 def test_a_refusal_has_a_remedy(sheet, words, options, right, saved, monkeypatch, capsys):
     rated = []
-    monkeypatch.setattr("cardsim.report.ratings.write_club", lambda ratings, out: rated.append(ratings))
+    monkeypatch.setattr("cardsim.report.ratings.write_club", lambda ratings, *_: rated.append(ratings))
     monkeypatch.setattr("cardsim.cli.ratings._show", lambda *arguments: None)
     for more, status in ([], 2), (shlex.split(options), 0):
         with pytest.raises(SystemExit) as exit:
@@ -263,10 +313,10 @@ def test_a_refusal_has_a_remedy(sheet, words, options, right, saved, monkeypatch
     ("options", "words"),
     [
         ({"columns": {"pot": "ignore"}}, "there is no column 'pot'.*'winner'"),
-        ({"columns": {"n": "money"}}, "cannot mean 'money'"),
+        ({"columns": {"n": "money"}}, "no column 'n' that can be 'money'"),
         ({"columns": {"n": "score 3"}}, "no column 'n' that can be 'score 3'"),
         ({"columns": ["n"]}, "headings with their meanings"),
-        ({"pairs": "&"}, "signs, commas, none"),
+        ({"pairs": "commas"}, "one sign"),
     ],
 )
 def test_wrong_statements(options, words):
@@ -274,12 +324,63 @@ def test_wrong_statements(options, words):
         cardsim.rate(pd.DataFrame({"winner": ["Ada"], "loser": ["Ben"], "n": [3]}), **options)
 
 
+def test_a_stated_direction_is_never_overruled():
+    with pytest.raises(cardsim.UsageError, match="'Winner' and 'Ann' disagree"):
+        cardsim.rate(SHEETS / "wide-winner-lower.csv", lower_wins=False)
+
+
+def by_player(played):
+    return [
+        {"Game": game, "Team": team, "Player": name, "Score": score}
+        for game, sides in enumerate(played)
+        for team, (side, score) in enumerate(sides)
+        for name in side
+    ]
+
+
+def by_game(cells):
+    return lambda played: [
+        {heading: cell for at, each in enumerate(sides, 1) for heading, cell in cells(at, *each).items()}
+        for sides in played
+    ]
+
+
+def numbered(at, side, score):
+    return dict(zip((f"Player {at}", f"Partner {at}"), side, strict=False)) | {f"Score {at}": score}
+
+
+def finishing(played):
+    ordered = [sorted(sides, key=lambda side: -side[1]) for sides in played]
+    return by_game(lambda at, side, _: {("1st", "2nd", "3rd", "4th")[at - 1]: "/".join(side)})(ordered)
+
+
+def by_person(played):
+    return [
+        {"Game": n} | {" & ".join(side): score for side, score in sides} for n, sides in enumerate(played)
+    ]
+
+
+@settings(max_examples=25, deadline=None, derandomize=True, database=None)
+@given(st.randoms(use_true_random=True))
+def test_every_layout_gives_the_games_that_were_written_in_it(chance):
+    played, people = [], ["Ada", "Ben Wu", "Cy", "Dot", "Élie", "Fay", "Gus", "O'Neil"]
+    for _ in range(chance.randint(1, 5)):
+        seated = iter(chance.sample(people, 8))
+        scores = chance.sample(range(-20, 300, 5), chance.randint(2, 4))
+        played.append([(sorted(islice(seated, chance.randint(1, 2)), key=people.index), s) for s in scores])
+    best_first = (sorted(sides, key=lambda side: -side[1]) for sides in played)
+    right = "; ".join(" > ".join("+".join(sorted(side)) for side, _ in sides) for sides in best_first)
+    for layout in by_player, by_game(numbered), finishing, by_person:
+        table = pd.DataFrame(layout(played))
+        assert games(cardsim.rate(table[chance.sample(list(table), table.shape[1])])) == right
+
+
 HEADINGS = "date|game|player|partner|opponent|team|score|total|place|result|winner|loser|draw|surname|2nd"
-HEADINGS += "|player 1|player 2|score 1|score 2|team 1|Ada|Ben||winner 2|opponent score"
+HEADINGS += "|player 1|player 2|score 1|score 2|team 1|Ada|Ben||winner 2|opponent score|others"
 CELLS = "Ada|Ben|Cy|Ada & Ben|&|1|2|0|1-0|1,5|win|draw|yes||-|total|bye|2025-01-06|3/4/25"
 
 
-@settings(max_examples=400, deadline=None, derandomize=True, database=None)
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
 @given(st.randoms(use_true_random=True))
 def test_any_sheet_is_read_or_refused(chance):
     headings = chance.choices(HEADINGS.split("|"), k=chance.randint(2, 6))

@@ -1,40 +1,42 @@
 """A club's own results, from a spreadsheet's table to ratings."""
 
-from __future__ import annotations
-
-from collections import Counter, defaultdict
-from collections.abc import Iterator
 from datetime import date
+from math import ceil
 from typing import Any
 
-from cardsim.language.errors import UsageError
+import numpy as np
+
 from cardsim.language.suggestions import listed
-from cardsim.ratings.named import Placing, results_of
-from cardsim.studies.club.cells import key
-from cardsim.studies.club.columns import SCORES
-from cardsim.studies.club.evidence import placings
-from cardsim.studies.club.rows import Game, games_of, result_rows
+from cardsim.ratings.daily import DAY_GAMES
+from cardsim.ratings.results import NOBODY, Results
+from cardsim.studies.club.evidence import Placing, placings
+from cardsim.studies.club.games import games_of, players_of, result_rows
+from cardsim.studies.club.headings import SCORES
 from cardsim.studies.club.sheet import Table
 from cardsim.studies.standings import Ratings
-
-MOST_PLAYERS = 1000
 
 
 class ClubRatings(Ratings):
     """The ratings of a club's players. `reading` says how its table was understood."""
 
     def __init__(self, table: Table) -> None:
-        rows, skipped = result_rows(table)
-        listings = games_of(table, rows)
-        names = _names(table, listings)
-        played = _each_once(table, listings, placings(table, listings))
-        self.source, self._dated = table.source, bool(table.layout.having("date"))
-        days = [day.toordinal() - 1 for day, _ in played if self._dated]  # so that weeks begin on Mondays
-        super().__init__(results_of([game for _, game in played], names, days), advance=table.advance)
-        count = f"{len(played):,} game{'s' * (len(played) > 1)} among {len(names):,} players"
-        count += f", from {played[0][0]} to {played[-1][0]}" * self._dated
-        count += ", each listed for both sides" * (len(played) < len(listings))
-        self.reading = "\n".join([count + ".", table.layout.describe(), *_remarks(table, skipped)])
+        (rows, skipped), having = result_rows(table), table.layout.having
+        names = players_of(table, listings := games_of(table, rows))
+        dates, games = zip(*placings(table, listings), strict=True)
+        self.source, self._dated = table.source, bool(having("date"))
+        days = [day - 1 for day in dates if self._dated]  # so that weeks begin on Mondays
+        super().__init__(_results(games, names, days), advance=table.advance)
+        sizes = listed(sorted(set(map(len, games))), "or")
+        count = f"{len(games):,} game{'s' * (len(games) > 1)} among {len(names):,} players, {sizes} a game"
+        count += f", from {self._day(days[0])} to {self._day(days[-1])}." if days else "."
+        remarks = {
+            "Each game is listed for both sides, and counts once.": len(games) < len(listings),
+            "Each person is a player; leave one out with --column NAME=ignore.": having("person"),
+            f"The {'lowest' if table.lower_wins else 'highest'} score wins.": having(*SCORES) and table.mark,
+            f"Skipped as totals or byes: {table.unit}{'s' * (len(skipped) > 1)} {listed(skipped)}.": skipped,
+            "Encoding taken as Windows-1252; if names look wrong, save as UTF-8.": "1252" in table.encoding,
+        }
+        self.reading = "\n".join([count, table.layout.describe(), *filter(remarks.get, remarks)])
 
     def to_json(self) -> dict[str, Any]:
         return {"games": len(self._results), "reading": self.reading, **super().to_json()}
@@ -43,36 +45,15 @@ class ClubRatings(Ratings):
         return date.fromordinal(number + 1) if self._dated else number
 
 
-def _names(table: Table, games: list[Game]) -> dict[str, str]:
-    """Each player's commonest spelling, by its key, in the order of the keys."""
-    counts = Counter(name for game in games for side in game for entry in side for name in entry.names)
-    spellings = sorted(counts, key=lambda name: (counts[name], name.istitle(), -len(name), name))
-    names = dict(sorted({key(name): name for name in spellings}.items()))
-    halves = [name.split(", ") for name in names if table.pairs == "signs" and name.count(", ") == 1]
-    if {first for first, _ in halves} & {second for _, second in halves}:
-        raise UsageError(f"{table.source}: commas seem to join partners; add --pairs commas or --pairs none")
-    if len(names) > MOST_PLAYERS:
-        raise UsageError(f"{table.source} has {len(names):,} players; at most {MOST_PLAYERS:,} can be rated")
-    return names
-
-
-def _each_once(table: Table, games: list[Game], placed: list[Placing]) -> list[tuple[date, Placing]]:
-    """A sheet of players and opponents may list every game once for each side."""
-    played = [(game[0][0].row.date.date(), placing) for game, placing in zip(games, placed, strict=True)]
-    listers: dict[tuple[date, Placing], Counter[str]] = defaultdict(Counter)
-    for game, each in zip(games, played, strict=True):
-        listers[each][key(game[0][0].names[0])] += 1
-    if table.layout.by_player or "" not in table.layout.sides or min(map(len, listers.values())) < 2:
-        return played
-    return [each for each, counts in listers.items() for _ in range(max(counts.values()))]
-
-
-def _remarks(table: Table, skipped: list[int]) -> Iterator[str]:
-    if table.layout.having("person"):
-        yield "Each person was taken as a player; leave one out with --column NAME=ignore."
-    if table.layout.having(*SCORES):
-        yield f"The {'lowest' if table.lower_wins else 'highest'} score wins."
-    if skipped:
-        yield f"Skipped as totals or byes: {table.unit}{'s' * (len(skipped) > 1)} {listed(skipped)}."
-    if table.encoding == "Windows-1252":
-        yield "The encoding was taken as Windows-1252; if names look wrong, save the sheet as CSV UTF-8."
+def _results(games: tuple[Placing, ...], names: dict[str, str], days: list[int]) -> Results:
+    numbers = {name: number for number, name in enumerate(names)}
+    grid = np.full((3, len(games), max(map(len, games))), NOBODY, np.int16)
+    for index, game in enumerate(games):
+        players, places, sides = zip(*game, strict=True)
+        grid[:, index, : len(game)] = [numbers[name] for name in players], places, [*map(sides.index, sides)]
+    # Numbered by content, so that sorting the sheet another way resamples the same games. And then
+    # scrambled, or pooling them by number would even out the very luck that is to be measured.
+    by_content = np.argsort(np.lexsort(np.hstack(list(grid)).T))
+    deals = np.random.default_rng(0).permutation(len(games))[by_content]
+    blocks = np.arange(len(games)) // ceil(DAY_GAMES * len(names) * len(games) / sum(map(len, games)))
+    return Results.of([*names.values()], grid[0], grid[1], sides=grid[2], deals=deals, days=days or blocks)

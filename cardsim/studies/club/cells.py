@@ -1,49 +1,51 @@
-"""Names, scores and places as people type them."""
-
-from __future__ import annotations
+"""Names, scores, places and dates as people type them."""
 
 import re
-import unicodedata
+from contextlib import suppress
+from datetime import datetime, timedelta
 from functools import lru_cache
+from unicodedata import normalize
 
-from cardsim.language.errors import UsageError
+from dateutil import parser
 
 DRAWS = ("draw", "drawn", "drew", "tie", "tied", "d", "=", "1/2")
 _WINS = ("win", "won", "winner", "w", "yes", "y", "true", "x", "✓", "1", "1.0")
 _LOSSES = ("loss", "lost", "lose", "loser", "l", "no", "n", "false", "0", "0.0")
 POINTS = dict.fromkeys((*DRAWS, "0.5", "0,5", "1⁄2"), 0.5) | {w: w in _WINS for w in _WINS + _LOSSES}
-_SIGNS = r" ?[&/] ?| \+ |(?<=[^\W\d])\+(?=\w)| (?i:and) "
-JOINS = {"signs": _SIGNS, "commas": f"{_SIGNS}| ?[,;] ?", "none": "\n"}  # what stands between partners
-_GROUPED = {
-    mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:[ '’{other}]\d{{3}})+)(?:\{mark}(\d*))?(e[+-]?\d{{1,2}})?")
-    for mark, other in (".,", ",.")
-}
 _PLACES = {"winner": 1, "first": 1, "runner-up": 2, "runner up": 2, "second": 2, "third": 3, "fourth": 4}
+_JOINS = r" ?[&/;] ?| \+ |(?<=[^\W\d])\+(?=\w)| (?i:and) "
+_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
+_DATE = re.compile(r"(?:[^\W\d]+[.,]* )?(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{1,4})\.?(?:[T, ]+(.*))?")
+
+
+def tidy(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", _UNSEEN.sub("", normalize("NFC", text))).strip()
 
 
 @lru_cache(2**14)
 def key(text: str) -> str:
     """The same for the ways in which one name gets typed."""
-    plain = unicodedata.normalize("NFKC", re.sub("[’‘ʼ´`]", "'", text)).casefold()
-    return plain.rstrip(".") or plain
+    return normalize("NFKC", re.sub("[’‘ʼ´`]", "'", text)).casefold().rstrip(".") or text
 
 
 def is_blank(text: str) -> bool:
-    return key(text) in ("", "-", "–", "—", "?", "n/a")
+    return key(text) in ("", "-", "–", "—", "?", "n/a", "dnp", "absent")
 
 
-def names(text: str, pairs: str) -> list[str]:
-    return [] if is_blank(text) else list(filter(None, re.split(JOINS[pairs], text)))
+def names(text: str, pairs: str | None) -> list[str]:
+    """The partners in a cell. `pairs` is one more sign that joins them, or `none`."""
+    joins = "\n" if pairs == "none" else f" ?{re.escape(pairs or '&')} ?|{_JOINS}"
+    return [] if is_blank(text) else list(filter(None, re.split(joins, text)))
 
 
 @lru_cache(2**14)
 def number(text: str, mark: str) -> float | None:
     """The value of a cell whose decimal mark is `mark`, if it has one."""
-    text = unicodedata.normalize("NFKC", re.sub(r"(\d*) ?½", rf"\g<1>{mark}5", text[:41])).casefold()
-    text = re.sub("[−–]", "-", text)
+    mark, other = ",." if mark == "," else ".,"
+    text = re.sub("[−–]", "-", normalize("NFKC", re.sub(r"(\d*) ?½", rf"\g<1>{mark}5", text[:41])).casefold())
     negative = re.fullmatch(r"- ?(.*)|(.*)-|\((.*)\)", text)
     text = "".join(negative.groups("")) if negative else text.removeprefix("+")
-    match = _GROUPED[mark].fullmatch(text)
+    match = re.fullmatch(rf"(\d*|[1-9]\d?\d?(?:[ '’{other}]\d{{3}})+)(?:\{mark}(\d*))?(e[+-]?\d\d?)?", text)
     if not match or not (match[1] or match[2]) or len(text) > 36:
         return None
     whole, fraction, exponent = match.groups("")
@@ -51,23 +53,28 @@ def number(text: str, mark: str) -> float | None:
 
 
 def place(text: str, mark: str) -> float | None:
-    """Also as `2nd`, `runner-up`, or `=2` for a tie."""
-    match = re.fullmatch(r"[=t#]?(\d+)(?:st|nd|rd|th)?=?", key(text))
-    return _PLACES.get(key(text)) or number(match[1] if match else text, mark)
+    """Also as `2nd`, `runner-up`, `=2` for a tie, or `won`, which is first as `lost` is last."""
+    match = re.fullmatch(r"[=t#]?(\d+)(?:st|nd|rd|th)?=?", word := key(text))
+    worded = 1000 - 999 * POINTS[word] if word.isalpha() and word in POINTS else _PLACES.get(word)
+    return worded or number(match[1] if match else text, mark)
 
 
 def two_scores(text: str) -> list[str]:
     """The parts of `21-15` or `½:½`, or nothing."""
-    parts = re.split(r"(?<=[\d½]) ?[-–:] ?", text.replace("1/2", "½"))
-    return parts if len(parts) == 2 else []
+    return parts if len(parts := re.split(r"(?<=[\d½]) ?[-–:] ?", text.replace("1/2", "½"))) == 2 else []
 
 
-def decimal_mark(cells: set[str], delimiter: str, source: str) -> str:
-    """The one that makes sense of most of them. Where commas part the cells, a point is preferred."""
-    texts = sorted({text for cell in cells for text in two_scores(cell) or [cell]})
-    point, comma = (sorted((n, t) for t in texts if (n := number(t, mark)) is not None) for mark in ".,")
-    for (_, one), (_, other) in zip(point, comma, strict=True) if len(point) == len(comma) else ():
-        if one != other and delimiter != ",":
-            cause = f"whether {one} or {other} is more depends on the decimal mark"
-            raise UsageError(f"{source}: {cause}; save the scores without thousands separators")
-    return "." if len(point) >= len(comma) else ","
+def moment(text: str, order: str) -> datetime | None:
+    """`order`, such as `dmy`, is for a date of numbers alone."""
+    if re.fullmatch(r"[2-7]\d{4}([.,]\d+)?", text := normalize("NFKC", text)):  # a spreadsheet's day number
+        return datetime(1899, 12, 30) + timedelta(days=float(text.replace(",", ".")))
+    with suppress(ValueError, OverflowError):
+        if match := _DATE.fullmatch(text):
+            order = "ymd" if len(match[1]) == 4 else order
+            year, month, count = (int(match.group(1, 3, 4)[order.index(part)]) for part in "ymd")
+            day = datetime(year if year > 99 else year + (2000 if year < 69 else 1900), month, count)
+            return parser.parse(match[5], default=day, ignoretz=True) if match[5] else day
+        # The parser guesses at bare numbers. It also fills in what is missing, which two defaults expose.
+        one, other = (parser.parse(text, default=datetime(2000 + n, n, n), ignoretz=True) for n in (4, 8))
+        return one if one == other and re.search(r"[^\W\d]{3}|^\d{8}", text) else None
+    return None

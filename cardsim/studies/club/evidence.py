@@ -1,40 +1,46 @@
 """What each column says of the order of a game's sides, and whether all of that agrees."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator
-from itertools import chain, islice, pairwise
-from statistics import fmean
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise, repeat
 
 from cardsim.language.errors import UsageError
-from cardsim.ratings.named import Placing
 from cardsim.ratings.progress import watched
 from cardsim.studies.club.cells import DRAWS, POINTS, is_blank, key, names, number, place, two_scores
-from cardsim.studies.club.columns import NAMES, SCORES, VERDICTS, Column
-from cardsim.studies.club.headings import meaning, place_of
-from cardsim.studies.club.rows import Entry, Game
-from cardsim.studies.club.sheet import Table, stating
+from cardsim.studies.club.games import Entry, Game, keys
+from cardsim.studies.club.headings import NAMES, SCORES, VERDICTS, Column, meaning, place_of
+from cardsim.studies.club.sheet import Table
 
-_PARTNERS: dict[str, list[Callable[[list[float]], float]]] = {"share": [sum], "score": [min, fmean]}
+Placing = tuple[tuple[str, int, str], ...]  # each player's name, place and side, in the order of the names
 
 
-def placings(table: Table, games: list[Game]) -> list[Placing]:
-    """The lowest score wins if the first game's winner has it. Every other game must then agree."""
-    try:
-        _places(table, games[0])
-    except UsageError:
-        sure = [c for c in table.layout.having("place", *VERDICTS) if "pos" not in key(c.label)]
-        table.lower_wins |= table.layout.ordered or bool(sure)  # a `position` may be a seat
-    found = []
+def placings(table: Table, games: list[Game]) -> list[tuple[int, Placing]]:
+    """Unless the user has said, the lowest score wins if the first game's winner has it. All must agree."""
+    sure = [c for c in table.layout.having("place", *VERDICTS) if "pos" not in key(c.label)]  # not a seat
+    if table.lower_wins is None and (sure or table.layout.ordered):
+        try:
+            _placing(table, games[0])
+        except UsageError:
+            table.lower_wins = True
+    elif table.lower_wins is None and (people := table.layout.having("person")):
+        scores = ({number(game[0][0].row[c], table.mark) for c in people} - {None} for game in games)
+        if all(1 in each and each <= set(range(1, len(people) + 1)) for each in scores):
+            raise table.error(table.top, "the scores may be places; add --lower-wins or --higher-wins")
+    played, listings, seen = [], defaultdict(list), Counter[object]()
     for game in watched(games, "finding the winners", table.advance):
-        sides = [{key(name) for entry in side for name in entry.names} for side in game]
-        placed = zip(sides, _places(table, game), strict=True)
-        found.append(tuple(sorted((name, at, min(side)) for side, at in placed for name in side)))
-    return found
+        played.append(each := ((row := game[0][0].row).date.toordinal(), _placing(table, game)))
+        if "opponent" in table.layout.sides and not table.layout.by_player:  # who may list it too
+            seen[listing := (each, row.game, key(game[0][0].names[0]))] += 1
+            listings[each, row.game, seen[listing]].append(row)
+    if 0 < len(alone := [rows[0] for rows in listings.values() if len(rows) == 1]) < len(games) / 2:
+        cause = "most games are listed alike for both sides, but not this; if each row is a game, add"
+        remedy = " ".join(column.stated("partner 2") for column in table.layout.sides["opponent"])
+        raise table.error(alone[0], f"{cause} {remedy}")
+    return played if alone or not listings else [each for each, *_ in listings]
 
 
-def _places(table: Table, game: Game) -> list[int]:
-    """Each side's, from 0. A later column breaks an earlier one's ties, unless those are meant."""
+def _placing(table: Table, game: Game) -> Placing:
+    """A later column breaks an earlier one's ties, unless those are meant."""
     said, orders = zip(*_orders(table, game), strict=True)
     results = list(zip(*orders, strict=True))
     drawn = said[0].role not in SCORES and len(set(orders[0])) == 1
@@ -42,18 +48,17 @@ def _places(table: Table, game: Game) -> list[int]:
         apart = [at for at in range(len(said)) if one[at] != other[at]]
         for at in apart:
             if one[at] > other[at] or (drawn and one == ranked[0] and said[at].role not in NAMES):
-                raise _conflict(table, game, said[0 if drawn else apart[0]], said[at])
+                raise table.error(game[0][0].row, _conflict(said[0 if drawn else apart[0]], said[at]))
     final = orders[0] if drawn or said[0].role == "place" else results
-    return list(map(sorted(final).index, final))
+    placed = zip(map(keys, game), map(sorted(final).index, final), strict=True)
+    return tuple(sorted((name, at, min(side)) for side, at in placed for name in side))
 
 
-def _conflict(table: Table, game: Game, one: Column, other: Column) -> UsageError:
-    cause = f"{one.label!r} and {other.label!r} disagree about this game"
-    remedy = f"correct it, check --lower-wins, or use {stating(one, 'ignore')} or {stating(other, 'ignore')}"
+def _conflict(one: Column, other: Column) -> str:
     if one is other:
-        cause = f"the partners' best in {one.label!r} and their sum give different results"
-        remedy = f"add them up with {stating(one, 'share')}, or give both partners the side's score"
-    return table.error(game[0][0].row, f"{cause}; {remedy}")
+        return f"partners' best and their sum in {one.label!r} disagree; to sum, add {one.stated('share')}"
+    remedy = " or ".join(c.stated("ignore") for c in (one, other) if c.role not in (*NAMES, "person"))
+    return f"{one.label!r} and {other.label!r} disagree; correct it, check --lower-wins, or add {remedy}"
 
 
 def _orders(table: Table, game: Game) -> Iterator[tuple[Column, list[float]]]:
@@ -61,23 +66,21 @@ def _orders(table: Table, game: Game) -> Iterator[tuple[Column, list[float]]]:
     entries, unfilled = list(chain(*game)), len(table.layout.sources)
     for source in table.layout.sources:
         columns = [source.get(entry.tag) or source[""] for entry in entries]
-        if (role := columns[0].role) in VERDICTS:
-            values = iter(_verdict(table, entries, columns[0]))
-        else:
-            values = (_value(table, entry, column) for entry, column in zip(entries, columns, strict=True))
-        sides = [[value for value in islice(values, len(side)) if value is not None] for side in game]
-        if all(sides):
-            for way in _PARTNERS.get(role, [min]):
-                yield columns[0], list(map(way, sides))
+        role, values = columns[0].role, map(_value, repeat(table), entries, columns)
+        said = iter(_verdict(table, entries, columns[0])) if role in VERDICTS else values
+        if all(sides := [[each for each in islice(said, len(side)) if each is not None] for side in game]):
+            yield columns[0], [sum(side) if role == "share" else min(side) for side in sides]
+            if role == "score":  # partners' may differ, and then their best and their mean must agree
+                yield columns[0], [sum(side) / len(side) for side in sides]
         elif any(sides) or not (unfilled := unfilled - 1):
             blank = game[sides.index([])][0]
             raise table.wrong(blank.row, columns[entries.index(blank)], "a result")
 
 
 def _value(table: Table, entry: Entry, column: Column, part: str = "") -> float | None:
-    text, is_place = part or entry.row[column], column.role == "place"
     if column.role in NAMES:
         return place_of(entry.tag)
+    text, is_place = part or entry.row[column], column.role in ("place", "" if table.mark else "person")
     if (value := (place if is_place else number)(text, table.mark)) is None and not is_blank(text):
         raise table.wrong(entry.row, column, "a place, such as 1 or 2nd" if is_place else "a number")
     return value if is_place or table.lower_wins else value and -value
@@ -86,14 +89,14 @@ def _value(table: Table, entry: Entry, column: Column, part: str = "") -> float 
 def _verdict(table: Table, entries: list[Entry], column: Column) -> list[float | None]:
     """From the winners' names or their side's, from `21-15`, or from the first player's win or loss."""
     layout, role, texts = table.layout, column.role, [key(entry.row[column]) for entry in entries]
-    said, sign = {*texts, *names(",".join(texts), "commas")}, 1 if role == "loser" else -1
-    named = [not said.isdisjoint(map(key, entry.names)) for entry in entries]
+    known, sign = [keys([entry]) | ({entry.team} - {""}) for entry in entries], 1 if role == "loser" else -1
+    everyone = set(chain(*known))
+    said = {name for text in texts for name in ([text] if text in everyone else names(text, ","))}
+    named = [said <= everyone and bool(said & each) for each in known]
     if not any(named) and (role == "winner" or not texts[0].isdigit()):
         named = [meaning(texts[0])[1] == [entry.tag] for entry in entries]
-    if any(named):
+    if any(named) or all(text in DRAWS or (role == "draw" and POINTS.get(text)) for text in texts):
         return [sign * each for each in named]
-    if all(text in DRAWS or (role == "draw" and POINTS.get(text)) for text in texts):
-        return [0] * len(entries)
     undrawn = (role == "draw" and texts[0] in POINTS) or (role == "result" and layout.ordered)
     if undrawn or all(map(is_blank, texts)):
         return [None] * len(entries)
