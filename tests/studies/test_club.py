@@ -96,7 +96,7 @@ WRONG = [
     (b"PK\x03\x04", "save the sheet as CSV"),
     (PLAIN.replace("score", "wibble"), "line 1: the table needs a `score` or `place` column"),
     (PLAIN.replace("player", "who"), "line 1: the table needs a `player` column"),
-    (PLAIN.replace("score", "score,name"), "line 1: the table needs only one `player` column"),
+    (PLAIN.replace("score", "score,name"), "line 1: the table needs only one column like 'player'"),
     (PLAIN.replace("1200", "#DIV/0!"), "line 3: the column 'score' holds '#DIV/0!'"),
     (PLAIN.replace("1200", "nan"), "line 3: .* needs a number"),
     (PLAIN.replace("1200", ""), "line 3: the column 'score' is empty"),
@@ -112,7 +112,8 @@ WRONG = [
     ("game;name;score\n1;A;1.200\n1;B;900", "1.200 or 900 .*thousands separator"),
     ("player1,player2,winner\nA,B,C", "line 2: .*a player of this game"),
     ("game,player,result\n1,A,1\n1,B,2", "line 3: .*`win`, `draw` or `loss`.*--column"),
-    ("date,who,how many\n2024-01-31,Ann,3", "line 2: the column 'who' .*needs a number"),
+    ("date,who,how many\n2024-01-31,Ann,3", "line 1: .*a `player` column.*--column who=MEANING"),
+    ("date,Ann,Bo\n2024-01-31,x,3", "line 2: the column 'Ann' .*needs a number"),
 ]
 
 

@@ -112,10 +112,14 @@ READ = {
         "Date:,6 January,Game:,Cribbage / Game,Ada,Ben / 1,121,90",
         "Player 1,Score,Player 2,Score / Ben,1,Ada,9",
         "Game,Ben,Ada / 1,L,W",
+        "Game,Person,Score / 1,Ada,3 / 1,Ben,1",
+        "Timestamp,Who lost?,Who won? / 1/13/2025 19:02:11,Ben,Ada",
+        "Your name,Opponent's name,Your score,Their score / Ben,Ada,90,121",
         "Game,Ada,Ben,Ada total,Ben total / 1,5,4,5,40",
     ],
     "Frank > Drew > Poston": ["Game,Frank,Drew,Poston / 1,9,2,1"],
     "Kim Won > Average Joe": ["Game,Player,Score / 1,Kim Won,9 / 1,Average Joe,2 / 1,Average score,5.5"],
+    "Total Recall > Mean Girls": ["Game,Team,Score / 1,Total Recall,9 / 1,Mean Girls,2 / 1,Total points,11"],
     "Ann-Marie > Ann": ["Winner,Loser / Ann-Marie,Ann"],
     "Ada > Ben; Ada > Ben": [
         "Round,Player,Opponent,Result / 1,Ada,Ben,W / 2,Ben,Ada,L",
@@ -179,7 +183,7 @@ REFUSED = [
     ("Date,Winner,Loser / 6 Jan,Ada,Ben", "needs a date.*Date=ignore", "--column Date=ignore", "Ada > Ben"),
     (
         "Game,Player,Name,Score / 1,7,Ada,9 / 1,8,Ben,5",
-        "only one `player`",
+        "only one column like 'Player'",
         "--column Player=ignore",
         "Ada > Ben",
     ),

@@ -26,8 +26,8 @@ class ClubRatings(Ratings):
         self.source, self._dated = table.source, bool(having("date"))
         days = [day - 1 for day in dates if self._dated]  # so that weeks begin on Mondays
         super().__init__(_results(games, names, days), advance=table.advance)
-        sizes = listed(sorted(set(map(len, games))), "or")
-        count = f"{len(games):,} game{'s' * (len(games) > 1)} among {len(names):,} players, {sizes} a game"
+        count = f"{len(games):,} game{'s' * (len(games) > 1)} among {len(names):,} players"
+        count += f", with {listed(sorted(set(map(len, games))), 'or')} in a game"
         count += f", from {self._day(days[0])} to {self._day(days[-1])}." if days else "."
         remarks = {
             "Each game is listed for both sides, and counts once.": len(games) < len(listings),

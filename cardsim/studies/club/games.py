@@ -15,7 +15,7 @@ from cardsim.studies.club.sheet import Row, Table
 
 MOST_PLAYERS, MOST_AT_A_TABLE = 1000, 250
 ORDERS = ("dmy", "mdy", "ymd")
-_SUMMARY = r".*\b(sub)?totals?\b.*|(sum|average( score)?|avg|mean|games won|wins|rank|place|points|score):?"
+_SUMMARY = r"((.* )?(sub)?totals?|sum|average|avg|mean|games won|wins|rank|place|points)( points| score)?:?"
 Game = list[list["Entry"]]  # by side, as partners may have an entry each
 
 

@@ -24,7 +24,7 @@ ignored|(no|number) of .*|average|minutes|duration|month|year"""
 _WORDS = """total|totals|sum share score|scores|points|pts place|rank|position|pos|finish|placing|placement
 result|outcome surname partner|partners|teammate player|players|entrant|member|competitor|p
 team|side|pair|partnership"""
-_FILLER = "|".join([*_WORDS.split(), "name|s|for|my|full|final|finishing|game|match"])
+_FILLER = "|".join([*_WORDS.split(), "name|s|who|for|my|your|full|final|finishing|game|match"])
 _SYNONYMS = {  # applied in this order
     "(home|away|white|black|player|team|score|final|winner|loser)(name|player|score|team|[ab])": r"\1 \2",
     "(last|family) ?name": "surname",
@@ -35,9 +35,9 @@ _SYNONYMS = {  # applied in this order
     "winners?|winning|won by|won|win": WINNER,
     "runners? up": "2th",
     "^others$": OTHERS,
-    "losers?|losing|last place": LOSER,
+    "losers?|losing|who lost|last place": LOSER,
     r"(\d+th) (place|position)$": r"\1",
-    "opponents|opp|against": "opponent",
+    "opponents|opp|against|their": "opponent",
     "(n) (s)|(e) (w)": r"\1\2\3\4",
     r"(.+) ((team|side|pair) \w+)": r"\2 \1",
 }
@@ -84,7 +84,7 @@ class Layout:
         repeats, self.columns, owner = Counter(map(key, headings)), list[Column](), list[str]()
         for at, heading in enumerate(headings):
             label = heading if heading and repeats[key(heading)] == 1 else f"{heading}#{at + 1}"
-            role, tags = meaning(stated.get(key(label), heading))
+            role, tags = meaning(stated.get(key(label), "player" if key(heading) == "person" else heading))
             if label != heading and not tags and role in (*NAMES, "score", "place"):
                 tags = [f"{at}."] if role == "player" else owner  # as in Name, Score, Name, Score
             owner = tags if role == "player" else owner
@@ -119,8 +119,8 @@ class Layout:
         if partial := [source for source in self.sources if source.keys() not in ({""}, self.sides.keys())]:
             return f"a column like {partial[0][max(partial[0])].label!r} for every side, or `partner` columns"
         single = [c for c in self.having("date", "player", "team", "surname") if c.side != OTHERS]
-        kinds = Counter(" ".join([column.role, *column.tags]) for column in single)
-        return next((f"only one `{kind}` column" for kind in kinds if kinds[kind] > 1), "")
+        twins = set(single) - set({(column.role, *column.tags): column for column in single}.values())
+        return next((f"only one column like {c.label!r}, or a `partner`" for c in single if c in twins), "")
 
     def _read_tags(self) -> None:
         scored = {" ".join(column.tags) for column in self.having(*EVIDENCE, "total")}
