@@ -15,7 +15,7 @@ from cardsim.runs.cluster import Cluster, ClusterExecutor, connected
 from cardsim.runs.executors import Executor, InProcess
 from cardsim.runs.plan import Plan
 from cardsim.runs.schedule import LONGEST_SECONDS
-from cardsim.runs.tasks import Job, Task
+from cardsim.runs.tasks import Done, Job, Task
 from cardsim.studies.simulation import seated
 from cardsim.studies.totals import Totals
 
@@ -73,9 +73,15 @@ def _one_game_tasks(executor: Executor, count: int) -> Totals:
     results: list[Totals] = []
     for number in range(count):
         if number >= executor.slots + len(results):
-            results += executor.collect().digests
+            results += _digests(executor)
         executor.submit(Task(0, range(number, number + 1), False))
     while len(results) < count:
-        results += executor.collect().digests
+        results += _digests(executor)
     total: Totals = sum(results[1:], results[0])
     return total
+
+
+def _digests(executor: Executor) -> list[Totals]:
+    done = executor.collect()
+    assert isinstance(done, Done)
+    return done.digests

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import signal
 import sys
 import traceback
@@ -12,6 +13,7 @@ from typing import Annotated
 import typer
 
 from cardsim._version import __version__
+from cardsim.cli import notices
 from cardsim.cli.balance import balance
 from cardsim.cli.check import check
 from cardsim.cli.cluster import with_cluster
@@ -31,6 +33,8 @@ from cardsim.cli.simulate import simulate
 from cardsim.cli.storage_warnings import storage_warnings_told
 from cardsim.cli.sweep import sweep
 from cardsim.language.errors import CardsimError, UsageError
+
+_OWN_CODE = re.compile(r"\w:\s*[^\W\d][\w.]*\s*($|[,:@])")  # as in bots:Duck, but not mc:rollouts=5
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -77,6 +81,8 @@ def _overview(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and exit with its status."""
+    if arguments is None:
+        _fix_order_of_sets()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a card's suit must not crash a legacy console
     # NumPy's idle BLAS threads would spin on the cores that the workers need.
@@ -104,10 +110,16 @@ def main(arguments: list[str] | None = None) -> None:
     sys.exit(status)
 
 
+def _fix_order_of_sets() -> None:
+    """A player may loop over a set of strings, whose order Python draws anew as each process starts."""
+    if os.name == "posix" and "PYTHONHASHSEED" not in os.environ and any(map(_OWN_CODE.search, sys.argv[1:])):
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
+
+
 def _run(arguments: list[str] | None) -> int:
     try:
         try:
-            with storage_warnings_told():
+            with storage_warnings_told(), notices.shown():
                 app(arguments, prog_name="cardsim")
         finally:
             sys.stdout.flush()

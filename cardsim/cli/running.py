@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from cardsim.cli.output import FAULT, record_error, tell
+from cardsim.cli.notices import NOTICES
+from cardsim.cli.output import FAULT, counted, record_error, tell
 
 if TYPE_CHECKING:
     from cardsim.ratings.progress import Advance
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 INTERRUPTED = 128 + signal.SIGINT
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 10.0
+BRIEF_SECONDS = 1.0  # a run that is over by then tells of its limits in its findings
 
 
 @contextmanager
@@ -30,8 +32,7 @@ def playing(folder: Path | None) -> Iterator[Progress]:
     """Show progress, and after Ctrl-C say how to carry on."""
     try:
         with working("compiling", "the work") as advance:
-            progress = partial(_count_games, advance)
-            yield progress
+            yield _minding_limits(partial(_count_games, advance))
     except KeyboardInterrupt:
         from cardsim.runs.findings import quoted
 
@@ -66,6 +67,23 @@ def conclude(outcomes: Sequence[Outcome[object]]) -> None:
         raise Exit(FAULT)
 
 
+def _minding_limits(progress: Progress) -> Progress:
+    """Say once, without waiting for the end, that games are going unfinished."""
+    began, is_said = monotonic(), False
+
+    def mind(status: Status) -> None:
+        nonlocal is_said
+        if status.unfinished and not is_said and monotonic() - began > BRIEF_SECONDS:
+            is_said = True
+            NOTICES.say(
+                f"note: {counted(status.unfinished, 'game')} so far reached a limit and went unfinished. "
+                "Such games can be slow; a lower --limit ends them sooner"
+            )
+        progress(status)
+
+    return mind
+
+
 @contextmanager
 def _bar(first: str) -> Iterator[Advance]:
     from rich import progress as rich
@@ -91,7 +109,11 @@ def _bar(first: str) -> Iterator[Advance]:
                 bar.update(task, completed=fraction, description=step, refresh=True)
                 drawn = monotonic()
 
-        yield redraw
+        NOTICES.bar = bar
+        try:
+            yield redraw
+        finally:
+            NOTICES.bar = None
 
 
 @contextmanager
@@ -109,4 +131,5 @@ def _log(whole: str) -> Iterator[Advance]:
 
 
 def _games(status: Status) -> str:
-    return f"{status.done:,} of {status.total:,} games"
+    limited = f", {status.unfinished:,} stopped by a limit" if status.unfinished else ""
+    return f"{status.done:,} of {status.total:,} games{limited}"

@@ -13,8 +13,10 @@ from pathlib import Path
 from types import FrameType
 
 from cardsim.engine import Option, Random, View
+from cardsim.interpreter.streams import WORD, Stream
 from cardsim.language.errors import CardsimError
 from cardsim.language.limits import Cause
+from cardsim.players.generators import seed_globals
 from cardsim.players.player import Decision, Player
 
 _OURS = Path(__file__).parents[1]
@@ -28,7 +30,10 @@ class PlayerError(CardsimError):
     def __init__(self, cause: Cause, words: str) -> None:
         super().__init__(cause, words)
         self.cause = cause
-        self.words = words
+
+    @property
+    def words(self) -> str:
+        return str(self.args[1])
 
     def __str__(self) -> str:
         return f"the player {self.words}"
@@ -38,10 +43,12 @@ def is_built_in(player: Player) -> bool:
     return type(player).__module__.startswith("cardsim.") and not player._is_guarded
 
 
-def fresh(player: Player) -> Player:
-    """A copy for one seat of one game, so that no game depends on those that its worker played before."""
-    if is_built_in(player):
-        return player
+def fresh(player: Player, rng: Random) -> Player:
+    """A copy for one seat of one game, so that no game depends on those that its worker played before.
+
+    For the same reason the global generators start anew, from the seat's stream and without drawing on it.
+    """
+    seed_globals(Stream(~rng.stream.state & WORD).next())
     with suppress(Exception):
         return copy.deepcopy(player)
     # Something in it, such as a lock or an open file, cannot be copied, so that part is shared.
@@ -62,9 +69,8 @@ def ask(player: Player, view: View, rng: Random) -> Decision:
     try:
         decision = player._decide(view, rng)
     except (Exception, SystemExit) as error:
-        what = traceback.format_exception_only(error)[-1].strip()[:_MOST_CHARACTERS]
         frames = own_frames(traceback.walk_tb(error.__traceback__))
-        raise PlayerError(Cause.PLAYER_RAISED, f"raised {what}{frames}") from None
+        raise PlayerError(Cause.PLAYER_RAISED, f"raised {in_brief(error)}{frames}") from None
     choice = place_of(decision.choice, view, options)
     if choice is None:
         shown = "an option of another state" if isinstance(decision.choice, Option) else None
@@ -96,6 +102,10 @@ def indexes_of(view: View, offered: Sequence[Option]) -> str:
 def _listed(view: View) -> Sequence[object]:
     listed: object = view.options  # it can be assigned to
     return listed if isinstance(listed, list | tuple) else ()
+
+
+def in_brief(error: BaseException) -> str:
+    return traceback.format_exception_only(error)[-1].strip()[:_MOST_CHARACTERS]
 
 
 def own_frames(frames: Iterable[tuple[FrameType, int]]) -> str:

@@ -11,8 +11,10 @@ from traceback import walk_tb
 from cardsim.language.errors import UsageError
 from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer, TreeSearchPlayer
 from cardsim.players.conduct import own_frames
+from cardsim.players.generators import globals_kept, seed_globals
 from cardsim.players.habits.player import HEAD, HabitPlayer, is_general
 from cardsim.players.own_modules import search_current_folder
+from cardsim.players.patience import patiently
 from cardsim.players.player import Player
 
 BUILT_IN: dict[str, type[Player]] = {
@@ -30,6 +32,14 @@ def parse_player(spec: str | Player) -> Player:
         raise UsageError(f"give an instance of the player, not its class: write {spec.__name__}()")
     if not isinstance(spec, str):
         raise UsageError(f"a player is a name such as 'mc' or an instance of cardsim.Player, not {spec!r}")
+    if _is_built_in(spec):
+        return _made(spec)
+    with globals_kept():
+        seed_globals(0)  # so that a name gives the same player each time, also with weights drawn at random
+        return patiently(lambda: _made(spec), f"the player {spec.strip()} to load")
+
+
+def _made(spec: str) -> Player:
     head, *parts = (part.strip() for part in spec.split(":"))
     if head == HEAD:
         listed = HabitPlayer(parts)
@@ -61,8 +71,12 @@ def parse_player(spec: str | Player) -> Player:
 
 def parse_built_in(spec: str) -> Player | None:
     """None for a player that is not wholly cardsim's own. Nothing that the name points to is imported."""
+    return _made(spec) if _is_built_in(spec) else None
+
+
+def _is_built_in(spec: str) -> bool:
     head, *parts = (part.strip() for part in spec.split(":"))
-    return parse_player(spec) if head in BUILT_IN or (head == HEAD and all(map(is_general, parts))) else None
+    return head in BUILT_IN or (head == HEAD and all(map(is_general, parts)))
 
 
 def _import_class(module: str, name: str) -> type[Player]:

@@ -6,6 +6,7 @@ import asyncio
 import pickle
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future as Answer
 from concurrent.futures import wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,10 +17,12 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 from cardsim._extras import install_command
-from cardsim.language.errors import UsageError
-from cardsim.runs.parcels import Parcel, packed
-from cardsim.runs.pool import WorkerError
-from cardsim.runs.tasks import Done, Job, Task
+from cardsim.language.errors import CardsimError, UsageError
+from cardsim.runs.beacon import Whereabouts
+from cardsim.runs.lookout import Lookout
+from cardsim.runs.parcels import Parcel, packed, whereabouts
+from cardsim.runs.processes import WorkerError
+from cardsim.runs.tasks import Done, Job, Objection, Task
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -85,31 +88,37 @@ class ClusterExecutor:
         self._finished: SimpleQueue[Future[bytes]] = SimpleQueue()
         self._replies: list[bytes] = []
         self._counted = self._staffed = monotonic()
+        self._lookout, self._awaited = Lookout(jobs), ""
+        self._asking: Answer[dict[str, Any]] | None = None
         self.slots = 1
         with self._explained():
             self._count_workers()
 
     def submit(self, task: Task) -> None:
-        parcel = pickle.dumps(Parcel(self._payloads[task.job], task))
+        key = f"cardsim-{uuid4().hex}"
+        parcel = pickle.dumps(Parcel(self._payloads[task.job], task, key))
         with self._explained():
-            future = self._client.submit(pickle.loads, parcel, key=f"cardsim-{uuid4().hex}")
+            future = self._client.submit(pickle.loads, parcel, key=key)
         self._running[future] = task
         future.add_done_callback(self._finished.put)
 
-    def collect(self) -> Done:
+    def collect(self) -> Done | Objection:
         with self._explained():
             while not self._replies:
                 if monotonic() - self._counted > COUNT_SECONDS:
                     self._count_workers()
+                    self._look()
                 with suppress(Empty):
                     self._fetch(self._finished.get(timeout=COUNT_SECONDS))
-        result: Done | BaseException = pickle.loads(self._replies.pop())
+        result: Done | Objection | BaseException = pickle.loads(self._replies.pop())
         if isinstance(result, BaseException):
             raise result
         return result
 
     def close(self) -> None:
         """The client stays open: it is the caller's."""
+        if self._asking:
+            self._asking.cancel()
         while self._running:
             self._running.popitem()[0].release()
 
@@ -133,6 +142,21 @@ class ClusterExecutor:
 
     async def _gather(self, futures: list[Future[bytes]]) -> list[bytes]:
         return list(await self._client.gather(futures, asynchronous=True))
+
+    def _look(self) -> None:
+        """While the oldest task stays the same, ask the workers where they are. None is waited for."""
+        future, task = next(iter(self._running.items()))
+        oldest = future.key
+        if self._asking and self._asking.done():
+            answers, self._asking = self._asking.result().values(), None
+            if where := next((answer[oldest] for answer in answers if oldest in answer), None):
+                self._lookout.look(task, Whereabouts(*where))
+        if oldest == self._awaited and not self._asking:
+            self._asking = asyncio.run_coroutine_threadsafe(self._ask(), self._client.loop.asyncio_loop)
+        self._awaited = oldest
+
+    async def _ask(self) -> dict[str, Any]:
+        return dict(await self._client.run(whereabouts, on_error="ignore"))
 
     def _failure(self, task: Task, error: Any) -> WorkerError:
         from distributed import KilledWorker
@@ -163,7 +187,7 @@ class ClusterExecutor:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except WorkerError:
+        except CardsimError:
             raise
         except Exception as error:  # Dask has many ways to say so
             raise WorkerError(f"lost touch with the cluster's scheduler ({error!r})") from error

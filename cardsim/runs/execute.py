@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from cardsim.language.errors import UsageError
 from cardsim.records.batch import Batch
+from cardsim.runs.bundles import refuse_while_loading
+from cardsim.runs.dispatch import Dispatcher, Worth
 from cardsim.runs.endless import refuse_endless
-from cardsim.runs.executors import Executor, InProcess
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan, whole_number
+from cardsim.runs.referee import booth_for
 from cardsim.runs.schedule import Schedule, Status
 from cardsim.runs.store import Store
-from cardsim.runs.tasks import Done, Job
+from cardsim.runs.tasks import Job
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -70,12 +72,16 @@ def execute(
         raise UsageError(f"progress must be a function that takes a status, not {progress!r}")
     if not plans:
         return []
+    refuse_while_loading()
     refuse_endless(plans)
     digests = [digest] * len(plans) if callable(digest) else digest
-    jobs = [Job(plan, each, merge) for plan, each in zip(plans, digests, strict=True)]
-    gathered = [_Gathered(job) for job in jobs]
-    stored: list[list[range]] = [[] for _ in jobs]
+    stored: list[list[range]] = [[] for _ in plans]
     with ExitStack() as stack:
+        booth = stack.enter_context(
+            booth_for(one for plan in plans if plan.move_timeout for one in plan.players)
+        )
+        jobs = [Job(plan, each, merge, booth=booth) for plan, each in zip(plans, digests, strict=True)]
+        gathered = [_Gathered(job) for job in jobs]
         store = None
         if out is not None:
             from cardsim.records.folder import claimed
@@ -94,10 +100,10 @@ def execute(
         schedule = Schedule(plans, stored)
         if progress:
             progress(schedule.status())
-        results = (
-            _remote(jobs, schedule, cluster, stack) if cluster else _results(jobs, schedule, count, stack)
+        dispatcher = Dispatcher(
+            jobs, schedule, cluster or count or _cores(), Worth(WORTH_FORKING, WORTH_SPAWNING)
         )
-        for done in results:
+        for done in stack.enter_context(closing(dispatcher.results())):
             if store:
                 store.add(done)
             gathered[done.task.job].add(done.task.games, done.digests, done.tally)
@@ -129,66 +135,12 @@ class _Gathered:
         return Outcome(self._job.plan, digests, self._tally)
 
 
-def _results(
-    jobs: Sequence[Job], schedule: Schedule, workers: int | None, stack: ExitStack
-) -> Iterator[Done]:
-    """Begin in this process, and move to a pool once the run proves long enough to repay one."""
-    slots = workers or _cores()
-    executor: Executor = InProcess(jobs)
-    if slots > 1:
-        for done in _drain(executor, schedule, ahead=False):
-            yield done
-            if schedule.seconds_left() > WORTH_FORKING and (pool := _pool(jobs, schedule, slots, workers)):
-                executor = stack.enter_context(closing(pool))
-                break
-    yield from _drain(executor, schedule, ahead=True)
-
-
 def _cluster(workers: Workers) -> Cluster | None:
     if workers is None or isinstance(workers, int):
         return None
     from cardsim.runs.cluster import cluster_of
 
     return cluster_of(workers)
-
-
-def _remote(jobs: Sequence[Job], schedule: Schedule, cluster: Cluster, stack: ExitStack) -> Iterator[Done]:
-    from cardsim.runs.cluster import ClusterExecutor
-
-    return _drain(stack.enter_context(closing(ClusterExecutor(jobs, cluster))), schedule, ahead=True)
-
-
-def _pool(jobs: Sequence[Job], schedule: Schedule, slots: int, workers: int | None) -> Executor | None:
-    from cardsim.runs.pool import Pool, WorkerError, start_method
-
-    if start_method() != "fork" and schedule.seconds_left() < WORTH_SPAWNING:
-        return None
-    try:
-        return Pool(jobs, slots)
-    except WorkerError:
-        if workers is not None:
-            raise
-        return InProcess(jobs)
-
-
-def _drain(executor: Executor, schedule: Schedule, *, ahead: bool) -> Iterator[Done]:
-    """Results until the schedule is empty. With `ahead`, workers play on while the caller stores one."""
-    running = 0
-
-    def fill() -> None:
-        nonlocal running
-        while running < executor.slots and (task := schedule.take(executor.slots, executor.handover)):
-            executor.submit(task)
-            running += 1
-
-    while schedule.games_left:
-        fill()
-        done = executor.collect()
-        running -= 1
-        schedule.record(done)
-        if ahead:
-            fill()
-        yield done
 
 
 def _cores() -> int:

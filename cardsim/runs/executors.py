@@ -5,18 +5,33 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from cardsim.runs.tasks import Done, Job, Task, perform
+from cardsim.players.patience import oversee
+from cardsim.runs.lookout import Lookout
+from cardsim.runs.tasks import Done, Job, Objection, Task, perform
+
+
+class Unsuited(Exception):
+    """Games that workers cannot play, or not with the same results. This process plays them instead."""
+
+    def __init__(self, reason: str, is_lasting: bool = True) -> None:
+        super().__init__(reason, is_lasting)
+        self.reason, self.is_lasting = reason, is_lasting
 
 
 class Executor(Protocol):
     """Performs tasks of the jobs that it was made with. Its workers need no access to the run's folder."""
 
-    slots: int  # how many tasks it takes at once
-    handover: float  # seconds of this process's time to allow for each task, where that is worth counting
+    @property
+    def slots(self) -> int:
+        """How many tasks it takes at once."""
+
+    @property
+    def handover(self) -> float:
+        """Seconds of this process's time to allow for each task, where that is worth counting."""
 
     def submit(self, task: Task) -> None: ...
 
-    def collect(self) -> Done:
+    def collect(self) -> Done | Objection:
         """Wait for any submitted task, and give its result or raise its error."""
 
     def close(self) -> None:
@@ -30,13 +45,17 @@ class InProcess:
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs
         self._tasks: list[Task] = []
+        self._lookout = Lookout(jobs)
 
     def submit(self, task: Task) -> None:
         self._tasks.append(task)
 
     def collect(self) -> Done:
         task = self._tasks.pop()
-        return perform(self._jobs[task.job], task)
+        job = self._jobs[task.job]
+        return oversee(
+            lambda: perform(job, task), lambda: self._lookout.look(task, job.referee.beacon.read())
+        )
 
     def close(self) -> None:
         self._tasks.clear()

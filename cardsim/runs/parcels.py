@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -17,14 +18,22 @@ import cloudpickle
 
 from cardsim._version import __version__
 from cardsim.engine import STREAMS_VERSION
+from cardsim.players.holdings import is_installed
+from cardsim.runs.apart import Checker
+from cardsim.runs.beacon import Beacon
 from cardsim.runs.play import prepare
-from cardsim.runs.pool import WorkerError, pickled_error
-from cardsim.runs.tasks import Job, Task, perform
+from cardsim.runs.pool import pickled_error
+from cardsim.runs.processes import WorkerError
+from cardsim.runs.tasks import Done, Job, Objection, Task
 
 RELEASE = f"{__version__} (streams {STREAMS_VERSION})"
 
-_INSTALLED = {"site-packages", "dist-packages"}
+IDLE_SECONDS = 10.0  # between tasks, after which the process of timed players is ended
+
 _COMPILING = threading.Lock()
+_PLAYING = threading.Lock()  # for a user's players, as a worker's threads share the global generators
+_BEACONS: dict[str, Beacon] = {}
+_RESTS: dict[Checker, threading.Timer] = {}
 
 
 @dataclass(frozen=True)
@@ -36,9 +45,10 @@ class Parcel:
 
     job: bytes
     task: Task
+    key: str
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return answer, (RELEASE, self.job, pickle.dumps(self.task))
+        return answer, (RELEASE, self.job, pickle.dumps((self.key, self.task)))
 
 
 def answer(release: str, payload: bytes, pickled_task: bytes) -> bytes:
@@ -46,14 +56,41 @@ def answer(release: str, payload: bytes, pickled_task: bytes) -> bytes:
     try:
         if release != RELEASE:
             raise WorkerError(f"a worker has cardsim {RELEASE}, not {release}; install the same on all")
-        task = pickle.loads(pickled_task)
+        key, task = pickle.loads(pickled_task)
         with _COMPILING:
-            job = _unpacked(payload, threading.get_ident())
-            prepare(job.plan.game, job.plan.players, task.keep_decisions)
-        reply: bytes = cloudpickle.dumps(perform(job, task))
+            checker = _unpacked(payload, threading.get_ident())
+            prepare(checker.job.plan.game, checker.job.plan.players, task.keep_decisions)
+        with _PLAYING if checker.job.referee.has_own_players else nullcontext():
+            reply: bytes = cloudpickle.dumps(_performed(checker, task, key))
     except Exception as error:
         return pickled_error(error)
     return reply
+
+
+def whereabouts() -> dict[str, tuple[int, ...]]:
+    """Where each of this worker's tasks has got to."""
+    return {key: tuple(beacon.read()) for key, beacon in list(_BEACONS.items())}
+
+
+def _performed(checker: Checker, task: Task, key: str) -> Done | Objection:
+    if timer := _RESTS.pop(checker, None):
+        timer.cancel()
+    try:
+        return checker.perform(task, _BEACONS.setdefault(key, Beacon()))
+    finally:
+        del _BEACONS[key]
+        if checker.job.referee.booth:
+            # A worker outlives the run, and is not told when that ends.
+            timer = _RESTS[checker] = threading.Timer(IDLE_SECONDS, _rest, [checker])
+            timer.daemon = True
+            timer.start()
+
+
+def _rest(checker: Checker) -> None:
+    with _PLAYING:
+        if _RESTS.get(checker) is threading.current_thread():
+            del _RESTS[checker]
+            checker.rest()
 
 
 def packed(jobs: Sequence[Job]) -> list[bytes]:
@@ -74,13 +111,13 @@ def packed(jobs: Sequence[Job]) -> list[bytes]:
 
 
 @lru_cache(maxsize=256)
-def _unpacked(payload: bytes, thread: int) -> Job:
+def _unpacked(payload: bytes, thread: int) -> Checker:
     """A copy for each thread, since a player may keep notes."""
     try:
         job: Job = pickle.loads(payload)[0]
     except ImportError as error:
         raise WorkerError(f"a worker lacks what a player needs ({error}); install it there") from error
-    return job
+    return Checker(job)
 
 
 def _own_modules(homes: Iterable[str]) -> list[ModuleType]:
@@ -102,11 +139,7 @@ def _folder(module: ModuleType | None) -> Path | None:
     if name == "__main__":
         return Path(file).absolute().parent if file else Path.cwd()
     path, package = Path(file).absolute(), name.partition(".")[0]
-    if (
-        path.suffix != ".py"
-        or _INSTALLED & set(path.parts)
-        or package in ("cardsim", *sys.stdlib_module_names)
-    ):
+    if path.suffix != ".py" or is_installed(str(path)) or package in ("cardsim", *sys.stdlib_module_names):
         return None
     depth = name.count(".") + (path.stem == "__init__")
     return path.parents[min(depth, len(path.parents) - 1)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from numbers import Integral, Real
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,6 @@ from numpy.typing import NDArray
 
 from cardsim.interpreter.strategy import SEARCHES_VERSION
 from cardsim.language.errors import UsageError
-from cardsim.runs.referee import Referee
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
@@ -61,11 +59,6 @@ class Plan:
                     f"the move timeout must be above 0 and at most {MAX_TIMEOUT:,} s, not {seconds!r}"
                 )
             object.__setattr__(self, "move_timeout", float(seconds))
-
-    @cached_property
-    def referee(self) -> Referee:
-        """It lasts from batch to batch, so that it stops waiting for a player that always hangs."""
-        return Referee(self.players, self.move_timeout)
 
     def _check_players(self) -> None:
         if len(self.players) != self.game.seats:

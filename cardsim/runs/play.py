@@ -18,10 +18,11 @@ from cardsim.language.errors import Diagnostic, Position
 from cardsim.players import Player
 from cardsim.players.builtin import strategy_of
 from cardsim.players.conduct import PlayerError
+from cardsim.players.patience import Patience, oversee
 from cardsim.players.player import Decision
-from cardsim.records.batch import Batch, RefereedBatch
+from cardsim.records.batch import Batch, GameColumns, RefereedBatch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns
-from cardsim.runs.referee import Referee
+from cardsim.runs.referee import Referee, allowance, booth_for, mover
 
 
 def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None:
@@ -50,15 +51,24 @@ def play_batch(
         from cardsim.compiler import program_for
 
         return program_for(game.rules).play(strategies, seed, numbers, deals, seating, keep_decisions)
+    referee = referee or Referee(players)
+    with referee.playing():
+        return _refereed_batch(game, referee, seed, blank_games(numbers, deals, seating), keep_decisions)
 
-    games = blank_games(numbers, deals, seating)
+
+def _refereed_batch(
+    game: Game, referee: Referee, seed: int, games: GameColumns, keep_decisions: bool
+) -> Batch:
     decisions: list[tuple[int, int, int, int, bool]] = []
     estimates: list[list[int]] = []
-    referee, complaints = referee or Referee(players), {}
-    for row, number in enumerate(numbers.tolist()):
-        state = _new_state(game, seed, int(deals[row]))
-        play = _Play(state, referee, seating[row].tolist())
+    complaints = {}
+    for row, number in enumerate(games.game.tolist()):
+        referee.beacon.begin_game(number)
+        state = _new_state(game, seed, int(games.deal[row]))
+        play = _Play(state, referee, games.seating[row].tolist())
+        choices = []
         for moment, decision in play:
+            choices.append(decision.choice)
             games.decisions[row] += 1
             games.options[row] += len(moment.keys)
             games.rollouts[row] += decision.rollouts
@@ -75,7 +85,7 @@ def play_batch(
             games.cause[row], (games.line[row], games.column[row]) = halt.cause, halt.position
         else:
             games.scores[row], games.ranks[row] = state.scores, state.ranks
-    referee.rest()
+        referee.outline(number, choices, int(games.cause[row]))
     batch = Batch(
         games,
         decision_columns(np.array(decisions, np.int64)),
@@ -94,10 +104,7 @@ def explain(
 ) -> Diagnostic | None:
     """Why this game stopped early; None if it finishes."""
     state = _new_state(game, seed, deal)
-    referee = Referee(players, move_timeout)
-    play = _Play(state, referee, seating_row)
-    choices = [decision.choice for _, decision in play]
-    referee.rest()
+    play, choices = _play_one(state, players, seed, deal, seating_row, move_timeout)
     if play.forfeit:
         name = players[seating_row[state.seat]].name
         return forfeit(game, play.position, name, state.seat, play.forfeit.words)
@@ -122,15 +129,36 @@ def narrate(
     move_timeout: float | None = None,
 ) -> Chronicle:
     """Play one game, to its end or its fault, so that it can be told."""
-    referee = Referee(players, move_timeout)
-    choices = [decision.choice for _, decision in _Play(_new_state(game, seed, deal), referee, seating_row)]
-    referee.rest()
+    _, choices = _play_one(_new_state(game, seed, deal), players, seed, deal, seating_row, move_timeout)
     return Chronicle(game, seed, deal, choices)
 
 
 def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str) -> Diagnostic:
     """A player's forfeit, shown at the choice that it failed to make."""
     return Diagnostic("error", game.rules.source, position, f"the player {name}, in seat {seat}, {complaint}")
+
+
+def _play_one(
+    state: State,
+    players: Sequence[Player],
+    seed: int,
+    deal: int,
+    seating_row: Sequence[int],
+    move_timeout: float | None,
+) -> tuple[_Play, list[int]]:
+    """Play a game outside a run, in which too a player may hang."""
+    patience = Patience()
+
+    def check() -> None:
+        if (where := referee.beacon.read()).player >= 0:
+            what = mover(players[where.player].name, where.seat, state.game.name, seed, deal, deal)
+            patience.wait(what, patience.waited_for(where), allowance(move_timeout))
+
+    with booth_for(players if move_timeout else ()) as booth:
+        referee = Referee(players, move_timeout, booth)
+        play = _Play(state, referee, seating_row)
+        with referee.playing():
+            return play, oversee(lambda: [decision.choice for _, decision in play], check)
 
 
 def _new_state(game: Game, seed: int, deal: int) -> State:

@@ -9,41 +9,41 @@ from __future__ import annotations
 import multiprocessing
 import os
 import pickle
-import signal
 import sys
 import threading
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from types import ModuleType
+from time import monotonic
 from typing import Any
 
 import cloudpickle
 
-from cardsim.language.errors import CardsimError
-from cardsim.runs.tasks import Done, Job, Task, perform
+from cardsim.players.conduct import in_brief
+from cardsim.players.holdings import Holding
+from cardsim.players.patience import TICK_SECONDS
+from cardsim.runs.apart import Checker
+from cardsim.runs.beacon import LOADING, Beacon, Whereabouts
+from cardsim.runs.bundles import bundled, unbundled
+from cardsim.runs.executors import Unsuited
+from cardsim.runs.lookout import Lookout
+from cardsim.runs.processes import WorkerError, flush_output, leave_signals_to_parent, starting
+from cardsim.runs.tasks import Done, Job, Objection, Task
 
 ATTEMPTS = 3  # at a task whose worker dies
-
-
-class WorkerError(CardsimError):
-    """Work that cannot be done in another process."""
-
-
-def start_method() -> str:
-    """The program's choice, else the platform's. Asking does not fix the choice, as `get_context()` would."""
-    return multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
 
 
 @dataclass
 class _Worker:
     process: BaseProcess
     pipe: Connection
+    beacon: Beacon
     task: Task | None = None
+    is_ready: bool = False  # sending to a worker that is starting up would keep the others from starting
 
 
 class Pool:
@@ -51,40 +51,45 @@ class Pool:
 
     handover = 0.0
 
-    def __init__(self, jobs: Sequence[Job], slots: int) -> None:
+    def __init__(self, jobs: Sequence[Job], slots: int, method: str, holdings: Mapping[str, Holding]) -> None:
         # Before Python 3.13, Windows can wait on only some sixty pipes at once.
         self.slots = min(slots, 60) if sys.platform == "win32" else slots
-        self._jobs = jobs
+        self._jobs, self._method = jobs, method
         self._workers: list[_Worker] = []
+        self._busy: dict[Task, _Worker] = {}  # the oldest task first
         self._deaths: Counter[Task] = Counter()
+        self._lookout, self._looked = Lookout(jobs), monotonic()
         if multiprocessing.current_process().daemon:
-            raise WorkerError("a daemon process cannot start workers; use one worker")
+            raise Unsuited("a daemon process cannot start workers")
         try:
-            # By value, so that a player defined in a script or a notebook arrives whole.
-            self._payload = cloudpickle.dumps(jobs)
+            self._bundle = bundled(jobs, {} if method == "fork" else holdings)
         except Exception as error:
-            raise WorkerError(f"a player cannot be sent to workers ({error}); use one worker") from error
+            raise Unsuited(f"a player or a measure cannot be pickled ({in_brief(error)})") from error
 
     def submit(self, task: Task) -> None:
         worker = next((worker for worker in self._workers if worker.task is None), None) or self._start()
-        worker.task = task
-        with suppress(OSError):  # `collect` will find it dead
-            worker.pipe.send(task)
+        worker.task, self._busy[task] = task, worker
+        if worker.is_ready:
+            _send(worker, task)
 
-    def collect(self) -> Done:
+    def collect(self) -> Done | Objection:
         while True:
-            busy = [worker for worker in self._workers if worker.task]
-            ready = wait([worker.pipe for worker in busy])
-            worker = next(worker for worker in busy if worker.pipe in ready)
+            worker = self._heard()
             try:
                 reply = worker.pipe.recv_bytes()
             except (EOFError, OSError):
                 self._replace(worker)
                 continue
+            if not worker.is_ready:
+                worker.is_ready = True
+                _send(worker, self._bundle, worker.task)
+                continue
+            assert worker.task
+            del self._busy[worker.task]
             worker.task = None
             # To the back of the line, so that quick workers cannot keep a slow one waiting.
             self._workers.sort(key=lambda other: other is worker)
-            result: Done | BaseException = pickle.loads(reply)
+            result: Done | Objection | BaseException = pickle.loads(reply)
             if isinstance(result, BaseException):
                 raise result
             return result
@@ -97,18 +102,28 @@ class Pool:
             worker.process.join()
             worker.pipe.close()
 
+    def _heard(self) -> _Worker:
+        """Wait for a busy worker to send something or to die."""
+        busy = [worker for worker in self._workers if worker.task]
+        while True:
+            if monotonic() - self._looked > TICK_SECONDS:
+                task, oldest = next(iter(self._busy.items()))
+                self._lookout.look(task, oldest.beacon.read())
+                self._looked = monotonic()
+            if ready := wait([worker.pipe for worker in busy], TICK_SECONDS):
+                return next(worker for worker in busy if worker.pipe in ready)
+
     def _start(self) -> _Worker:
-        context: Any = multiprocessing.get_context(start_method())
+        context: Any = multiprocessing.get_context(self._method)
         try:
-            ours, theirs = context.Pipe()
-            worker = _Worker(context.Process(target=_serve, args=(theirs,), daemon=True), ours)
-            with theirs, starting():
+            (ours, theirs), cells = context.Pipe(), context.RawArray("q", Whereabouts(player=LOADING))
+            process = context.Process(target=_serve, args=(theirs, cells), daemon=True)
+            worker = _Worker(process, ours, Beacon(cells))
+            with theirs, starting(self._method):
                 worker.process.start()
                 self._workers.append(worker)
         except OSError as error:
             raise WorkerError(f"cannot start a worker: {error.strerror}; use fewer workers") from error
-        with suppress(OSError):
-            ours.send_bytes(self._payload)
         return worker
 
     def _replace(self, worker: _Worker) -> None:
@@ -128,58 +143,32 @@ class Pool:
         self.submit(task)
 
 
-@contextmanager
-def starting() -> Iterator[None]:
-    """Start every child process within this."""
-    with _main_hidden(), _interrupts_held():
-        yield
+def _send(worker: _Worker, *messages: object) -> None:
+    with suppress(OSError):  # `collect` will find it dead
+        for message in messages:
+            worker.pipe.send(message)
 
 
-@contextmanager
-def _main_hidden() -> Iterator[None]:
-    """Keep a spawned worker from running the user's script again, which may lack a `__main__` guard."""
-    main = sys.modules["__main__"]
-    if start_method() != "fork":
-        sys.modules["__main__"] = ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker inherits the blocked signal, so Ctrl-C cannot catch it while it starts up."""
-    if sys.platform == "win32":
-        yield
-        return
-    if start_method() != "fork":
-        from multiprocessing import resource_tracker
-
-        resource_tracker.ensure_running()  # starting it would unblock the signal
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+def _serve(pipe: Connection, cells: Any) -> None:
+    leave_signals_to_parent()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
-        payload, jobs = pipe.recv_bytes(), None
+        pipe.send_bytes(b"")
+        bundle, task = pipe.recv(), pipe.recv()
+        try:
+            checkers = [Checker(job) for job in unbundled(bundle)]
+        except (Exception, SystemExit) as error:
+            reason = f"a worker cannot load a player or a measure ({in_brief(error)})"
+            return pipe.send(Unsuited(reason))
+        del bundle
         while True:
-            task = pipe.recv()
             try:
-                jobs = jobs or pickle.loads(payload)
-                reply = cloudpickle.dumps(perform(jobs[task.job], task))
+                reply = cloudpickle.dumps(checkers[task.job].perform(task, Beacon(cells)))
             except Exception as error:
                 reply = pickled_error(error)
-            if sys.stdout:  # there is none under pythonw
-                sys.stdout.flush()  # what a player printed would be lost when the worker is killed
+            flush_output()
             pipe.send_bytes(reply)
+            task = pipe.recv()
 
 
 def _exit_with_parent() -> None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal
 
 from cardsim.engine import Random, View
 from cardsim.language.limits import Cause
 from cardsim.players.conduct import PlayerError, ask, fresh, is_built_in
+from cardsim.players.generators import globals_kept
 from cardsim.players.player import Decision, Player
+from cardsim.runs.beacon import NOBODY, Beacon
 
 if TYPE_CHECKING:
     from cardsim.runs.booth import Booth
@@ -17,20 +20,62 @@ if TYPE_CHECKING:
 # After so many timeouts a player is no longer waited for, and forfeits at its first move of each game.
 TIMEOUTS_FROM_THE_START = 3  # without ever playing a game to its end
 TIMEOUTS_IN_A_ROW = 20
+FIRST_MOVE_SECONDS = 20.0  # the most that is allowed for loading or compiling within a first move
+OUTLINED_GAMES = 32
+
+# What became of a timed player in a game. It is "asked" or "refused" at its first move.
+Event = tuple[int, Literal["asked", "refused", "late", "finished"]]
+
+
+@dataclass
+class Lateness:
+    """Which players are no longer waited for."""
+
+    timeouts: dict[int, int] = field(default_factory=dict)  # since each player's last whole game
+    proven: frozenset[int] = frozenset()
+
+    def refuses(self, index: int) -> bool:
+        most = TIMEOUTS_IN_A_ROW if index in self.proven else TIMEOUTS_FROM_THE_START
+        return self.timeouts.get(index, 0) >= most
+
+    def after(self, events: Iterable[Event]) -> Lateness | None:
+        """None if they could not have happened from here, as when a worker knew nothing of earlier games."""
+        later = replace(self, timeouts=dict(self.timeouts))
+        for index, event in events:
+            if event == "late":
+                later.timeouts[index] = later.timeouts.get(index, 0) + 1
+            elif event == "finished":
+                later.timeouts[index], later.proven = 0, later.proven | {index}
+            elif later.refuses(index) != (event == "refused"):
+                return None
+        return later
 
 
 class Referee:
     """Players are given by their index. Each seat of each game has a new copy of its player."""
 
-    def __init__(self, players: Sequence[Player], move_timeout: float | None = None) -> None:
-        self._players = players
+    def __init__(
+        self, players: Sequence[Player], move_timeout: float | None = None, booth: Booth | None = None
+    ) -> None:
+        self.players = players
+        self.has_own_players = not all(map(is_built_in, players))
+        self.booth = booth if move_timeout and self.has_own_players else None
+        self.beacon = Beacon()
+        self.lateness = Lateness()
+        # These two tell of a task's games, for comparing what different processes play.
+        self.events: list[Event] = []
+        self.outlines: dict[int, int] = {}  # of the first games, a checksum of the moves
         self._seconds = move_timeout
-        self._timed = {index for index, one in enumerate(players) if move_timeout and not is_built_in(one)}
-        self._timeouts: Counter[int] = Counter()  # since each player's last whole game
-        self._proven: set[int] = set()
         self._seated: dict[int, Player] = {}
         self._moved: dict[int, int] = {}  # the timed player in each seat that has moved in this game
-        self._booth: Booth | None = None
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        try:
+            with globals_kept() if self.has_own_players else nullcontext():
+                yield
+        finally:
+            self._seated, self._moved = {}, {}
 
     def begin_game(self) -> None:
         self._seated, self._moved = {}, {}
@@ -38,37 +83,69 @@ class Referee:
     def end_game(self) -> None:
         """The game has ended without a forfeit."""
         for index in self._moved.values():
-            self._timeouts[index] = 0
-            self._proven.add(index)
+            self._note((index, "finished"))
 
-    def rest(self) -> None:
-        """No game is under way, and perhaps none will follow."""
-        self.begin_game()
-        if self._booth:
-            self._booth.rest()
+    def outline(self, number: int, choices: Sequence[int], cause: int) -> None:
+        if len(self.outlines) < OUTLINED_GAMES and cause != Cause.PLAYER_TIMEOUT:
+            self.outlines[number] = hash((*choices, cause))
 
     def decide(self, index: int, view: View, rng: Random) -> Decision:
-        if index in self._timed:
-            return self._decide_in_time(index, view, rng)
-        if view.seat not in self._seated:
-            self._seated[view.seat] = fresh(self._players[index])
-        player = self._seated[view.seat]
-        return player._decide(view, rng) if is_built_in(player) else ask(player, view, rng)
+        player = self.players[index]
+        if is_built_in(player):
+            return player._decide(view, rng)
+        self.beacon.show(index, view.seat)
+        try:
+            if self.booth:
+                return self._decide_in_time(index, view, rng)
+            if view.seat not in self._seated:
+                self._seated[view.seat] = fresh(player, rng)
+            return ask(self._seated[view.seat], view, rng)
+        finally:
+            self.beacon.show(NOBODY)
 
     def _decide_in_time(self, index: int, view: View, rng: Random) -> Decision:
-        from cardsim.runs.booth import Booth
-
-        assert self._seconds
-        if self._timeouts[index] >= (TIMEOUTS_IN_A_ROW if index in self._proven else TIMEOUTS_FROM_THE_START):
-            words = f"was not waited for, having run out of time in {self._timeouts[index]} games in a row"
-            raise PlayerError(Cause.PLAYER_TIMEOUT, words)
-        self._booth = self._booth or Booth({one: self._players[one] for one in self._timed}, self._seconds)
+        assert self.booth and self._seconds
         is_first, self._moved[view.seat] = view.seat not in self._moved, index
+        if self.lateness.refuses(index):
+            self._note((index, "refused"))
+            count = self.lateness.timeouts[index]
+            words = f"was not waited for, having run out of time in {count} games in a row"
+            raise PlayerError(Cause.PLAYER_TIMEOUT, words)
+        if is_first:
+            self._note((index, "asked"))
         try:
-            return self._booth.decide(index, view, rng, is_first=is_first)
+            return self.booth.decide(self.players[index], view, rng, self._seconds, is_first=is_first)
         except PlayerError as error:
-            self._timeouts[index] += error.cause is Cause.PLAYER_TIMEOUT
+            if error.cause is Cause.PLAYER_TIMEOUT:
+                self._note((index, "late"))
             raise
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_booth": None, "_seated": {}}
+    def _note(self, event: Event) -> None:
+        self.events.append(event)
+        self.lateness = self.lateness.after([event]) or self.lateness
+
+
+@contextmanager
+def booth_for(timed: Iterable[Player]) -> Iterator[Booth | None]:
+    """One for all the plans of a run, so that the players start up once."""
+    if not (players := [player for player in timed if not is_built_in(player)]):
+        yield None
+        return
+    from cardsim.runs.booth import Booth
+
+    booth = Booth(players)
+    try:
+        yield booth
+    finally:
+        booth.close()
+
+
+def allowance(move_timeout: float | None) -> float:
+    """The seconds that a timed move is waited for beyond any other, so that its own limit comes first."""
+    return 2 * move_timeout + FIRST_MOVE_SECONDS if move_timeout else 0.0
+
+
+def mover(name: str, seat: int, experiment: str, seed: int, game: int, deal: int) -> str:
+    """In words, a move that is being waited for."""
+    which = f"game {game}" if deal == game else f"game {game} (deal {deal})"
+    return f"the player {name} to move in seat {seat} of {which} of {experiment} with seed {seed}"

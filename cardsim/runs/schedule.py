@@ -25,6 +25,7 @@ class Status:
     done: int  # games, over all plans
     total: int
     fraction: float  # of the estimated work, since games differ a thousandfold in cost
+    unfinished: int = 0  # of the games just played, those that reached a limit
 
 
 @dataclass
@@ -56,13 +57,17 @@ class Schedule:
         self._total = sum(plan.games for plan in plans)
         self._stored_share = 1 - self.games_left / self._total
         self._began = perf_counter()
+        self._unfinished = 0
 
     @property
     def games_left(self) -> int:
         return sum(queue.left for queue in self._queues.values())
 
-    def take(self, slots: int, handover: float = 0.0) -> Task | None:
-        """The next task for one of `slots` workers, or None if all must wait for those under way."""
+    def take(self, slots: int, handover: float = 0.0, *, in_order: bool = False) -> Task | None:
+        """The next task for one of `slots` workers, or None if all must wait for those under way.
+
+        With `in_order`, the games come in the order in which a single worker would get them.
+        """
         queues = self._queues.values()
         # A queue's first game goes alone, so that its code is compiled once and its pace is known.
         compiling = {queue.game for queue in queues if queue.started and not queue.played}
@@ -70,10 +75,21 @@ class Schedule:
             if not queue.started and queue.game not in compiling:
                 queue.started = True
                 return _cut(queue, 1)
+            if in_order and not queue.started:
+                return None
         for queue in queues:
             if queue.played and queue.waiting:
                 return _cut(queue, self._size(queue, slots, handover))
+            if in_order and queue.waiting:
+                return None
         return None
+
+    def give_back(self, tasks: Sequence[Task]) -> None:
+        """These were the last to be taken, and have not been played."""
+        for task in reversed(tasks):
+            queue = self._queues[task.job, task.keep_decisions]
+            queue.waiting.appendleft(task.games)
+            queue.started = bool(queue.played)
 
     def record(self, done: Done) -> None:
         queue = self._queues[done.task.job, done.task.keep_decisions]
@@ -81,6 +97,7 @@ class Schedule:
         queue.played += len(done.task.games)
         queue.seconds += max(done.seconds, 1e-6)
         queue.rows += done.rows
+        self._unfinished += done.tally.unfinished
 
     def seconds_left(self) -> float:
         """A cautious estimate for one worker: it counts no games far beyond those that have been timed."""
@@ -96,7 +113,7 @@ class Schedule:
         if queues and all(queue.played for queue in queues):
             fraction = spent / (spent + sum(queue.left * queue.seconds / queue.played for queue in queues))
         fraction += (1 - fraction) * self._stored_share
-        return Status(self._total - self.games_left, self._total, fraction)
+        return Status(self._total - self.games_left, self._total, fraction, self._unfinished)
 
     def _size(self, queue: _Queue, slots: int, handover: float) -> int:
         seconds = min(max(USUAL_SECONDS, SHARE_OF_ELAPSED * (perf_counter() - self._began)), LONGEST_SECONDS)

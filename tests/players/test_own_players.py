@@ -15,7 +15,7 @@ from runs.support import FERRY, assert_same_records, finish, python
 
 import cardsim
 from cardsim.players import parse_player
-from cardsim.runs import booth, execute, pool, referee
+from cardsim.runs import booth, execute, in_order, processes, referee
 
 METHODS = [method for method in ("fork", "spawn") if method in multiprocessing.get_all_start_methods()]
 
@@ -23,10 +23,15 @@ METHODS = [method for method in ("fork", "spawn") if method in multiprocessing.g
 @pytest.fixture(params=METHODS)
 def pooled(request, monkeypatch):
     """Even the shortest run goes to workers."""
-    for module in (pool, booth):
-        monkeypatch.setattr(module, "start_method", lambda: request.param)
+    monkeypatch.setattr(processes, "start_method", lambda **_: request.param)
     monkeypatch.setattr(execute, "WORTH_FORKING", -1)
     monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
+    monkeypatch.setattr(in_order, "TRIAL_SECONDS", 0)
+
+
+@pytest.fixture(autouse=True)
+def quick_first_moves(monkeypatch):
+    monkeypatch.setattr(booth, "FIRST_MOVE_SECONDS", 0.5)
 
 
 def player(choose, **attributes):
@@ -148,13 +153,9 @@ def test_workers_carry_on_past_a_hang_and_a_crash(pooled):
     assert "ended its process (exit code 9)" in "".join(found.findings)
 
 
-def test_a_resting_process_ends_and_is_started_again(monkeypatch):
-    monkeypatch.setattr(booth, "IDLE_SECONDS", 0)
-    before = set(multiprocessing.active_children())
+def test_the_process_of_timed_players_ends_with_the_run():
     assert_same_records(run(counter(), move_timeout=60), run(counter()))
-    for child in set(multiprocessing.active_children()) - before:
-        child.join(60)
-        assert child.exitcode is not None
+    assert not multiprocessing.active_children()
 
 
 @pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf"), "1", True])

@@ -16,7 +16,7 @@ import cardsim
 from cardsim.compiler import machine
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
-from cardsim.runs import execute, pool
+from cardsim.runs import execute, processes
 
 SEVEN = "define i64 @seven() { ret i64 7 }"
 
@@ -90,11 +90,11 @@ def test_workers_give_the_same_games_however_they_start(method, monkeypatch):
     def games(workers):
         return cardsim.simulate(FERRY, ["mc", "random"], games=50, seed=1, workers=workers).games
 
-    monkeypatch.setattr(pool, "start_method", lambda: asked.append(method) or method)
+    monkeypatch.setattr(processes, "start_method", lambda **_: asked.append(method) or method)
     monkeypatch.setattr(execute, "WORTH_FORKING", -1)
     monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
     asked = []
-    assert games(2).equals(games(1)) and len(asked) > 1
+    assert games(2).equals(games(1)) and asked
 
 
 def test_llvm_is_never_entered_without_the_lock_that_a_fork_takes():

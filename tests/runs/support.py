@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import subprocess
 import sys
 import time
@@ -15,6 +16,8 @@ TESTS = Path(__file__).resolve().parents[1]
 FERRY = TESTS / "cases" / "exact" / "Ferry3.rcy"
 LEDGE = TESTS / "runs" / "Ledge.rcy"
 MISTAKES = TESTS / "cases" / "mistakes"
+# What a run says only when it is slow, as any is on a busy machine.
+BY_THE_CLOCK = re.compile(r"(?m)^(\d+% of the work|note: (waiting for|still playing|.* so far reached)).*\n")
 
 
 class Dawdler(cardsim.Player):
@@ -58,13 +61,13 @@ def python(*arguments, env=None, **options):
     )
 
 
-def finish(process):
+def finish(process, *, is_whole=False):
     """The status, output and errors of a child. It also waits for all who share its pipes: its workers."""
     try:
         output, errors = process.communicate(timeout=120)
     finally:
         process.kill()
-    return process.returncode, output, errors
+    return process.returncode, output, errors if is_whole else BY_THE_CLOCK.sub("", errors)
 
 
 def wait_until(condition, process):

@@ -4,6 +4,7 @@ import json
 import shutil
 import socket
 import sys
+import time
 from contextlib import closing
 from importlib import import_module
 
@@ -98,6 +99,38 @@ def test_errors_come_back_in_words(cluster, monkeypatch):
     monkeypatch.setattr(parcels, "RELEASE", "99.0")
     with pytest.raises(cardsim.CardsimError, match=r"a worker has cardsim .*, not 99\.0"):
         cardsim.simulate(FERRY, workers=cluster.client)
+
+
+def test_a_player_that_learns_across_games_gives_the_local_results(cluster, caplog):
+    def games(workers):
+        seen = set()
+
+        class Collector(cardsim.Player):
+            def choose(self, view, rng):
+                seen.add(view.options[0].key)
+                return len(seen) % len(view.options)
+
+        return cardsim.simulate(FERRY, [Collector(), "random"], games=20, seed=1, workers=workers)
+
+    with caplog.at_level("INFO", "cardsim"):
+        assert_same_records(games(cluster.client), games(1))
+    assert "play changes seen in" in caplog.text
+
+
+def test_a_player_that_hangs_on_a_worker_is_named(cluster, tmp_path, monkeypatch):
+    class Waiter(cardsim.Player):
+        def choose(self, view, rng):
+            while not (tmp_path / "go").exists():
+                time.sleep(0.05)
+            return 0
+
+    monkeypatch.setenv("CARDSIM_PATIENCE", "1")
+    monkeypatch.setattr(executor, "COUNT_SECONDS", 0.05)
+    try:
+        with pytest.raises(cardsim.CardsimError, match="Waiter to move in seat 1 of game 0 of Ferry3"):
+            cardsim.simulate(FERRY, ["random", Waiter()], workers=cluster.client)
+    finally:
+        (tmp_path / "go").touch()
 
 
 def test_bad_addresses_and_a_missing_extra(monkeypatch, capsys):

@@ -11,11 +11,11 @@ from runs.support import FERRY, LEDGE, Fixed, assert_same_records, finish, pytho
 import cardsim
 from cardsim.players import parse_player
 from cardsim.runs import execute as executing
-from cardsim.runs import pool, schedule, tasks
+from cardsim.runs import processes, schedule, tasks
 from cardsim.runs.execute import execute
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
-from cardsim.runs.pool import WorkerError
+from cardsim.runs.processes import WorkerError
 
 
 def ferry_plan(games, **options):
@@ -25,7 +25,7 @@ def ferry_plan(games, **options):
 @pytest.fixture(params=multiprocessing.get_all_start_methods())
 def pooled(request, monkeypatch):
     """Every run moves to a pool at once, under each start method."""
-    monkeypatch.setattr(pool, "start_method", lambda: request.param)
+    monkeypatch.setattr(processes, "start_method", lambda **_: request.param)
     monkeypatch.setattr(executing, "WORTH_FORKING", -1)
     monkeypatch.setattr(executing, "WORTH_SPAWNING", -1)
 
@@ -86,8 +86,7 @@ def test_a_player_that_cannot_be_pickled_plays_in_this_process(pooled, monkeypat
     player = Fixed()
     player.lock = threading.Lock()
     assert cardsim.simulate(FERRY, player, games=20).to_json()["finished"] == 20
-    with pytest.raises(WorkerError, match="use one worker"):
-        cardsim.simulate(FERRY, player, games=20, workers=2)
+    assert cardsim.simulate(FERRY, player, games=20, workers=2).to_json()["finished"] == 20
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
@@ -97,15 +96,19 @@ def test_a_script_needs_no_main_guard(method, tmp_path):
 import multiprocessing, cardsim, cardsim.runs.execute as executing
 multiprocessing.set_start_method({method!r})
 executing.WORTH_FORKING = executing.WORTH_SPAWNING = -1
+cardsim.runs.in_order.TRIAL_SECONDS = 0
 
-class LastInWorker(cardsim.Player):
+class Last(cardsim.Player):
     def choose(self, view, rng):
-        return len(view.options) - 1 if multiprocessing.parent_process() else 0
+        if multiprocessing.parent_process():
+            open({str(tmp_path / "in a worker")!r}, "w").close()
+        return len(view.options) - 1
 
 print("once")
-print(cardsim.simulate({str(FERRY)!r}, LastInWorker(), games=20, workers=2).decisions.choice.max())
+print(cardsim.simulate({str(FERRY)!r}, Last(), games=20, workers=2).decisions.choice.max())
 """)
     assert finish(python(script)) == (0, "once\n2\n", "")
+    assert (tmp_path / "in a worker").exists()
 
 
 def test_rotation_moves_each_player_on_one_seat_a_game():

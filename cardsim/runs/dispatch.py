@@ -1,0 +1,137 @@
+"""Choosing between this process and workers, and keeping either supplied with tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from math import inf
+from time import monotonic
+from typing import TYPE_CHECKING, NamedTuple
+
+from cardsim.players.holdings import Survey
+from cardsim.players.patience import LOG
+from cardsim.runs.executors import Executor, InProcess, Unsuited
+from cardsim.runs.in_order import InOrder, Trials
+from cardsim.runs.lookout import TaskStalled
+from cardsim.runs.schedule import Schedule
+from cardsim.runs.tasks import Done, Job, Task
+
+if TYPE_CHECKING:
+    from cardsim.runs.cluster import Cluster
+
+RETRY_GROWTH = 4
+STORED = "The games before it are stored, and the run can carry on from there."
+
+
+class Worth(NamedTuple):
+    """The seconds of work that repay a pool."""
+
+    forking: float
+    spawning: float
+
+
+class Dispatcher:
+    def __init__(self, jobs: Sequence[Job], schedule: Schedule, workers: int | Cluster, worth: Worth) -> None:
+        self._jobs, self._schedule, self._workers = jobs, schedule, workers
+        self._here, self._trials = InProcess(jobs), Trials()
+        self._worth, self._began = worth, monotonic()
+        self._alone_until = inf if workers == 1 else 0.0
+        self._has_own_players = any(job.referee.has_own_players for job in jobs)
+        self._spawns = False  # as far as is known
+        self._firsts: list[Task] = []  # of each job, if they were played on a cluster
+
+    def results(self) -> Generator[Done]:
+        """Begin in this process, and move to a pool once the run proves long enough to repay one."""
+        try:
+            while self._schedule.games_left:
+                try:
+                    with closing(self._executor()) as executor:
+                        yield from self._drain(executor)
+                except Unsuited as refusal:
+                    self._stay_here(refusal)
+        except TaskStalled as stalled:
+            task = stalled.finished
+            if task.games and self._jobs[task.job].stamp:
+                # They were lost with their task, which lasts a second or two.
+                self._here.submit(task)
+                self._schedule.record(done := self._here.collect())
+                yield done
+            if self._jobs[task.job].stamp:
+                stalled.args = *stalled.args[:-1], f"{stalled}\n  {STORED}"
+            raise
+
+    def _executor(self) -> Executor:
+        if monotonic() < self._alone_until:
+            return self._here
+        if not isinstance(self._workers, int):
+            from cardsim.runs.cluster import ClusterExecutor
+
+            return self._checked(ClusterExecutor(self._jobs, self._workers), "cluster")
+        if not self._is_time_for_pool():
+            return self._here
+        from cardsim.runs.pool import Pool
+        from cardsim.runs.processes import start_method
+
+        players = [player for job in self._jobs for player in job.plan.players]
+        survey = Survey.of(players, [(job.digest, job.merge) for job in self._jobs])
+        method = start_method(is_foreign=survey.is_foreign)
+        booth = next((job.referee.booth for job in self._jobs if job.referee.booth), None)
+        self._spawns = method != "fork" or booth is not None
+        if not self._is_time_for_pool():
+            return self._here
+        if booth:
+            booth.hand_over()
+        pool = Pool(self._jobs, self._workers, method, survey.holdings)
+        return self._checked(pool, method)
+
+    def _is_time_for_pool(self) -> bool:
+        if not self._trials.games or (self._spawns and self._has_own_players and not self._trials.are_enough):
+            return False
+        return self._schedule.seconds_left() > (self._worth.spawning if self._spawns else self._worth.forking)
+
+    def _checked(self, workers: Executor, kind: str) -> Executor:
+        if self._has_own_players:
+            return InOrder(workers, self._jobs, self._trials, kind)
+        return workers
+
+    def _stay_here(self, refusal: Unsuited) -> None:
+        if not self._alone_until:
+            LOG.info(f"note: playing in one process, because {refusal.reason}")
+        # A cache fills and a model loads, so a pool is tried again, though ever more rarely.
+        may_pass = isinstance(self._workers, int) and not refusal.is_lasting
+        self._alone_until = self._began + RETRY_GROWTH * (monotonic() - self._began) if may_pass else inf
+        self._trials = Trials()
+        while self._firsts:  # for what the players took from them
+            self._here.submit(self._firsts.pop(0))
+            self._here.collect()
+
+    def _drain(self, executor: Executor) -> Iterator[Done]:
+        """One result from this process, or all from workers, who play on while the caller stores one."""
+        running: dict[tuple[int, int], Task] = {}
+        schedule, in_order = self._schedule, isinstance(executor, InOrder)
+
+        def fill() -> None:
+            while len(running) < executor.slots and (
+                task := schedule.take(executor.slots, executor.handover, in_order=in_order)
+            ):
+                running[task.job, task.games.start] = task
+                executor.submit(task)
+
+        try:
+            while schedule.games_left:
+                fill()
+                done = executor.collect()
+                assert isinstance(done, Done)
+                del running[done.task.job, done.task.games.start]
+                schedule.record(done)
+                self._trials.add(done)
+                if done.task.check and done.task.check.is_first:
+                    self._firsts.append(done.task)
+                if executor is self._here:
+                    yield done
+                    return
+                fill()
+                yield done
+        except Unsuited:
+            schedule.give_back(list(running.values()))
+            raise

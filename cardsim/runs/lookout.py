@@ -1,0 +1,78 @@
+"""Saying what slow tasks are held up by, and stopping a run whose player never answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cardsim.language.limits import Cause
+from cardsim.players.builtin import RandomPlayer
+from cardsim.players.patience import LOG, Patience, Quiet, Stalled, Stopwatch
+from cardsim.runs.beacon import COMPILING, LOADING, NOBODY, Whereabouts
+from cardsim.runs.plan import Plan
+from cardsim.runs.play import play_batch
+from cardsim.runs.referee import allowance, mover
+from cardsim.runs.tasks import Job, Task
+
+SLOW_SECONDS = 3.0  # for a task, which is cut to last less
+PROBED_DEALS = 1000
+
+
+class TaskStalled(Stalled):
+    def __init__(self, task: Task, game: int, words: str) -> None:
+        super().__init__(task, game, words)
+        self.finished = Task(task.job, range(task.games.start, game), task.keep_decisions)
+
+    def __str__(self) -> str:
+        return str(self.args[-1])
+
+
+class Lookout:
+    """It watches the oldest task alone, so that a run stops at the same game with any number of workers."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._jobs = jobs
+        self._patience, self._quiet = Patience(), Quiet(SLOW_SECONDS)
+        self._task: Task | None = None
+        self._playing = Stopwatch()
+
+    def look(self, task: Task, where: Whereabouts) -> None:
+        """Call it every second or so."""
+        plan = self._jobs[task.job].plan
+        if task != self._task or where.player in (LOADING, COMPILING):
+            self._task, self._playing = task, Stopwatch()
+        waited, playing = self._patience.waited_for((task, where)), self._playing.read()
+        if where.player not in (NOBODY, COMPILING):
+            try:
+                self._patience.wait(_awaited(plan, where), waited, allowance(plan.move_timeout))
+            except Stalled as error:
+                game = where.game if where.player != LOADING and where.game in task.games else 0
+                raise TaskStalled(task, game, str(error)) from None
+        is_one_move = where.player >= 0 and waited > 1
+        if not is_one_move and self._quiet.is_broken(playing):
+            LOG.info(f"note: {_slow(plan, task.games, playing)}")
+
+
+def _awaited(plan: Plan, where: Whereabouts) -> str:
+    if where.player == LOADING:
+        return f"a worker to load the players of {plan.name}"
+    deal = int(plan.deals(np.array([where.game]))[0])
+    return mover(plan.names[where.player], where.seat, plan.name, plan.seed, where.game, deal)
+
+
+def _slow(plan: Plan, games: range, seconds: float) -> str:
+    which = f"game {games[0]}" if len(games) == 1 else f"games {games[0]} to {games[-1]}"
+    words = f"still playing {which} of {plan.name}, after {seconds:,.0f} s"
+    if plan.game.engine != "native":
+        return words
+    # Compiled play cannot be looked into, but random play of the same deals costs next to nothing.
+    numbers = np.arange(games.start, min(games.stop, games.start + PROBED_DEALS), dtype=np.int64)
+    seating = np.zeros((len(numbers), plan.game.seats), np.int16)
+    played = play_batch(plan.game, [RandomPlayer()], plan.seed, numbers, plan.deals(numbers), seating, False)
+    causes = [cause for cause in map(Cause, played.games.cause.tolist()) if cause.is_limit]
+    if not causes:
+        return words
+    limit = plan.game.rules.limits.passed(causes[0].name.lower())
+    share = "it" if len(games) == 1 else f"{len(causes):,} of {len(numbers):,}"
+    return f"{words}, probably stuck on a limit: played at random, {share} reached {limit}"
