@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from cli.test_commands import run  # noqa: F401
-from runs.support import FERRY, TESTS
+from runs.support import FERRY, TESTS, as_if_interrupted
 
 import cardsim
 from cardsim.language import bundled_games
@@ -44,6 +44,7 @@ def test_a_report_comes_back_byte_for_byte_from_the_records_alone(run, tmp_path)
 def test_the_report_of_an_interrupted_run_says_so(run, tmp_path):
     run("compare", FERRY, "--games", 5, "--out", "run")
     shutil.rmtree(next(tmp_path.glob("run/records/*all-skilled")))
+    as_if_interrupted(tmp_path)
     assert run("report", "run")[0] == 0
     assert "interrupted</strong> with 5 games" in Path("run/index.html").read_text(encoding="utf-8")
     assert not list(tmp_path.glob("run/records/*all-skilled"))

@@ -44,6 +44,12 @@ def assert_same_records(one, other):
         assert_frame_equal(getattr(one, table), getattr(other, table))
 
 
+def as_if_interrupted(folder):
+    """Make the games that a test has deleted from a run count as never played, and not as lost."""
+    for path in folder.rglob("manifest.json"):
+        path.write_bytes(re.sub(rb'"stored": \d+', b'"stored": 0', path.read_bytes()))
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*.*") if path.name != ".lock"}
 

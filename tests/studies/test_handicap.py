@@ -4,7 +4,7 @@ from math import sqrt
 
 import pytest
 from runs.studies import run
-from runs.support import TESTS, Fixed, contents
+from runs.support import TESTS, Fixed, as_if_interrupted, contents
 
 import cardsim
 from cardsim.ratings import elo
@@ -140,5 +140,6 @@ def test_a_stored_search_is_extended_reported_again_and_never_mixed(tmp_path, ca
 def test_an_unfinished_search_has_no_report(tmp_path, capsys):
     on_odds([30], games=50, out=tmp_path)
     next(tmp_path.glob("records/*fresh*/games/*")).unlink()
+    as_if_interrupted(tmp_path)
     status, _, errors = run(capsys, "report", tmp_path)
     assert status == 1 and "is unfinished" in errors

@@ -4,6 +4,7 @@ from math import inf
 
 import numpy as np
 import pytest
+from runs.support import as_if_interrupted
 from scipy import stats
 from workbench.bench import FERRY, FERRY_FAIRNESS, HIGH_CARD, command, report_files, shards
 
@@ -126,6 +127,8 @@ def test_a_stored_search_resumes_and_rebuilds(tmp_path, capsys, monkeypatch):
 
     for shard in shards(tmp_path / "pick") | shards(tmp_path / "steps" / "002"):
         shard.unlink()
+    assert "has lost game" in command(capsys, "report", tmp_path, status=1)
+    as_if_interrupted(tmp_path)
     assert "has not ended" in command(capsys, "report", tmp_path, status=1)
     kept = shards(tmp_path)
     assert command(capsys, *arguments, "--workers", 2) == first

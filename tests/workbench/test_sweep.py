@@ -3,6 +3,7 @@
 import pickle
 
 import pytest
+from runs.support import as_if_interrupted
 from workbench.bench import FERRY, FERRY_FAIRNESS, FERRY_SHARES, HIGH_CARD, command, report_files, shards
 
 import cardsim
@@ -70,6 +71,8 @@ def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, capsys, monkeypatch
     vary = {"LIMIT": "4,5", "rollouts": "2,10"}
     cardsim.sweep(FERRY, vary, games=25, seed=3, out=tmp_path, workers=1)
     max(tmp_path.glob("records/00-*/games/*")).unlink()
+    assert "has lost game" in command(capsys, "report", tmp_path, status=1)
+    as_if_interrupted(tmp_path)
     assert "has not ended" in command(capsys, "report", tmp_path, status=1)
     kept = shards(tmp_path)
     grown = cardsim.sweep(FERRY, vary, games=40, out=tmp_path, workers=2)
