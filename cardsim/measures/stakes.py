@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,21 +13,12 @@ from cardsim.measures.finished import finished, game_rows
 from cardsim.measures.intervals import Floats, Mean, Unknown, Value
 from cardsim.records.batch import Batch
 
+Budget = Callable[[int], int]  # the rollouts that each of so many options gets
+
 NEAR_BEST = 0.75
 MOST_VARIANCE = 0.25  # of values from 0 to 1
 _ROUNDING = 1e-9  # keeps an option that lies exactly on the line from counting as above it
 _SCORE_UNIT = 10_000  # gaps are summed as integer multiples of 1 over this, to add up in any order
-
-
-class Budget(NamedTuple):
-    rollouts: int  # for each option
-    playouts: int  # for a whole decision instead, unless 0
-
-    def each(self, options: NDArray[Any]) -> NDArray[Any]:
-        """The rollouts that an option gets, at decisions with so many options."""
-        return (
-            np.maximum(self.playouts // options, 1) if self.playouts else np.full_like(options, self.rollouts)
-        )
 
 
 @dataclass(frozen=True)
@@ -57,7 +49,8 @@ class Weighed:
         )
         tried = rollouts
         if budget and batch.games.failed_rollouts.any():
-            tried = budget.each(options).repeat(options)
+            counts, which = np.unique(options, return_inverse=True)
+            tried = np.array([budget(count) for count in counts.tolist()], np.int32)[which].repeat(options)
             rank_sums = rank_sums + (tried - rollouts) * seats
         ranks, scores = rank_sums / np.maximum(tried, 1), score_sums / np.maximum(rollouts, 1)
         if not rollouts.all():

@@ -42,7 +42,7 @@ class Terms(NamedTuple):
     def of(cls, game: Game, convention: Convention) -> Terms:
         name = convention.player
         mc = strategy_of(parse_player(name)) if name.partition(":")[0] == "mc" else None
-        budget = mc and Budget(mc.rollouts, mc.playouts)
+        budget = mc.rollouts_for if mc else None
         return cls(convention, convention.sides(game.sides), game.higher_wins, game.winning_score, budget)
 
     def scored(self, batch: Batch) -> Scored | None:

@@ -8,7 +8,6 @@ from pytest import approx
 from cardsim.language.limits import Cause
 from cardsim.measures import leads, options, wins
 from cardsim.measures.conventions import BLOG, DEFAULT
-from cardsim.measures.stakes import Budget
 
 both = pytest.mark.parametrize("convention", [DEFAULT, BLOG], ids=lambda convention: convention.name)
 
@@ -134,7 +133,7 @@ def test_failed_rollouts_are_last_places_to_spread_if_their_number_is_known():
     assert (spread(games).value, spread(games).count) == (0.75, 1)
     # Of ten rollouts, the second option's four gave 5 and its other six give 2 each.
     games.games.failed_rollouts[0] = 36
-    assert spread(games, Budget(10, 0)).value == approx(2 - 1.7)
+    assert spread(games, lambda options: 10).value == approx(2 - 1.7)
     assert leads.Leads.of(games).lengths.tolist() == [1]
 
 
