@@ -127,7 +127,9 @@ class Booth:
         if request.player not in self._sendable() or not self._is_running():
             return self._reply_here(request, waited)
         try:
-            self._ask(request._replace(seconds=waited))  # it answers once all is loaded and the clock starts
+            self._moves.send(request._replace(seconds=waited))
+            if request.is_first:
+                self._moves.recv()  # all is loaded, and the clock starts
             if not self._moves.poll(waited + GRACE_SECONDS):
                 raise _overrun(request.seconds, self._whereabouts())
             reply: _Reply = self._moves.recv()
@@ -141,7 +143,8 @@ class Booth:
 
     def _reply_here(self, request: _Request, waited: float) -> _Reply:
         request = request._replace(view=View(request.view._moment, request.view.seat))  # none has changed it
-        self._here.seat(request)
+        if request.is_first:
+            self._here.seat(request)
         deadline = perf_counter() + waited
 
         def check() -> None:
@@ -210,11 +213,9 @@ class _Seats:
         self._seated: dict[int, Player] = {}
 
     def seat(self, request: _Request) -> None:
-        """All that is done before the clock starts."""
-        if request.is_first:
-            # Whatever the player may ask of its view is compiled.
-            prepare(request.view.game, [MonteCarloPlayer(memory="infer")], keep_decisions=True)
-            self._seated[request.view.seat] = fresh(self._players[request.player], _generator(request))
+        """Before the clock starts, whatever the player may ask of its view is compiled."""
+        prepare(request.view.game, [MonteCarloPlayer(memory="infer")], keep_decisions=True)
+        self._seated[request.view.seat] = fresh(self._players[request.player], _generator(request))
 
     def move(self, request: _Request) -> _Reply:
         rng, began = _generator(request), perf_counter()
@@ -261,8 +262,9 @@ def _serve(moves: Connection, questions: Connection) -> None:
                 with suppress(Exception):
                     reply = bundled(players, _survey(players).holdings)
             else:
-                seats.seat(request)
-                moves.send(None)
+                if request.is_first:
+                    seats.seat(request)
+                    moves.send(None)
                 _end_process_in(ceil(request.seconds) + 10)
                 reply = seats.move(request)
                 _end_process_in(0)
