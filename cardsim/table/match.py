@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from cardsim.interpreter.control import current_choice
 from cardsim.language.errors import Diagnostic
 from cardsim.language.limits import Cause
 from cardsim.players import Player
-from cardsim.players.conduct import PlayerError
+from cardsim.players.conduct import PlayerError, is_built_in
+from cardsim.players.patience import Stalled, patiently
 from cardsim.players.player import Decision
 from cardsim.records.batch import Batch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns
@@ -68,9 +70,18 @@ class Match:
         """Let the other players move, until a person must or the game is over."""
         while not self.is_over and (seat := self.state.seat) not in self.people:
             try:
-                self.move(self._referee.decide(seat, self.state.view(seat), self._generators[seat]))
+                self.move(self._decision(seat))
             except PlayerError as error:
                 self._forfeit = error
+
+    def _decision(self, seat: int) -> Decision:
+        decide = partial(self._referee.decide, seat, self.state.view(seat), self._generators[seat])
+        if is_built_in(player := self.lineup[seat]):
+            return decide()
+        try:
+            return patiently(decide, f"the player {player.name} to move in seat {seat}")
+        except Stalled as error:
+            raise PlayerError(Cause.PLAYER_TIMEOUT, f"never answered: {error}") from None
 
     def record(self, seating: Sequence[int], *, with_estimates: bool) -> Batch:
         """The game so far. `seating` gives each seat's place among the run's players."""

@@ -1,5 +1,6 @@
 """What is stored of scripted games at the table, and their layout."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -90,6 +91,20 @@ def test_an_opponent_that_fails_forfeits(tmp_path):
     session.move(0)
     assert session.match.is_over and session.has_failed
     assert open_run(tmp_path).games[["cause", "faulty_seat"]].values.tolist() == [["player_illegal", 1]]
+
+
+class Endless(cardsim.Player):
+    def choose(self, view, rng):
+        while True:
+            time.sleep(0.01)
+
+
+def test_an_opponent_that_never_answers_is_named_and_forfeits(tmp_path, monkeypatch, caplog):
+    session = sit(tmp_path, FERRY, f"{SCRIPT},{__name__}:Endless")
+    monkeypatch.setenv("CARDSIM_PATIENCE", "0.1")
+    session.move(0)
+    assert "Endless to move in seat 1" in caplog.text
+    assert open_run(tmp_path).games[["cause", "faulty_seat"]].values.tolist() == [["player_timeout", 1]]
 
 
 def test_notes_of_every_version_open(tmp_path):
