@@ -73,7 +73,8 @@ def _minding_limits(progress: Progress) -> Progress:
 
     def mind(status: Status) -> None:
         nonlocal is_said
-        if status.unfinished and not is_said and monotonic() - began > BRIEF_SECONDS:
+        is_long = status.done < status.total and monotonic() - began > BRIEF_SECONDS
+        if status.unfinished and is_long and not is_said:
             is_said = True
             NOTICES.say(
                 f"note: {counted(status.unfinished, 'game')} so far reached a limit and went unfinished. "

@@ -1,6 +1,7 @@
 """What a user's code holds from one game to the next: globals, class attributes, closures and shared parts.
 
 Each gets a checksum of its pickle, which tells whether play has changed it, or another process has the same.
+Unlike the digests of `runs.identity` these are not stored, but taken around every task, so they are quick.
 """
 
 from __future__ import annotations
@@ -33,7 +34,7 @@ class Holding(NamedTuple):
     address: tuple[str, str, str] | None  # the module, any class, and the name, if it can be found so
 
 
-class Survey:
+class Inventory:
     """All that these things can reach in the user's own code, by name. Libraries are not looked into."""
 
     def __init__(self, roots: Mapping[str, object]) -> None:
@@ -51,7 +52,7 @@ class Survey:
                 self.holdings[name] = Holding(value, _Summer(self).checksum(value), address)
 
     @classmethod
-    def of(cls, players: Iterable[Player], *more: object) -> Survey:
+    def of(cls, players: Iterable[Player], *more: object) -> Inventory:
         named: dict[str, list[object]] = {"": list(more)}
         for player in players:
             named.setdefault(f"a shared part of {player.name}", []).append(player)
@@ -113,7 +114,7 @@ class Survey:
 
 
 def checksum(value: object) -> int:
-    return _Summer(Survey({})).checksum(value)
+    return _Summer(Inventory({})).checksum(value)
 
 
 def first_change(before: Mapping[str, int], after: Mapping[str, int], *, may_fill: bool) -> str | None:
@@ -130,8 +131,8 @@ def is_installed(file: str) -> bool:
 class _Summer(pickle.Pickler):
     """Pickles into a checksum. Code, and what cannot be pickled, stands as its name."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._survey, self._sum = survey, 0
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory, self._sum = inventory, 0
         super().__init__(self, 5, buffer_callback=lambda buffer: self.write(buffer.raw()))
 
     def write(self, data: Any) -> None:
@@ -148,7 +149,7 @@ class _Summer(pickle.Pickler):
             return NotImplemented
         if issubclass(kind, ModuleType | type | FunctionType):
             name = thing.__name__ if issubclass(kind, ModuleType) else (thing.__module__, thing.__qualname__)
-            return str, (name,), self._survey.meet(thing)
+            return str, (name,), self._inventory.meet(thing)
         if not issubclass(kind, np.memmap):  # which may be larger than memory
             with suppress(Exception):
                 reducer: Any = copyreg.dispatch_table.get(kind)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from cardsim.players.holdings import Survey, first_change
+from cardsim.players.holdings import Inventory, first_change
 from cardsim.runs.beacon import LOADING, Beacon
 from cardsim.runs.referee import Referee
 from cardsim.runs.tasks import Done, Job, Objection, Task, perform, played
@@ -78,7 +78,7 @@ class Checker:
 
 
 def _checksums(referee: Referee) -> tuple[int, dict[str, int]]:
-    return referee.booth.checksums() if referee.booth else (0, Survey.of(referee.players).checksums)
+    return referee.booth.checksums() if referee.booth else (0, Inventory.of(referee.players).checksums)
 
 
 def _keeps(task: Task, name: str) -> Objection:

@@ -20,7 +20,7 @@ from cardsim.engine import Random, View
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import MonteCarloPlayer
 from cardsim.players.conduct import PlayerError, ask, fresh, in_brief
-from cardsim.players.holdings import Survey
+from cardsim.players.holdings import Inventory
 from cardsim.players.patience import LOG, frames_of, oversee
 from cardsim.players.player import Decision, Player
 from cardsim.runs.bundles import bundled, unbundled
@@ -28,6 +28,7 @@ from cardsim.runs.play import prepare
 from cardsim.runs.processes import WorkerError, flush_output, leave_signals_to_parent, starting
 from cardsim.runs.referee import FIRST_MOVE_SECONDS
 
+START_METHOD = "spawn"  # a fork would leave the players' threads behind
 GRACE_SECONDS = 0.25  # for a reply to arrive on a busy machine; the move itself is timed where it is made
 
 
@@ -48,8 +49,7 @@ class _Reply(NamedTuple):
 class Booth:
     """Starts its process when a move is needed, and again after it has been stopped.
 
-    The process is never forked, so the players' threads work in it. A player that cannot be sent there is
-    timed in this process.
+    A player that cannot be sent there is timed in this process.
     """
 
     def __init__(self, players: Iterable[Player]) -> None:
@@ -87,7 +87,7 @@ class Booth:
             with suppress(EOFError, OSError):
                 return self._process.pid, self._ask("checksums")
             self.close()
-        return 0, _survey(dict(enumerate(self._players))).checksums
+        return 0, _inventory(dict(enumerate(self._players))).checksums
 
     def hand_over(self) -> None:
         """Have copies of this booth begin with the players as they are now."""
@@ -166,7 +166,7 @@ class Booth:
         if self._process is None and (players := self._sendable()):
             try:
                 self._start()
-                problem = self._ask(self._bundle or bundled(players, _survey(players).holdings))
+                problem = self._ask(self._bundle or bundled(players, _inventory(players).holdings))
             except (EOFError, OSError):
                 problem = "the process ended"
             except BaseException:
@@ -181,14 +181,14 @@ class Booth:
         return self._process is not None
 
     def _start(self) -> None:
-        context: Any = multiprocessing.get_context("spawn")
+        context: Any = multiprocessing.get_context(START_METHOD)
         # A worker is a daemon, which may have no children lest they outlive it. Ours watches its parent.
         current = multiprocessing.current_process()
         was_daemon, current.daemon = current.daemon, False
         try:
             (self._moves, moves), (self._questions, questions) = context.Pipe(), context.Pipe()
             process = context.Process(target=_serve, args=(moves, questions), daemon=True)
-            with moves, questions, starting("spawn"):
+            with moves, questions, starting(START_METHOD):
                 process.start()
                 self._process = process
         except OSError as error:
@@ -233,8 +233,8 @@ def _generator(request: _Request) -> Random:
     return rng
 
 
-def _survey(players: dict[int, Player]) -> Survey:
-    return Survey.of(players.values())
+def _inventory(players: dict[int, Player]) -> Inventory:
+    return Inventory.of(players.values())
 
 
 def _overrun(seconds: float, frames: str = "") -> PlayerError:
@@ -257,10 +257,10 @@ def _serve(moves: Connection, questions: Connection) -> None:
             request = moves.recv()
             reply: object = None
             if request == "checksums":
-                reply = _survey(players).checksums
+                reply = _inventory(players).checksums
             elif request == "bundle":
                 with suppress(Exception):
-                    reply = bundled(players, _survey(players).holdings)
+                    reply = bundled(players, _inventory(players).holdings)
             else:
                 if request.is_first:
                     seats.seat(request)

@@ -8,7 +8,7 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardsim.players.holdings import Survey
+from cardsim.players.holdings import Inventory
 from cardsim.players.patience import LOG
 from cardsim.runs.executors import Executor, InProcess, Unsuited
 from cardsim.runs.in_order import InOrder, Trials
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from cardsim.runs.cluster import Cluster
 
 RETRY_GROWTH = 4
-STORED = "The games before it are stored, and the run can carry on from there."
 
 
 class Worth(NamedTuple):
@@ -57,7 +56,7 @@ class Dispatcher:
                 self._schedule.record(done := self._here.collect())
                 yield done
             if self._jobs[task.job].stamp:
-                stalled.args = *stalled.args[:-1], f"{stalled}\n  {STORED}"
+                stalled.args = *stalled.args[:-1], f"{stalled}\n  The games before it are stored."
             raise
 
     def _executor(self) -> Executor:
@@ -73,15 +72,15 @@ class Dispatcher:
         from cardsim.runs.processes import start_method
 
         players = [player for job in self._jobs for player in job.plan.players]
-        survey = Survey.of(players, [(job.digest, job.merge) for job in self._jobs])
-        method = start_method(is_foreign=survey.is_foreign)
+        inventory = Inventory.of(players, [(job.digest, job.merge) for job in self._jobs])
+        method = start_method(is_foreign=inventory.is_foreign)
         booth = next((job.referee.booth for job in self._jobs if job.referee.booth), None)
         self._spawns = method != "fork" or booth is not None
         if not self._is_time_for_pool():
             return self._here
         if booth:
             booth.hand_over()
-        pool = Pool(self._jobs, self._workers, method, survey.holdings)
+        pool = Pool(self._jobs, self._workers, method, inventory.holdings)
         return self._checked(pool, method)
 
     def _is_time_for_pool(self) -> bool:

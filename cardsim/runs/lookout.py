@@ -51,7 +51,13 @@ class Lookout:
                 raise TaskStalled(task, game, str(error)) from None
         is_one_move = where.player >= 0 and waited > 1
         if not is_one_move and self._quiet.is_broken(playing):
-            LOG.info(f"note: {_slow(plan, task.games, playing)}")
+            games = task.games
+            which = f"game {games[0]}" if len(games) == 1 else f"games {games[0]} to {games[-1]}"
+            words = f"note: still playing {which} of {plan.name}, after {playing:,.0f} s"
+            if limit := _limit_reached(plan, games):
+                LOG.warning(f"{words}, probably stuck on a limit: played at random, {limit}")
+            else:
+                LOG.info(words)
 
 
 def _awaited(plan: Plan, where: Whereabouts) -> str:
@@ -61,18 +67,16 @@ def _awaited(plan: Plan, where: Whereabouts) -> str:
     return mover(plan.names[where.player], where.seat, plan.name, plan.seed, where.game, deal)
 
 
-def _slow(plan: Plan, games: range, seconds: float) -> str:
-    which = f"game {games[0]}" if len(games) == 1 else f"games {games[0]} to {games[-1]}"
-    words = f"still playing {which} of {plan.name}, after {seconds:,.0f} s"
+def _limit_reached(plan: Plan, games: range) -> str | None:
     if plan.game.engine != "native":
-        return words
+        return None
     # Compiled play cannot be looked into, but random play of the same deals costs next to nothing.
     numbers = np.arange(games.start, min(games.stop, games.start + PROBED_DEALS), dtype=np.int64)
     seating = np.zeros((len(numbers), plan.game.seats), np.int16)
     played = play_batch(plan.game, [RandomPlayer()], plan.seed, numbers, plan.deals(numbers), seating, False)
     causes = [cause for cause in map(Cause, played.games.cause.tolist()) if cause.is_limit]
     if not causes:
-        return words
+        return None
     limit = plan.game.rules.limits.passed(causes[0].name.lower())
     share = "it" if len(games) == 1 else f"{len(causes):,} of {len(numbers):,}"
-    return f"{words}, probably stuck on a limit: played at random, {share} reached {limit}"
+    return f"{share} reached {limit}"

@@ -30,7 +30,9 @@ def pooled(request, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def quick_first_moves(monkeypatch):
+def quick_starts(monkeypatch):
+    """These players have no threads, so their process may be forked, which is far quicker."""
+    monkeypatch.setattr(booth, "START_METHOD", METHODS[0])
     monkeypatch.setattr(booth, "FIRST_MOVE_SECONDS", 0.5)
 
 
@@ -137,6 +139,7 @@ def test_a_player_that_always_hangs_is_waited_for_only_a_few_times(hang, tmp_pat
     assert "in seat 1, took more than 0.2 s over a move" in found.findings[0]
 
 
+@pytest.mark.parametrize("pooled", METHODS[:1], indirect=True)
 def test_workers_carry_on_past_a_hang_and_a_crash(pooled):
     def choose(self, view, rng):
         luck = rng.random()

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from runs.support import FERRY, assert_same_records, finish, python
 
 import cardsim
-from cardsim.players.holdings import Survey, first_change
+from cardsim.players.holdings import Inventory, first_change
 from cardsim.runs import booth, execute, in_order, processes, schedule, tasks
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
@@ -93,6 +93,7 @@ def forking(monkeypatch):
     """Which is quicker, and safe for players without threads."""
     if sys.platform == "linux":
         monkeypatch.setattr(processes, "start_method", lambda **_: "fork")
+        monkeypatch.setattr(booth, "START_METHOD", "fork")
 
 
 def run(player, **options):
@@ -112,10 +113,10 @@ def test_a_player_with_a_thread_and_a_lock_plays_in_workers_and_on_the_clock(bot
 @pytest.mark.parametrize("name", LEARNERS)
 def test_what_play_changes_is_found(name, bots):
     player = bots(LEARNERS[name]).Bot()
-    before = Survey.of([player]).checksums
-    assert Survey.of([player]).checksums == before
+    before = Inventory.of([player]).checksums
+    assert Inventory.of([player]).checksums == before
     run(player, workers=1, games=1)
-    assert name in first_change(before, Survey.of([player]).checksums, may_fill=False)
+    assert name in first_change(before, Inventory.of([player]).checksums, may_fill=False)
 
 
 @pytest.mark.parametrize("text", [LEARNERS["bots.COUNT"], SELDOM], ids=["always", "seldom"])
