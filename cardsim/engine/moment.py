@@ -44,15 +44,25 @@ class Estimate:
         self.score_sum += score
         self.rank_sums = [total + rank for total, rank in zip(self.rank_sums, ranks, strict=True)]
 
-    def cost(self, game: Game, seat: int, tried: int) -> float:
-        """What `mc` keeps low: the mover's mean raw rank or, with one side, its score with lower better.
 
-        Of the rollouts tried, each that did not finish counts as the worst result that the rules allow.
-        """
-        if not self.rollouts:
-            return inf
-        total = Goal.of(game.rules).cost(self.rank_sums[seat], self.score_sum, tried - self.rollouts)
-        return float(total) / tried
+def goal_among(game: Game, estimates: Sequence[Estimate]) -> Goal:
+    """With the cost of a rollout that does not finish set by these options' mean scores, in whole numbers."""
+    goal = Goal.of(game.rules)
+    sums = ((goal.sign * one.score_sum, one.rollouts) for one in estimates if one.rollouts)
+    # Toward 0, as native code divides.
+    means = [total // count if total > 0 else -(-total // count) for total, count in sums]
+    return goal.within(min(means), max(means)) if means else goal
+
+
+def mean_costs(game: Game, estimates: Sequence[Estimate], seat: int, tried: int) -> list[float]:
+    """What `mc` keeps low: the mover's mean raw rank or, with one side, its score with lower better."""
+    goal = goal_among(game, estimates)
+    return [
+        float(goal.cost(one.rank_sums[seat], one.score_sum, tried - one.rollouts)) / tried
+        if one.rollouts
+        else inf
+        for one in estimates
+    ]
 
 
 class Search(NamedTuple):

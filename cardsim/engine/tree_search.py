@@ -42,7 +42,7 @@ def search(root: Moment, stream: Stream, strategy: Strategy, opening: Opening) -
         opened = opening(root.keys[option])
         scores = tree.descend(*opened, path) if opened else None
         if scores is None:
-            tree.learn_failure(path, -goal.worst)
+            tree.learn_failure(path, goal)
             continue
         ranks = ranks_of(scores, higher_wins=rules.higher_wins)
         estimates[option].add(scores[root.seat], ranks)
@@ -88,11 +88,13 @@ class _Tree:
             node.visits += 1
             node.gain += gains[mover]
 
-    def learn_failure(self, path: list[tuple[_Node, int]], worst: int) -> None:
+    def learn_failure(self, path: list[tuple[_Node, int]], goal: Goal) -> None:
         """A fault or a limit is the worst result for everyone, so that the search turns away from it."""
+        if self._low <= self._high:
+            goal = goal.within(-self._high, -self._low)
         for node, _ in path:
             node.visits += 1
-            node.gain += worst
+            node.gain -= goal.worst
 
 
 def _log(count: int) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cardsim.engine.game import Game
-from cardsim.engine.moment import Estimate
+from cardsim.engine.moment import Estimate, goal_among
 from cardsim.interpreter.sides import Goal
 from cardsim.language.analysis import analyse
 from cardsim.language.limits import INT_MAX
@@ -41,9 +41,20 @@ def is_won(game: Game, score: int) -> bool | None:
     return score >= game.winning_score if game.higher_wins else score <= game.winning_score
 
 
-def cost(game: Game, estimate: Estimate, seat: int, failed: int, *, hopeful: bool = False) -> float:
-    """The mean, with lower better. A rollout that did not finish is the worst result, or else the best."""
-    goal = Goal.of(game.rules)
+def cost(
+    game: Game,
+    estimate: Estimate,
+    seat: int,
+    failed: int,
+    *,
+    hopeful: bool = False,
+    among: Sequence[Estimate] = (),
+) -> float:
+    """The mean, with lower better. A rollout that did not finish is the worst result, or else the best.
+
+    The worst is what a search that found the estimates `among` would take it to be.
+    """
+    goal = goal_among(game, among if failed else ())
     if not goal.by_score:
         goal = goal._replace(worst=1 if hopeful else max(game.sides) + 1)
     elif hopeful:

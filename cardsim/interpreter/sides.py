@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -15,7 +16,9 @@ from cardsim.interpreter.table import Table
 from cardsim.language.analysis import analyse
 from cardsim.language.tree import Rules
 
-_TRIAL_GAMES, _TRIAL_DECISIONS = 50, 5000
+_TRIAL_GAMES, _TRIAL_DECISIONS = 50, 10_000
+_LONGEST_TRIAL, _MOST_LIMITS = 1000, 3  # so that an endless game leaves room for others
+_FEWEST_TELLING = 5
 
 _known: WeakKeyDictionary[Rules, tuple[int, ...]] = WeakKeyDictionary()
 
@@ -25,7 +28,7 @@ class Goal(NamedTuple):
 
     by_score: bool
     sign: int  # turns a score into a cost
-    worst: int  # the cost of a rollout that does not finish, which no finished one can pass
+    worst: int  # the cost of a rollout that does not finish
 
     @classmethod
     def of(cls, rules: Rules) -> Goal:
@@ -33,6 +36,14 @@ class Goal(NamedTuple):
         if any(sides_of(rules)):
             return cls(False, sign, rules.seats)
         return cls(True, sign, max(sign * end for end in analyse(rules).scoring.span))
+
+    def within(self, low: int, high: int) -> Goal:
+        """For a search whose finished rollouts cost from `low` to `high`.
+
+        The rules may allow a score so bad that one unlucky rollout would outweigh all the others. It is
+        enough to be worse than any seen, by as much as the largest is from 0.
+        """
+        return self._replace(worst=min(self.worst, high + max(high, -low) + 1)) if self.by_score else self
 
     def cost(self, rank: Any, score: Any, failed: Any = 0) -> Any:
         """Of one result, or of the sums over some rollouts. It takes numbers, arrays or compiled values."""
@@ -51,29 +62,33 @@ def _find_sides(rules: Rules) -> tuple[int, ...]:
     if scoring.is_shared_by_all:
         return (0,) * rules.seats
     teams = sorted(rules.teams, key=min)
-    if len(teams) < rules.seats and (scoring.is_shared_by_partners or not _partners_differ(rules)):
+    if len(teams) < rules.seats and (scoring.is_shared_by_partners or _partners_score_alike(rules)):
         return tuple(next(side for side, team in enumerate(teams) if seat in team) for seat in seats)
     return tuple(seats)
 
 
-def _partners_differ(rules: Rules) -> bool:
+def _partners_score_alike(rules: Rules) -> bool:
     """Rules can copy a team's score to its members in too many ways to prove, so try some games."""
-    return any(
-        len({scores[seat] for seat in team}) > 1 for scores in _trial_scores(rules) for team in rules.teams
-    )
+    results = Counter(_trial_scores(rules))
+    if any(len({scores[seat] for seat in team}) > 1 for scores in results for team in rules.teams):
+        return False
+    # Games that all end alike, as when random play never scores, show nothing.
+    return results.total() - max(results.values(), default=0) >= _FEWEST_TELLING
 
 
 def _trial_scores(rules: Rules) -> Iterator[tuple[int, ...]]:
-    stream, decisions = Stream(0), 0
+    stream, decisions, limits = Stream(0), 0, 0
     for _ in range(_TRIAL_GAMES):
         actor = Actor(rules, Table(), stream)
         try:
-            while choice := control.advance(actor):
-                if (decisions := decisions + 1) > _TRIAL_DECISIONS:
-                    return
+            for _ in range(_LONGEST_TRIAL):
+                if not (choice := control.advance(actor)):
+                    yield control.final_scores(actor)
+                    break
                 keys = list_options(actor, choice)
                 control.decide(actor, keys[stream.draw(len(keys))])
-            yield control.final_scores(actor)
+                decisions += 1
         except Stop as stop:
-            if stop.cause.is_limit:  # each such game takes the interpreter seconds
-                return
+            limits += stop.cause.is_limit  # such a game can take the interpreter seconds
+        if decisions >= _TRIAL_DECISIONS or limits == _MOST_LIMITS:
+            return

@@ -101,7 +101,7 @@ FURTHER = (
         "Decision spread",
         "The gap in expected score between the best and worst option, against the largest gap seen.",
     ),
-    Further("completion", "Completion", "Games that end with one side in first place.", "share"),
+    Further("completion", "Completion", "Games that reach their end, and are not drawn.", "share"),
     Further("drawishness", "Drawishness", "Games that end with first place shared by opponents.", "share"),
     Further("timeouts", "Time-outs", "Games that reach a limit before their end.", "share"),
     Further("duration", "Duration", "Decisions in a game, forced ones included.", "amount"),
@@ -127,6 +127,11 @@ FURTHER = (
         "Skill trace",
         "Whether twice the thought keeps paying as everyone thinks harder, from 0 (never) to 1.",
     ),
+)
+
+FROM_ESTIMATES = (
+    *("spread", "drama", "security", "lead_change", "decisiveness", "decisive_level", "stability"),
+    *("clarity_narrowness", "clarity_variance", "decision_spread"),
 )
 
 # Only a game with one side has these.

@@ -64,7 +64,7 @@ class Duration:
         return cls(
             Histogram.of(games.decisions),
             Histogram.of(games.decisions - forced),
-            Mean.of(games.deal, forced, games.decisions).lacking(unknown, 0, 1),
+            Mean.of(games.deal, forced, games.decisions).lacking(unknown.by_decision, 0, 1),
         )
 
     def __add__(self, other: Duration) -> Duration:

@@ -68,7 +68,9 @@ class Proposals:
         """Its interval resamples whole deals, and allows for any lift in the rest of the `unknown` games."""
         proposed, hits = self._answers(rules)
         mean = Mean.of(self.deals, hits - proposed / self.options)
-        return (mean.lacking(unknown, -1, 1) if unknown else mean).estimate("there is no decision")
+        return (mean.lacking(unknown.by_decision, -1, 1) if unknown else mean).estimate(
+            "there is no decision"
+        )
 
     def best_list(self, longest: int) -> tuple[int, ...]:
         """Of the lists with the most lift for their length, the shortest that none clearly beats, or ().

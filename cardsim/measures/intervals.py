@@ -56,6 +56,7 @@ class Unknown:
     groups: Floats  # the games that did not, in each group; a single 0 if there are none
     low: float = -inf
     high: float = inf
+    is_long: bool = False  # the mean is over decisions, and such a game could have had any number
 
     @classmethod
     def of(cls, deals: NDArray[np.int64], finished: int, weights: Floats | None = None) -> Unknown:
@@ -63,6 +64,10 @@ class Unknown:
         if not len(deals):
             return cls(finished, np.zeros(1))
         return cls(finished, np.bincount(deals % GROUPS, _on_grid(weights), GROUPS).astype(np.float64))
+
+    @property
+    def by_decision(self) -> Unknown:
+        return replace(self, is_long=True)
 
     def __add__(self, other: Unknown) -> Unknown:
         return replace(self, finished=self.finished + other.finished, groups=self.groups + other.groups)
@@ -119,8 +124,13 @@ class Mean:
             return self, self
         if not (isfinite(unknown.low) and isfinite(unknown.high)):
             return None
+        if unknown.is_long:
+            low, high = (
+                Mean(self.groups, end * self.counts, self.counts) for end in (unknown.low, unknown.high)
+            )
+            return low, high
         groups = np.flatnonzero(unknown.groups)
-        # In a mean over decisions, an unfinished game weighs as much as an average one.
+        # A game may count several times, as for each of its seats.
         counts = unknown.groups[groups] * max(self.count / max(unknown.finished, 1), 1)
         known = replace(self, unknown=None)
         low, high = (

@@ -146,9 +146,8 @@ class DecisionSpread:
         return replace(self, gaps=self.gaps.lacking(unknown))
 
     def in_units_of(self, points: float) -> Mean:
-        """The mean gap. In a game that did not finish, gaps could have been as large as the largest."""
-        mean = self.gaps.scaled(1 / (points * _SCORE_UNIT))
-        return mean.lacking(mean.unknown, 0, self.largest_gap / points) if mean.unknown else mean
+        """The mean gap."""
+        return self.gaps.scaled(1 / (points * _SCORE_UNIT))
 
     def curve(self) -> Floats:
         """The mean at each decision number. It needs a gap above 0."""

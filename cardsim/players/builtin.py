@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardsim.engine import Random, View
+from cardsim.engine.moment import mean_costs
 from cardsim.engine.past import memory_named
 from cardsim.engine.view import MOST_ROLLOUTS
 from cardsim.interpreter.knowledge.mind import Memory
@@ -67,7 +68,7 @@ class MonteCarloPlayer(BuiltInPlayer):
     def _decide(self, view: View, rng: Random) -> Decision:
         rollouts = self.strategy.rollouts_for(len(view.options))
         estimates = view._moment.estimates(rng.stream, rollouts, Memory(self.strategy.memory))
-        costs = [estimate.cost(view.game, view.seat, rollouts) for estimate in estimates]
+        costs = mean_costs(view.game, estimates, view.seat, rollouts)
         least = min(costs)
         tied = [option for option, cost in enumerate(costs) if cost == least]
         choice = tied[rng.stream.draw(len(tied))] if len(tied) > 1 else tied[0]

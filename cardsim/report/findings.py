@@ -13,8 +13,6 @@ from cardsim.report.words import counted, ordinal, percent, seats_named, stated
 from cardsim.studies.experiments import LONE, RANDOM
 from cardsim.studies.profile import FEWEST_GAMES, Profile
 
-_FROM_ROLLOUTS = ("spread", "drama", "security")
-_MOST_FAILED_ROLLOUTS = 0.01
 _OUTSTANDING = 0.85  # the share of the bundled games that a game must surely pass
 
 
@@ -72,8 +70,9 @@ def _gap(game: Profile, experiment: str) -> str:
 
 def _is_clouded(game: Profile, *experiments: str) -> bool:
     """Whether the games that did not end leave more doubt than chance does."""
-    tallies = (game.tallies[name] for name in experiments)
-    return any((tally.games - tally.finished) ** 2 > tally.games for tally in tallies)
+    tallies = [game.tallies[name] for name in experiments]
+    fewest = min(tally.games for tally in tallies)
+    return any((1 - tally.finished / tally.games) ** 2 * fewest > 1 for tally in tallies)
 
 
 def _skill(game: Profile) -> Iterator[Finding]:
@@ -138,7 +137,6 @@ def _lead(game: Profile) -> Iterator[Finding]:
         not game.skilled
         or game.skilled.security.count < FEWEST_GAMES
         or game.tally.ties == game.tally.finished
-        or _lacks_rollouts(game)
     ):
         return
     security = game.measures["security"]
@@ -148,11 +146,6 @@ def _lead(game: Profile) -> Iterator[Finding]:
         yield Finding("Winners lead for most of the game", evidence, "leads")
     elif high < 0.5:
         yield Finding("The result stays open for much of the game", evidence, "leads")
-
-
-def _lacks_rollouts(game: Profile) -> bool:
-    """Estimates are of the rollouts that finished, and no interval allows for the others."""
-    return game.tally.failed_rollouts > _MOST_FAILED_ROLLOUTS * game.tally.rollouts
 
 
 def _endings(game: Profile) -> Iterator[Finding]:
@@ -184,8 +177,6 @@ def _standings(game: Profile) -> Iterator[Finding]:
     """The one measure, if any, in which it stands furthest out from the bundled games."""
     candidates: list[tuple[float, str, str, Value, int, int]] = []
     for measure in MEASURES if is_comparable(game) else ():
-        if measure.name in _FROM_ROLLOUTS and _lacks_rollouts(game):
-            continue
         value = game.measures[measure.name]
         above, below, among = standing(measure.name, value)
         for count, side in (above, "high"), (below, "low"):

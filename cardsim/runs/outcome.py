@@ -14,6 +14,8 @@ from cardsim.records.batch import Batch, RefereedBatch
 from cardsim.runs.plan import Plan
 from cardsim.runs.searches import notices, searched_otherwise
 
+MOST_FAILED_ROLLOUTS = 0.01
+
 T_co = TypeVar("T_co", covariant=True)
 
 
@@ -50,6 +52,11 @@ class Tally:
     def failed(self) -> int:
         """Games that met a fault."""
         return sum(stop.count for stop in self.stops) - self.unfinished
+
+    @property
+    def lacks_rollouts(self) -> bool:
+        """Whether so many failed that the estimates, which are of the others, could be far off."""
+        return self.failed_rollouts > MOST_FAILED_ROLLOUTS * self.rollouts
 
     @property
     def games(self) -> int:

@@ -133,8 +133,8 @@ class LonePlay(Play):
         return cls(
             wins.player_wins(sided, terms.convention, weights),
             wins.player_rank(sided, weights),
-            options.convergence(batch).lacking(unknown, 0, 1),
-            weighed.spread().lacking(unknown, 0, 1),
+            options.convergence(batch).lacking(unknown),
+            weighed.spread().lacking(unknown.by_decision, 0, 1),
             SeatResults.of(batch, terms.convention),
             None if any(terms.sides) else Course.of(sided, weighed),
             terms.scored(batch),
@@ -164,14 +164,14 @@ class SkilledPlay(Play):
         drama, security = leads.drama_and_security_by_game(lines, terms.convention)
         narrowness, variance = clarity(weighed)
         return cls(
-            weighed.spread().lacking(unknown, 0, 1),
+            weighed.spread().lacking(unknown.by_decision, 0, 1),
             Mean.of(lines.deal, drama).lacking(unknown, 0, leads.deepest_drama(lines.seats)),
             Mean.of(lines.deal, security).lacking(unknown, 0, 1),
             leads.Trend.of(lines),
             lines.histories(DRAWN_GAMES),
             Swings.of(lines).lacking(unknown),
-            narrowness.lacking(unknown, 0, 1),
-            variance.lacking(unknown, 0, MOST_VARIANCE),
+            narrowness.lacking(unknown.by_decision, 0, 1),
+            variance.lacking(unknown.by_decision, 0, MOST_VARIANCE),
             Course.of(sided, weighed),
             Highest.of(lines.game, drama),
             Typical.of(lines.game, lines.lengths, drama, security),

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cardsim.measures import one_side, scores, wins
-from cardsim.measures.catalogue import BY_SCORE, FURTHER, MEASURES
+from cardsim.measures.catalogue import BY_SCORE, FROM_ESTIMATES, FURTHER, MEASURES
 from cardsim.measures.conventions import Convention
 from cardsim.measures.intervals import Mean, Value
 from cardsim.measures.sides import members
@@ -260,6 +260,8 @@ class Profile:
     def _explained(self, values: Mapping[str, Value], names: list[str]) -> dict[str, Value]:
         """In the order of `names`, each with the true reason if it is undefined."""
         found = {name: values.get(name, Value(reason=wins.ONE_SIDE)) for name in names}
+        if self.tally.lacks_rollouts:
+            found |= {name: _anything(found[name]) for name in FROM_ESTIMATES if name in found}
         return {
             name: Value(reason=value.reason.replace(wins.NONE_FINISHED, self.why_no_games))
             if value.reason
@@ -291,6 +293,10 @@ class Profile:
         if not tally.finished or experiment in self.barely_begun or self._shows_no_skill:
             return wins.NONE_FINISHED
         return "the game has no decisions" if tally.without_decisions == tally.finished else otherwise
+
+
+def _anything(value: Value) -> Value:
+    return value if value.value is None or value.low is None else Value.of(value.value, (0, 1))
 
 
 def ending_counts(tally: Tally) -> dict[str, int]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from cardsim.measures.catalogue import BY_SCORE, FURTHER, MEASURES
+from cardsim.measures.catalogue import BY_SCORE, FROM_ESTIMATES, FURTHER, MEASURES
 from cardsim.measures.intervals import Mean, Value, share_interval
 from cardsim.measures.paired import Reading
+from cardsim.runs.outcome import Tally
 from cardsim.studies.experiments import LONE, SKILLED
 from cardsim.studies.variants import Variant
 
@@ -67,10 +69,12 @@ def quantities_of(variant: Variant) -> list[str]:
     return [*_OF_SCORES, *("order", *_OF_WINS) * (variant.game.winning_score is not None), *_OF_ANY_GAME]
 
 
-def readings(means: Means, variant: Variant) -> dict[str, Reading]:
+def readings(means: Means, variant: Variant, tally: Tally) -> dict[str, Reading]:
     """Those of the quantities that are defined, and whose experiments were played."""
     read = {name: Reading.of(mean) for name, mean in means.items() if mean.count}
     sides, convention = variant.sides, variant.convention
+    if tally.lacks_rollouts:
+        read |= {name: replace(read[name], is_bounded=False) for name in FROM_ESTIMATES if name in read}
     if {"score", "random_score"} <= read.keys():
         read["score_gain"] = read["score"].less(read["random_score"])
     if {"win_rate", "random_win_rate"} <= read.keys() and read["random_win_rate"].value < 1:

@@ -58,7 +58,7 @@ class Sweep(Comparison):
     def of(cls, played: Sequence[Played], baseline: int) -> Sweep:
         variants = tuple(each.variant for each in played)
         profiles = tuple(each.profile() for each in played)
-        read = [readings(each.means, each.variant) for each in played]
+        read = [readings(each.means, each.variant, each.tally) for each in played]
         base = read[baseline]
         shared = [[name for name in own if name in base and own is not base] for own in read]
         among = sum(map(len, shared))

@@ -62,10 +62,15 @@ def weigh(moment: Moment, choices: Sequence[int], rollouts: int, rng: Random) ->
     each = ceil(rollouts * min(1, _FULLY_WEIGHED / len(choices)) / BATCHES)
     game, narrowed = moment.game, _with_only(moment, choices)
     batches = [narrowed.estimates(rng.stream, each, Memory.INFER) for _ in range(BATCHES)]
+    # With no worst score to show, the options are put in order as a search would.
+    among = [] if has_worst(game) else [one for batch in batches for one in batch]
     worths = []
     for estimates in zip(*batches, strict=True):
         fears, hopes = (
-            [cost(game, one, moment.seat, each - one.rollouts, hopeful=hopeful) for one in estimates]
+            [
+                cost(game, one, moment.seat, each - one.rollouts, hopeful=hopeful, among=among)
+                for one in estimates
+            ]
             for hopeful in (False, True)
         )
         unfinished = 1 - sum(one.rollouts for one in estimates) / (each * BATCHES)

@@ -12,6 +12,7 @@ FAULTS = Path(__file__).parents[1] / "cases" / "faults"
 SEARCHES = ["mc", "ismcts:iterations=60"]
 OWN = "((current player) sto S)"
 PAIRS = "(create teams (0, 2) (1, 3))"
+FOR_TEAM = "(all (1 team) 'P (inc ('P sto S) (game sto T)))"
 ROLL = "(set (game sto T) (random 0 .. 9))"
 
 
@@ -38,6 +39,7 @@ def game(blocks, scoring=f"max {OWN}", teams="", seats=4):
         (PAIRS, "(inc ((0 team) sto S) (game sto T))", "((team (current player)) sto S)", (0, 1, 0, 1)),
         (PAIRS, "(all (1 team) 'P (inc ('P sto S) (game sto T)))", OWN, (0, 1, 0, 1)),
         (PAIRS, "(inc ((1 player) sto S) (game sto T))", OWN, (0, 1, 2, 3)),
+        (PAIRS, "((> (random 0 .. 999) 998) (inc ((1 player) sto S)))", OWN, (0, 1, 2, 3)),  # no evidence
         ("(create teams (3) (1, 2) (0))", "", "(tid (team (current player)))", (0, 1, 1, 2)),
     ],
 )
@@ -81,7 +83,7 @@ def test_losses_that_do_not_finish_do_not_help_a_gamble(player):
     assert set(run.decisions.choice) == {0}
 
 
-@pytest.mark.parametrize("player", SEARCHES)
+@pytest.mark.parametrize("player", ["mc:rollouts=60", "ismcts:iterations=120"])
 @pytest.mark.parametrize(("best", "safe", "risky"), [("max", 9, 10), ("max", -2, -1), ("min", 2, 1)])
 def test_nor_do_they_help_a_player_alone(player, best, safe, risky):
     stall = "(repeat (* 2000000 (random 0 .. 1)) (inc (game sto N)))"
@@ -92,6 +94,27 @@ def test_nor_do_they_help_a_player_alone(player, best, safe, risky):
     )
     run = cardsim.simulate(solo, players=player, games=20, seed=1, workers=1)
     assert set(run.decisions.choice) == {0}
+
+
+@pytest.mark.parametrize(("actions", "sides"), [(f"(inc {OWN} (game sto T))", 4), (FOR_TEAM, 2)])
+def test_endless_deals_do_not_hide_how_partners_score(actions, sides):
+    endless = "(stage player (end (> (game sto T) 4)) (choice ((turn pass))))"
+    assert len({*game(f"(do ({ROLL})) {endless} (do ({actions}))", teams=PAIRS).sides}) == sides
+
+
+@pytest.mark.parametrize("player", ["mc:rollouts=40", "ismcts:iterations=150"])
+@pytest.mark.parametrize(("best", "ideal"), [("max", 30), ("min", 3)])
+def test_a_rare_limit_does_not_outweigh_the_score(player, best, ideal):
+    picks = " ".join(f"(do ((inc (game sto N)) (inc (game sto S) {points})))" for points in (1, 10))
+    stall = "(do (((== (random 1 .. 50) 1) (repeat 2000000 (inc (game sto X))))))"
+    blocks = f"(stage player (end (>= (game sto N) 3)) (choice ({picks}))) {stall}"
+    solo = game(blocks, f"{best} (game sto S)", seats=1)
+    native = cardsim.simulate(solo, players=player, games=60, seed=1, workers=1)
+    assert native.games.failed_rollouts.sum() > 100
+    assert native.games.score_0[native.games.cause == "finished"].mean() == pytest.approx(ideal, abs=1)
+    interpreted = cardsim.simulate(solo, players=player, games=3, seed=1, workers=1, engine="interpreter")
+    assert interpreted.estimates.equals(native.estimates.query("game < 3"))
+    assert interpreted.decisions.equals(native.decisions.query("game < 3"))
 
 
 @pytest.mark.parametrize("player", ["mc:rollouts=1", "ismcts:iterations=2"])

@@ -39,6 +39,9 @@ def measured(games, seats, convention):
         wins.fairness(random.wins, convention),
         wins.order(lone.wins, seats),
         skilled.drama.estimate(""),
+        skilled.spread.estimate(""),
+        skilled.course.duration.forced_share.estimate(""),
+        lone.convergence.estimate(""),
         skilled.security.estimate(""),
         skilled.swings.lead_change.estimate(""),
         skilled.course.endings.drawishness(),
@@ -88,7 +91,7 @@ def test_no_finding_rests_on_the_games_or_rollouts_that_did_not_end():
     (gamble,), table = comparison.games, comparison.table
     assert gamble.win_shares[0].low < 0.45 < gamble.win_shares[0].high
     claims = {finding.claim for finding in findings(gamble) if finding.found}
-    assert claims == {"Some games do not end", "Most decisions offer a real choice"}
+    assert claims == {"Some games do not end"}
     assert table.unfinished["Gamble2"] == gamble.tally.unfinished > 6000
     assert table[["duration_low", "score_gain_low"]].isna().all(axis=None)
 
@@ -98,6 +101,17 @@ def test_a_sweep_calls_no_change_that_lost_games_would_explain(tmp_path):
     rows = result.differences.set_index("measure")
     assert rows.change["fairness"] > 0.9 and rows.verdict["fairness"] == "unknown"
     assert not {"real", "noise"} & {*rows.verdict[["order", "skill_gain", "decisions", "duration"]]}
+
+
+def test_a_sweep_calls_no_change_that_lost_rollouts_would_explain(tmp_path):
+    """Only a move that the thinking player shuns can pass the limit."""
+    text = (FAULTS / "Gamble2.rcy").read_text(encoding="utf-8")
+    text = text.replace("2000000", "'LONG").replace("(setup", "(declare 0 'LONG) (setup")
+    (path := tmp_path / "gamble.rcy").write_text(text, encoding="utf-8")
+    result = cardsim.sweep(path, {"LONG": [0, 2_000_000]}, games=40, seed=1, player="mc:rollouts=300")
+    assert not result.games[1].tallies["all-skilled"].stops
+    assert {result.changes[1][name].verdict for name in ("drama", "security")} == {"unknown"}
+    assert result.values[1]["drama"].to_json() | {"value": 0} == {"value": 0, "low": 0, "high": 1}
 
 
 def test_a_variant_with_no_finished_game_is_not_called_unchanged(tmp_path, capsys, monkeypatch):

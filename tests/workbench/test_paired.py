@@ -78,7 +78,7 @@ def ferries():
     both = [base, variant_of(base, {"LIMIT": 4})]
     return [
         [
-            readings(each.means, each.variant)
+            readings(each.means, each.variant, each.tally)
             for each in play(both[: 1 + (seed < 40)], 60, seed, {}, workers=1)
         ]
         for seed in range(240)

@@ -37,7 +37,7 @@ def test_what_is_paired_is_what_compare_reports(convention, seats):
     expected = {
         name: reported[name].value for name in quantities_of(base) if reported[name].value is not None
     }
-    read = readings(played.means, base)
+    read = readings(played.means, base, played.tally)
     assert {name: reading.value for name, reading in read.items()} == pytest.approx(expected, abs=1e-6)
 
 

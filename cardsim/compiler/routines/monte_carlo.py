@@ -114,14 +114,30 @@ def write_estimate(module: Module, layout: Layout) -> None:
     f.give(0)
 
 
+def failure_cost(goal: Goal, low: Value, high: Value) -> Value:
+    """As `Goal.within`. If no rollout has finished, `low` is above `high`."""
+    if not goal.by_score:
+        return low.f.constant(goal.worst)
+    return (low > high).choose(goal.worst, (high + high.at_least(0 - low) + 1).at_most(goal.worst))
+
+
 def best_option(layout: Layout, run: Array, estimates: Array, seat: Value, tried: Value) -> Value:
     """The option with the lowest mean cost, ties being drawn from the seat's stream."""
     f, rules = run.f, layout.rules
     tied = f.module.scratch(f.array("scratch"), layout.most_options + 1, 32)
     count, least = f.variable(0), f.variable(2**63 - 1)
+    goal, low, high = Goal.of(rules), f.variable(2**40), f.variable(-(2**40))
+    if goal.by_score:
+        with f.loop(run[Run.OPTION_COUNT]) as option:
+            estimate = estimates.at(option * estimate_width(rules.seats))
+            with f.when(estimate[0] > 0):
+                mean = (estimate[1] * goal.sign).apply("sdiv", estimate[0])
+                low.set(mean.at_most(low.get()))
+                high.set(mean.at_least(high.get()))
+    worst = failure_cost(goal, low.get(), high.get())
     with f.loop(run[Run.OPTION_COUNT]) as option:
         estimate = estimates.at(option * estimate_width(rules.seats))
-        total = Goal.of(rules).cost(estimate[seat + 2], estimate[1], tried - estimate[0])
+        total = goal.cost(estimate[seat + 2], estimate[1]) + (tried - estimate[0]) * worst
         cost = estimate[0].eq(0).choose(2**63 - 1, (Real.of(total) / Real.of(tried)).sortable())
         count.set((cost < least.get()).choose(0, count.get()))
         least.set(cost.at_most(least.get()))

@@ -12,7 +12,7 @@ from cardsim.compiler import bits
 from cardsim.compiler.ir import Array, Function, Module, Value
 from cardsim.compiler.layout import Layout, Outcome, Run
 from cardsim.compiler.reals import Real, bits_of
-from cardsim.compiler.routines.monte_carlo import Rollouts, each_rank
+from cardsim.compiler.routines.monte_carlo import Rollouts, each_rank, failure_cost
 from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Storage
 from cardsim.interpreter.sides import Goal
@@ -140,7 +140,8 @@ class _Tree:
         self._credit(self._gains.__getitem__)
 
     def learn_failure(self) -> None:
-        self._credit(lambda _: self._f.constant(-self._goal.worst))
+        worst = failure_cost(self._goal, 0 - self._high.get(), 0 - self._low.get())
+        self._credit(lambda _: 0 - worst)
 
     def most_visited(self, count: Value) -> Value:
         f = self._f

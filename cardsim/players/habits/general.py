@@ -183,12 +183,10 @@ def _shortfall(view: View, rng: Random, rollouts: int) -> dict[int, float]:
     """How far each option is behind the best. In a game with one side, the worst mean score is 1 behind."""
     game, estimates = view.game, view.estimates(rng, rollouts)
     costs = {
-        at: worth.cost(game, one, view.seat, rollouts - one.rollouts)
+        at: worth.cost(game, one, view.seat, rollouts - one.rollouts, among=estimates)
         for at, one in enumerate(estimates)
         if one.rollouts
     }
-    # With no worst score, one unfinished rollout would make all other gaps look like nothing.
-    told = [cost for at, cost in costs.items() if estimates[at].rollouts == rollouts or worth.has_worst(game)]
     best = min(costs.values(), default=0)
-    scale = max(game.sides) or max(told, default=best) - best or 1
+    scale = max(game.sides) or max(costs.values(), default=best) - best or 1
     return {at: (cost - best) / scale for at, cost in costs.items()}

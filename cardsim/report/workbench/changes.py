@@ -70,8 +70,9 @@ def _judged(sweep: Sweep, index: int, rows: list[Row]) -> Judged:
             label, [], {}, "no game of the baseline finished, so there is nothing to hold it against"
         )
     verdicts, wording = {row.verdict for row in rows}, VERDICTS
-    if sweep.lacks_games(index):
-        wording = VERDICTS | {"unknown": "Not known, because some games did not end"}
+    if sweep.lacks_games(index) or tally.lacks_rollouts or sweep.games[sweep.baseline].tally.lacks_rollouts:
+        lacking = "games" if sweep.lacks_games(index) else "rollouts"
+        wording = VERDICTS | {"unknown": f"Not known, because some {lacking} did not end"}
     others = {
         words: [row.title for row in rows if row.verdict == verdict]
         for verdict, words in wording.items()

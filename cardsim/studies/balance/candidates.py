@@ -40,7 +40,7 @@ class Candidate:
         """Of the targets, and of what random play shows."""
         if self.variant is None:
             return {}
-        read = readings(self.means, self.variant)
+        read = readings(self.means, self.variant, self.tally)
         wanted = {target.measure for target in self.targets}
         return {
             name: estimate(name, one)

@@ -50,7 +50,7 @@ class Coverage:
     @cached_property
     def sites(self) -> list[Site]:
         random, skilled = (outcome.digests[0].counts for outcome in self.outcomes)
-        return sites(self.game.rules, random, skilled, self.plan.keep_decisions)
+        return sites(self.game.rules, random, skilled)
 
     @cached_property
     def forced(self) -> dict[str, Value]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from math import ceil
 from typing import Any, Literal
 
 from cardsim.language import tree as t
@@ -50,8 +49,8 @@ class Site:
         }
 
 
-def sites(rules: t.Rules, random: Counts, skilled: Counts, games: int) -> list[Site]:
-    """From so many games of each kind, in the order of the file.
+def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
+    """In the order of the file.
 
     What lies inside an idle place is left out, as is a loop that runs.
     """
@@ -76,11 +75,11 @@ def sites(rules: t.Rules, random: Counts, skilled: Counts, games: int) -> list[S
                 counts["offered"] = skilled[number, pick, "offered"]
                 counts["offered_at_random"] = random[number, pick, "offered"]
                 remark = _option_remark(switches, node, counts, offers)
-                # The rest of an unfinished game is taken to hold as many contests as an average game.
-                cut = sum(count for block, count in stops.items() if block <= number)
-                unknown = counts["undecided"] + cut * ceil(counts["weighed"] / games)
-                is_open = remark in BY_CONTESTS and any(
-                    _contest_remark(counts, offers, unknown, won) != remark for won in (0, unknown)
+                # The rest of an unfinished game could hold any number of contests.
+                is_cut, unknown = any(n for block, n in stops.items() if block <= number), counts["undecided"]
+                is_open = remark in BY_CONTESTS and (
+                    is_cut
+                    or any(_contest_remark(counts, offers, unknown, won) != remark for won in (0, unknown))
                 )
                 yield Site("option", node.position, counts, remark, pick, is_open=is_open)
         yes, no, barred = (both[number, None, event] for event in ("yes", "no", "barred"))

@@ -94,7 +94,9 @@ class Watched:
         unfinished = games.deal[is_watched & (games.cause != 0)]
         return cls(
             onlooker.counts,
-            Mean.of(games.deal, forced, lengths).lacking(Unknown.of(unfinished, int(is_watched.sum())), 0, 1),
+            Mean.of(games.deal, forced, lengths).lacking(
+                Unknown.of(unfinished, int(is_watched.sum())).by_decision, 0, 1
+            ),
             Holdings.of(games.deal, wins, dealt, kinds),
             Holdings.of(games.deal, wins, kept, kinds),
             len(unfinished),
