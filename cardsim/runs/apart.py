@@ -24,8 +24,17 @@ class Checker:
         self.job = job
         self._is_tried = False
         self._seconds = 0.0  # that one check takes
+        self._objection: Objection | None = None
 
     def perform(self, task: Task, beacon: Beacon) -> Done | Objection:
+        # A cluster may bring an earlier task after a later one, so what play has changed taints them all.
+        if self._objection:
+            return replace(self._objection, task=task)
+        if isinstance(reply := self._checked(task, beacon), Objection):
+            self._objection = reply
+        return reply
+
+    def _checked(self, task: Task, beacon: Beacon) -> Done | Objection:
         self.job.referee.beacon = beacon
         if task.check is None:
             return perform(self.job, task)

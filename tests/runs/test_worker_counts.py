@@ -17,6 +17,8 @@ from runs.support import FERRY, assert_same_records, finish, python
 import cardsim
 from cardsim.players.holdings import Inventory, first_change
 from cardsim.runs import booth, execute, in_order, processes, schedule, tasks
+from cardsim.runs.apart import Checker
+from cardsim.runs.beacon import Beacon
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.referee import Lateness
@@ -248,3 +250,20 @@ def test_a_command_fixes_the_order_of_sets_and_the_weights_drawn_at_import(tmp_p
     )
     one, other = (json.loads(finish(python(*command, cwd=tmp_path))[1]) for _ in range(2))
     assert one == other and one["finished"] == 40
+
+
+def test_a_worker_whose_player_has_learnt_gives_no_more_results():
+    """A cluster may run an earlier task after a later one, which has left nothing more to learn."""
+    learnt = [0]
+
+    class Learner(cardsim.Player):
+        def choose(self, view, rng):
+            chosen, learnt[0] = learnt[0], 1
+            return chosen % len(view.options)
+
+    plan = Plan("", cardsim.load(FERRY), [Learner()] * 3, 2, 1, keep_decisions=0)
+    checker = Checker(tasks.Job(plan, Tally.of, None))
+    for games in range(1, 2), range(1):
+        task = tasks.Task(0, games, False, tasks.Check((), is_first=False))
+        reply = checker.perform(task, Beacon())
+        assert isinstance(reply, tasks.Objection) and reply.task == task
