@@ -65,8 +65,8 @@ def test_rare_cards_raise_no_false_alarms():
     rng, games, alarms = np.random.default_rng(3), 200, 0
     for _ in range(40):
         holders = rng.permuted(np.tile([*range(6), *[NOBODY] * 34], (games, 1)), axis=1)
-        ranks = rng.permuted(np.tile(np.arange(1, 7), (games, 1)), axis=1)
-        effects = Holdings.of(np.arange(games), ranks, holders, {str(n): [n] for n in range(40)}).effects()
+        wins = rng.permuted(np.tile([1.0, 0, 0, 0, 0, 0], (games, 1)), axis=1)
+        effects = Holdings.of(np.arange(games), wins, holders, {str(n): [n] for n in range(40)}).effects()
         alarms += any(one.effect.verdict == "real" for one in effects)
     assert alarms <= stats.binom.ppf(0.99, 40, 0.05)
 
