@@ -10,7 +10,7 @@ ENDLESS = MISTAKES / "14_endless_stage.rcy"
 
 @pytest.mark.parametrize("kind", ["solo", "automatic", "tied", "crowd", "failing", "endless"])
 def test_every_command_copes_with(kind):
-    failing = {"kind": "plain", "scoring": "(// 1 (game sto ZERO))"}
+    failing = {"kind": "plain", "scoring": "(// 1 ((current player) sto ZERO))"}
     odd_game(Path(), name=kind, **failing if kind == "failing" else {"kind": kind})
     statuses = {}
     for command in [*STUDIES, "play"]:
