@@ -1,3 +1,4 @@
+import gc
 import shutil
 from pathlib import Path
 
@@ -5,6 +6,19 @@ import pytest
 
 PUBLIC = Path(__file__).resolve().parents[2] / "shared" / "public"
 OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
+
+
+def pytest_collection_finish():
+    """Python would otherwise spend a tenth of the run looking for garbage among the loaded modules."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True)
+def small_pictures(request, monkeypatch):
+    """Full-sized PNG files take a third of a report's time, and only these two folders look at them."""
+    if request.path.parent.name not in ("report", "records"):
+        monkeypatch.setattr("cardsim.report.canvas.PNG_DPI", 20)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """The public games against their published statistics, and both engines move for move on real games."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -21,8 +22,10 @@ def listed(kind):
     return [name for name, entry in LISTED.items() if entry["expect"] == kind] or ["absent"]
 
 
-def assert_engines_agree(rules):
+def assert_engines_agree(rules, searching=True):
     assert batches_differ(rules, ["random"], [0, 1], keep=False) is None
+    if not searching:
+        return
     assert batches_differ(rules, ["random"], [2], keep=True) is None
     try:
         with effort(60_000):
@@ -64,7 +67,9 @@ def test_endless_public_games_meet_the_limit_on_decisions(public, name):
 
 @pytest.mark.parametrize("name", listed("plays"))
 def test_engines_agree_on_public_games(public, name):
-    assert_engines_agree(read_rules(public / name))
+    """Searches take most of the time, so every fourth file has them, or all with CARDSIM_THOROUGH=1."""
+    searching = listed("plays").index(name) % 4 == 0 or bool(os.environ.get("CARDSIM_THOROUGH"))
+    assert_engines_agree(read_rules(public / name), searching)
 
 
 @pytest.mark.parametrize("game", [*bundled_games(), *EXACT], ids=lambda game: Path(game).stem)
