@@ -11,7 +11,6 @@ OFFLINE = "--disable-quic --disable-background-networking --disable-component-up
 def pytest_collection_finish():
     """Python would otherwise spend a tenth of the run looking for garbage among the loaded modules."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
