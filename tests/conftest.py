@@ -1,15 +1,24 @@
 import gc
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from thorough import IS_THOROUGH, SLOW
 
 PUBLIC = Path(__file__).resolve().parents[2] / "shared" / "public"
 OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
 
+def pytest_collection_modifyitems(items):
+    slow = re.compile("|".join(SLOW))
+    for item in items:
+        if not IS_THOROUGH and slow.search(item.nodeid):
+            item.add_marker(pytest.mark.skip("it is slow; set CARDSIM_THOROUGH=1 to run it"))
+
+
 def pytest_collection_finish():
-    """Python would otherwise spend a tenth of the run looking for garbage among the loaded modules."""
+    """Python would otherwise keep looking for garbage among the loaded modules."""
     gc.freeze()
 
 

@@ -1,6 +1,5 @@
 """Random games. For a longer search, run fuzz.py."""
 
-import os
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +32,7 @@ def records(games):
     return found
 
 
-@pytest.mark.parametrize("seed", range(12 if os.environ.get("CARDSIM_THOROUGH") else 6))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_engines_agree(seed):
     assert disagreement(seed) is None
 

@@ -1,12 +1,12 @@
 """The public games against their published statistics, and both engines move for move on real games."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
 from conformance.agreement import TooSlow, batches_differ, effort, late_estimates_differ, play
 from conformance.figures import GAMES, misfits, samples_of
+from thorough import IS_THOROUGH
 
 from cardsim import RulesError
 from cardsim.language import bundled_games, read_rules
@@ -68,7 +68,7 @@ def test_endless_public_games_meet_the_limit_on_decisions(public, name):
 @pytest.mark.parametrize("name", listed("plays"))
 def test_engines_agree_on_public_games(public, name):
     """Searches take most of the time, so every fourth file has them, or all with CARDSIM_THOROUGH=1."""
-    searching = listed("plays").index(name) % 4 == 0 or bool(os.environ.get("CARDSIM_THOROUGH"))
+    searching = listed("plays").index(name) % 4 == 0 or IS_THOROUGH
     assert_engines_agree(read_rules(public / name), searching)
 
 

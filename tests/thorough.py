@@ -1,0 +1,21 @@
+"""Slow cases of what quicker tests cover too. They run only with CARDSIM_THOROUGH=1, to keep CI short."""
+
+import os
+
+IS_THOROUGH = bool(os.environ.get("CARDSIM_THOROUGH"))
+
+# Patterns of test ids.
+SLOW = [
+    r"test_real_games.py::test_engines_agree_on_public_games\[2019/",
+    r"test_random_games.py::test_the_engines_agree\[([5-9]|1\d)\]",
+    r"engine/test_no_peeking.py::(test_public_games|test_random_games\[False\])",
+    r"knowledge/test_no_peeking.py::test_generated_games",
+    r"test_soundness.py::(test_public_games\[2019/|test_generated_games\[[468]0\])",
+    r"(test_every_study|test_cluster|test_damaged_runs).py::.*\[(sweep|balance)\]",
+    r"test_cluster.py::test_a_worker_is_killed_and_then_all",
+    r"test_interruptions.py::.*\[spawn\]",
+    r"test_tournament.py::test_a_killed_run_on_two_workers",
+    r"test_awkward_games.py::test_every_command_copes_with\[crowd\]",
+    r"test_wrong_options.py::test_every_option_refuses_nonsense\[(sweep|balance|handicap)\]",
+    r"test_paired.py::test_(a_game_against_itself_on_fresh_seeds|intervals_on_the_same_deals_hold)",
+]
