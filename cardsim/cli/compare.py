@@ -80,7 +80,7 @@ def _show_summary(comparison: Comparison) -> None:
     for game in comparison.games:
         values = [game.value_of(name) for name in names]
         tally, cells = game.tally, [figure(value.value, form) for value in values]
-        rows.append([game.label, str(game.seats), *cells, *[f"{tally.games - tally.finished:,}"] * stopped])
+        rows.append([game.label, str(game.seats), *cells, *[f"{tally.stopped:,}"] * stopped])
         spans = [
             f"{figure(v.low, form)}..{figure(v.high, form)}" if v.low is not None else "" for v in values
         ]

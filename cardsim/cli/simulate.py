@@ -104,7 +104,7 @@ def _show_summary(outcome: Outcome[Totals]) -> None:
         )
     show_table(rows, labels=2 + has_teams)
     show(f"\n{_what_wins(game)}")
-    if stopped := tally.games - tally.finished:
+    if stopped := tally.stopped:
         cover = " The intervals cover every way in which those could have ended." * has_wins
         show(f"These figures leave out the {counted(stopped, 'game')} that did not end.{cover}")
 

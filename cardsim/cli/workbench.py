@@ -53,7 +53,7 @@ def show_sweep(result: Sweep) -> None:
         rows.append([quantity.title, *(cell.value + marks.get(cell.verdict, "").ljust(1) for cell in cells)])
     if any(game.tally.stops for game in result.games):
         tallies = [game.tally for game in result.games]
-        rows.append(["Did not end", *(f"{one.games - one.finished:,} of {one.games:,} " for one in tallies)])
+        rows.append(["Did not end", *(f"{one.stopped:,} of {one.games:,} " for one in tallies)])
     show_table(rows, labels=1)
     show(f"\n* A real change from the baseline, {result.variants[result.baseline].label}.")
     show_changes(result)

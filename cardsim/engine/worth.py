@@ -11,7 +11,8 @@ from cardsim.engine.moment import Estimate, goal_among
 from cardsim.interpreter.sides import Goal
 from cardsim.language.analysis import analyse
 from cardsim.language.limits import INT_MAX
-from cardsim.measures.sides import members, side_rank_sums, side_ranks
+from cardsim.measures.one_side import are_won
+from cardsim.measures.sides import side_rank_sums, side_ranks
 
 _MOST_FAILED = 0.05  # of the rollouts behind a point of a lead history, which is then off by no more
 
@@ -25,10 +26,6 @@ def side_name(seats: Sequence[int]) -> str:
     return f"Seats {', '.join(map(str, others))} and {last}" if others else f"Seat {last}"
 
 
-def side_names(game: Game) -> list[str]:
-    return list(map(side_name, members(game.sides)))
-
-
 def places(game: Game, ranks: Sequence[int]) -> list[int]:
     """Each side's, from the ranks of the seats."""
     return list(side_ranks(np.array(ranks), game.sides).tolist())
@@ -38,7 +35,7 @@ def is_won(game: Game, score: int) -> bool | None:
     """None unless the game has one side, and its rules say what a win is."""
     if game.winning_score is None:
         return None
-    return score >= game.winning_score if game.higher_wins else score <= game.winning_score
+    return bool(are_won(score, game.winning_score, game.higher_wins))
 
 
 def cost(

@@ -7,7 +7,6 @@ from math import hypot, inf, sqrt
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Floats, Mean, Value, share_interval
@@ -39,7 +38,8 @@ class Scored:
         return Value(reason=NO_WIN) if self.won is None else win_share(self.won)
 
 
-def are_won(scores: NDArray[Any], winning: int, higher_wins: bool) -> NDArray[np.bool_]:
+def are_won(scores: Any, winning: int, higher_wins: bool) -> Any:
+    """Of one score, or of an array."""
     return scores >= winning if higher_wins else scores <= winning
 
 

@@ -14,10 +14,10 @@ from cardsim.ratings.results import Floats, Results
 
 def covering_fit(results: Results, unfinished: Results) -> Fit:
     """A fit whose intervals cover any places in the `unfinished` games, which are given as ties."""
-    found = fit(results)
-    wins, open_pairs = wins_of(results), 2 * wins_of(unfinished)
+    found, open_pairs = fit(results), 2 * wins_of(unfinished)
     if not (len(rated := found.rated) and open_pairs.any()):
         return found
+    wins = wins_of(results)
     # One who finished no game has no rating, but may still link those who have.
     field = np.flatnonzero((wins + wins.T + open_pairs).any(axis=1))
     among = np.ix_(field, field)

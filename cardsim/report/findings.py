@@ -63,9 +63,7 @@ def _gap(game: Profile, experiment: str) -> str:
     tally = game.tallies[experiment]
     if not tally.stops:
         return ""
-    return (
-        f" The interval allows for the {tally.games - tally.finished:,} of {tally.games:,} that did not end."
-    )
+    return f" The interval allows for the {tally.stopped:,} of {tally.games:,} that did not end."
 
 
 def _is_clouded(game: Profile, *experiments: str) -> bool:

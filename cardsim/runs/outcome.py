@@ -51,7 +51,12 @@ class Tally:
     @property
     def failed(self) -> int:
         """Games that met a fault."""
-        return sum(stop.count for stop in self.stops) - self.unfinished
+        return self.stopped - self.unfinished
+
+    @property
+    def stopped(self) -> int:
+        """Games that did not end, for either reason."""
+        return sum(stop.count for stop in self.stops)
 
     @property
     def lacks_rollouts(self) -> bool:
@@ -60,7 +65,7 @@ class Tally:
 
     @property
     def games(self) -> int:
-        return self.finished + self.unfinished + self.failed
+        return self.finished + self.stopped
 
     @classmethod
     def of(cls, batch: Batch) -> Tally:

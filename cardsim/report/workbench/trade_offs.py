@@ -35,7 +35,7 @@ def entries(balance: Balance) -> list[Entry]:
                 for name, digits in zip(shown, places, strict=True)
             ],
             one.flaw,
-            one.tally.games - one.tally.finished,
+            one.tally.stopped,
         )
         for index, one in enumerate(candidates)
     ]

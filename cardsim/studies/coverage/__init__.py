@@ -78,7 +78,7 @@ class Coverage:
         """The games that did not finish: among all those watched, and behind each list of cards."""
         random, skilled = (outcome.digests[0].unfinished for outcome in self.outcomes)
         tally = self.outcomes[1].tally
-        return {"watched": random + skilled, "dealt": tally.unfinished + tally.failed, "kept": skilled}
+        return {"watched": random + skilled, "dealt": tally.stopped, "kept": skilled}
 
     @property
     def table(self) -> pd.DataFrame:
