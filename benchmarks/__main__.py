@@ -26,7 +26,7 @@ from benchmarks import (
 )
 from benchmarks.bench import PUBLIC, Bench, Goal, Missing, Row, Wrong
 from benchmarks.timing import one_core
-from cardsim.compiler.machine import host
+from cardsim.jit.machine import host
 
 # To add a section, list here a function that yields its rows.
 SECTIONS: dict[str, Callable[[Bench], Iterable[Row]]] = {

@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_most, figure
 from benchmarks.timing import Side, environment, playouts, race
 from cardsim.compiler import program_for
-from cardsim.compiler.machine import host
-from cardsim.interpreter.strategy import Strategy
+from cardsim.core.strategy import Strategy
+from cardsim.jit.machine import host
 from cardsim.players.builtin import MonteCarloPlayer
 
 RANDOM_GAMES, SKILLED_GAMES = 1000, 2

@@ -35,7 +35,7 @@ def clocked(owner: object, name: str, clock: Callable[[], float]) -> Iterator[li
 @contextmanager
 def native_time() -> Iterator[list[float]]:
     """CPU seconds inside the compiled games. NumPy, Arrow and LLVM do not count."""
-    from cardsim.compiler.machine import Library
+    from cardsim.jit.machine import Library
 
     with clocked(Library, "call", thread_time) as total:
         yield total

@@ -17,8 +17,8 @@ from benchmarks.probe import native_time
 from benchmarks.timing import cores, cost, in_turns
 from cardsim import cli
 from cardsim.compiler import program_for
+from cardsim.core.strategy import Strategy
 from cardsim.engine import Game
-from cardsim.interpreter.strategy import Strategy
 from cardsim.runs.tasks import BATCH_GAMES
 
 

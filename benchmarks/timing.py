@@ -14,7 +14,7 @@ from unittest.mock import patch
 from benchmarks.bench import Bench
 from cardsim.compiler import program_for
 from cardsim.engine import Game
-from cardsim.engine.native import NativeMoment
+from cardsim.engine.native import NativeSnapshot
 
 # Does an amount of work that grows with its argument, and says how many units (such as decisions) that was.
 Side = Callable[[int], float]
@@ -56,8 +56,10 @@ def _size_for(side: Side, seconds: float) -> int:
 def playouts(game: Game) -> Side:
     """Random playouts after the deal, from each of many deals with fresh streams. Counts decisions."""
     program, source = program_for(game.rules), random.Random(1)
-    moments = [game.new_state(1, deal).moment for deal in range(DEALS)]
-    states = [moment.state for moment in moments if isinstance(moment, NativeMoment) and moment.keys]
+    snapshots = [game.new_state(1, deal).snapshot for deal in range(DEALS)]
+    states = [
+        snapshot.state for snapshot in snapshots if isinstance(snapshot, NativeSnapshot) and snapshot.keys
+    ]
 
     def play(each: int) -> int:
         return sum(

@@ -10,8 +10,8 @@ from time import process_time
 from benchmarks.bench import Bench, Goal, Row, at_most, duration
 from benchmarks.commands import python, simulate
 from benchmarks.timing import environment, in_turns
-from cardsim.compiler.machine import host
 from cardsim.compiler.program import Program
+from cardsim.jit.machine import host
 
 HEAVY = {"llvmlite", "pandas", "matplotlib"}
 

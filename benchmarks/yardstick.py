@@ -13,7 +13,7 @@ from pathlib import Path
 import cardsim
 from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_most, duration
 from benchmarks.timing import DEALS, playouts, race
-from cardsim.interpreter.streams import deal_key, shuffled, split
+from cardsim.core.streams import deal_key, shuffled, split
 
 DECISIONS = 52
 _Words, _Scores = ctypes.c_uint64 * 4, ctypes.c_int64 * 4

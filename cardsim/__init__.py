@@ -12,7 +12,7 @@ from cardsim._version import __version__
 if TYPE_CHECKING:
     from cardsim.api import balance, compare, coverage, handicap, rate, simulate, sweep, tournament
     from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
-    from cardsim.language.errors import CardsimError, RulesError, UsageError
+    from cardsim.errors import CardsimError, RulesError, UsageError
     from cardsim.players import Player
     from cardsim.players.habits import HabitPlayer, RuleOfThumb
     from cardsim.ratings.handicap import RunningHandicap
@@ -55,7 +55,7 @@ __all__ = [
 _HOMES = {
     "api": ("balance", "compare", "coverage", "handicap", "rate", "simulate", "sweep", "tournament"),
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
-    "language.errors": ("CardsimError", "RulesError", "UsageError"),
+    "errors": ("CardsimError", "RulesError", "UsageError"),
     "players": ("Player",),
     "players.habits": ("HabitPlayer", "RuleOfThumb"),
     "ratings.handicap": ("RunningHandicap",),

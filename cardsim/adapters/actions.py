@@ -13,16 +13,17 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from cardsim.interpreter.actions import Actor
+from cardsim.analysis import analyse
+from cardsim.analysis.forks import Key
+from cardsim.core.keys import OptionKey
+from cardsim.core.naming import Naming
+from cardsim.core.state import GameState
+from cardsim.core.streams import WORD, Stream
+from cardsim.errors import UsageError
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.control import current_choice
-from cardsim.interpreter.options import OptionKey, carry_out
-from cardsim.interpreter.streams import WORD, Stream
-from cardsim.interpreter.table import Table
-from cardsim.interpreter.words import Words
+from cardsim.interpreter.options import carry_out
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.forks import Key
-from cardsim.language.errors import UsageError
 
 MOST_ACTIONS = 20_000
 _MOST_WHOLE = 3_000  # options of one statement that each get a number: two cards of a pack still do
@@ -35,7 +36,7 @@ _Path = tuple[t.Fork, ...]
 
 class Actions:
     def __init__(self, rules: t.Rules) -> None:
-        self._rules, self._facts, self._words = rules, analyse(rules), Words(rules)
+        self._rules, self._facts, self._words = rules, analyse(rules), Naming(rules)
         self.names: list[str] = []
         self.parts: list[int] = []  # the actions that can be only a part of an option
         self.longest = 1  # no option takes more actions than this
@@ -48,7 +49,9 @@ class Actions:
                 for statement in choice.statements:
                     self._number(statement)
 
-    def spellings(self, table: Table, chance: int, keys: Sequence[OptionKey]) -> dict[Spelling, OptionKey]:
+    def spellings(
+        self, table: GameState, chance: int, keys: Sequence[OptionKey]
+    ) -> dict[Spelling, OptionKey]:
         """Each option of a decision by its actions. None is the beginning of another."""
         choice = current_choice(self._rules, table)
         found = {}
@@ -178,7 +181,9 @@ class Actions:
             return self._facts.places.all_names[member] or "nothing"
         return self._words.value(fork.binding.type, member)
 
-    def _picks(self, table: Table, chance: int, choice: t.Choice, key: OptionKey) -> list[tuple[t.Fork, Any]]:
+    def _picks(
+        self, table: GameState, chance: int, choice: t.Choice, key: OptionKey
+    ) -> list[tuple[t.Fork, Any]]:
         """Each fork of an option with its key, or a group's cards. The option is run only if need be."""
         fitting = [path for path in self._paths[choice.statements[key[0]]] or () if len(path) == len(key) - 1]
         has_masks = len(self._rules.cards) <= 64
@@ -195,7 +200,7 @@ class Actions:
         else:
             taken = []
             carry_out(
-                Actor(self._rules, table.copy(), Stream(chance)),
+                Interpreter(self._rules, table.copy(), Stream(chance)),
                 choice,
                 key,
                 lambda *pick: taken.append(pick),

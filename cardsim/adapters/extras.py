@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardsim._extras import install_command
-from cardsim.language.errors import CardsimError
+from cardsim.errors import CardsimError
 
 
 class MissingExtra(CardsimError, ImportError):

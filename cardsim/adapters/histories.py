@@ -7,19 +7,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cardsim.adapters.actions import Actions, Decision
+from cardsim.analysis import analyse
+from cardsim.core.keys import OptionKey
+from cardsim.core.naming import Naming
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream
 from cardsim.engine import GameStopped
+from cardsim.errors import Diagnostic, UsageError
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor, Slot
-from cardsim.interpreter.explain import explain
-from cardsim.interpreter.options import OptionKey, list_options
+from cardsim.interpreter.actions import Interpreter, Slot
+from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Stream
-from cardsim.interpreter.table import Table
-from cardsim.interpreter.words import Words
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.errors import Diagnostic, UsageError
-from cardsim.language.slips.secrets import COMING_DRAW
+from cardsim.lints.secrets import COMING_DRAW
+from cardsim.narration.stops import explain
 
 _OWN_ACTION = "took action"
 _MOST_KEPT = 150_000  # nodes, of a few kilobytes each
@@ -49,12 +50,12 @@ class _Script:
 _Transfer = tuple[int, int, int]  # a card, the pile it is in, and the pile it goes to or is noted in
 
 
-class _Witness(Actor):
+class _Witness(Interpreter):
     """Keeps the table after each block, and the cards that moved in it."""
 
-    def __init__(self, rules: t.Rules, table: Table, chance: _Script) -> None:
+    def __init__(self, rules: t.Rules, table: GameState, chance: _Script) -> None:
         super().__init__(rules, table, chance)
-        self.blocks: list[tuple[list[_Transfer], Table]] = []
+        self.blocks: list[tuple[list[_Transfer], GameState]] = []
         self._transfers: list[_Transfer] = []
         self._depth = 0
         self.in_option = False  # its statements are run one by one, but make one block
@@ -88,7 +89,7 @@ class _Witness(Actor):
 class Node:
     """A draw of `outcomes` ways, a `decision`, or the end: with `scores`, or without them at a limit."""
 
-    table: Table  # for a draw, as it was at the last decision
+    table: GameState  # for a draw, as it was at the last decision
     seen: tuple[tuple[str, ...], ...]  # by seat, a line for each thing that it has seen or done
     key: OptionKey | None = None  # the option that is being carried out
     draws: tuple[int, ...] = ()
@@ -112,12 +113,12 @@ def _no_tree(rules: t.Rules, line: int) -> UsageError:
 
 class Tree:
     def __init__(self, rules: t.Rules, actions: Actions) -> None:
-        self._rules, self._actions, self._facts, self._words = rules, actions, analyse(rules), Words(rules)
+        self._rules, self._actions, self._facts, self._words = rules, actions, analyse(rules), Naming(rules)
         for note in rules.warnings:
             if COMING_DRAW in note.message:
                 raise _no_tree(rules, note.position.line)
         self._has_backs = len({card.back for card in rules.cards}) > 1
-        self.root = self._run(Node(Table(), tuple((f"seat {seat}",) for seat in range(rules.seats))))
+        self.root = self._run(Node(GameState(), tuple((f"seat {seat}",) for seat in range(rules.seats))))
         self._kept: dict[tuple[Node, int], Node] = {}
         self._is_small = self._breadth() <= _MOST_KEPT
 
@@ -134,7 +135,7 @@ class Tree:
         latest = next(line for line in reversed(lines) if not line.startswith(_OWN_ACTION))
         begun = node.decision.taken if node.decision and seat == node.table.seat else ()
         steps = [f"begun {' '.join(map(str, begun))}"] if begun else []
-        return [lines[0], *self._changes(Table(), node.table, seat), latest, *steps]
+        return [lines[0], *self._changes(GameState(), node.table, seat), latest, *steps]
 
     def _breadth(self) -> int:
         """A rough count of the ends, from one path. It is not followed once the count is large."""
@@ -168,7 +169,7 @@ class Tree:
                 witness.in_option = False
                 witness.end_block()
             if choice := control.advance(witness):
-                trial = Actor(rules, witness.table, Stream(_TRIAL_CHANCE))
+                trial = Interpreter(rules, witness.table, Stream(_TRIAL_CHANCE))
                 trial.meter = witness.meter
                 decision = Decision(
                     self._actions.spellings(witness.table, _TRIAL_CHANCE, list_options(trial, choice))
@@ -209,7 +210,7 @@ class Tree:
             for card, source, target in transfers
         )
 
-    def _changes(self, before: Table, after: Table, seat: int) -> list[str]:
+    def _changes(self, before: GameState, after: GameState, seat: int) -> list[str]:
         """The piles and cells that look different to the seat."""
         lines = []
         for pile in sorted(after.piles):
@@ -221,7 +222,7 @@ class Tree:
                 lines.append(f"{self._words.cell(*address)} = {value}")
         return lines
 
-    def _pile(self, table: Table, pile: int, seat: int) -> str:
+    def _pile(self, table: GameState, pile: int, seat: int) -> str:
         seen, cards = self._facts.piles.is_seen(pile, seat), table.piles.get(pile, ())
         if not (seen or self._has_backs):
             return f"{len(cards)} face down"

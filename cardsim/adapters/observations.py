@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.adapters.actions import Actions
+from cardsim.analysis import analyse
+from cardsim.analysis.places import Place
+from cardsim.core.naming import Naming
+from cardsim.core.state import GameState
+from cardsim.errors import UsageError
 from cardsim.interpreter.control import current_choice
-from cardsim.interpreter.table import Table
-from cardsim.interpreter.words import Words
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.places import Place
-from cardsim.language.errors import UsageError
 
 MOST_NUMBERS = 1_000_000
 
@@ -25,7 +25,7 @@ class Observations:
 
     def __init__(self, rules: t.Rules, actions: Actions) -> None:
         self._rules, self._facts = rules, analyse(rules)
-        facts, words, deck = self._facts, Words(rules), len(rules.cards)
+        facts, words, deck = self._facts, Naming(rules), len(rules.cards)
         self.layout: dict[str, slice] = {}
         self.size = 0
         self._starts: dict[Any, int] = {}
@@ -63,7 +63,7 @@ class Observations:
         self._starts[key], self.layout[name] = self.size, slice(self.size, self.size + size)
         self.size += size
 
-    def of(self, table: Table, seat: int, begun: Sequence[int] | None) -> NDArray[np.float32]:
+    def of(self, table: GameState, seat: int, begun: Sequence[int] | None) -> NDArray[np.float32]:
         """`begun` is the actions that the mover has taken toward an option, or None if nobody is to move."""
         vector, starts, facts = np.zeros(self.size, np.float32), self._starts, self._facts
         vector[starts["seat"] + seat] = 1

@@ -21,11 +21,11 @@ from cardsim.adapters.histories import Node, Tree
 from cardsim.adapters.observations import Observations
 from cardsim.adapters.parameters import DEFAULTS, game_of, parameters_of
 from cardsim.adapters.rewards import check_reward, reward_range, rewards
+from cardsim.analysis import analyse
 from cardsim.engine import Game
 from cardsim.engine import load as load_rules
+from cardsim.errors import UsageError
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.errors import UsageError
 from cardsim.language.limits import INT_MAX
 
 try:

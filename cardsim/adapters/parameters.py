@@ -10,10 +10,10 @@ from typing import Any
 from urllib.parse import quote, unquote, unquote_to_bytes
 
 from cardsim.engine import Game, load
+from cardsim.errors import UsageError
 from cardsim.language import bundled_games
-from cardsim.language.errors import UsageError
 from cardsim.language.limits import Limits
-from cardsim.runs.store import settings_of
+from cardsim.runs.writer import settings_of
 
 DEFAULTS = {"game": "kuhn-poker", "seats": 0, "settings": "", "limits": "", "digest": ""}
 _FILE = "file:"  # begins a percent-encoded path

@@ -15,7 +15,7 @@ from cardsim.adapters.extras import missing
 from cardsim.adapters.observations import Observations
 from cardsim.adapters.rewards import check_reward, rewards
 from cardsim.engine import Game, GameStopped, State, View, load
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 try:
     from gymnasium import spaces
@@ -100,7 +100,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._decision = result
             return
         with suppress(GameStopped):
-            state.apply(state.moment.keys.index(result))
+            state.apply(state.snapshot.keys.index(result))
         self._arrive()
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -108,7 +108,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(self.action_space(agent).n, np.int8)
         if decision and seat == state.seat:
             mask[decision.legal] = 1
-        vector = self._observations.of(state.moment.table(), seat, decision.taken if decision else None)
+        vector = self._observations.of(state.snapshot.table(), seat, decision.taken if decision else None)
         return {"observation": vector, "action_mask": mask}
 
     def view(self, agent: str) -> View:
@@ -129,11 +129,13 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _arrive(self) -> None:
         state, self._decision = self._state(), None
-        moment = state.moment
-        self.agent_selection = self.agents[moment.seat if moment.keys else 0]
-        if moment.keys:
-            self._decision = Decision(self._actions.spellings(moment.table(), moment.chance, moment.keys))
-        elif moment.halt and moment.halt.cause.is_limit:
+        snapshot = state.snapshot
+        self.agent_selection = self.agents[snapshot.seat if snapshot.keys else 0]
+        if snapshot.keys:
+            self._decision = Decision(
+                self._actions.spellings(snapshot.table(), snapshot.chance, snapshot.keys)
+            )
+        elif snapshot.halt and snapshot.halt.cause.is_limit:
             self.truncations = dict.fromkeys(self.agents, True)
         else:
             scores = state.scores  # raises the fault, if there was one

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from cardsim.analysis import analyse
+from cardsim.core.ranks import ranks_of
 from cardsim.engine import Game
-from cardsim.interpreter.control import ranks_of
-from cardsim.language.analysis import analyse
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 REWARDS = ("score", "rank", "win")
 

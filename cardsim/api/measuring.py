@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from cardsim.api.arguments import GameLike, one_or_more, writing_to
 from cardsim.api.workbench import compare_with
 from cardsim.engine import load
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.language.files import with_all
 from cardsim.players import Player
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import Plan
-from cardsim.runs.store import choose_seed
+from cardsim.runs.writer import choose_seed
 from cardsim.studies import simulation
 
 if TYPE_CHECKING:

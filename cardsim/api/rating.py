@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.api.arguments import GameLike, one_or_more, writing_to
 from cardsim.engine import load
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.players import Player
 from cardsim.ratings.progress import Advance, unwatched
 from cardsim.runs.execute import Progress, Workers
-from cardsim.runs.store import choose_seed
+from cardsim.runs.writer import choose_seed
 
 if TYPE_CHECKING:
     import pandas as pd

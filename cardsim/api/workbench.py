@@ -12,7 +12,7 @@ from cardsim.api.arguments import GameLike, writing_to
 from cardsim.engine import Game, load
 from cardsim.players import Player
 from cardsim.runs.execute import Progress, Workers
-from cardsim.runs.store import choose_seed
+from cardsim.runs.writer import choose_seed
 from cardsim.studies.variants import Vary, original
 
 if TYPE_CHECKING:

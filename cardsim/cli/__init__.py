@@ -32,7 +32,7 @@ from cardsim.cli.running import INTERRUPTED
 from cardsim.cli.simulate import simulate
 from cardsim.cli.storage_warnings import storage_warnings_told
 from cardsim.cli.sweep import sweep
-from cardsim.language.errors import CardsimError, UsageError
+from cardsim.errors import CardsimError, UsageError
 
 _OWN_CODE = re.compile(r"\w:\s*[^\W\d][\w.]*\s*($|[,:@])")  # as in bots:Duck, but not mc:rollouts=5
 

@@ -9,7 +9,7 @@ from typer import Exit, Option
 
 from cardsim.cli import options
 from cardsim.cli.output import FAULT, WRONG_USAGE, counted, record_error, show, show_json, tell, tell_error
-from cardsim.language.errors import Diagnostic, RulesError, UsageError
+from cardsim.errors import Diagnostic, RulesError, UsageError
 from cardsim.language.limits import Limits
 
 
@@ -22,7 +22,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Find errors and likely slips in rules files."""
-    from cardsim.language import read_rules
+    from cardsim.loading import read_rules
 
     changes, bounds = options.parse_settings(settings), Limits.of(options.parse_limits(limits))
     status, entries = 0, []

@@ -35,7 +35,7 @@ def habits(
 ) -> None:
     """Find the rules of thumb that describe a recorded player's moves."""
     from cardsim.records.files import path_of
-    from cardsim.runs.recall import Archive
+    from cardsim.runs.archive import Archive
     from cardsim.studies.habits import habits_in
 
     archive = Archive(path_of(folder), experiment)

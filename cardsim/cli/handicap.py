@@ -9,7 +9,7 @@ from typer import Option
 from cardsim.cli import options
 from cardsim.cli.output import counted, figure, show, show_study, show_table
 from cardsim.cli.running import conclude, playing
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.studies.handicap import Handicap

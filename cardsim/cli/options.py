@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from cardsim.cli.output import FAULT, tell, tell_error
-from cardsim.language.errors import RulesError, UsageError
+from cardsim.errors import RulesError, UsageError
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from cardsim.cli.one_object import OneObject
-from cardsim.language.errors import CardsimError
+from cardsim.errors import CardsimError
 
 FAULT = 1
 WRONG_USAGE = 2

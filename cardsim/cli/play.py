@@ -15,10 +15,10 @@ from typer import Argument, Exit, Option
 from cardsim.cli import options
 from cardsim.cli.output import FAULT, printable, show, show_json, show_table, tell
 from cardsim.cli.running import INTERRUPTED
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
-    from cardsim.table.session import Session
+    from cardsim.play.session import Session
 
 PLAYERS_HELP = (
     "Your opponents, such as mc or random; or every seat, with person or person:NAME for each person. "
@@ -53,11 +53,11 @@ def play(
     from importlib.util import find_spec
 
     from cardsim._extras import install_command
+    from cardsim.play.seating import seated
+    from cardsim.play.session import Session
     from cardsim.records.folder import claimed, folder_for
     from cardsim.runs.findings import quoted
-    from cardsim.runs.store import choose_seed
-    from cardsim.table.seating import seated
-    from cardsim.table.session import Session
+    from cardsim.runs.writer import choose_seed
 
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     lineup, seed = seated(loaded, players, seat), choose_seed(seed, out)
@@ -90,9 +90,9 @@ def review(
     as_json: options.Json = False,
 ) -> None:
     """Show where people departed from a strong player, and what it cost."""
+    from cardsim.play.review import review_folder
+    from cardsim.play.text import review_lines
     from cardsim.records.files import path_of
-    from cardsim.table.review import review_folder
-    from cardsim.table.text import review_lines
 
     reviews = review_folder(path_of(folder), only, rollouts, engine.value)
     if as_json:
@@ -107,7 +107,7 @@ def _serve(session: Session, port: int, browser: bool) -> None:
     import webbrowser
     from threading import Thread
 
-    from cardsim.table.server import TableServer
+    from cardsim.play.server import TableServer
 
     server = TableServer(session, port)
     show(f"The table is at {server.url}")
@@ -120,7 +120,7 @@ def _serve(session: Session, port: int, browser: bool) -> None:
 
 
 def _play_here(session: Session) -> None:
-    from cardsim.table import text
+    from cardsim.play import text
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
@@ -149,8 +149,8 @@ def _play_here(session: Session) -> None:
 
 def _ask_for_move(session: Session) -> None:
     """Raises EOFError if the person leaves."""
-    from cardsim.table import text
-    from cardsim.table.story import seat_name
+    from cardsim.play import text
+    from cardsim.play.story import seat_name
 
     _show_lines(text.menu(session))
     numbers = {str(index + 1): index for index in range(len(session.options))}
@@ -172,7 +172,7 @@ def _ask_for_move(session: Session) -> None:
 
 
 def _hand_over(session: Session) -> None:
-    from cardsim.table.story import seat_name
+    from cardsim.play.story import seat_name
 
     assert session.awaited is not None
     name = seat_name(session.match, session.awaited)

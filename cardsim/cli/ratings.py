@@ -10,7 +10,7 @@ from typer import Argument, Option
 from cardsim.cli import options
 from cardsim.cli.output import counted, figure, show, show_study, show_table, tell
 from cardsim.cli.running import conclude, playing, working
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.studies.standings import Ratings

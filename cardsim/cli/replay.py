@@ -9,10 +9,10 @@ from typer import Argument, Option
 
 from cardsim.cli import options
 from cardsim.cli.output import show, show_json, tell
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
-    from cardsim.runs.recall import Archive
+    from cardsim.runs.archive import Archive
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a stored run.")]
 Experiment = Annotated[
@@ -39,7 +39,7 @@ def replay(
     """Tell one game of a stored run, move by move."""
     from cardsim.records.files import path_of
     from cardsim.records.outputs import refuse_others
-    from cardsim.runs.recall import Archive
+    from cardsim.runs.archive import Archive
     from cardsim.runs.replay import Replay
 
     if page is not None and not (html and page.suffix.lower() in (".html", ".htm")):
@@ -63,7 +63,7 @@ def replay(
 
 
 def tell_experiments(archive: Archive) -> None:
-    from cardsim.runs.recall import listing
+    from cardsim.runs.archive import listing
 
     if len(archive.experiments) > 1:
         tell(
@@ -74,7 +74,7 @@ def tell_experiments(archive: Archive) -> None:
 def _notes(archive: Archive, number: int) -> dict[int, str]:
     if archive.kind != "play":
         return {}
-    from cardsim.table.notes import read_notes
+    from cardsim.play.notes import read_notes
 
     notes = read_notes(archive.folder).items()
     return {decision: note.text for (game, decision), note in notes if game == number and note.text}

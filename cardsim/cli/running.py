@@ -71,7 +71,7 @@ def _minding_limits(progress: Progress) -> Progress:
     """Say once, without waiting for the end, that games are going unfinished."""
     began, is_said = monotonic(), False
 
-    def mind(status: Status) -> None:
+    def belief(status: Status) -> None:
         nonlocal is_said
         is_long = status.done < status.total and monotonic() - began > BRIEF_SECONDS
         if status.unfinished and is_long and not is_said:
@@ -82,7 +82,7 @@ def _minding_limits(progress: Progress) -> Progress:
             )
         progress(status)
 
-    return mind
+    return belief
 
 
 @contextmanager

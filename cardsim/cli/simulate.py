@@ -9,7 +9,7 @@ from typer import Exit, Option
 from cardsim.cli import options
 from cardsim.cli.output import FAULT, counted, figure, show, show_json, show_table, tell
 from cardsim.cli.running import conclude, playing
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
@@ -41,7 +41,7 @@ def simulate(
 ) -> None:
     """Play a game many times and summarise the results."""
     from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
-    from cardsim.runs.store import choose_seed
+    from cardsim.runs.writer import choose_seed
     from cardsim.studies import simulation
 
     if only is not None and out is not None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from cardsim.cli.output import counted, show, show_table, tell
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from cardsim.analysis.piles import Family
 from cardsim.compiler.layout import Layout, Shape, cell_field
-from cardsim.interpreter.table import Cards, Frame, PointMap, Table
-from cardsim.language.analysis.piles import Family
+from cardsim.core.state import Cards, Frame, GameState, PointMap
 
 
 def empty_state(layout: Layout) -> bytes:
@@ -37,10 +37,10 @@ class StateReader:
     def seat(self) -> int:
         return self.read(f"seat {self.place()[0]}")
 
-    def table(self) -> Table:
+    def table(self) -> GameState:
         layout = self._layout
         players, teams, block = self.place()
-        table = Table(
+        table = GameState(
             piles={
                 pile: cards for pile in range(len(layout.facts.piles.names)) if (cards := self._pile(pile))
             },

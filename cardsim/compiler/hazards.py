@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Set
 
+from cardsim.analysis import analyse
+from cardsim.analysis.bounds import is_sum
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.bounds import is_sum
 
 _LOOPING = (t.Partition, t.Subsets, t.Tuples, t.Runs, t.RunAtEnd, t.Slice, t.Indexed, t.GroupAt)
 

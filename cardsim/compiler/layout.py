@@ -10,12 +10,12 @@ from __future__ import annotations
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple, TypeVar
 
-from cardsim.compiler.ir import Value
+from cardsim.analysis import analyse
+from cardsim.analysis.piles import Family, group_places
+from cardsim.analysis.places import Place
 from cardsim.compiler.point_maps import MapTables
+from cardsim.jit.ir import Value
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.piles import Family, group_places
-from cardsim.language.analysis.places import Place
 
 _Number = TypeVar("_Number", int, Value)
 
@@ -40,7 +40,7 @@ class Field(NamedTuple):
         return self.offset + self.length * self.bits // 8
 
 
-class Run(IntEnum):
+class CallFrame(IntEnum):
     """The 64-bit words of the shared record. The seats' streams and then their scores follow them."""
 
     CHANCE = 0
@@ -58,7 +58,7 @@ class Run(IntEnum):
     STREAMS = auto()
 
 
-class Job(IntEnum):
+class BatchArgs(IntEnum):
     """The 64-bit words that describe a batch of games. The addresses of its columns follow them."""
 
     SEED = 0
@@ -75,7 +75,7 @@ class Job(IntEnum):
     COLUMNS = auto()
 
 
-class Outcome(IntEnum):
+class Status(IntEnum):
     """What a native call returns. A fault or a limit is negative; see `stop_code`."""
 
     FINISHED = 0
@@ -135,7 +135,7 @@ class Layout:
         self.most_options = min(
             max((self.paths(d.choice) for d in self.decisions), default=0), rules.limits.options
         )
-        self.run_size = Run.STREAMS + 2 * rules.seats
+        self.run_size = CallFrame.STREAMS + 2 * rules.seats
 
     def shape(self, place: Place) -> Shape:
         return self.shapes[self.facts.piles.families[place]]

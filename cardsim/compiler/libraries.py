@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from cardsim.compiler.cache import cached
+from cardsim.analysis.inference import inferences_of
 from cardsim.compiler.knowledge.records import format_of
 from cardsim.compiler.layout import Layout
-from cardsim.compiler.machine import Library, Target, machine_code
-from cardsim.interpreter.knowledge.mind import Memory, Mind
-from cardsim.interpreter.knowledge.portable import Room
-from cardsim.interpreter.knowledge.seating import fresh_mind
-from cardsim.interpreter.strategy import Strategy
-from cardsim.interpreter.table import Table
-from cardsim.language.analysis.tells import tells_of
+from cardsim.core.state import GameState
+from cardsim.core.strategy import Strategy
+from cardsim.jit.cache import cached
+from cardsim.jit.machine import Library, Target, machine_code
+from cardsim.knowledge.belief import Belief, Memory
+from cardsim.knowledge.portable import Capacities
+from cardsim.knowledge.seating import fresh_belief
 from cardsim.language.tree import Rules
 
 
@@ -36,11 +36,11 @@ class Libraries:
 
     @cached_property
     def knowledge(self) -> Library:
-        return _knowledge(Room.of(self.rules), self._target)
+        return _knowledge(Capacities.of(self.rules), self._target)
 
     @cached_property
     def deducing(self) -> Library | None:
-        return self._load("deducing") if tells_of(self.rules) else None
+        return self._load("deducing") if inferences_of(self.rules) else None
 
     def prepare(self, *, stepping: bool, strategies: Sequence[Strategy] = ()) -> list[Library | None]:
         """Compile and cache the code that these players need."""
@@ -53,13 +53,15 @@ class Libraries:
             self.deducing if memory == Memory.INFER else None,
         ]
 
-    def fresh_mind(self, table: Table, seat: int, onlooker: bytes | None = None) -> bytes:
-        form = format_of(Mind, Room.of(self.rules))
-        return form.packed(fresh_mind(self.rules, table, seat, form.unpacked(onlooker) if onlooker else None))
+    def fresh_belief(self, table: GameState, seat: int, onlooker: bytes | None = None) -> bytes:
+        form = format_of(Belief, Capacities.of(self.rules))
+        return form.packed(
+            fresh_belief(self.rules, table, seat, form.unpacked(onlooker) if onlooker else None)
+        )
 
     @cached_property
-    def first_minds(self) -> list[bytes]:
-        return [self.fresh_mind(Table(), seat) for seat in range(self.rules.seats + 1)]
+    def first_beliefs(self) -> list[bytes]:
+        return [self.fresh_belief(GameState(), seat) for seat in range(self.rules.seats + 1)]
 
     def _load(self, name: str) -> Library:
         def compile_module() -> bytes:
@@ -73,7 +75,7 @@ class Libraries:
 
 
 @lru_cache(maxsize=64)
-def _knowledge(room: Room, target: Target) -> Library:
+def _knowledge(room: Capacities, target: Target) -> Library:
     def compile_module() -> bytes:
         from cardsim.compiler.modules import knowledge_text
 

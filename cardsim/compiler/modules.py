@@ -6,18 +6,18 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from cardsim.compiler.ir import Module
 from cardsim.compiler.knowledge.deduction import write_deduce
 from cardsim.compiler.knowledge.translation import translate
 from cardsim.compiler.knowledge.watch import METHODS
 from cardsim.compiler.knowledge.watching import Watched, write_events, write_take
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.control import Control, write_advance, write_apply, write_playout
-from cardsim.compiler.machine import COMPILING
 from cardsim.compiler.routines.batches import write_games, write_random_games, write_repeat_playouts
 from cardsim.compiler.routines.monte_carlo import write_estimate, write_sample
 from cardsim.compiler.routines.tree_search import write_search
-from cardsim.interpreter.knowledge.portable import Room
+from cardsim.jit.ir import Module
+from cardsim.jit.machine import COMPILING
+from cardsim.knowledge.portable import Capacities
 
 # Random play needs only the first, so it waits for half the compiling.
 CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
@@ -55,7 +55,7 @@ def module_text(name: str, layout: Layout, *, has_pdep: bool) -> str:
     return str(module)
 
 
-def knowledge_text(room: Room, *, has_pdep: bool) -> str:
+def knowledge_text(room: Capacities, *, has_pdep: bool) -> str:
     """The methods of minds and samplers, which serve every game that fits the room."""
     module = Module(has_pdep=has_pdep)
     for kind, method in METHODS.values():

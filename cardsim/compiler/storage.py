@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Array, Function, Value
+from cardsim.analysis.piles import Family
 from cardsim.compiler.layout import Layout, Shape
-from cardsim.language.analysis.piles import Family
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Function, Value
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.knowledge.watch import METHODS, WatchSpace, Word
-from cardsim.compiler.layout import TREE_WORDS, Run
+from cardsim.compiler.layout import TREE_WORDS, CallFrame
 from cardsim.compiler.libraries import Libraries
-from cardsim.compiler.machine import Library
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.interpreter.knowledge.portable import Room
-from cardsim.interpreter.options import OptionKey
-from cardsim.language.errors import UsageError
+from cardsim.core.keys import OptionKey
+from cardsim.errors import UsageError
+from cardsim.jit.machine import Library
+from cardsim.knowledge.belief import Memory
+from cardsim.knowledge.portable import Capacities
 
 
 def address(array: NDArray[np.generic]) -> int:
@@ -53,36 +53,42 @@ class Workspace:
     def link_rollouts(self, iterations: int) -> None:
         """Let players make rollouts, and tree searches of up to so many iterations."""
         code, run = self._code, self.run
-        run[Run.PLAYOUT], run[Run.PLAYOUT_SCRATCH] = (
+        run[CallFrame.PLAYOUT], run[CallFrame.PLAYOUT_SCRATCH] = (
             code.playing.address("playout"),
             self.scratch(code.playing),
         )
         if iterations:
             if len(self._tree) < 8 * TREE_WORDS * iterations:
                 self._tree = _reserve(8 * TREE_WORDS * iterations)
-            run[Run.SEARCH] = code.searching.address("search")
-            run[Run.SEARCH_SCRATCH], run[Run.TREE] = self.scratch(code.searching), address(self._tree)
+            run[CallFrame.SEARCH] = code.searching.address("search")
+            run[CallFrame.SEARCH_SCRATCH], run[CallFrame.TREE] = (
+                self.scratch(code.searching),
+                address(self._tree),
+            )
 
     def link_watch(self, memory: Memory) -> WatchSpace:
         """Have the run watched by minds with at most this memory."""
         code = self._code
         if self._watch is None:
-            self._watch = WatchSpace(Room.of(code.rules), code.rules.seats)
-            self._watch.fresh_minds.reshape(-1)[:] = np.frombuffer(b"".join(code.first_minds), np.uint8)
+            self._watch = WatchSpace(Capacities.of(code.rules), code.rules.seats)
+            self._watch.fresh_minds.reshape(-1)[:] = np.frombuffer(b"".join(code.first_beliefs), np.uint8)
             for word, (_, method) in METHODS.items():
                 self._watch.words[word] = code.knowledge.address(method)
         words, deducing = self._watch.words, code.deducing if memory is Memory.INFER else None
         words[Word.DEDUCE] = deducing.address("deduce") if deducing else 0
         words[Word.DEDUCE_SCRATCH] = self.scratch(deducing) if deducing else 0
         self._watch.clear()
-        self.run[Run.WATCH] = self._watch.address
+        self.run[CallFrame.WATCH] = self._watch.address
         return self._watch
 
-    def link_mind(self, seat: int, mind: bytes | None) -> None:
+    def link_mind(self, seat: int, belief: bytes | None) -> None:
         """Have the seat's redeals agree with this mind, if there is one."""
-        if mind is not None:
+        if belief is not None:
             watch = self.link_watch(Memory.SEEN)
-            watch.minds[seat], watch.words[Word.MEMORIES + seat] = np.frombuffer(mind, np.uint8), Memory.SEEN
+            watch.beliefs[seat], watch.words[Word.MEMORIES + seat] = (
+                np.frombuffer(belief, np.uint8),
+                Memory.SEEN,
+            )
 
     def call_long(self, library: Library, name: str, *arguments: int, using: object) -> int:
         """Make a call on a thread, as Python handles Ctrl-C only between its own instructions.
@@ -105,7 +111,7 @@ class Workspace:
                 pass
             thread.join()
         except BaseException:
-            self.run[Run.INTERRUPTED] = 1
+            self.run[CallFrame.INTERRUPTED] = 1
             thread.join(1)
             raise
         return results[0]

@@ -1,12 +1,12 @@
 """`Game`, `State` and `View`, alike over the interpreter and the compiled code."""
 
+from cardsim.core.streams import STREAMS_VERSION
 from cardsim.engine.game import Game, load
 from cardsim.engine.option import Option
 from cardsim.engine.pieces import Card, Cell, Pile
 from cardsim.engine.random import Random
 from cardsim.engine.state import GameStopped, State
 from cardsim.engine.view import View
-from cardsim.interpreter.streams import STREAMS_VERSION
 
 __all__ = [
     "STREAMS_VERSION",

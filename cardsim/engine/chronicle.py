@@ -13,27 +13,27 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine.events import Event, Scene, Teller
 from cardsim.engine.game import Game
-from cardsim.engine.interpreted import InterpretedMoment
-from cardsim.engine.moment import Moment
+from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.engine.option import options_at
+from cardsim.engine.snapshot import Snapshot
 from cardsim.engine.stacking import Stacks
 from cardsim.engine.state import GameStopped, State
 from cardsim.engine.witness import Change, witness
+from cardsim.errors import UsageError
 from cardsim.interpreter.control import current_choice
-from cardsim.interpreter.options import OptionKey
-from cardsim.interpreter.streams import Stream, deal_key, split
-from cardsim.interpreter.table import Table
-from cardsim.language.errors import UsageError
 
 
 class _Entry(NamedTuple):
-    before: Moment | None  # None for the deal
+    before: Snapshot | None  # None for the deal
     choice: int | None
     line: int | None
     changes: list[Change]
-    table: Table
+    table: GameState
     stacks: Stacks
     turn: int | None
 
@@ -54,7 +54,7 @@ class Step:
     events: tuple[Event, ...]
     scene: Scene  # the table at the next decision, at the end, or at the fault
     turn: int | None  # who decides next
-    _before: Moment | None
+    _before: Snapshot | None
 
     @property
     def option_count(self) -> int | None:
@@ -72,9 +72,9 @@ class Chronicle:
     def __init__(self, game: Game, seed: int, deal: int = 0, choices: Iterable[int] = ()) -> None:
         self.game, self.seed, self.deal = game, seed, deal
         self._chance, streams = split(deal_key(int(seed), int(deal)), game.seats)
-        self.state = State(game.first_moment(self._chance.copy()), streams)
+        self.state = State(game.first_snapshot(self._chance.copy()), streams)
         self.stopped: GameStopped | None = None
-        self._table = Table()
+        self._table = GameState()
         self._stacks: Stacks = {}
         self._entries: list[_Entry] = []
         self._enter(None, None, None)
@@ -87,7 +87,7 @@ class Chronicle:
 
     def apply(self, choice: int) -> None:
         """Make the next decision. A fault of the rules is not raised, but kept in `stopped`."""
-        before = self.state.moment
+        before = self.state.snapshot
         if not 0 <= choice < len(before.keys):
             raise UsageError(
                 f"decision {len(self) - 1} has {len(before.keys)} options, and none has index {choice}"
@@ -119,14 +119,14 @@ class Chronicle:
             before if is_open else None,
         )
 
-    def _enter(self, before: Moment | None, choice: int | None, key: OptionKey | None) -> None:
+    def _enter(self, before: Snapshot | None, choice: int | None, key: OptionKey | None) -> None:
         rules, state = self.game.rules, self.state
         line = current_choice(rules, self._table).statements[key[0]].position.line if key else None
-        if state.moment.halt:
+        if state.snapshot.halt:
             # Only the interpreter puts a fault in words.
-            moment = InterpretedMoment(self.game, self._table.copy(), Stream(self._chance.state), key)
+            snapshot = InterpretedSnapshot(self.game, self._table.copy(), Stream(self._chance.state), key)
             try:
-                State(moment if moment.halt else state.moment, []).raise_if_stopped()
+                State(snapshot if snapshot.halt else state.snapshot, []).raise_if_stopped()
             except GameStopped as stopped:
                 self.stopped = stopped
         changes, self._stacks = witness(rules, self._table, self._chance, key, self._stacks)

@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from cardsim.analysis import analyse
+from cardsim.core.naming import Naming
+from cardsim.core.state import GameState
 from cardsim.engine.game import Game
 from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 from cardsim.engine.stacking import Stacks, stacked
 from cardsim.engine.witness import MOST_CHANGES, Change, Kind
-from cardsim.interpreter.table import Table
-from cardsim.interpreter.words import Words
-from cardsim.language.analysis import analyse
 
 _MOST_NAMED = 20
 _HANDS = ("iloc", "oloc")
@@ -35,7 +35,7 @@ class Laid(NamedTuple):
 class Scene:
     """The table as a seat sees it, or with all cards shown if the seat is None."""
 
-    def __init__(self, game: Game, table: Table, stacks: Stacks, seat: int | None) -> None:
+    def __init__(self, game: Game, table: GameState, stacks: Stacks, seat: int | None) -> None:
         self._game, self._table, self._stacks, self._seat = game, table, stacks, seat
 
     @cached_property
@@ -97,7 +97,7 @@ class Teller:
     def __init__(self, game: Game, seat: int | None, mover: int | None) -> None:
         self._game, self._seat, self._mover = game, seat, mover
         self._piles = analyse(game.rules).piles
-        self._titles = Words(game.rules)
+        self._titles = Naming(game.rules)
 
     def events(self, changes: Sequence[Change]) -> tuple[Event, ...]:
         return tuple(self._event(run) for run in self._runs(changes))
@@ -157,7 +157,7 @@ class Teller:
             yield self._game.cards[card] if shows or face_up else None
 
     def _text(self, change: Change, cards: Sequence[Card | None]) -> str:
-        words = Words(self._game.rules, self._mover if change.chosen else None)
+        words = Naming(self._game.rules, self._mover if change.chosen else None)
         piles, named = [words.pile(pile) for pile in change.piles], _named(cards)
         cell = words.cell(*change.cell) if change.cell else ""
         match change.kind:

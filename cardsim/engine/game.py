@@ -8,19 +8,19 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
-from cardsim.engine.interpreted import InterpretedMoment
-from cardsim.engine.moment import Moment
+from cardsim.analysis import analyse
+from cardsim.core.naming import Naming
+from cardsim.core.streams import Stream, deal_key, split
+from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.engine.pieces import Card
+from cardsim.engine.snapshot import Snapshot
 from cardsim.engine.state import State
+from cardsim.errors import Diagnostic, Source, UsageError
 from cardsim.interpreter.sides import sides_of
-from cardsim.interpreter.streams import Stream, deal_key, split
-from cardsim.interpreter.words import Words
-from cardsim.language import parse_rules, read_rules
-from cardsim.language.analysis import analyse
 from cardsim.language.checker.constants import named_settings
-from cardsim.language.errors import Diagnostic, Source, UsageError
 from cardsim.language.limits import Limits
 from cardsim.language.tree import Rules
+from cardsim.loading import parse_rules, read_rules
 
 ENGINES = ("native", "interpreter")
 
@@ -75,7 +75,7 @@ class Game:
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
-        words = Words(self.rules)
+        words = Naming(self.rules)
         return tuple(
             Card(number, words.card(number), dict(card.attributes), card.back)
             for number, card in enumerate(self.rules.cards)
@@ -92,16 +92,16 @@ class Game:
             if not (hasattr(number, "__index__") and 0 <= number < 2**63):
                 raise UsageError(f"{name} must be a whole number from 0 to 2**63 - 1, not {number!r}")
         chance, streams = split(deal_key(int(seed), int(game)), self.seats)
-        state = State(self.first_moment(chance), streams)
+        state = State(self.first_snapshot(chance), streams)
         state.raise_if_stopped()
         return state
 
-    def first_moment(self, chance: Stream) -> Moment:
+    def first_snapshot(self, chance: Stream) -> Snapshot:
         if self.engine == "interpreter":
-            return InterpretedMoment.first(self, chance)
-        from cardsim.engine.native import NativeMoment
+            return InterpretedSnapshot.first(self, chance)
+        from cardsim.engine.native import NativeSnapshot
 
-        return NativeMoment.first(self, chance)
+        return NativeSnapshot.first(self, chance)
 
     def __repr__(self) -> str:
         return f"<Game {self.name}, {self.seats} seats>"

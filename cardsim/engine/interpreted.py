@@ -5,83 +5,85 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from cardsim.core.keys import OptionKey
+from cardsim.core.ranks import ranks_of
+from cardsim.core.state import GameState
+from cardsim.core.strategy import Strategy
+from cardsim.core.streams import Stream, split
 from cardsim.engine import tree_search
-from cardsim.engine.moment import Estimate, Halt, Moment, Search
-from cardsim.engine.past import Past, Standing
+from cardsim.engine.history import History, Standing
+from cardsim.engine.snapshot import Estimate, Halt, Search, Snapshot
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
-from cardsim.interpreter.explain import explain
-from cardsim.interpreter.knowledge.mind import Memory, Mind
-from cardsim.interpreter.knowledge.seating import fresh_mind
-from cardsim.interpreter.knowledge.watching import watch
-from cardsim.interpreter.options import OptionKey, list_options
-from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS, Redeal
+from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.strategy import Strategy
-from cardsim.interpreter.streams import Stream, split
-from cardsim.interpreter.table import Table
+from cardsim.knowledge.belief import Belief, Memory
+from cardsim.knowledge.redeal import SAMPLE_ATTEMPTS, Redeal
+from cardsim.knowledge.seating import fresh_belief
+from cardsim.knowledge.watching import watch
+from cardsim.narration.stops import explain
 
 if TYPE_CHECKING:
     from cardsim.engine.game import Game
 
 
-class InterpretedMoment(Moment):
-    def __init__(self, game: Game, table: Table, chance: Stream, key: OptionKey | None = None) -> None:
+class InterpretedSnapshot(Snapshot):
+    def __init__(self, game: Game, table: GameState, chance: Stream, key: OptionKey | None = None) -> None:
         """Carry out the option, if one is given, and run on to the next decision. Takes over the table."""
         self.game, self._table, rules = game, table, game.rules
         self.keys, self.scores, self.halt = [], None, None
         self.lacks_option = False
-        actor = Actor(rules, table, chance)
+        interpreter = Interpreter(rules, table, chance)
         try:
-            if key is not None and not control.decide(actor, key):
+            if key is not None and not control.decide(interpreter, key):
                 self.lacks_option = True
-            elif choice := control.advance(actor):
-                self.keys = list_options(actor, choice)
+            elif choice := control.advance(interpreter):
+                self.keys = list_options(interpreter, choice)
             else:
-                self.scores = control.final_scores(actor)
+                self.scores = control.final_scores(interpreter)
         except Stop as stop:
             self.halt = Halt(stop.cause, stop.node.position, explain(rules, table, stop))
         self.seat, self.decisions, self.chance = table.seat, table.decisions, chance.state
 
     @classmethod
-    def first(cls, game: Game, chance: Stream) -> Moment:
-        past = Past.at(Standing(Table(), chance.state, {}))
-        moment = cls(game, Table(), chance)
-        moment.past = past
-        return moment
+    def first(cls, game: Game, chance: Stream) -> Snapshot:
+        history = History.at(Standing(GameState(), chance.state, {}))
+        snapshot = cls(game, GameState(), chance)
+        snapshot.history = history
+        return snapshot
 
-    def table(self) -> Table:
+    def table(self) -> GameState:
         return self._table
 
     def _standing(self) -> Standing:
         return Standing(self._table, self.chance, {})
 
-    def _after(self, key: OptionKey) -> Moment:
-        return InterpretedMoment(self.game, self._table.copy(), Stream(self.chance), key)
+    def _after(self, key: OptionKey) -> Snapshot:
+        return InterpretedSnapshot(self.game, self._table.copy(), Stream(self.chance), key)
 
-    def _redealt(self, seat: int, chance: Stream, mind: Mind | None) -> Moment:
-        return InterpretedMoment(
-            self.game, Redeal(self.game.rules, self._table, seat, mind).deal(chance), chance
+    def _redealt(self, seat: int, chance: Stream, belief: Belief | None) -> Snapshot:
+        return InterpretedSnapshot(
+            self.game, Redeal(self.game.rules, self._table, seat, belief).deal(chance), chance
         )
 
-    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Mind]:
-        rules, onlooker = self.game.rules, start.minds.get(self.game.seats)
-        minds = [
-            start.minds[seat].copy()
-            if seat in start.minds
-            else fresh_mind(rules, start.state, seat, onlooker)
+    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Belief]:
+        rules, onlooker = self.game.rules, start.beliefs.get(self.game.seats)
+        beliefs = [
+            start.beliefs[seat].copy()
+            if seat in start.beliefs
+            else fresh_belief(rules, start.state, seat, onlooker)
             for seat in range(rules.seats + 1)
         ]
-        watch(rules, start.state.copy(), Stream(start.chance), keys, minds, memory)
-        return minds
+        watch(rules, start.state.copy(), Stream(start.chance), keys, beliefs, memory)
+        return beliefs
 
-    def played_out(self, chance: int, streams: list[Stream]) -> Moment:
-        moment: Moment = self
+    def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:
+        snapshot: Snapshot = self
         if self.keys and chance != self.chance:
-            moment = InterpretedMoment(self.game, self._table.copy(), Stream(chance))
-        while moment.keys:
-            moment = moment._after(moment.keys[streams[moment.seat].draw(len(moment.keys))])
-        return moment
+            snapshot = InterpretedSnapshot(self.game, self._table.copy(), Stream(chance))
+        while snapshot.keys:
+            snapshot = snapshot._after(snapshot.keys[streams[snapshot.seat].draw(len(snapshot.keys))])
+        return snapshot
 
     def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
         rules, opening = self.game.rules, self._opening(stream, memory)
@@ -91,23 +93,21 @@ class InterpretedMoment(Moment):
                 if opened := opening(key):
                     world, streams = opened
                     if scores := world.played_out(world.chance, streams).scores:
-                        estimate.add(
-                            scores[self.seat], control.ranks_of(scores, higher_wins=rules.higher_wins)
-                        )
+                        estimate.add(scores[self.seat], ranks_of(scores, higher_wins=rules.higher_wins))
         return estimates
 
     def search(self, stream: Stream, strategy: Strategy) -> Search:
         return tree_search.search(self, stream, strategy, self._opening(stream, Memory(strategy.memory)))
 
     def _opening(self, stream: Stream, memory: Memory) -> tree_search.Opening:
-        redeal = Redeal(self.game.rules, self._table, self.seat, self.mind(self.seat, memory))
+        redeal = Redeal(self.game.rules, self._table, self.seat, self.belief(self.seat, memory))
 
-        def opening(key: OptionKey) -> tuple[Moment, list[Stream]] | None:
+        def opening(key: OptionKey) -> tuple[Snapshot, list[Stream]] | None:
             for _ in range(SAMPLE_ATTEMPTS):
                 chance, streams = split(stream.next(), self.game.rules.seats)
-                moment = InterpretedMoment(self.game, redeal.deal(chance), chance, key)
-                if not moment.lacks_option:
-                    return moment, streams
+                snapshot = InterpretedSnapshot(self.game, redeal.deal(chance), chance, key)
+                if not snapshot.lacks_option:
+                    return snapshot, streams
             return None
 
         return opening

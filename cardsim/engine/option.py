@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from cardsim.engine.moment import Moment
+from cardsim.core.keys import OptionKey
+from cardsim.core.streams import Stream
 from cardsim.engine.pieces import Card, Pile, seen_pile
-from cardsim.interpreter.describe import Description, describe
-from cardsim.interpreter.options import OptionKey
-from cardsim.interpreter.streams import Stream
+from cardsim.engine.snapshot import Snapshot
+from cardsim.narration.options import Description, describe
 
 
 class _Details(NamedTuple):
@@ -24,22 +24,22 @@ class _Details(NamedTuple):
 class _Menu:
     """The options of one decision. They are put in words together, and only once someone asks."""
 
-    def __init__(self, moment: Moment) -> None:
-        self._moment = moment
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
         self._piles: dict[int, Pile] = {}
 
     @cached_property
     def _descriptions(self) -> dict[OptionKey, Description]:
-        moment = self._moment
-        described = describe(moment.game.rules, moment.table(), Stream(moment.chance), moment.keys)
-        return dict(zip(moment.keys, described, strict=True))
+        snapshot = self._snapshot
+        described = describe(snapshot.game.rules, snapshot.table(), Stream(snapshot.chance), snapshot.keys)
+        return dict(zip(snapshot.keys, described, strict=True))
 
     def details(self, key: OptionKey) -> _Details:
         text, label, account = self._descriptions[key]
         return _Details(
             text,
             label,
-            tuple(self._moment.game.cards[card] for card in dict.fromkeys(account.cards)),
+            tuple(self._snapshot.game.cards[card] for card in dict.fromkeys(account.cards)),
             tuple(map(self._pile, dict.fromkeys(account.piles))),
             tuple((self._pile(pile), position) for pile, position in account.places),
             tuple(dict.fromkeys(account.values)),
@@ -47,8 +47,8 @@ class _Menu:
 
     def _pile(self, pile: int) -> Pile:
         if pile not in self._piles:
-            moment = self._moment
-            self._piles[pile] = seen_pile(moment.game, moment.table(), pile, moment.seat)
+            snapshot = self._snapshot
+            self._piles[pile] = seen_pile(snapshot.game, snapshot.table(), pile, snapshot.seat)
         return self._piles[pile]
 
 
@@ -111,6 +111,6 @@ class Option:
         return Option, (self._details(), self.key)
 
 
-def options_at(moment: Moment) -> list[Option]:
-    menu = _Menu(moment)
-    return [Option(menu, key) for key in moment.keys]
+def options_at(snapshot: Snapshot) -> list[Option]:
+    menu = _Menu(snapshot)
+    return [Option(menu, key) for key in snapshot.keys]

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from cardsim.interpreter.table import Table
-from cardsim.interpreter.words import Words
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.places import Place
+from cardsim.analysis import analyse
+from cardsim.analysis.places import Place
+from cardsim.core.naming import Naming
+from cardsim.core.state import GameState
 
 if TYPE_CHECKING:
     from cardsim.engine.game import Game
@@ -98,7 +98,7 @@ class Cell:
         return f"{self.title} = {self.value}"
 
 
-def seen_pile(game: Game, table: Table, pile: int, seat: int) -> Pile:
+def seen_pile(game: Game, table: GameState, pile: int, seat: int) -> Pile:
     facts = analyse(game.rules)
     place, owner, index = facts.piles.names[pile]
     cards = tuple(game.cards[card] for card in table.piles.get(pile, ()))
@@ -106,13 +106,13 @@ def seen_pile(game: Game, table: Table, pile: int, seat: int) -> Pile:
     seen = facts.piles.is_seen(pile, seat)
     if not seen and place not in facts.order.piles:
         backs.sort()  # it is kept by card number, which the order of its backs would hint at
-    title = Words(game.rules).pile(pile)
+    title = Naming(game.rules).pile(pile)
     return Pile(
         title, place.name, place.kind, *_owners(place, owner), index, tuple(backs), cards if seen else None
     )
 
 
-def shown_piles(game: Game, table: Table) -> list[int]:
+def shown_piles(game: Game, table: GameState) -> list[int]:
     piles = analyse(game.rules).piles
     return [
         pile
@@ -121,8 +121,8 @@ def shown_piles(game: Game, table: Table) -> list[int]:
     ]
 
 
-def seen_cells(game: Game, table: Table) -> tuple[Cell, ...]:
-    words, owners = Words(game.rules), analyse(game.rules).piles.owners
+def seen_cells(game: Game, table: GameState) -> tuple[Cell, ...]:
+    words, owners = Naming(game.rules), analyse(game.rules).piles.owners
     cells = []
     for place in words.cells:
         for owner in range(owners[place.owner]):

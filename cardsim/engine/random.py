@@ -5,8 +5,8 @@ from __future__ import annotations
 import random
 from typing import Any
 
-from cardsim.interpreter.streams import WORD, Stream
-from cardsim.language.errors import UsageError
+from cardsim.core.streams import WORD, Stream
+from cardsim.errors import UsageError
 
 
 class Random(random.Random):

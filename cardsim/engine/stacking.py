@@ -5,25 +5,25 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardsim.interpreter.actions import Actor, Slot
-from cardsim.interpreter.streams import Chance
-from cardsim.interpreter.table import Cards, Table
+from cardsim.analysis import Analysis
+from cardsim.core.state import Cards, GameState
+from cardsim.core.streams import Chance
+from cardsim.interpreter.actions import Interpreter, Slot
 from cardsim.language import tree as t
-from cardsim.language.analysis import Analysis
 
 Stacks = Mapping[int, Cards | None]  # by pile, bottom first; None after a shuffle, or cards in no known order
 
 
-def stacked(facts: Analysis, table: Table, stacks: Stacks, pile: int) -> Cards | None:
+def stacked(facts: Analysis, table: GameState, stacks: Stacks, pile: int) -> Cards | None:
     """A pile from bottom to top, if it has a top."""
     cards = table.piles.get(pile, ())
     return cards if len(cards) < 2 or facts.piles.names[pile].place in facts.order.piles else stacks.get(pile)
 
 
-class Stacker(Actor):
+class Stacker(Interpreter):
     """Follows only what a seat that sees the pile could: no order is carried over from a hidden pile."""
 
-    def __init__(self, rules: t.Rules, table: Table, chance: Chance, stacks: Stacks) -> None:
+    def __init__(self, rules: t.Rules, table: GameState, chance: Chance, stacks: Stacks) -> None:
         super().__init__(rules, table, chance)
         self.stacks = stacks  # replaced at each change, so that it can be kept without a copy
         self._sweep: t.Expr | None = None

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
-from cardsim.engine.moment import Moment
+from cardsim.core.ranks import ranks_of
+from cardsim.core.streams import Stream, split
 from cardsim.engine.option import Option, options_at
 from cardsim.engine.random import random_key
-from cardsim.interpreter.control import ranks_of
-from cardsim.interpreter.explain import limit_passed
-from cardsim.interpreter.streams import Stream, split
-from cardsim.language.errors import CardsimError, Diagnostic, UsageError
+from cardsim.engine.snapshot import Snapshot
+from cardsim.errors import CardsimError, Diagnostic, UsageError
 from cardsim.language.limits import Cause
+from cardsim.narration.stops import limit_passed
 
 if TYPE_CHECKING:
     from cardsim.engine.view import View
@@ -37,26 +37,26 @@ class State:
     `moment`, `streams` and `raise_if_stopped` are for cardsim's own use, and may change in any release.
     """
 
-    def __init__(self, moment: Moment, streams: list[Stream], listed: Sequence[Option] = ()) -> None:
-        self.game = moment.game
-        self.moment = moment
+    def __init__(self, snapshot: Snapshot, streams: list[Stream], listed: Sequence[Option] = ()) -> None:
+        self.game = snapshot.game
+        self.snapshot = snapshot
         self.streams = streams  # one for each seat
-        self._listed = moment, listed  # the options last handed out, which their holder may have rearranged
+        self._listed = snapshot, listed  # the options last handed out, which their holder may have rearranged
 
     @property
     def is_over(self) -> bool:
-        return not self.moment.keys
+        return not self.snapshot.keys
 
     @property
     def seat(self) -> int:
         """The seat that is to decide."""
-        return self.moment.seat
+        return self.snapshot.seat
 
     @property
     def options(self) -> list[Option]:
         """A new list each time."""
-        options = options_at(self.moment)
-        self._listed = self.moment, options
+        options = options_at(self.snapshot)
+        self._listed = self.snapshot, options
         return options
 
     @property
@@ -73,7 +73,7 @@ class State:
 
         Raises GameStopped if the game then meets a fault or a limit.
         """
-        keys = self.moment.keys
+        keys = self.snapshot.keys
         if not keys:
             raise UsageError("the game is over, so there is no option to apply")
         if isinstance(option, Option) and option.key in keys:
@@ -83,16 +83,16 @@ class State:
             self._refuse_if_moved(as_index(option))
         else:
             raise UsageError(f"{option!r} is not an option here; give an index from 0 to {len(keys) - 1}")
-        self.moment = self.moment.after(key)
+        self.snapshot = self.snapshot.after(key)
         self.raise_if_stopped()
 
     def playout(self, rng: Any = None) -> None:
         """Play at random to the end. Given a generator or a seed, all further chance comes from that."""
-        chance = self.moment.chance
+        chance = self.snapshot.chance
         if rng is not None:
             stream, self.streams = split(random_key(rng), self.game.seats)
             chance = stream.state
-        self.moment = self.moment.played_out(chance, self.streams)
+        self.snapshot = self.snapshot.played_out(chance, self.streams)
         self.raise_if_stopped()
 
     def view(self, seat: int) -> View:
@@ -101,20 +101,20 @@ class State:
 
         if seat not in range(self.game.seats):
             raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self.game.seats - 1}")
-        return View(self.moment, int(seat))
+        return View(self.snapshot, int(seat))
 
     def copy(self) -> State:
-        twin = State(self.moment, [stream.copy() for stream in self.streams])
+        twin = State(self.snapshot, [stream.copy() for stream in self.streams])
         twin._listed = self._listed
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return State, (self.moment, self.streams)
+        return State, (self.snapshot, self.streams)
 
     def raise_if_stopped(self) -> None:
-        if self.moment.halt is None:
+        if self.snapshot.halt is None:
             return
-        cause, position, message = self.moment.halt
+        cause, position, message = self.snapshot.halt
         if message is None:
             message = (
                 limit_passed(self.game.rules, cause)
@@ -124,9 +124,9 @@ class State:
         raise GameStopped(cause, Diagnostic("error", self.game.rules.source, position, message))
 
     def _refuse_if_moved(self, index: int) -> None:
-        moment, listed = self._listed
-        meant = listed[index] if moment is self.moment and index < len(listed) else None
-        if isinstance(meant, Option) and meant.key != moment.keys[index]:
+        snapshot, listed = self._listed
+        meant = listed[index] if snapshot is self.snapshot and index < len(listed) else None
+        if isinstance(meant, Option) and meant.key != snapshot.keys[index]:
             raise UsageError(
                 f"the list of options has been rearranged, so the index {index} could mean two moves; "
                 "apply the option itself"
@@ -134,6 +134,6 @@ class State:
 
     def _final_scores(self) -> tuple[int, ...]:
         self.raise_if_stopped()
-        if self.moment.scores is None:
+        if self.snapshot.scores is None:
             raise UsageError("the game is not over yet, so it has no scores or ranks")
-        return self.moment.scores
+        return self.snapshot.scores

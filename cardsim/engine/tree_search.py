@@ -11,15 +11,15 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from math import frexp, sqrt
 
-from cardsim.engine.moment import Estimate, Moment, Search
-from cardsim.interpreter.control import ranks_of
-from cardsim.interpreter.options import OptionKey
+from cardsim.core.keys import OptionKey
+from cardsim.core.ranks import ranks_of
+from cardsim.core.strategy import LOG_OF_TWO, Strategy
+from cardsim.core.streams import Stream
+from cardsim.engine.snapshot import Estimate, Search, Snapshot
 from cardsim.interpreter.sides import Goal
-from cardsim.interpreter.strategy import LOG_OF_TWO, Strategy
-from cardsim.interpreter.streams import Stream
 
 # The moment after an option in a fresh world, and that world's streams; None if no world has the option.
-Opening = Callable[[OptionKey], tuple[Moment, list[Stream]] | None]
+Opening = Callable[[OptionKey], tuple[Snapshot, list[Stream]] | None]
 
 
 @dataclass
@@ -30,7 +30,7 @@ class _Node:
     children: dict[Hashable, _Node] = field(default_factory=dict)
 
 
-def search(root: Moment, stream: Stream, strategy: Strategy, opening: Opening) -> Search:
+def search(root: Snapshot, stream: Stream, strategy: Strategy, opening: Opening) -> Search:
     rules, goal = root.game.rules, Goal.of(root.game.rules)
     tree = _Tree(stream, strategy.exploration)
     top, options = _Node(), range(len(root.keys))
@@ -71,16 +71,16 @@ class _Tree:
         return bounds.index(max(bounds))
 
     def descend(
-        self, moment: Moment, streams: list[Stream], path: list[tuple[_Node, int]]
+        self, snapshot: Snapshot, streams: list[Stream], path: list[tuple[_Node, int]]
     ) -> tuple[int, ...] | None:
         """Follow the tree to a new node, adding to the path, and play on at random from there."""
-        while path[-1][0].visits and moment.keys:
-            parent, here = path[-1][0], (moment.seat, tuple(moment.table().block))
-            moves = [(here, key) for key in moment.keys]
+        while path[-1][0].visits and snapshot.keys:
+            parent, here = path[-1][0], (snapshot.seat, tuple(snapshot.table().block))
+            moves = [(here, key) for key in snapshot.keys]
             option = self.pick(parent, moves)
-            path.append((parent.children[moves[option]], moment.seat))
-            moment = moment._after(moment.keys[option])
-        return moment.played_out(moment.chance, streams).scores
+            path.append((parent.children[moves[option]], snapshot.seat))
+            snapshot = snapshot._after(snapshot.keys[option])
+        return snapshot.played_out(snapshot.chance, streams).scores
 
     def learn(self, path: list[tuple[_Node, int]], gains: Sequence[int]) -> None:
         self._low, self._high = min(self._low, *gains), max(self._high, *gains)

@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from cardsim.engine.moment import Estimate, Moment
+from cardsim.analysis import analyse
+from cardsim.analysis.places import Place
+from cardsim.core.naming import Naming
+from cardsim.core.streams import Stream, split
+from cardsim.engine.history import memory_named
 from cardsim.engine.option import Option, options_at
-from cardsim.engine.past import memory_named
 from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 from cardsim.engine.random import Random, random_key
+from cardsim.engine.snapshot import Estimate, Snapshot
 from cardsim.engine.state import State
-from cardsim.interpreter.streams import Stream, split
-from cardsim.interpreter.words import Words
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.places import Place
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 MOST_ROLLOUTS = 1_000_000
 _SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same options
@@ -25,11 +25,11 @@ _SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same option
 class View:
     """A seat's side of the table. Players get this, never the true state."""
 
-    def __init__(self, moment: Moment, seat: int) -> None:
-        self._moment = moment
-        self.game = moment.game
+    def __init__(self, snapshot: Snapshot, seat: int) -> None:
+        self._snapshot = snapshot
+        self.game = snapshot.game
         self.seat = seat
-        self._is_mover = moment.seat == seat
+        self._is_mover = snapshot.seat == seat
 
     @cached_property
     def options(self) -> list[Option]:
@@ -37,23 +37,23 @@ class View:
 
         A player may sort or shorten this list. Its answer, `estimates` and `sample` then follow the list.
         """
-        return options_at(self._moment) if self._is_mover else []
+        return options_at(self._snapshot) if self._is_mover else []
 
     @property
     def turn(self) -> int | None:
         """The seat that is to decide; None once the game is over."""
-        return self._moment.seat if self._moment.keys else None
+        return self._snapshot.seat if self._snapshot.keys else None
 
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
         """Every pile, with its cards if this seat sees them."""
-        table = self._moment.table()
+        table = self._snapshot.table()
         return tuple(seen_pile(self.game, table, pile, self.seat) for pile in shown_piles(self.game, table))
 
     @cached_property
     def storage(self) -> tuple[Cell, ...]:
         """Every stored number and name. Storage is public."""
-        return seen_cells(self.game, self._moment.table())
+        return seen_cells(self.game, self._snapshot.table())
 
     def pile(self, name: str, seat: int | None = None, *, kind: str | None = None, index: int = 0) -> Pile:
         """A pile of `seat` or its team. Without `seat`, this seat's own, or else the game's."""
@@ -62,20 +62,20 @@ class View:
         place, owner = self._find("pile", places, name, seat)
         if index not in piles.families[place].indexes:
             raise UsageError(f"the pile {name} has no index {index!r}")
-        return seen_pile(self.game, self._moment.table(), piles.number(place, owner, index), self.seat)
+        return seen_pile(self.game, self._snapshot.table(), piles.number(place, owner, index), self.seat)
 
     def stored(self, name: str, seat: int | None = None) -> int | str:
         """A stored number or name, whose owner is found as for `pile`."""
-        places = [place for place in Words(self.game.rules).cells if place.kind != "points"]
+        places = [place for place in Naming(self.game.rules).cells if place.kind != "points"]
         place, owner = self._find("cell", places, name, seat)
-        value = self._moment.table().cells.get((place, owner), 0 if place.kind == "sto" else "")
+        value = self._snapshot.table().cells.get((place, owner), 0 if place.kind == "sto" else "")
         assert not isinstance(value, tuple)
         return value
 
     def points(self, name: str, seat: int | None = None) -> dict[Card, int]:
         """What each card of the game scores in a point map, whose owner is found as for `pile`."""
-        places = [place for place in Words(self.game.rules).cells if place.kind == "points"]
-        scores = self._moment.table().cells.get(self._find("point map", places, name, seat))
+        places = [place for place in Naming(self.game.rules).cells if place.kind == "points"]
+        scores = self._snapshot.table().cells.get(self._find("point map", places, name, seat))
         return {card: scores[card.number] if isinstance(scores, tuple) else 0 for card in self.game.cards}
 
     def sample(self, rng: Any, memory: str = "seen") -> State:
@@ -85,19 +85,19 @@ class View:
         the others' moves prove. Where the rules let the options depend on unseen cards, a rare state may
         still lack some of `options`.
         """
-        if not self._moment.keys:
+        if not self._snapshot.keys:
             raise UsageError("the game is over, so there is nothing to sample")
-        moment, level, key = self._moment, memory_named(memory), random_key(rng)
+        snapshot, level, key = self._snapshot, memory_named(memory), random_key(rng)
         tried, keys = [], Stream(key)
         for _ in range(_SAMPLE_ATTEMPTS):
             chance, streams = split(key, self.game.seats)
-            world = moment.redealt(self.seat, chance, level)
-            if world.keys == moment.keys if self._is_mover else world.keys:
+            world = snapshot.redealt(self.seat, chance, level)
+            if world.keys == snapshot.keys if self._is_mover else world.keys:
                 return self._state_of(world, streams)
             tried.append(self._state_of(world, streams))
             key = Stream(keys.next()).next()
-        wanted = set(moment.keys if self._is_mover else ())
-        return max(tried, key=lambda state: len(wanted.intersection(state.moment.keys)))
+        wanted = set(snapshot.keys if self._is_mover else ())
+        return max(tried, key=lambda state: len(wanted.intersection(state.snapshot.keys)))
 
     def estimates(self, rng: Any, rollouts: int, memory: str = "seen") -> list[Estimate]:
         """For each option, the sums over so many random playouts, each from a fresh sample."""
@@ -106,8 +106,8 @@ class View:
         if self.turn != self.seat:
             return []
         stream = rng.stream if isinstance(rng, Random) else Stream(random_key(rng))
-        found = self._moment.estimates(stream, int(rollouts), memory_named(memory))
-        by_key = dict(zip(self._moment.keys, found, strict=True))
+        found = self._snapshot.estimates(stream, int(rollouts), memory_named(memory))
+        by_key = dict(zip(self._snapshot.keys, found, strict=True))
         return [by_key[option.key] for option in self.options]
 
     def __str__(self) -> str:
@@ -117,11 +117,11 @@ class View:
     def __repr__(self) -> str:
         return f"<View of {self.game.name} from seat {self.seat}>"
 
-    def _state_of(self, world: Moment, streams: list[Stream]) -> State:
+    def _state_of(self, world: Snapshot, streams: list[Stream]) -> State:
         """A sample, whose options come in the order of this view's."""
         if not self._is_mover:
             return State(world, streams)
-        if (keys := [option.key for option in self.options]) != self._moment.keys:
+        if (keys := [option.key for option in self.options]) != self._snapshot.keys:
             places = {key: place for place, key in enumerate(keys)}
             world.keys = sorted(world.keys, key=lambda key: places.get(key, len(keys)))
         return State(world, streams, self.options if world.keys[: len(keys)] == keys else ())

@@ -5,16 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from cardsim.analysis.places import Place
+from cardsim.analysis.visibility import Sight
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import Cards, GameState, PointMap
+from cardsim.core.streams import Chance
 from cardsim.engine.stacking import Stacker, Stacks
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Slot
-from cardsim.interpreter.options import OptionKey
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Chance
-from cardsim.interpreter.table import Cards, PointMap, Table
 from cardsim.language import tree as t
-from cardsim.language.analysis.places import Place
-from cardsim.language.analysis.sight import Sight
 
 Kind = Literal[
     "create",
@@ -38,7 +38,7 @@ class Change(NamedTuple):
     line: int
     chosen: bool  # part of the option, rather than a step that followed by itself
     label: str | None
-    table: Table  # just after it
+    table: GameState  # just after it
     stacks: Stacks
     cards: Cards = ()
     piles: tuple[int, ...] = ()  # a source comes before its destination
@@ -49,7 +49,7 @@ class Change(NamedTuple):
 
 
 def witness(
-    rules: t.Rules, table: Table, chance: Chance, key: OptionKey | None, stacks: Stacks
+    rules: t.Rules, table: GameState, chance: Chance, key: OptionKey | None, stacks: Stacks
 ) -> tuple[list[Change], Stacks]:
     """Carry out the option, if any, and run on to the next decision or a fault, changing the table."""
     watcher = _Witness(rules, table, chance, stacks)
@@ -63,7 +63,7 @@ def witness(
 
 
 class _Witness(Stacker):
-    def __init__(self, rules: t.Rules, table: Table, chance: Chance, stacks: Stacks) -> None:
+    def __init__(self, rules: t.Rules, table: GameState, chance: Chance, stacks: Stacks) -> None:
         super().__init__(rules, table, chance, stacks)
         self.changes: list[Change] = []
         self.chosen = False

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cardsim.analysis import analyse
 from cardsim.engine.game import Game
-from cardsim.engine.moment import Estimate, goal_among
+from cardsim.engine.snapshot import Estimate, goal_among
 from cardsim.interpreter.sides import Goal
-from cardsim.language.analysis import analyse
 from cardsim.language.limits import INT_MAX
 from cardsim.measures.one_side import are_won
 from cardsim.measures.sides import side_rank_sums, side_ranks

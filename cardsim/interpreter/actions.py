@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+from cardsim.analysis.places import Place
+from cardsim.analysis.provenance import consumed_view
+from cardsim.core.state import Cards, Frame, PointMap
+from cardsim.core.streams import shuffled
 from cardsim.interpreter.arithmetic import checked
 from cardsim.interpreter.expressions import Evaluator
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import shuffled
-from cardsim.interpreter.table import Cards, Frame, PointMap
 from cardsim.language import tree as t
-from cardsim.language.analysis.places import Place
-from cardsim.language.analysis.provenance import consumed_view
 from cardsim.language.limits import Cause
 
 Slot = t.End | int  # where a card goes in a pile
 
 
-class Actor(Evaluator):
+class Interpreter(Evaluator):
     """One method for each kind of statement, named after it.
 
     Every change to the table passes through the methods under "Changes", which a subclass can watch.

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from cardsim.interpreter.actions import Actor
-from cardsim.interpreter.options import OptionKey, carry_out
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import Frame, GameState
+from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.options import carry_out
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.table import Frame, Table
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 
 
-def open_stages(rules: t.Rules, table: Table) -> list[t.Stage]:
+def open_stages(rules: t.Rules, table: GameState) -> list[t.Stage]:
     """The stages that the game is in, outermost first."""
     stages: list[t.Stage] = []
     for index in table.block[:-1]:
@@ -20,23 +21,23 @@ def open_stages(rules: t.Rules, table: Table) -> list[t.Stage]:
     return stages
 
 
-def current_choice(rules: t.Rules, table: Table) -> t.Choice:
+def current_choice(rules: t.Rules, table: GameState) -> t.Choice:
     stages = open_stages(rules, table)
     choice = (stages[-1] if stages else rules).blocks[table.block[-1]]
     assert isinstance(choice, t.Choice)
     return choice
 
 
-def advance(actor: Actor) -> t.Choice | None:
+def advance(interpreter: Interpreter) -> t.Choice | None:
     """Run up to the next choice; None once the last block is done."""
-    rules, table = actor.rules, actor.table
+    rules, table = interpreter.rules, interpreter.table
     stages = open_stages(rules, table)
     while True:
         blocks = (stages[-1] if stages else rules).blocks
         if table.block[-1] == len(blocks):
             if not stages:
                 return None
-            _start_pass(actor, stages, first=False)
+            _start_pass(interpreter, stages, first=False)
             continue
         block = blocks[table.block[-1]]
         if isinstance(block, t.Choice):
@@ -50,53 +51,47 @@ def advance(actor: Actor) -> t.Choice | None:
                 table.team_frames.append(table.team_frames[-1])
             stages.append(block)
             table.block.append(0)
-            _start_pass(actor, stages, first=True)
+            _start_pass(interpreter, stages, first=True)
         else:
-            actor.run(block)
+            interpreter.run(block)
             table.block[-1] += 1
 
 
-def decide(actor: Actor, key: OptionKey) -> bool:
+def decide(interpreter: Interpreter, key: OptionKey) -> bool:
     """Carry out an option of the choice that the game stands at, if it has one with this key."""
-    actor.meter.left = actor.rules.limits.steps
-    actor.table.decisions += 1
-    if not carry_out(actor, current_choice(actor.rules, actor.table), key):
+    interpreter.meter.left = interpreter.rules.limits.steps
+    interpreter.table.decisions += 1
+    if not carry_out(interpreter, current_choice(interpreter.rules, interpreter.table), key):
         return False
-    actor.table.block[-1] += 1
-    actor.meter.left = actor.rules.limits.steps
+    interpreter.table.block[-1] += 1
+    interpreter.meter.left = interpreter.rules.limits.steps
     return True
 
 
-def final_scores(actor: Actor) -> tuple[int, ...]:
+def final_scores(interpreter: Interpreter) -> tuple[int, ...]:
     scores = []
-    for seat in range(actor.rules.seats):
-        actor.table.frames.append(Frame(seat, None))
-        scores.append(actor.value(actor.rules.scoring))
-        actor.table.frames.pop()
+    for seat in range(interpreter.rules.seats):
+        interpreter.table.frames.append(Frame(seat, None))
+        scores.append(interpreter.value(interpreter.rules.scoring))
+        interpreter.table.frames.pop()
     return tuple(scores)
 
 
-def ranks_of(scores: tuple[int, ...], *, higher_wins: bool) -> tuple[int, ...]:
-    """One more than the number of players with a strictly better score."""
-    sign = 1 if higher_wins else -1
-    return tuple(1 + sum(sign * other > sign * score for other in scores) for score in scores)
-
-
-def _start_pass(actor: Actor, stages: list[t.Stage], *, first: bool) -> None:
+def _start_pass(interpreter: Interpreter, stages: list[t.Stage], *, first: bool) -> None:
     """Make the end test of the innermost stage, then leave it or give the turn to the next in line."""
-    stage, table = stages[-1], actor.table
-    if actor.value(stage.end):
+    stage, table = stages[-1], interpreter.table
+    if interpreter.value(stage.end):
         (table.frames if stage.over == "player" else table.team_frames).pop()
         stages.pop()
         table.block.pop()
         table.block[-1] += 1
         return
-    actor.pay(stage, 1)
+    interpreter.pay(stage, 1)
     table.block[-1] = 0
     if first:
         return
     if stage.over == "player":
         seat, queued = table.frames[-1]
-        table.frames[-1] = Frame((seat + 1) % actor.rules.seats if queued is None else queued, None)
+        table.frames[-1] = Frame((seat + 1) % interpreter.rules.seats if queued is None else queued, None)
     else:
-        table.team_frames[-1] = (table.team_frames[-1] + 1) % len(actor.rules.teams)
+        table.team_frames[-1] = (table.team_frames[-1] + 1) % len(interpreter.rules.teams)

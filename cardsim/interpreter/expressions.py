@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cardsim.analysis import analyse
+from cardsim.analysis.bounds import is_sum
+from cardsim.analysis.places import CELL_KINDS, Place, owner_kind
+from cardsim.core.naming import Naming
+from cardsim.core.state import Cards, GameState, PointMap
+from cardsim.core.streams import Chance
 from cardsim.interpreter import groups as grouping
 from cardsim.interpreter.arithmetic import calculate, checked
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Chance
-from cardsim.interpreter.table import Cards, PointMap, Table
-from cardsim.interpreter.words import Words
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.bounds import is_sum
-from cardsim.language.analysis.places import CELL_KINDS, Place, owner_kind
 from cardsim.language.limits import Cause
 
 COMPARISONS = {
@@ -43,10 +43,10 @@ class Evaluator:
     A card is its number, or None for no card. A PILE is its number, and CARDS a tuple of cards.
     """
 
-    def __init__(self, rules: t.Rules, table: Table, chance: Chance) -> None:
+    def __init__(self, rules: t.Rules, table: GameState, chance: Chance) -> None:
         self.rules = rules
         self.facts = analyse(rules)
-        self.words = Words(rules)
+        self.words = Naming(rules)
         self.table = table
         self.chance = chance
         self.variables: dict[t.Binding, Any] = {}

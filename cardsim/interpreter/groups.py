@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 
-from cardsim.interpreter.table import Cards, PointMap
+from cardsim.core.state import Cards, PointMap
 
 
 def partition(cards: Cards, value_of: Callable[[int], str]) -> Iterator[Cards]:

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
 
-from cardsim.interpreter.actions import Actor
+from cardsim.analysis.forks import Key
+from cardsim.core.keys import OptionKey
+from cardsim.core.streams import WORD
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import WORD
 from cardsim.language import tree as t
-from cardsim.language.analysis.forks import Key
 from cardsim.language.limits import Cause
-
-OptionKey = tuple[int, ...]  # the statement's index, then a key for each fork
 
 
 class _Rounds(NamedTuple):
@@ -32,16 +31,16 @@ class _Todo(NamedTuple):
 
 
 class _Path(NamedTuple):
-    actor: Actor
+    interpreter: Interpreter
     todo: _Todo | None
     key: OptionKey
 
 
-def list_options(actor: Actor, choice: t.Choice) -> list[OptionKey]:
+def list_options(interpreter: Interpreter, choice: t.Choice) -> list[OptionKey]:
     """Try every path, depth first, on copies of the table and of the chance stream."""
     options: list[OptionKey] = []
     for number, statement in enumerate(choice.statements):
-        start = _branch(actor)
+        start = _branch(interpreter)
         start.acted = False
         waiting: list[Iterator[_Path]] = [iter([_Path(start, _Todo(statement, None), (number,))])]
         while waiting:
@@ -50,9 +49,9 @@ def list_options(actor: Actor, choice: t.Choice) -> list[OptionKey]:
                 waiting.pop()
             elif fork := _run_to_fork(path):
                 waiting.append(_branches(path, *fork))
-            elif path.actor.acted:
+            elif path.interpreter.acted:
                 options.append(path.key)
-                if len(options) > actor.rules.limits.options:
+                if len(options) > interpreter.rules.limits.options:
                     raise Stop(Cause.OPTIONS, choice)
     if not options:
         raise Stop(Cause.NO_OPTION, choice, "there is no legal option; add a fallback such as (turn pass)")
@@ -60,81 +59,88 @@ def list_options(actor: Actor, choice: t.Choice) -> list[OptionKey]:
 
 
 def carry_out(
-    actor: Actor, choice: t.Choice, key: OptionKey, on_pick: Callable[[t.Fork, Any], None] | None = None
+    interpreter: Interpreter,
+    choice: t.Choice,
+    key: OptionKey,
+    on_pick: Callable[[t.Fork, Any], None] | None = None,
 ) -> bool:
     """Run one path for real. False, with the table spoilt, if there is no option with this key."""
-    actor.acted = False
-    path = _Path(actor, _Todo(choice.statements[key[0]], None), key[:1])
+    interpreter.acted = False
+    path = _Path(interpreter, _Todo(choice.statements[key[0]], None), key[:1])
     while found := _run_to_fork(path):
         fork, members, todo = found
         if len(path.key) == len(key):
             return False
         wanted = key[len(path.key)]
-        keys = member_keys(actor, fork, members)
+        keys = member_keys(interpreter, fork, members)
         place = next((place for place, candidate in enumerate(keys) if candidate == wanted), None)
         if place is None:
             return False
-        actor.variables[fork.binding] = members[place]
+        interpreter.variables[fork.binding] = members[place]
         if on_pick:
             on_pick(fork, members[place])
-        path = _Path(actor, todo, (*path.key, wanted))
-    return actor.acted and path.key == key
+        path = _Path(interpreter, todo, (*path.key, wanted))
+    return interpreter.acted and path.key == key
 
 
 def _run_to_fork(path: _Path) -> tuple[t.Fork, Sequence[Any], _Todo] | None:
     """Run until a fork that has members, and give what follows it; None at the path's end."""
-    actor, todo, key = path
+    interpreter, todo, key = path
     while todo:
         step, todo = todo
         match step:
             case _Rounds(loop, members, done):
                 if done < len(members):
                     if isinstance(loop, t.ForEach):
-                        actor.variables[loop.binding] = members[done]
+                        interpreter.variables[loop.binding] = members[done]
                     todo = _Todo(loop.body, _Todo(_Rounds(loop, members, done + 1), todo))
-            case _ if step not in actor.facts.forks.forking:
-                actor.run(step)
+            case _ if step not in interpreter.facts.forks.forking:
+                interpreter.run(step)
             case t.Fork():
-                if members := actor.rounds(step):
-                    if len(key) > actor.rules.limits.picks:
+                if members := interpreter.rounds(step):
+                    if len(key) > interpreter.rules.limits.picks:
                         raise Stop(Cause.PICKS, step)
                     return step, members, _Todo(step.body, todo)
             case t.Do():
                 for statement in reversed(step.body):
                     todo = _Todo(statement, todo)
             case t.Guard():
-                todo = _Todo(step.body, todo) if actor.value(step.test) else todo
+                todo = _Todo(step.body, todo) if interpreter.value(step.test) else todo
             case t.Let():
-                actor.variables[step.binding] = actor.bound_value(step)
+                interpreter.variables[step.binding] = interpreter.bound_value(step)
                 todo = _Todo(step.body, todo)
             case t.ForEach():
-                todo = _Todo(_Rounds(step, actor.rounds(step), 0), todo)
+                todo = _Todo(_Rounds(step, interpreter.rounds(step), 0), todo)
             case t.Repeat():
-                todo = _Todo(_Rounds(step, range(actor.repeats(step)), 0), todo)
+                todo = _Todo(_Rounds(step, range(interpreter.repeats(step)), 0), todo)
     return None
 
 
 def _branches(path: _Path, fork: t.Fork, members: Sequence[Any], todo: _Todo) -> Iterator[_Path]:
-    for member, key in zip(members, member_keys(path.actor, fork, members), strict=True):
-        actor = _branch(path.actor)
-        actor.variables[fork.binding] = member
-        yield _Path(actor, todo, (*path.key, key))
+    for member, key in zip(members, member_keys(path.interpreter, fork, members), strict=True):
+        interpreter = _branch(path.interpreter)
+        interpreter.variables[fork.binding] = member
+        yield _Path(interpreter, todo, (*path.key, key))
 
 
-def _branch(actor: Actor) -> Actor:
-    twin = copy(actor)
-    twin.table, twin.chance, twin.variables = actor.table.copy(), actor.chance.copy(), actor.variables.copy()
+def _branch(interpreter: Interpreter) -> Interpreter:
+    twin = copy(interpreter)
+    twin.table, twin.chance, twin.variables = (
+        interpreter.table.copy(),
+        interpreter.chance.copy(),
+        interpreter.variables.copy(),
+    )
     return twin
 
 
-def member_keys(actor: Actor, fork: t.Fork, members: Sequence[Any]) -> Iterator[int]:
+def member_keys(interpreter: Interpreter, fork: t.Fork, members: Sequence[Any]) -> Iterator[int]:
     """Each member's key, as a signed 64-bit number."""
-    forks = actor.facts.forks
+    forks = interpreter.facts.forks
     if forks.keys[fork.binding] is Key.POSITION:
         return iter(range(len(members)))
     if forks.keys[fork.binding] is Key.CONTENT:
         sums = (sum(forks.signatures[card] for card in group) for group in members)
         return ((total + 2**63 & WORD) - 2**63 for total in sums)
     if fork.binding.type is t.Type.STR:
-        return map(actor.facts.places.name_numbers.__getitem__, members)
+        return map(interpreter.facts.places.name_numbers.__getitem__, members)
     return iter(members)

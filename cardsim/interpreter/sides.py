@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from cardsim.analysis import analyse
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Stream
-from cardsim.interpreter.table import Table
-from cardsim.language.analysis import analyse
 from cardsim.language.tree import Rules
 
 _TRIAL_GAMES, _TRIAL_DECISIONS = 50, 10_000
@@ -79,14 +79,14 @@ def _partners_score_alike(rules: Rules) -> bool:
 def _trial_scores(rules: Rules) -> Iterator[tuple[int, ...]]:
     stream, decisions, limits = Stream(0), 0, 0
     for _ in range(_TRIAL_GAMES):
-        actor = Actor(rules, Table(), stream)
+        interpreter = Interpreter(rules, GameState(), stream)
         try:
             for _ in range(_LONGEST_TRIAL):
-                if not (choice := control.advance(actor)):
-                    yield control.final_scores(actor)
+                if not (choice := control.advance(interpreter)):
+                    yield control.final_scores(interpreter)
                     break
-                keys = list_options(actor, choice)
-                control.decide(actor, keys[stream.draw(len(keys))])
+                keys = list_options(interpreter, choice)
+                control.decide(interpreter, keys[stream.draw(len(keys))])
                 decisions += 1
         except Stop as stop:
             limits += stop.cause.is_limit  # such a game can take the interpreter seconds

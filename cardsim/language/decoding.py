@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.language.errors import Diagnostic, Position, RulesError, Source, UsageError
+from cardsim.errors import Diagnostic, Position, RulesError, Source, UsageError
 from cardsim.language.limits import Limits
 
 # One code page only: a few accented names are too little to tell it from its neighbours.

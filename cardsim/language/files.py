@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.language.suggestions import closest, listed
 
 T = TypeVar("T")

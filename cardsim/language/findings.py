@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from cardsim.language.errors import Diagnostic, Position, RulesError, Source
+from cardsim.errors import Diagnostic, Position, RulesError, Source
 
 MOST_OF_A_SEVERITY = 50
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from cardsim.language.errors import Position
+from cardsim.errors import Position
 from cardsim.language.findings import Findings
 
 _COMMENT = re.compile(r"(?:[ \t]*(?:;.*)?\n){0,200}")

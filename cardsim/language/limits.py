@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from typing import Any
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 INT_MIN = -(2**31)
 INT_MAX = 2**31 - 1

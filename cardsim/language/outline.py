@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from cardsim.language.errors import Diagnostic, Position, Source
+from cardsim.errors import Diagnostic, Position, Source
 from cardsim.language.findings import Findings
 from cardsim.language.limits import Limits
 from cardsim.language.syntax import Atom, sketch

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, islice
 
-from cardsim.language.errors import Diagnostic, Position, Source
+from cardsim.errors import Diagnostic, Position, Source
 from cardsim.language.outline import depth_change, is_balanced
 from cardsim.language.syntax import Atom, sketch
 

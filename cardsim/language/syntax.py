@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from cardsim.language.errors import Position
+from cardsim.errors import Position
 from cardsim.language.files import data_folder
 
 if TYPE_CHECKING:

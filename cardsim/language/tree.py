@@ -12,7 +12,7 @@ from enum import Enum
 from functools import cache
 from typing import Literal, TypeVar, dataclass_transform
 
-from cardsim.language.errors import Diagnostic, Position, Source
+from cardsim.errors import Diagnostic, Position, Source
 from cardsim.language.limits import Limits
 
 

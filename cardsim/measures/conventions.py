@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 
 
 @dataclass(frozen=True)

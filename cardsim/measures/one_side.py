@@ -10,8 +10,8 @@ import numpy as np
 
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Floats, Mean, Value, share_interval
+from cardsim.measures.option_values import DecisionSpread
 from cardsim.measures.scores import SeatResults
-from cardsim.measures.stakes import DecisionSpread
 from cardsim.measures.wins import NONE_FINISHED, skill_gain, win_share
 from cardsim.records.batch import Batch
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from cardsim.core.strategy import Strategy
 from cardsim.engine import Random, View
-from cardsim.engine.moment import mean_costs
-from cardsim.engine.past import memory_named
+from cardsim.engine.history import memory_named
+from cardsim.engine.snapshot import mean_costs
 from cardsim.engine.view import MOST_ROLLOUTS
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.interpreter.strategy import Strategy
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
+from cardsim.knowledge.belief import Memory
 from cardsim.players.player import Decision, Player
 
 
@@ -43,7 +43,7 @@ class TreeSearchPlayer(BuiltInPlayer):
         )
 
     def _decide(self, view: View, rng: Random) -> Decision:
-        return Decision(*view._moment.search(rng.stream, self.strategy))
+        return Decision(*view._snapshot.search(rng.stream, self.strategy))
 
 
 class MonteCarloPlayer(BuiltInPlayer):
@@ -67,7 +67,7 @@ class MonteCarloPlayer(BuiltInPlayer):
 
     def _decide(self, view: View, rng: Random) -> Decision:
         rollouts = self.strategy.rollouts_for(len(view.options))
-        estimates = view._moment.estimates(rng.stream, rollouts, Memory(self.strategy.memory))
+        estimates = view._snapshot.estimates(rng.stream, rollouts, Memory(self.strategy.memory))
         costs = mean_costs(view.game, estimates, view.seat, rollouts)
         least = min(costs)
         tied = [option for option, cost in enumerate(costs) if cost == least]

@@ -8,10 +8,10 @@ from contextlib import suppress
 from importlib import import_module
 from traceback import walk_tb
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer, TreeSearchPlayer
-from cardsim.players.conduct import own_frames
 from cardsim.players.generators import globals_kept, seed_globals
+from cardsim.players.guard import own_frames
 from cardsim.players.habits.player import HEAD, HabitPlayer, is_general
 from cardsim.players.own_modules import search_current_folder
 from cardsim.players.patience import patiently

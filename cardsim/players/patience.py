@@ -16,8 +16,8 @@ from math import inf
 from time import monotonic
 from typing import TypeVar
 
-from cardsim.language.errors import CardsimError, UsageError
-from cardsim.players.conduct import own_frames
+from cardsim.errors import CardsimError, UsageError
+from cardsim.players.guard import own_frames
 
 T = TypeVar("T")
 

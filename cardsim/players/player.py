@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardsim.engine import Random, View
-from cardsim.engine.moment import Estimate
+from cardsim.engine.snapshot import Estimate
 
 
 class Decision(NamedTuple):

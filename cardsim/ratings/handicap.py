@@ -6,7 +6,7 @@ from collections import deque
 from math import inf, isfinite
 from typing import Literal
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.ratings import elo
 
 LEAD_IN = 10  # games

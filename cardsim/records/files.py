@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from cardsim.language.errors import CardsimError, UsageError
+from cardsim.errors import CardsimError, UsageError
 
 LISTING = ".cardsim-files"
 _RUN_FILE = re.compile(

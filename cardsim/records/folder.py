@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.records.files import StorageError, path_of, require_plain
 from cardsim.records.manifest import MANIFEST, RECORDS
 

@@ -12,7 +12,7 @@ from hashlib import sha256
 from os.path import lexists
 from pathlib import Path
 
-from cardsim.language.errors import CardsimError, UsageError
+from cardsim.errors import CardsimError, UsageError
 from cardsim.records.files import LISTING, replace_whole, set_aside
 from cardsim.records.unmarked import is_of_first_release
 

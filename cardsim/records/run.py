@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.records.batch import Batch, no_games
 from cardsim.records.files import StorageError, path_of
 from cardsim.records.gaps import name_gaps, refuse_loss

@@ -11,10 +11,10 @@ from cardsim.measures.catalogue import MEASURES
 from cardsim.records.manifest import folder_name
 from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
+from cardsim.report.figures import Plate, plates
 from cardsim.report.findings import Finding, findings
 from cardsim.report.notable import notable_games
 from cardsim.report.page import heading, templates
-from cardsim.report.plates import Plate, plates
 from cardsim.report.preface import Preface, preface
 from cardsim.report.standing import Strip, is_comparable, standing
 from cardsim.runs.outcome import Tally

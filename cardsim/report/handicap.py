@@ -13,7 +13,7 @@ from cardsim.report.preface import preface
 from cardsim.report.scales import Scale, round_numbers
 from cardsim.report.words import fixed, percent
 from cardsim.runs.outcome import Tally
-from cardsim.runs.store import settings_of
+from cardsim.runs.writer import settings_of
 from cardsim.studies.handicap import Handicap, reopen
 from cardsim.studies.handicap.result import odds
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST
 from cardsim.report.replay import replay_page
+from cardsim.runs.archive import Archive, NotKept, Recalled, play_again
 from cardsim.runs.plan import Plan
-from cardsim.runs.recall import Archive, NotKept, Recalled, play_again
 from cardsim.runs.replay import Replay
 from cardsim.studies.comparison import Comparison
 from cardsim.studies.profile import Profile

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from cardsim._version import __version__
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.ratings.progress import Advance, unwatched, watched
 from cardsim.ratings.systems import SYSTEMS
 from cardsim.records.files import path_of

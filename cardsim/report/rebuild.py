@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.records.files import path_of
 from cardsim.records.folder import claimed
 from cardsim.records.gaps import name_gaps
@@ -17,7 +17,7 @@ from cardsim.records.report_names import check_report_of
 from cardsim.runs.earlier import check_moves, name_other_searches
 
 # By the `kind` of study in the manifest: a function that takes the folder, writes its report and returns
-# the page's path. `cardsim.runs.stored` reads the plans and outcomes back for it.
+# the page's path. `cardsim.runs.reader` reads the plans and outcomes back for it.
 REBUILDERS = {
     "compare": "cardsim.report:rebuild_comparison",
     "sweep": "cardsim.report.workbench:rebuild_sweep",

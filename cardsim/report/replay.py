@@ -15,14 +15,14 @@ from markupsafe import Markup
 from cardsim.engine import Cell, Game, Pile, worth
 from cardsim.engine.chronicle import Step
 from cardsim.engine.events import Laid, Scene
-from cardsim.engine.moment import Estimate
+from cardsim.engine.snapshot import Estimate
 from cardsim.measures.leads import threshold
 from cardsim.measures.sides import members
 from cardsim.report import words
 from cardsim.report.files import write_file
 from cardsim.report.page import templates
 from cardsim.report.preface import preface
-from cardsim.runs.recall import Recalled
+from cardsim.runs.archive import Recalled
 from cardsim.runs.replay import ROLLOUTS, Replay
 from cardsim.runs.rollouts import failures
 from cardsim.runs.telling import consequences

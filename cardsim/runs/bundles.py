@@ -11,7 +11,7 @@ from typing import Any
 
 import cloudpickle
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.players.holdings import Holding, checksum
 
 _loading = False

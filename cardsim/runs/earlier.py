@@ -7,17 +7,17 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from cardsim.core.strategy import SEARCHES_VERSION
 from cardsim.engine import STREAMS_VERSION
-from cardsim.interpreter.strategy import SEARCHES_VERSION
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.records.batch import Batch
 from cardsim.records.files import StorageError, warn
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 from cardsim.records.shards import Shard, list_shards, unstamped_files
+from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.outcome import Tally
-from cardsim.runs.recall import Archive, Recalled, play_again
+from cardsim.runs.reader import stored_game
 from cardsim.runs.searches import notices, searched_otherwise
-from cardsim.runs.stored import stored_game
 
 _TRIED = 3  # games of each file
 

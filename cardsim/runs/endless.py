@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.interpreter.strategy import Strategy
-from cardsim.language.errors import Diagnostic, Position, RulesError
+from cardsim.core.strategy import Strategy
+from cardsim.errors import Diagnostic, Position, RulesError
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import RandomPlayer, strategy_of
 from cardsim.runs.plan import Plan

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.records.batch import Batch
 from cardsim.runs.bundles import refuse_while_loading
 from cardsim.runs.dispatch import Dispatcher, Worth
@@ -17,8 +17,8 @@ from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan, whole_number
 from cardsim.runs.referee import booth_for
 from cardsim.runs.schedule import Schedule, Status
-from cardsim.runs.store import Store
 from cardsim.runs.tasks import Job
+from cardsim.runs.writer import Store
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from cardsim.errors import Diagnostic, Position
 from cardsim.language import bundled_games
-from cardsim.language.errors import Diagnostic, Position
 from cardsim.language.limits import Cause
 from cardsim.runs.outcome import Outcome, Stop, Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import explain, forfeit
 from cardsim.runs.referee import TIMEOUTS_FROM_THE_START
-from cardsim.runs.store import settings_of
+from cardsim.runs.writer import settings_of
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

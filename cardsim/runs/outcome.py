@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from cardsim.language.errors import Position
+from cardsim.errors import Position
 from cardsim.language.limits import Cause
 from cardsim.records.batch import Batch, RefereedBatch
 from cardsim.runs.plan import Plan

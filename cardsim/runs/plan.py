@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.interpreter.strategy import SEARCHES_VERSION
-from cardsim.language.errors import UsageError
+from cardsim.core.strategy import SEARCHES_VERSION
+from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

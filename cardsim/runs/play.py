@@ -8,16 +8,16 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.core.strategy import Strategy, is_worth_searching
+from cardsim.core.streams import deal_key, split
 from cardsim.engine import Game, GameStopped, Random, State, load
 from cardsim.engine.chronicle import Chronicle
-from cardsim.engine.moment import Moment
+from cardsim.engine.snapshot import Snapshot
+from cardsim.errors import Diagnostic, Position
 from cardsim.interpreter.control import current_choice
-from cardsim.interpreter.strategy import Strategy, is_worth_searching
-from cardsim.interpreter.streams import deal_key, split
-from cardsim.language.errors import Diagnostic, Position
 from cardsim.players import Player
 from cardsim.players.builtin import strategy_of
-from cardsim.players.conduct import PlayerError
+from cardsim.players.guard import PlayerError
 from cardsim.players.patience import Patience, oversee
 from cardsim.players.player import Decision
 from cardsim.records.batch import Batch, GameColumns, RefereedBatch
@@ -67,21 +67,21 @@ def _refereed_batch(
         state = _new_state(game, seed, int(games.deal[row]))
         play = _Play(state, referee, games.seating[row].tolist())
         choices = []
-        for moment, decision in play:
+        for snapshot, decision in play:
             choices.append(decision.choice)
             games.decisions[row] += 1
-            games.options[row] += len(moment.keys)
+            games.options[row] += len(snapshot.keys)
             games.rollouts[row] += decision.rollouts
             games.failed_rollouts[row] += decision.rollouts - sum(one.rollouts for one in decision.estimates)
             if keep_decisions:
                 decisions.append(
-                    (number, moment.seat, len(moment.keys), decision.choice, bool(decision.estimates))
+                    (number, snapshot.seat, len(snapshot.keys), decision.choice, bool(decision.estimates))
                 )
                 estimates += [[one.rollouts, one.score_sum, *one.rank_sums] for one in decision.estimates]
         if play.forfeit:
             games.cause[row], (games.line[row], games.column[row]) = play.forfeit.cause, play.position
             games.faulty_seat[row], complaints[number] = state.seat, play.forfeit.words
-        elif halt := state.moment.halt:
+        elif halt := state.snapshot.halt:
             games.cause[row], (games.line[row], games.column[row]) = halt.cause, halt.position
         else:
             games.scores[row], games.ranks[row] = state.scores, state.ranks
@@ -108,11 +108,11 @@ def explain(
     if play.forfeit:
         name = players[seating_row[state.seat]].name
         return forfeit(game, play.position, name, state.seat, play.forfeit.words)
-    if state.moment.halt and not state.moment.halt.cause.is_limit:
+    if state.snapshot.halt and not state.snapshot.halt.cause.is_limit:
         # The interpreter knows the piles involved. It repeats the moves, not the slow search for them.
         state = _new_state(load(game, engine="interpreter"), seed, deal)
         for choice in choices:
-            state.moment = state.moment.after(state.moment.keys[choice])
+            state.snapshot = state.snapshot.after(state.snapshot.keys[choice])
     try:
         state.raise_if_stopped()
     except GameStopped as stopped:
@@ -163,7 +163,7 @@ def _play_one(
 
 def _new_state(game: Game, seed: int, deal: int) -> State:
     chance, streams = split(deal_key(seed, int(deal)), game.seats)
-    return State(game.first_moment(chance), streams)
+    return State(game.first_snapshot(chance), streams)
 
 
 class _Play:
@@ -173,7 +173,7 @@ class _Play:
         self._state, self._referee, self._seating = state, referee, seating_row
         self.forfeit: PlayerError | None = None
 
-    def __iter__(self) -> Iterator[tuple[Moment, Decision]]:
+    def __iter__(self) -> Iterator[tuple[Snapshot, Decision]]:
         state, referee = self._state, self._referee
         generators = [Random(stream.state) for stream in state.streams]
         fruitless = [0] * state.game.seats  # decisions since one of the seat's rollouts last finished
@@ -184,7 +184,7 @@ class _Play:
                 if is_worth_searching(fruitless[seat]):
                     decision = referee.decide(int(self._seating[seat]), state.view(seat), generators[seat])
                 else:
-                    decision = Decision(generators[seat].stream.draw(len(state.moment.keys)))
+                    decision = Decision(generators[seat].stream.draw(len(state.snapshot.keys)))
             except PlayerError as error:
                 self.forfeit = error
                 return
@@ -192,7 +192,7 @@ class _Play:
                 fruitless[seat] = 0
             elif decision.rollouts or fruitless[seat]:
                 fruitless[seat] += 1
-            yield state.moment, decision
+            yield state.snapshot, decision
             with suppress(GameStopped):
                 state.apply(decision.choice)
         referee.end_game()
@@ -200,4 +200,4 @@ class _Play:
     @property
     def position(self) -> Position:
         """Of the choice that the game stands at."""
-        return current_choice(self._state.game.rules, self._state.moment.table()).position
+        return current_choice(self._state.game.rules, self._state.snapshot.table()).position

@@ -23,7 +23,7 @@ from typing import Any
 
 import cloudpickle
 
-from cardsim.players.conduct import in_brief
+from cardsim.players.guard import in_brief
 from cardsim.players.holdings import Holding
 from cardsim.players.patience import TICK_SECONDS
 from cardsim.runs.apart import Checker

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
-from cardsim.language.errors import CardsimError
+from cardsim.errors import CardsimError
 
 
 class WorkerError(CardsimError):

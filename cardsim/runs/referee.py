@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Literal
 
 from cardsim.engine import Random, View
 from cardsim.language.limits import Cause
-from cardsim.players.conduct import PlayerError, ask, fresh, is_built_in
 from cardsim.players.generators import globals_kept
+from cardsim.players.guard import PlayerError, ask, fresh, is_built_in
 from cardsim.players.player import Decision, Player
 from cardsim.runs.beacon import NOBODY, Beacon
 
 if TYPE_CHECKING:
-    from cardsim.runs.booth import Booth
+    from cardsim.runs.timed import Booth
 
 # After so many timeouts a player is no longer waited for, and forfeits at its first move of each game.
 TIMEOUTS_FROM_THE_START = 3  # without ever playing a game to its end
@@ -131,7 +131,7 @@ def booth_for(timed: Iterable[Player]) -> Iterator[Booth | None]:
     if not (players := [player for player in timed if not is_built_in(player)]):
         yield None
         return
-    from cardsim.runs.booth import Booth
+    from cardsim.runs.timed import Booth
 
     booth = Booth(players)
     try:

@@ -7,17 +7,17 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from cardsim.core.ranks import ranks_of
+from cardsim.core.streams import deal_key
 from cardsim.engine import GameStopped, Random, State
 from cardsim.engine.chronicle import Chronicle, Step
-from cardsim.engine.moment import Estimate
+from cardsim.engine.snapshot import Estimate
 from cardsim.engine.worth import is_typical, is_won, side_name
-from cardsim.interpreter.control import ranks_of
-from cardsim.interpreter.streams import deal_key
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.language.limits import Cause
+from cardsim.runs.archive import Recalled
 from cardsim.runs.findings import FORFEITS
 from cardsim.runs.play import forfeit
-from cardsim.runs.recall import Recalled
 from cardsim.runs.rollouts import failures
 from cardsim.runs.telling import account, consequences
 
@@ -172,7 +172,7 @@ def _estimate(state: State, choice: int, rng: Random) -> Estimate:
     estimate = Estimate(0, [0] * state.game.seats, 0)
     for _ in range(ROLLOUTS):
         world = view.sample(rng)
-        if option.key in world.moment.keys:
+        if option.key in world.snapshot.keys:
             with suppress(GameStopped):
                 world.apply(option)
                 world.playout(rng)

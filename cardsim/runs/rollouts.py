@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardsim.engine.moment import Estimate
-from cardsim.interpreter.strategy import Strategy
-from cardsim.language.errors import UsageError
+from cardsim.core.strategy import Strategy
+from cardsim.engine.snapshot import Estimate
+from cardsim.errors import UsageError
 from cardsim.players.builtin import strategy_of
 from cardsim.players.names import parse_built_in
 

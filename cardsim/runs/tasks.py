@@ -19,7 +19,7 @@ from cardsim.runs.play import play_batch, prepare
 from cardsim.runs.referee import Event, Referee
 
 if TYPE_CHECKING:
-    from cardsim.runs.booth import Booth
+    from cardsim.runs.timed import Booth
 
 BATCH_GAMES = 2**14  # few enough for a batch's columns to stay in the processor's cache
 

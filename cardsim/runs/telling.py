@@ -33,5 +33,5 @@ def account(
             yield f"{_INDENT}note: {' '.join(note.split())}"
         for event in consequences(step):
             yield f"{_INDENT}{event.text}  [line {event.line}]"
-    if chronicle.state.moment.scores:
+    if chronicle.state.snapshot.scores:
         yield "scores: " + ", ".join(map(str, chronicle.state.scores))

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.measures.catalogue import BY_SCORE, FURTHER, MEASURES, Further
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
@@ -19,7 +19,7 @@ from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
-from cardsim.runs.stored import stored_outcome, stored_plans
+from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE, digest_for, experiments, merged
 from cardsim.studies.own_measures import Given, OwnMeasure, own_measures
 from cardsim.studies.profile import Profile, has_barely_begun, shows_no_skill

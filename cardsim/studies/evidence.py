@@ -23,7 +23,7 @@ from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan
-from cardsim.runs.stored import stored_outcome, stored_plans
+from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, digest_for, experiments
 from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms
 from cardsim.studies.profile import Profile, shows_no_skill

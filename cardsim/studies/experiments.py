@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.measures.conventions import Convention
 from cardsim.measures.skill_trace import LEVELS
 from cardsim.players import Player, parse_player
@@ -16,7 +16,7 @@ from cardsim.records.manifest import Manifest
 from cardsim.runs.endless import TRIAL_GAMES
 from cardsim.runs.execute import execute
 from cardsim.runs.plan import Plan
-from cardsim.runs.store import describe
+from cardsim.runs.writer import describe
 from cardsim.studies.own_measures import OwnMeasure, OwnTotals
 from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms, TracePlay
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from cardsim.analysis import analyse
+from cardsim.core.state import GameState
+from cardsim.core.streams import deal_key, split
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import deal_key, split
-from cardsim.interpreter.table import Table
-from cardsim.language.analysis import analyse
 from cardsim.language.tree import Rules
 
 # The interpreter is slow, so watching stops at whichever comes first. All three are counts, not times.
@@ -51,13 +51,13 @@ class Flow:
         games = decisions = work = 0
         while games < MOST_GAMES and decisions < ENOUGH_DECISIONS and work < MOST_WORK:
             chance, streams = split(deal_key(seed, games), rules.seats)
-            table = Table()
+            table = GameState()
             games += 1
             with suppress(Stop):
                 watcher = _Watcher(moves, rules, table, chance)
                 while work < MOST_WORK and (choice := control.advance(watcher)):
                     # Options are found by trying them, which must not count as moving cards.
-                    trier = Actor(rules, table, chance)
+                    trier = Interpreter(rules, table, chance)
                     keys = list_options(trier, choice)
                     work += 1 + rules.limits.steps - trier.meter.left
                     watcher = _Watcher(moves, rules, table, chance)
@@ -69,7 +69,7 @@ class Flow:
         return cls(games, dict(cards), work < MOST_WORK)
 
 
-class _Watcher(Actor):
+class _Watcher(Interpreter):
     def __init__(self, moves: Counter[tuple[int, int]], *arguments: Any) -> None:
         super().__init__(*arguments)
         self._moves = moves

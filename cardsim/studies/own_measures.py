@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.language.errors import CardsimError, UsageError
+from cardsim.errors import CardsimError, UsageError
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Floats, Mean, Value

@@ -11,12 +11,12 @@ from cardsim.measures.endings import Duration, Endings
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Mean
+from cardsim.measures.lead_changes import Swings
 from cardsim.measures.notable import Highest, Typical
 from cardsim.measures.one_side import Scored
+from cardsim.measures.option_values import MOST_VARIANCE, Budget, DecisionSpread, Weighed, clarity
 from cardsim.measures.scores import SeatResults
 from cardsim.measures.sides import by_side, side_weights
-from cardsim.measures.stakes import MOST_VARIANCE, Budget, DecisionSpread, Weighed, clarity
-from cardsim.measures.swings import Swings
 from cardsim.measures.wins import SeatWins
 from cardsim.players import parse_player
 from cardsim.players.builtin import strategy_of

@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.measures.sides import members
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
@@ -21,7 +21,7 @@ from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.findings import findings
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
-from cardsim.runs.store import describe
+from cardsim.runs.writer import describe
 from cardsim.studies.totals import Totals
 
 if TYPE_CHECKING:

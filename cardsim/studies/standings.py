@@ -60,7 +60,10 @@ class Ratings:
     def history(self) -> pd.DataFrame:
         """Each `player`'s rating after so many `games`, with a column for each system."""
         history, names = self._history, self._results.names
-        columns = {"games": history.moments.repeat(len(names)), "player": list(names) * len(history.moments)}
+        columns = {
+            "games": history.moments.repeat(len(names)),
+            "player": list(names) * len(history.moments),
+        }
         ratings = {track.system.name: track.ratings.ravel().round(4) for track in history.tracks}
         return pd.DataFrame(columns | ratings)
 

@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.measures.conventions import Convention
 from cardsim.measures.intervals import Value
 from cardsim.measures.paired import Difference, difference
@@ -18,7 +18,7 @@ from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import MAX_GAMES, whole_number
-from cardsim.runs.store import settings_of
+from cardsim.runs.writer import settings_of
 from cardsim.studies.comparison import Comparison, distinct_labels
 from cardsim.studies.evidence import Played, play, reopen_played
 from cardsim.studies.experiments import LONE

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cardsim.engine import Game, load
+from cardsim.errors import RulesError, UsageError
 from cardsim.language.checker.constants import named_settings, refuse_unknown, whole_number
-from cardsim.language.errors import RulesError, UsageError
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
 from cardsim.players.builtin import BuiltInPlayer

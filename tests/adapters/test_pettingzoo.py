@@ -15,7 +15,8 @@ import cardsim
 from cardsim.adapters.actions import Actions, Decision
 from cardsim.adapters.observations import Observations
 from cardsim.adapters.pettingzoo import env
-from cardsim.language import bundled_games, parse_rules
+from cardsim.language import bundled_games
+from cardsim.loading import parse_rules
 
 
 def interpreted(game, **options):
@@ -55,17 +56,20 @@ def test_actions_reach_each_option_once_and_keep_their_meaning(name):
     for _ in range(40):
         if state.is_over:
             break
-        moment = state.moment
-        spellings = actions.spellings(moment.table(), moment.chance, moment.keys)
-        assert sorted(reachable(Decision(spellings))) == sorted(set(moment.keys))
+        snapshot = state.snapshot
+        spellings = actions.spellings(snapshot.table(), snapshot.chance, snapshot.keys)
+        assert sorted(reachable(Decision(spellings))) == sorted(set(snapshot.keys))
         for spelling, key in spellings.items():
-            assert meanings.setdefault(spelling, (moment.table().block, key)) == (moment.table().block, key)
+            assert meanings.setdefault(spelling, (snapshot.table().block, key)) == (
+                snapshot.table().block,
+                key,
+            )
         seat = rng.randrange(game.seats)
-        twin = peeking.rearranged(state, seat, rng).moment
+        twin = peeking.rearranged(state, seat, rng).snapshot
         assert np.array_equal(
-            observations.of(moment.table(), seat, ()), observations.of(twin.table(), seat, ())
+            observations.of(snapshot.table(), seat, ()), observations.of(twin.table(), seat, ())
         )
-        state.apply(rng.randrange(len(moment.keys)))
+        state.apply(rng.randrange(len(snapshot.keys)))
 
 
 @pytest.mark.parametrize(
@@ -79,8 +83,8 @@ def test_actions_reach_each_option_once_and_keep_their_meaning(name):
     ],
 )
 def test_awkward_choices(option, count):
-    moment = game_with(option).new_state(1).moment
-    spellings = Actions(moment.game.rules).spellings(moment.table(), moment.chance, moment.keys)
+    snapshot = game_with(option).new_state(1).snapshot
+    spellings = Actions(snapshot.game.rules).spellings(snapshot.table(), snapshot.chance, snapshot.keys)
     assert len(set(reachable(Decision(spellings)))) == count
 
 

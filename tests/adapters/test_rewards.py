@@ -15,7 +15,7 @@ import cardsim
 from cardsim.adapters.openspiel import load
 from cardsim.adapters.pettingzoo import env
 from cardsim.adapters.rewards import rewards
-from cardsim.language import parse_rules
+from cardsim.loading import parse_rules
 
 TOGETHER = Path(__file__).parents[1] / "cases" / "faults" / "Together2.rcy"
 UTILITY = pyspiel.GameType.Utility

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Module
-from cardsim.compiler.machine import Library, host, machine_code
+from cardsim.jit import bits
+from cardsim.jit.ir import Module
+from cardsim.jit.machine import Library, host, machine_code
 
 
 @cache

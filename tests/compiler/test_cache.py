@@ -2,7 +2,7 @@ import pytest
 
 import cardsim
 from cardsim.compiler import modules
-from cardsim.compiler.cache import cached
+from cardsim.jit.cache import cached
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from unittest.mock import patch
 import numpy as np
 from conformance.generator import generate
 
+from cardsim.analysis import analyse
+from cardsim.core.strategy import Strategy
+from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine import Game, Random
 from cardsim.interpreter.expressions import Evaluator
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.interpreter.strategy import Strategy
-from cardsim.interpreter.streams import Stream, deal_key, split
-from cardsim.language import parse_rules
-from cardsim.language.analysis import analyse
+from cardsim.knowledge.belief import Memory
+from cardsim.loading import parse_rules
 from cardsim.players import parse_player
 from cardsim.runs.play import play_batch
 
@@ -55,8 +55,8 @@ def play(rules, engine, players, games, *, keep=False, seed=1):
     return play_batch(Game(rules, engine=engine), seated, seed, numbers, numbers.copy(), seating, keep)
 
 
-def first_moment(rules, engine, game):
-    return Game(rules, engine=engine).first_moment(split(deal_key(1, game), rules.seats)[0])
+def first_snapshot(rules, engine, game):
+    return Game(rules, engine=engine).first_snapshot(split(deal_key(1, game), rules.seats)[0])
 
 
 def batches_differ(rules, players, games, *, keep):
@@ -73,13 +73,13 @@ def batches_differ(rules, players, games, *, keep):
 
 def walk(rules, game):
     """Both engines' moments, side by side, through one game of random moves."""
-    moments = [first_moment(rules, engine, game) for engine in ("interpreter", "native")]
+    snapshots = [first_snapshot(rules, engine, game) for engine in ("interpreter", "native")]
     picks = Stream(game)
-    yield moments
-    while keys := moments[0].keys:
+    yield snapshots
+    while keys := snapshots[0].keys:
         key = keys[picks.draw(len(keys))]
-        moments = [moment.after(key) for moment in moments]
-        yield moments
+        snapshots = [snapshot.after(key) for snapshot in snapshots]
+        yield snapshots
 
 
 def steps_differ(rules, game):
@@ -90,7 +90,7 @@ def steps_differ(rules, game):
             return difference
         for memory in Memory if step % 3 == 0 and step <= 12 and expected.keys else ():
             worlds = [
-                moment.redealt(step % rules.seats, Stream(step), memory) for moment in (expected, found)
+                snapshot.redealt(step % rules.seats, Stream(step), memory) for snapshot in (expected, found)
             ]
             if difference := _moments_differ(f"{where}, sample with {memory.name}", *worlds):
                 return difference
@@ -99,7 +99,7 @@ def steps_differ(rules, game):
                 if difference := _moments_differ(f"{where}, sample of a sample with {memory.name}", *worlds):
                     return difference
         if step == 2 and expected.keys:
-            ends = [moment.played_out(7, split(step, rules.seats)[1]) for moment in (expected, found)]
+            ends = [snapshot.played_out(7, split(step, rules.seats)[1]) for snapshot in (expected, found)]
             if (want := _result(ends[0])) != (got := _result(ends[1])):
                 return _report(f"{where}, playout", want, got)
     return None
@@ -109,7 +109,9 @@ def late_estimates_differ(rules, game, *, rollouts, decisions):
     """Rollouts at the last few decisions, where they are short."""
     for expected, found in reversed(list(walk(rules, game))[-decisions - 1 : -1]):
         memory = Memory(expected.decisions % len(Memory))
-        want, got = (moment.estimates(Random(game).stream, rollouts, memory) for moment in (expected, found))
+        want, got = (
+            snapshot.estimates(Random(game).stream, rollouts, memory) for snapshot in (expected, found)
+        )
         if want != got:
             return _report(f"game {game}, estimates after {expected.decisions} decisions", want, got)
     return None
@@ -118,22 +120,22 @@ def late_estimates_differ(rules, game, *, rollouts, decisions):
 def late_searches_differ(rules, game, *, iterations, decisions):
     for expected, found in reversed(list(walk(rules, game))[-decisions - 1 : -1]):
         strategy = Strategy(iterations=iterations, exploration=700, memory=expected.decisions % len(Memory))
-        want, got = (moment.search(Random(game).stream, strategy) for moment in (expected, found))
+        want, got = (snapshot.search(Random(game).stream, strategy) for snapshot in (expected, found))
         if want != got:
             return _report(f"game {game}, search after {expected.decisions} decisions", want, got)
     return None
 
 
-def _result(moment):
-    return {"halt": moment.halt and moment.halt[:2], "scores": moment.scores and tuple(moment.scores)}
+def _result(snapshot):
+    return {"halt": snapshot.halt and snapshot.halt[:2], "scores": snapshot.scores and tuple(snapshot.scores)}
 
 
-def _observed(moment):
+def _observed(snapshot):
     """All that must agree. A table that a stop has left half changed is not compared."""
-    seen = _result(moment)
-    if moment.halt:
+    seen = _result(snapshot)
+    if snapshot.halt:
         return seen
-    table, names = moment.table(), analyse(moment.game.rules).piles.names
+    table, names = snapshot.table(), analyse(snapshot.game.rules).piles.names
     seen["piles"] = {
         " ".join(map(str, (*names[pile].place, *names[pile][1:]))): tuple(cards)
         for pile, cards in sorted(table.piles.items())
@@ -144,9 +146,9 @@ def _observed(moment):
         for (place, owner), value in sorted(table.cells.items())
         if (any(value) if isinstance(value, tuple) else value)
     }
-    seen |= {"keys": list(map(tuple, moment.keys)), "decisions": moment.decisions}
-    if moment.keys:
-        seen |= {"seat": moment.seat, "chance": moment.chance, "block": table.block}
+    seen |= {"keys": list(map(tuple, snapshot.keys)), "decisions": snapshot.decisions}
+    if snapshot.keys:
+        seen |= {"seat": snapshot.seat, "chance": snapshot.chance, "block": table.block}
         seen |= {"frames": table.frames, "team frames": table.team_frames}
     return seen
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from fractions import Fraction
 
+from cardsim.core.state import GameState
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
-from cardsim.interpreter.table import Table
 
 
 class Unscripted(Exception):
@@ -31,11 +31,11 @@ class Script:
 
 def step(rules, table, key, chance):
     """The next table after an option (None at the start), with its options and, at the end, its scores."""
-    actor = Actor(rules, table.copy(), chance)
-    assert key is None or control.decide(actor, key)
-    if choice := control.advance(actor):
-        return actor.table, list_options(actor, choice), None
-    return actor.table, [], control.final_scores(actor)
+    interpreter = Interpreter(rules, table.copy(), chance)
+    assert key is None or control.decide(interpreter, key)
+    if choice := control.advance(interpreter):
+        return interpreter.table, list_options(interpreter, choice), None
+    return interpreter.table, [], control.final_scores(interpreter)
 
 
 def chance_steps(rules, table, key, openings):
@@ -66,7 +66,7 @@ def exact_results(rules, openings=((),), face=int):
     of them, and tables are merged if `face` cannot tell their cards apart.
     """
     results = Counter()
-    layer = [(Fraction(1), Table(), [None])]
+    layer = [(Fraction(1), GameState(), [None])]
     while layer:
         weights, tables = Counter(), {}
         for weight, table, keys in layer:

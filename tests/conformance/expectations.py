@@ -17,12 +17,12 @@ from fractions import Fraction
 from math import sqrt
 from typing import NamedTuple
 
-from conformance.agreement import first_moment, play
+from conformance.agreement import first_snapshot, play
 from conformance.enumeration import exact_results
 
 from cardsim import GameStopped, State
+from cardsim.analysis import analyse
 from cardsim.language import tree
-from cardsim.language.analysis import analyse
 
 SIMULATED = 20_000
 
@@ -60,19 +60,19 @@ def unmet(rules, engine):
 def _observe(rules, engine, expected):
     if expected.subject == "chances":
         return _chances(rules, engine, expected.value)
-    state = State(first_moment(rules, engine, 0), [])
+    state = State(first_snapshot(rules, engine, 0), [])
     choices, movers, options = iter(expected.choices), [], []
     while not state.is_over:
         movers.append(state.seat)
         options.append(len(state.options))
         with suppress(GameStopped):
             state.apply(next(choices, 0))
-    if halt := state.moment.halt:
+    if halt := state.snapshot.halt:
         return halt.cause.name + ("" if halt.position.line == expected.line else f" at {halt.position}")
     lists = {"scores": state.scores, "ranks": state.ranks, "movers": movers, "options": options, "stop": []}
     if expected.subject in lists:
         return _words(lists[expected.subject])
-    return " | ".join(map(_words, _stored(rules, state.moment.table(), expected.subject)))
+    return " | ".join(map(_words, _stored(rules, state.snapshot.table(), expected.subject)))
 
 
 def _stored(rules, table, name):

@@ -5,10 +5,10 @@ from collections import Counter
 from conformance.agreement import TooSlow, effort, rules_of
 from conformance.enumeration import step, summary
 
+from cardsim.analysis import analyse
+from cardsim.core.state import GameState
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.table import Table
 from cardsim.language import tree
-from cardsim.language.analysis import analyse
 
 
 class FixedChance:
@@ -38,7 +38,7 @@ def layers(rules, read, budget):
     """
     names = analyse(rules).piles.names
     found = []
-    layer = [(1, Table(), [None])]
+    layer = [(1, GameState(), [None])]
     try:
         with effort(budget):
             while layer:

@@ -10,7 +10,7 @@ import pytest
 from conformance.agreement import play
 from conformance.enumeration import draws_for, exact_results
 
-from cardsim.language import read_rules
+from cardsim.loading import read_rules
 
 EXACT = Path(__file__).parents[1] / "cases" / "exact"
 FERRY_WINS = {

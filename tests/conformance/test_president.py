@@ -8,7 +8,7 @@ import numpy as np
 from conformance.agreement import play
 from conformance.figures import GAMES, misfits, samples_of, summarised
 
-from cardsim.language import read_rules
+from cardsim.loading import read_rules
 
 NAME = "2026/President5.rcy"
 SEATS = 5

@@ -11,11 +11,12 @@ from conformance.agreement import CHECKS, TooSlow, disagreement, effort, play, r
 from conformance.generator import generate
 from conformance.order_oracle import compared_layers
 
+from cardsim.analysis import analyse
+from cardsim.analysis.order import Order
 from cardsim.interpreter import control
-from cardsim.language import read_rules, tree
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.order import Order
+from cardsim.language import tree
 from cardsim.language.limits import Cause
+from cardsim.loading import read_rules
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_the_engines_agree(seed):
 @pytest.mark.parametrize("check", CHECKS)
 def test_each_check_notices_a_wrong_engine(monkeypatch, check):
     rules = read_rules(Path(__file__).parents[1] / "cases" / "exact" / "Lighthouse2.rcy")
-    monkeypatch.setattr(control, "final_scores", lambda actor: (7, 7))
+    monkeypatch.setattr(control, "final_scores", lambda interpreter: (7, 7))
     assert "native:" in run_check(check, rules)
 
 

@@ -9,8 +9,9 @@ from conformance.figures import GAMES, misfits, samples_of
 from thorough import IS_THOROUGH
 
 from cardsim import RulesError
-from cardsim.language import bundled_games, read_rules
+from cardsim.language import bundled_games
 from cardsim.language.limits import Cause
+from cardsim.loading import read_rules
 
 EXACT = sorted((Path(__file__).parents[1] / "cases" / "exact").glob("*.rcy"))
 PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "public"

@@ -8,17 +8,18 @@ from conformance.order_oracle import with_every_order_read
 from docs.pages import blocks, page, patched, rows, run_console
 
 from cardsim import Game, GameStopped
+from cardsim.analysis.bounds import CARDS_PER_GROUP
+from cardsim.analysis.steps import FREE_WORK
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream
 from cardsim.engine.game import ENGINES
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
-from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS
-from cardsim.interpreter.streams import Stream
-from cardsim.interpreter.table import Table
-from cardsim.language import parse_rules, tree
-from cardsim.language.analysis.bounds import CARDS_PER_GROUP
-from cardsim.language.analysis.steps import FREE_WORK
+from cardsim.interpreter.actions import Interpreter
+from cardsim.knowledge.redeal import SAMPLE_ATTEMPTS
+from cardsim.language import tree
 from cardsim.language.checker.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
 from cardsim.language.limits import Cause, Limits
+from cardsim.loading import parse_rules
 
 [SAMPLE] = [text for language, text in blocks("language.md") if language == "recycle"]
 
@@ -34,20 +35,20 @@ def with_piles(statement):
 def shown(expression, after="(turn pass)"):
     """The value of an expression at the end of the sample game, as the reference writes it."""
     rules = sample_with(with_piles(f"(do ({after} (let {expression} 'RESULT (turn pass))))"))
-    actor = Actor(with_every_order_read(rules), Table(), Stream(0))
-    control.advance(actor)
-    [binding] = [binding for binding in actor.variables if binding.name == "RESULT"]
+    interpreter = Interpreter(with_every_order_read(rules), GameState(), Stream(0))
+    control.advance(interpreter)
+    [binding] = [binding for binding in interpreter.variables if binding.name == "RESULT"]
 
     def words(kind, value):
         if kind is tree.Type.CARD:
             return "{RANK}{SUIT}".format(**rules.cards[value].attributes)
         if kind not in tree.MEMBER_TYPE:
             return str(value).lower() if kind is tree.Type.BOOL else str(value)
-        members = actor.contents(value) if kind is tree.Type.PILE else value
+        members = interpreter.contents(value) if kind is tree.Type.PILE else value
         form = "[{}]" if kind in tree.GROUP_SEQUENCES else "{}"
         return " ".join(form.format(words(tree.MEMBER_TYPE[kind], member)) for member in members)
 
-    return words(binding.type, actor.variables[binding])
+    return words(binding.type, interpreter.variables[binding])
 
 
 def test_the_tutorial(tmp_path, monkeypatch):

@@ -4,14 +4,14 @@ import random
 from collections import Counter, defaultdict
 
 from cardsim import Game, GameStopped, State
+from cardsim.analysis import analyse
+from cardsim.core.streams import Stream
 from cardsim.engine import Random
-from cardsim.engine.interpreted import InterpretedMoment
+from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Stream
 from cardsim.language import tree
-from cardsim.language.analysis import analyse
 from cardsim.players import parse_player
 
 
@@ -24,7 +24,7 @@ def may_see(rules, pile, seat):
 
 def rearranged(state, seat, rng, chance=None, most=None):
     """The same decision, with the seat's unseen cards exchanged among places that have the same back."""
-    rules, table = state.game.rules, state.moment.table().copy()
+    rules, table = state.game.rules, state.snapshot.table().copy()
     hidden = [pile for pile in sorted(table.piles) if not may_see(rules, pile, seat)]
     stocks = defaultdict(list)
     for pile in hidden:
@@ -41,7 +41,7 @@ def rearranged(state, seat, rng, chance=None, most=None):
         table.piles[pile] = tuple(
             cards if facts.piles.names[pile].place in facts.order.piles else sorted(cards)
         )
-    return State(InterpretedMoment(state.game, table, Stream(chance or state.moment.chance)), [])
+    return State(InterpretedSnapshot(state.game, table, Stream(chance or state.snapshot.chance)), [])
 
 
 def told(options):
@@ -53,7 +53,7 @@ def sight(view):
 
 
 def sampled(view, memory="none"):
-    table = view.sample(1, memory).moment.table()
+    table = view.sample(1, memory).snapshot.table()
     return {pile: cards for pile, cards in table.piles.items() if cards}
 
 
@@ -63,7 +63,7 @@ def noted_statements(state):
     places = {one.position.line for one in rules.warnings if "which options there are" in one.message}
     return {
         number
-        for number, statement in enumerate(control.current_choice(rules, state.moment.table()).statements)
+        for number, statement in enumerate(control.current_choice(rules, state.snapshot.table()).statements)
         if any(node.position.line in places for node in tree.walk(statement))
     }
 
@@ -81,7 +81,7 @@ def check_decision(state, rng, counts):
         if ours.options == theirs.options:
             assert told(ours.options) == told(theirs.options)
             assert sampled(ours) == sampled(theirs)
-            counts["changed"] += twin.moment.table().piles != state.moment.table().piles
+            counts["changed"] += twin.snapshot.table().piles != state.snapshot.table().piles
         else:
             counts["telling"] += 1
     luckier = rearranged(state, mover, rng, chance=rng.getrandbits(64))
@@ -102,11 +102,11 @@ def check_distinct(state):
         assert option == other or has_equal_cards, option
 
 
-class Spectator(Actor):
+class Spectator(Interpreter):
     """Lists the changes to the table, with a card's face only where the seat may see it."""
 
     def __init__(self, state, seat):
-        super().__init__(state.game.rules, state.moment.table().copy(), Stream(state.moment.chance))
+        super().__init__(state.game.rules, state.snapshot.table().copy(), Stream(state.snapshot.chance))
         self.seat, self.events = seat, []
 
     def put(self, pile, cards):

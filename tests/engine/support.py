@@ -1,7 +1,7 @@
 """A small table on which to try a choice."""
 
 from cardsim import Game
-from cardsim.language import parse_rules
+from cardsim.loading import parse_rules
 
 # Seat 0 holds 2♠ 3♠ and seat 1 Q♥ K♥, with 2♥ 3♥ in ROW and Q♠ K♠ in STOCK.
 TABLE = """(game (dialect 2025)

@@ -12,11 +12,12 @@ from engine import peeking
 from engine.support import game_with
 
 import cardsim
+from cardsim.analysis.piles import Piles
 from cardsim.engine import Random
-from cardsim.interpreter import describe
-from cardsim.interpreter.narrator import Narrator
-from cardsim.language import bundled_games, read_rules
-from cardsim.language.analysis.piles import Piles
+from cardsim.language import bundled_games
+from cardsim.loading import read_rules
+from cardsim.narration import options as describe
+from cardsim.narration.narrator import Narrator
 from cardsim.players import parse_player
 
 NOTED = "(remember (top 'STOCK) (top 'NOTES))"

@@ -9,7 +9,7 @@ from engine.support import game_with
 from runs.support import FERRY
 
 import cardsim
-from cardsim.language import parse_rules
+from cardsim.loading import parse_rules
 
 
 @pytest.fixture

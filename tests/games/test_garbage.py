@@ -89,7 +89,7 @@ def test_random_games_follow_the_rules(seats, handicap):
     for seed in range(4):
         state, rng, hits, went_out = game.new_state(seed), random.Random(seed), 0, {}
         after = seats_of(state)
-        for moment in count():
+        for snapshot in count():
             if state.is_over:
                 break
             before, mover, choice = after, state.seat, rng.randrange(len(state.options))
@@ -115,7 +115,7 @@ def test_random_games_follow_the_rules(seats, handicap):
                 assert new.bin == (old.floors[-1] if dug else min(old.bin + due, 10))
                 assert bool(new.out) == (new.bin == 10)
                 if new.out:
-                    went_out.setdefault(seat, moment)
+                    went_out.setdefault(seat, snapshot)
         badness = [(-went_out.get(seat, 10**6), after[seat].bin) for seat in range(seats)]
         assert state.ranks == [1 + sum(other < own for other in badness) for own in badness]
         met["out"] += len(went_out)

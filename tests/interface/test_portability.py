@@ -14,7 +14,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from cardsim import StorageError, _extras
-from cardsim.compiler import cache
+from cardsim.jit import cache
 from cardsim.records import files
 
 PROJECT = Path(__file__).parents[2]

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
+from cardsim.analysis import analyse
+from cardsim.core.streams import Stream
 from cardsim.engine import Game
-from cardsim.interpreter.knowledge.mind import END
-from cardsim.interpreter.streams import Stream
-from cardsim.language import parse_rules
-from cardsim.language.analysis import analyse
+from cardsim.knowledge.belief import END
+from cardsim.loading import parse_rules
 
 ENGINES = ("native", "interpreter")
 PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "public"
@@ -24,14 +24,14 @@ def game_of(text, engine="interpreter"):
     return Game(parse_rules(text, "<rules>"), engine=engine)
 
 
-def moments(game, seed, most=10_000):
+def snapshots(game, seed, most=10_000):
     """The decisions of one game of random moves."""
-    moment, picks = game.first_moment(Stream(seed)), Stream(~seed % 2**64)
+    snapshot, picks = game.first_snapshot(Stream(seed)), Stream(~seed % 2**64)
     for _ in range(most):
-        if not moment.keys:
+        if not snapshot.keys:
             return
-        yield moment
-        moment = moment.after(moment.keys[picks.draw(len(moment.keys))])
+        yield snapshot
+        snapshot = snapshot.after(snapshot.keys[picks.draw(len(snapshot.keys))])
 
 
 def hidden_piles(rules, table, seat):
@@ -44,32 +44,32 @@ def pile_named(rules, name, owner=0):
     return next(pile for pile, one in enumerate(names) if (one.place.name, one.owner) == (name, owner))
 
 
-def slots_of(mind, pile):
+def slots_of(belief, pile):
     """From the top down."""
-    slot = mind.below[len(mind.may_be) + pile]
+    slot = belief.below[len(belief.may_be) + pile]
     while slot != END:
         yield slot
-        slot = mind.below[slot]
+        slot = belief.below[slot]
 
 
-def allows(mind, rules, table, seat):
+def allows(belief, rules, table, seat):
     """Whether the hidden cards of a table can be matched to the slots of a mind."""
     facts, hidden = analyse(rules), hidden_piles(rules, table, seat)
-    if mind.hidden != sum(1 << card for cards in hidden.values() for card in cards):
+    if belief.hidden != sum(1 << card for cards in hidden.values() for card in cards):
         return False
     backs = sorted({card.back for card in rules.cards})
     for pile in range(facts.piles.real_count):
         ordered = facts.piles.names[pile].place in facts.order.piles
         for number, back in enumerate(backs):
-            slots = [slot for slot in slots_of(mind, pile) if mind.back[slot] == number]
+            slots = [slot for slot in slots_of(belief, pile) if belief.back[slot] == number]
             cards = [card for card in reversed(hidden.get(pile, ())) if rules.cards[card].back == back]
             if len(slots) != len(cards):
                 return False
             pairs = list(zip(slots, cards, strict=True))
-            loose = [(slot, card) for slot, card in pairs if mind.loose[slot] or not ordered]
-            if any(not mind.may_be[slot] >> card & 1 for slot, card in set(pairs) - set(loose)):
+            loose = [(slot, card) for slot, card in pairs if belief.loose[slot] or not ordered]
+            if any(not belief.may_be[slot] >> card & 1 for slot, card in set(pairs) - set(loose)):
                 return False
-            if not _match([mind.may_be[slot] for slot, _ in loose], [card for _, card in loose]):
+            if not _match([belief.may_be[slot] for slot, _ in loose], [card for _, card in loose]):
                 return False
     return True
 

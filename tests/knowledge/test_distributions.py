@@ -11,19 +11,19 @@ from knowledge.small import STORIES, WAYS_TO_FOLLOW, tricks
 from knowledge.support import allows, arrangement, game_of, outlook
 from scipy.stats import chisquare
 
+from cardsim.analysis import analyse
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream
 from cardsim.engine import Game
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
-from cardsim.interpreter.knowledge import sampler
-from cardsim.interpreter.knowledge.mind import Memory, Mind
-from cardsim.interpreter.knowledge.portable import Room
-from cardsim.interpreter.knowledge.seating import fresh_mind
-from cardsim.interpreter.knowledge.watching import watch
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
-from cardsim.interpreter.redeal import Redeal
-from cardsim.interpreter.streams import Stream
-from cardsim.interpreter.table import Table
-from cardsim.language.analysis import analyse
+from cardsim.knowledge import sampler
+from cardsim.knowledge.belief import Belief, Memory
+from cardsim.knowledge.portable import Capacities
+from cardsim.knowledge.redeal import Redeal
+from cardsim.knowledge.seating import fresh_belief
+from cardsim.knowledge.watching import watch
 
 
 def assert_uniform(drawn, worlds):
@@ -42,13 +42,13 @@ def random_masks(seed):
 
 
 def deals(masks, count):
-    mind = Mind(Room(64, 64))
-    mind.deck, mind.piles, mind.backs, mind.hidden = len(masks), len(masks), 1, 2 ** len(masks) - 1
-    mind.with_back[0] = mind.hidden
+    belief = Belief(Capacities(64, 64))
+    belief.deck, belief.piles, belief.backs, belief.hidden = len(masks), len(masks), 1, 2 ** len(masks) - 1
+    belief.with_back[0] = belief.hidden
     for pile, mask in enumerate(masks):
-        mind.put(pile, 0, 0, mask)
-    dealer, chance = sampler.Sampler(Room(64, 64)), Stream(1)
-    if not dealer.plan(mind):
+        belief.put(pile, 0, 0, mask)
+    dealer, chance = sampler.Sampler(Capacities(64, 64)), Stream(1)
+    if not dealer.plan(belief):
         return []
     return [tuple(dealer.dealt[: len(masks)]) for _ in range(count) if dealer.deal(chance)]
 
@@ -84,7 +84,7 @@ def test_masks_that_allow_no_deal_give_none(masks, most_picky):
         assert deals(masks, 5) == []
 
 
-class Witness(Actor):
+class Witness(Interpreter):
     """Notes what seat 0 sees after each change."""
 
     def put(self, pile, cards):
@@ -99,17 +99,17 @@ def courses(rules, chance, decisions):
     """Each way to reach a later decision: the keys taken, what seat 0 saw, and the table."""
 
     def go_on(table, trace, chance, keys):
-        actor = Witness(rules, table, chance)
-        actor.trace = trace
-        assert not keys or control.decide(actor, keys[-1])
-        choice = control.advance(actor)
+        interpreter = Witness(rules, table, chance)
+        interpreter.trace = trace
+        assert not keys or control.decide(interpreter, keys[-1])
+        choice = control.advance(interpreter)
         if len(keys) == decisions:
-            yield keys, (actor.trace, outlook(rules, table, 0)), table
+            yield keys, (interpreter.trace, outlook(rules, table, 0)), table
             return
-        for key in list_options(Actor(rules, table, chance), choice):
-            yield from go_on(table.copy(), actor.trace, chance.copy(), (*keys, key))
+        for key in list_options(Interpreter(rules, table, chance), choice):
+            yield from go_on(table.copy(), interpreter.trace, chance.copy(), (*keys, key))
 
-    return go_on(Table(), (), chance, ())
+    return go_on(GameState(), (), chance, ())
 
 
 def all_courses(rules, decisions):
@@ -126,9 +126,9 @@ def all_courses(rules, decisions):
 
 
 def sample_after(rules, draws, keys):
-    table, mind = Table(), fresh_mind(rules, Table(), 0)
-    watch(rules, table, Script(draws), keys, [mind], Memory.SEEN)
-    return arrangement(Redeal(rules, table, 0, mind).deal(Stream(5)))
+    table, belief = GameState(), fresh_belief(rules, GameState(), 0)
+    watch(rules, table, Script(draws), keys, [belief], Memory.SEEN)
+    return arrangement(Redeal(rules, table, 0, belief).deal(Stream(5)))
 
 
 @pytest.mark.parametrize("name", STORIES)
@@ -137,11 +137,13 @@ def test_samples_are_the_worlds_that_look_alike(name):
     alike = all_courses(game.rules, decisions)
     for seed in range(4):
         keys, seen, _ = list(courses(game.rules, Stream(seed), decisions))[-1 if seed % 2 else 0]
-        worlds, moment = alike[seen], game.first_moment(Stream(seed))
+        worlds, snapshot = alike[seen], game.first_snapshot(Stream(seed))
         for key in keys:
-            moment = moment.after(key)
+            snapshot = snapshot.after(key)
         assert len({sample_after(game.rules, *ways[-1]) for ways in worlds.values()}) == 1
-        drawn = [moment.redealt(0, Stream(sample), Memory.SEEN).table() for sample in range(15 * len(worlds))]
+        drawn = [
+            snapshot.redealt(0, Stream(sample), Memory.SEEN).table() for sample in range(15 * len(worlds))
+        ]
         assert set(map(arrangement, drawn)) == set(worlds)
         assert_uniform(map(arrangement, drawn), worlds)
 
@@ -150,44 +152,44 @@ def first_trick_worlds(rules, hand, keys):
     """Every deal that gives seat 0 this hand and lets the first trick go this way."""
     worlds = set()
     for order in permutations(sorted(set(range(8)) - set(hand))):
-        actor = Actor(rules, Table(), Script(draws_for((*order, *hand))))
+        interpreter = Interpreter(rules, GameState(), Script(draws_for((*order, *hand))))
         for key in keys:
-            if key not in list_options(actor, control.advance(actor)):
+            if key not in list_options(interpreter, control.advance(interpreter)):
                 break
-            control.decide(actor, key)
+            control.decide(interpreter, key)
         else:
-            control.advance(actor)
-            worlds.add(arrangement(actor.table))
+            control.advance(interpreter)
+            worlds.add(arrangement(interpreter.table))
     return worlds
 
 
 def trick_with_a_void(game):
     """The moment after a first trick in which the second player, and only that one, fails to follow."""
     for seed in range(200):
-        moment, suits = game.first_moment(Stream(seed)), []
+        snapshot, suits = game.first_snapshot(Stream(seed)), []
         for _ in range(3):
-            suits.append(game.rules.cards[moment.keys[0][1]].attributes["SUIT"])
-            moment = moment.after(moment.keys[0])
+            suits.append(game.rules.cards[snapshot.keys[0][1]].attributes["SUIT"])
+            snapshot = snapshot.after(snapshot.keys[0])
         if suits[0] == suits[2] != suits[1]:
-            return moment
+            return snapshot
     raise AssertionError("no void")
 
 
 @pytest.mark.parametrize("way", WAYS_TO_FOLLOW)
 def test_inference_leaves_just_the_deals_that_the_rules_allow(way):
     game = game_of(tricks(WAYS_TO_FOLLOW[way]), "native")
-    moment, rules = trick_with_a_void(game), game.rules
+    snapshot, rules = trick_with_a_void(game), game.rules
     own = next(
         cards
-        for pile, cards in moment.table().piles.items()
+        for pile, cards in snapshot.table().piles.items()
         if len(cards) == 1 and analyse(rules).piles.is_seen(pile, 0)
     )
-    worlds = first_trick_worlds(rules, (*own, moment.past.keys[0][1]), moment.past.keys)
+    worlds = first_trick_worlds(rules, (*own, snapshot.history.keys[0][1]), snapshot.history.keys)
     assert len(worlds) < 24
     assert_uniform(
-        [arrangement(moment.redealt(0, Stream(seed), Memory.INFER).table()) for seed in range(400)], worlds
+        [arrangement(snapshot.redealt(0, Stream(seed), Memory.INFER).table()) for seed in range(400)], worlds
     )
-    mind = trick_with_a_void(Game(rules, engine="interpreter")).mind(0, Memory.INFER)
-    remembered = [moment.redealt(0, Stream(seed), Memory.SEEN).table() for seed in range(300)]
+    belief = trick_with_a_void(Game(rules, engine="interpreter")).belief(0, Memory.INFER)
+    remembered = [snapshot.redealt(0, Stream(seed), Memory.SEEN).table() for seed in range(300)]
     assert len(set(map(arrangement, remembered))) == 24
-    assert {arrangement(table) for table in remembered if allows(mind, rules, table, 0)} == worlds
+    assert {arrangement(table) for table in remembered if allows(belief, rules, table, 0)} == worlds

@@ -4,10 +4,10 @@ import random
 
 import pytest
 from conformance.agreement import steps_differ
-from knowledge.support import allows, game_of, moments
+from knowledge.support import allows, game_of, snapshots
 
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.language.analysis.tells import tells_of
+from cardsim.analysis.inference import inferences_of
+from cardsim.knowledge.belief import Memory
 
 HAND, PILE, STOCK = "((current player) iloc HAND)", "(game vloc PILE)", "(game hloc STOCK)"
 
@@ -93,17 +93,17 @@ class Writer:
 
 
 def games_with_tells(seeds):
-    return (game for seed in seeds if tells_of((game := game_of(Writer(seed).game())).rules))
+    return (game for seed in seeds if inferences_of((game := game_of(Writer(seed).game())).rules))
 
 
 def deductions(game):
     """How often inference knew more than memory."""
     count = 0
-    for moment in (moment for seed in range(6) for moment in moments(game, seed)):
+    for snapshot in (snapshot for seed in range(6) for snapshot in snapshots(game, seed)):
         for seat in range(2):
-            inferred = moment.mind(seat, Memory.INFER)
-            assert allows(inferred, game.rules, moment.table(), seat), game.rules.source.text
-            count += inferred.may_be != moment.mind(seat, Memory.SEEN).may_be
+            inferred = snapshot.belief(seat, Memory.INFER)
+            assert allows(inferred, game.rules, snapshot.table(), seat), game.rules.source.text
+            count += inferred.may_be != snapshot.belief(seat, Memory.SEEN).may_be
     return count
 
 

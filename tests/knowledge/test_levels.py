@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from conformance.agreement import batches_differ, play, steps_differ
 from knowledge.small import BOX, OTHER, SHOWN, STOCK, move, pick, show, story
-from knowledge.support import ENGINES, arrangement, game_of, moments, pile_named, slots_of
+from knowledge.support import ENGINES, arrangement, game_of, pile_named, slots_of, snapshots
 
 import cardsim
 from cardsim.engine import Game
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.language import read_rules
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
+from cardsim.knowledge.belief import Memory
+from cardsim.loading import read_rules
 from cardsim.players import parse_player
 
 EXACT = Path(__file__).parents[1] / "cases" / "exact"
@@ -53,12 +53,15 @@ def test_the_engines_agree_on_a_deck_of_several_words():
 def test_a_forced_draw_shows_that_nothing_could_be_played():
     rules, checked = read_rules("crazy-eights"), 0
     eights = sum(1 << n for n, card in enumerate(rules.cards) if card.attributes["RANK"] == "EIGHT")
-    course = list(moments(Game(rules, engine="interpreter"), 2))
+    course = list(snapshots(Game(rules, engine="interpreter"), 2))
     for before, after in pairwise(course):
         hand = pile_named(rules, "HAND", before.seat)
         if len(after.table().piles[hand]) > len(before.table().piles[hand]):
-            mind = after.mind(after.seat, Memory.INFER)
-            assert sum(bool(mind.may_be[slot] & mind.hidden & eights) for slot in slots_of(mind, hand)) <= 1
+            belief = after.belief(after.seat, Memory.INFER)
+            assert (
+                sum(bool(belief.may_be[slot] & belief.hidden & eights) for slot in slots_of(belief, hand))
+                <= 1
+            )
             checked += 1
     assert checked > 3
 
@@ -66,7 +69,7 @@ def test_a_forced_draw_shows_that_nothing_could_be_played():
 def nests(state, seat, **level):
     """The cards that the other seat's nest holds in some samples."""
     nest = pile_named(state.game.rules, "NEST", 1)
-    return {state.view(seat).sample(seed, **level).moment.table().piles[nest] for seed in range(60)}
+    return {state.view(seat).sample(seed, **level).snapshot.table().piles[nest] for seed in range(60)}
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -92,10 +95,10 @@ def test_a_sampled_state_goes_on_remembering(engine):
     for seed in range(12):
         world = pickle.loads(pickle.dumps(state.view(0).sample(seed)))
         world.apply(0)
-        turned_up.add(world.moment.table().piles[box])
+        turned_up.add(world.snapshot.table().piles[box])
         for again in (world.view(0).sample(seed + 1), world.view(0).sample(0).view(0).sample(seed, "infer")):
-            assert again.moment.table().piles[hand] == state.moment.table().piles[hand]
-            assert again.moment.table().piles[box] == world.moment.table().piles[box]
+            assert again.snapshot.table().piles[hand] == state.snapshot.table().piles[hand]
+            assert again.snapshot.table().piles[box] == world.snapshot.table().piles[box]
     assert len(turned_up) > 2
 
 
@@ -103,7 +106,7 @@ def test_a_sampled_state_goes_on_remembering(engine):
 def test_a_sampled_state_holds_nothing_that_only_other_seats_know(engine):
     game = game_of(story(f"(do ({move(STOCK, OTHER)} {move(OTHER, BOX)}))"), engine)
     worlds = [game.new_state(seed).view(0).sample(7) for seed in range(8)]
-    assert len({arrangement(world.view(1).sample(9).moment.table()) for world in worlds}) == 1
+    assert len({arrangement(world.view(1).sample(9).snapshot.table()) for world in worlds}) == 1
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -111,9 +114,9 @@ def test_in_a_sampled_state_every_seat_knows_what_was_shown_to_all(engine):
     game = game_of(story(f"(do ({show(BOX)} {move(STOCK, OTHER)}))"), engine)
     state, box, hand = game.new_state(1), pile_named(game.rules, "BOX"), pile_named(game.rules, "HAND", 1)
     world = state.view(0).sample(7)
-    for piles in (world.view(1).sample(seed).moment.table().piles for seed in range(10)):
-        assert piles[box] == state.moment.table().piles[box]
-        assert piles[hand] == world.moment.table().piles[hand]
+    for piles in (world.view(1).sample(seed).snapshot.table().piles for seed in range(10)):
+        assert piles[box] == state.snapshot.table().piles[box]
+        assert piles[hand] == world.snapshot.table().piles[hand]
 
 
 def test_an_unknown_level_is_refused():

@@ -6,24 +6,25 @@ from unittest.mock import patch
 import pytest
 from conformance.agreement import TooSlow, effort, rules_of
 from conformance.generator import generate
-from knowledge.support import arrangement, hidden_piles, moments, outlook
+from knowledge.support import arrangement, hidden_piles, outlook, snapshots
 
+from cardsim.analysis import analyse
+from cardsim.analysis.forks import Key
+from cardsim.core.streams import Stream
 from cardsim.engine import Game
-from cardsim.engine.interpreted import InterpretedMoment
+from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
-from cardsim.interpreter.knowledge import mind as minds
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.interpreter.redeal import Redeal
-from cardsim.interpreter.streams import Stream
-from cardsim.language import bundled_games, read_rules
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.forks import Key
+from cardsim.interpreter.actions import Interpreter
+from cardsim.knowledge import belief as beliefs
+from cardsim.knowledge.belief import Memory
+from cardsim.knowledge.redeal import Redeal
+from cardsim.language import bundled_games
+from cardsim.loading import read_rules
 
 SEAT = 0
 
 
-class Witness(Actor):
+class Witness(Interpreter):
     """Notes all that the seat sees after each change, and the cards among that."""
 
     def __init__(self, *arguments):
@@ -46,7 +47,7 @@ def witnessed(first, keys):
 
 def course(game, table, chance, keys):
     """The first and last moments, from a table of which the seats know only what they see."""
-    first = last = InterpretedMoment(game, table.copy(), Stream(chance))
+    first = last = InterpretedSnapshot(game, table.copy(), Stream(chance))
     for key in keys:
         if key not in last.keys:
             return None
@@ -67,10 +68,10 @@ def exchanged(rules, table, keys, one, other):
         yield table, [(key[0], *(swap.get(part, part) for part in key[1:])) for key in keys]
 
 
-def samples(moment):
-    rules, table = moment.game.rules, moment.table()
+def samples(snapshot):
+    rules, table = snapshot.game.rules, snapshot.table()
     return [
-        arrangement(Redeal(rules, table, SEAT, moment.mind(SEAT, memory)).deal(Stream(3)))
+        arrangement(Redeal(rules, table, SEAT, snapshot.belief(SEAT, memory)).deal(Stream(3)))
         for memory in Memory
     ]
 
@@ -78,10 +79,10 @@ def samples(moment):
 def pairs_compared(rules, decisions):
     """Exchange two cards that the seat never sees, and compare its samples if the game still looks alike."""
     game, rng = Game(rules, engine="interpreter"), random.Random(1)
-    played = list(moments(game, 1, decisions))
+    played = list(snapshots(game, 1, decisions))
     if not played:
         return 0
-    start, keys = played[0], played[-1].past.keys
+    start, keys = played[0], played[-1].history.keys
     first, last = course(game, start.table(), start.chance, keys)
     witness, compared = witnessed(first, keys), 0
     noted = {
@@ -129,12 +130,12 @@ def test_generated_games():
 
 
 def test_a_mind_that_peeks_is_caught():
-    observe = minds.Mind.observe
+    observe = beliefs.Belief.observe
 
-    def peek(mind, event):
+    def peek(belief, event):
         event.face_up = [True] * len(event.face_up)
-        observe(mind, event)
+        observe(belief, event)
 
-    with patch.object(minds.Mind, "observe", peek), pytest.raises(AssertionError):
+    with patch.object(beliefs.Belief, "observe", peek), pytest.raises(AssertionError):
         for name in ("thirty-one", "lama", "old-maid", "hearts", "cribbage", "ninety-eight"):
             pairs_compared(read_rules(name), 25)

@@ -3,45 +3,46 @@
 import pytest
 from conformance.agreement import TooSlow, effort, rules_of
 from conformance.generator import generate
-from knowledge.support import PLAYABLE, allows, moments, outlook, pile_named
+from knowledge.support import PLAYABLE, allows, outlook, pile_named, snapshots
 
+from cardsim.analysis import analyse
+from cardsim.analysis.inference import inferences_of
+from cardsim.core.streams import Stream, shuffled
 from cardsim.engine import Game
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.interpreter.redeal import Redeal
-from cardsim.interpreter.streams import Stream, shuffled
-from cardsim.language import bundled_games, read_rules
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.tells import tells_of
+from cardsim.knowledge.belief import Memory
+from cardsim.knowledge.redeal import Redeal
+from cardsim.language import bundled_games
+from cardsim.loading import read_rules
 
 
 def assert_sound(rules, seed, most):
     """Gives the number of decisions checked. Where nothing can be inferred, the two levels are one."""
-    levels, checked = [Memory.SEEN, Memory.INFER] if tells_of(rules) else [Memory.SEEN], 0
-    for moment in moments(Game(rules, engine="interpreter"), seed, most):
+    levels, checked = [Memory.SEEN, Memory.INFER] if inferences_of(rules) else [Memory.SEEN], 0
+    for snapshot in snapshots(Game(rules, engine="interpreter"), seed, most):
         checked += 1
         if checked % 4 != 1:
             continue
-        table, sampler = moment.table(), checked // 4 % rules.seats
+        table, sampler = snapshot.table(), checked // 4 % rules.seats
         for memory in levels:
             for seat in range(rules.seats):
-                assert allows(moment.mind(seat, memory), rules, table, seat), (checked, seat, memory)
-            mind = moment.mind(sampler, memory)
-            world = Redeal(rules, table, sampler, mind).deal(Stream(checked))
+                assert allows(snapshot.belief(seat, memory), rules, table, seat), (checked, seat, memory)
+            belief = snapshot.belief(sampler, memory)
+            world = Redeal(rules, table, sampler, belief).deal(Stream(checked))
             assert outlook(rules, world, sampler) == outlook(rules, table, sampler)
             assert every_card(rules, world) == every_card(rules, table)
-            assert allows(mind, rules, world, sampler), (checked, sampler, memory)
+            assert allows(belief, rules, world, sampler), (checked, sampler, memory)
     return checked
 
 
 @pytest.mark.parametrize("name", ["crazy-eights", "go-fish", "golf", "hearts", "old-maid", "rummy"])
 def test_a_sampled_world_that_is_played_on_is_allowed_by_every_seat(name):
     rules = read_rules(name)
-    *_, moment = moments(Game(rules, engine="interpreter"), 2, 22)
+    *_, snapshot = snapshots(Game(rules, engine="interpreter"), 2, 22)
     for seed in range(6):
-        world = moment.redealt(seed % rules.seats, Stream(seed), Memory.INFER)
+        world = snapshot.redealt(seed % rules.seats, Stream(seed), Memory.INFER)
         for _ in range(4):
             for seat in range(rules.seats):
-                assert allows(world.mind(seat, Memory.INFER), rules, world.table(), seat)
+                assert allows(world.belief(seat, Memory.INFER), rules, world.table(), seat)
             if not (world := world.after(world.keys[0])).keys:
                 break
 
@@ -75,9 +76,9 @@ def test_generated_games(first):
 
 def test_a_mind_allows_just_the_worlds_in_which_the_dealer_holds_the_turned_trump():
     rules = read_rules("whist")
-    moment, hand = next(moments(Game(rules, engine="interpreter"), 1)), pile_named(rules, "HAND", 3)
+    snapshot, hand = next(snapshots(Game(rules, engine="interpreter"), 1)), pile_named(rules, "HAND", 3)
     trump = shuffled(range(52), Stream(1))[-1]
-    worlds = [Redeal(rules, moment.table(), 0, None).deal(Stream(seed)) for seed in range(30)]
-    allowed = [allows(moment.mind(0, Memory.SEEN), rules, world, 0) for world in worlds]
+    worlds = [Redeal(rules, snapshot.table(), 0, None).deal(Stream(seed)) for seed in range(30)]
+    allowed = [allows(snapshot.belief(0, Memory.SEEN), rules, world, 0) for world in worlds]
     assert allowed == [trump in world.piles[hand] for world in worlds]
     assert any(allowed) and not all(allowed)

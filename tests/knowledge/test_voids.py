@@ -4,14 +4,14 @@ import re
 from itertools import pairwise
 
 import pytest
-from knowledge.support import PLAYABLE, moments, pile_named, slots_of
+from knowledge.support import PLAYABLE, pile_named, slots_of, snapshots
 
+from cardsim.analysis.places import Place
+from cardsim.core.streams import Stream
 from cardsim.engine import Game
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.interpreter.redeal import Redeal
-from cardsim.interpreter.streams import Stream
-from cardsim.language import read_rules
-from cardsim.language.analysis.places import Place
+from cardsim.knowledge.belief import Memory
+from cardsim.knowledge.redeal import Redeal
+from cardsim.loading import read_rules
 
 FOLLOWING = re.compile("Agram|BlackLady|BlackMaria|CaliforniaJack|Euchre|Hearts|Spades|Whist")
 BUNDLED = ["agram", "euchre", "german-whist", "hearts", "nap", "oh-hell", "spades", "whist"]
@@ -39,8 +39,8 @@ def shown_voids(rules, seed):
         [pile_named(rules, name, seat) for seat in range(rules.seats)] for name in ("HAND", "TRICK")
     )
     most, led, before = {}, None, None
-    for moment in moments(Game(rules, engine="interpreter"), seed):
-        piles = moment.table().piles
+    for snapshot in snapshots(Game(rules, engine="interpreter"), seed):
+        piles = snapshot.table().piles
         if before:
             earlier = before.table().piles
             gone = set(earlier.get(hands[before.seat], ())) - set(piles.get(hands[before.seat], ()))
@@ -53,22 +53,24 @@ def shown_voids(rules, seed):
             drawn = [len(set(piles.get(hand, ())) - set(earlier.get(hand, ()))) for hand in hands]
             is_new_deal = max(drawn) > 1
             most = {} if is_new_deal else {void: count + drawn[void[0]] for void, count in most.items()}
-        yield moment, hands, most
-        before = moment
+        yield snapshot, hands, most
+        before = snapshot
 
 
 def assert_voids_are_kept(rules):
     checked = 0
     for seed in range(5):
-        for moment, hands, most in shown_voids(rules, seed):
-            others = {void: count for void, count in most.items() if void[0] != moment.seat}
+        for snapshot, hands, most in shown_voids(rules, seed):
+            others = {void: count for void, count in most.items() if void[0] != snapshot.seat}
             if not others:
                 continue
-            mind, suit = moment.mind(moment.seat, Memory.INFER), suits(rules, moment.table())
-            world = Redeal(rules, moment.table(), moment.seat, mind).deal(Stream(checked))
+            belief, suit = snapshot.belief(snapshot.seat, Memory.INFER), suits(rules, snapshot.table())
+            world = Redeal(rules, snapshot.table(), snapshot.seat, belief).deal(Stream(checked))
             for (seat, void), count in others.items():
-                cards = mind.hidden & sum(1 << card for card, one in enumerate(suit) if one == void)
-                assert sum(bool(mind.may_be[slot] & cards) for slot in slots_of(mind, hands[seat])) <= count
+                cards = belief.hidden & sum(1 << card for card, one in enumerate(suit) if one == void)
+                assert (
+                    sum(bool(belief.may_be[slot] & cards) for slot in slots_of(belief, hands[seat])) <= count
+                )
                 assert sum(suit[card] == void for card in world.piles.get(hands[seat], ())) <= count
                 checked += 1
         if checked >= 10:
@@ -89,28 +91,28 @@ def test_bundled_games(name):
 @pytest.mark.parametrize("name", ["2019/PageOne.gdl", "2025/PageOne3.rcy"])
 def test_a_player_who_draws_rather_than_follow_had_no_joker_and_none_of_the_suit(public, name):
     rules, checked = read_rules(public / name), 0
-    course = list(moments(Game(rules, engine="interpreter"), 1, 120))
+    course = list(snapshots(Game(rules, engine="interpreter"), 1, 120))
     for before, after in pairwise(course):
         piles, hand = before.table().piles, pile_named(rules, "HAND", before.seat)
         if len(after.table().piles.get(hand, ())) == len(piles[hand]) + 1:
             led = before.table().cells.get((Place("game", "str", "LEAD"), 0))
             led = led or rules.cards[piles[pile_named(rules, "LEAD")][-1]].attributes.get("SUIT", "")
-            mind = after.mind((before.seat + 1) % rules.seats, Memory.INFER)
-            playable = mind.hidden & sum(
+            belief = after.belief((before.seat + 1) % rules.seats, Memory.INFER)
+            playable = belief.hidden & sum(
                 1 << number
                 for number, card in enumerate(rules.cards)
                 if card.attributes["RANK"] == "JOKER" or card.attributes.get("SUIT") == led
             )
-            assert sum(bool(mind.may_be[slot] & playable) for slot in slots_of(mind, hand)) <= 1
+            assert sum(bool(belief.may_be[slot] & playable) for slot in slots_of(belief, hand)) <= 1
             checked += 1
     assert checked > 5
 
 
 def test_seen_infers_nothing():
     rules = read_rules("whist")
-    for moment, hands, most in shown_voids(rules, 0):
+    for snapshot, hands, most in shown_voids(rules, 0):
         for seat, void in most:
-            world = moment.redealt(moment.seat, Stream(0), Memory.SEEN).table()
+            world = snapshot.redealt(snapshot.seat, Stream(0), Memory.SEEN).table()
             if any(rules.cards[card].attributes["SUIT"] == void for card in world.piles.get(hands[seat], ())):
                 return
     pytest.fail("every void was kept")

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from cardsim.language import parse_rules
+from cardsim.errors import RulesError
 from cardsim.language import tree as t
-from cardsim.language.errors import RulesError
+from cardsim.loading import parse_rules
 
 MISTAKES = Path(__file__).resolve().parents[1] / "cases" / "mistakes"
 BASE = (MISTAKES / "00_base.rcy").read_text(encoding="utf-8")

@@ -5,8 +5,8 @@ import json
 import pytest
 from language.language_support import BASE, DECK, MISTAKES, changed, errors, game
 
-from cardsim.language import parse_rules, read_rules
-from cardsim.language.errors import RulesError
+from cardsim.errors import RulesError
+from cardsim.loading import parse_rules, read_rules
 
 SHUFFLE = "(shuffle (game hloc STOCK))"
 S, M = "(game vloc S)", "(game mem M)"

@@ -3,8 +3,8 @@
 import pytest
 from language.language_support import action, assert_well_typed, game, shown, value
 
-from cardsim.language import parse_rules
 from cardsim.language import tree as t
+from cardsim.loading import parse_rules
 
 S, M, MAP = "(game vloc S)", "(game mem M)", "(game points P)"
 NAMES = {"Pile(None vloc S None)": "S", "Pile(None mem M None)": "M", "Cell(None P)": "P"}

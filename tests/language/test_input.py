@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from language.language_support import BASE, DECK, assert_well_typed, changed, errors, game, meaning, value
 
-from cardsim.language import parse_rules, read_rules
-from cardsim.language.errors import RulesError
+from cardsim.errors import RulesError
+from cardsim.loading import parse_rules, read_rules
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 TEXT = changed("Tug", "Tüg — “à deux” …").replace("PILE)) using", "PLIE)) using")

@@ -6,8 +6,9 @@ import sys
 import pytest
 from language.language_support import BASE, DECK, errors, game, value
 
-from cardsim.language import bundled_games, parse_rules, read_rules
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
+from cardsim.language import bundled_games
+from cardsim.loading import parse_rules, read_rules
 
 DECLARED = game(
     declare="(declare 3 'N) (declare (* 2 'N) 'TWICE) (declare A 'TOP) (declare (A, B) 'L) "

@@ -5,8 +5,8 @@ import json
 import pytest
 from language.language_support import assert_well_typed, changed, game
 
-from cardsim.language import parse_rules, read_rules
-from cardsim.language.errors import RulesError
+from cardsim.errors import RulesError
+from cardsim.loading import parse_rules, read_rules
 
 S, TOP = "(game vloc S)", "(top (game vloc S))"
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardsim.measures.intervals import Mean
 from cardsim.measures.leads import drama_and_security_by_game
-from cardsim.measures.stakes import Weighed
+from cardsim.measures.option_values import Weighed
 from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
 
 

@@ -21,11 +21,11 @@ from cardsim.measures.conventions import BLOG, DEFAULT
 from cardsim.measures.endings import Duration, Endings
 from cardsim.measures.histogram import Histogram, student
 from cardsim.measures.intervals import Mean
+from cardsim.measures.lead_changes import Swings
 from cardsim.measures.leads import Leads
 from cardsim.measures.notable import Highest, Typical
+from cardsim.measures.option_values import DecisionSpread, Weighed, clarity
 from cardsim.measures.sides import by_side
-from cardsim.measures.stakes import DecisionSpread, Weighed, clarity
-from cardsim.measures.swings import Swings
 
 quick = settings(max_examples=80, deadline=None, derandomize=True)
 cuts = st.integers(0, 8)

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import cardsim
-from cardsim.language import parse_rules
-from cardsim.language.errors import RulesError
+from cardsim.errors import RulesError
+from cardsim.loading import parse_rules
 
 FAULTS = Path(__file__).parents[1] / "cases" / "faults"
 SEARCHES = ["mc", "ismcts:iterations=60"]

@@ -15,7 +15,7 @@ from runs.support import FERRY, assert_same_records, finish, python
 
 import cardsim
 from cardsim.players import parse_player
-from cardsim.runs import booth, execute, in_order, processes, referee
+from cardsim.runs import execute, in_order, processes, referee, timed
 
 METHODS = [method for method in ("fork", "spawn") if method in multiprocessing.get_all_start_methods()]
 
@@ -32,8 +32,8 @@ def pooled(request, monkeypatch):
 @pytest.fixture(autouse=True)
 def quick_starts(monkeypatch):
     """These players have no threads, so their process may be forked, which is far quicker."""
-    monkeypatch.setattr(booth, "START_METHOD", METHODS[0])
-    monkeypatch.setattr(booth, "FIRST_MOVE_SECONDS", 0.5)
+    monkeypatch.setattr(timed, "START_METHOD", METHODS[0])
+    monkeypatch.setattr(timed, "FIRST_MOVE_SECONDS", 0.5)
 
 
 def player(choose, **attributes):

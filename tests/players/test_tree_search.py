@@ -4,8 +4,8 @@ import pytest
 
 import cardsim
 from cardsim.engine import Game, Random
-from cardsim.language import parse_rules
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
+from cardsim.loading import parse_rules
 from cardsim.players import parse_player
 
 EXACT = Path(__file__).parents[1] / "cases" / "exact"

@@ -10,7 +10,7 @@ from robustness.support import run
 from runs.support import Fixed, assert_same_records, contents
 
 import cardsim
-from cardsim.runs.recall import Archive, NotKept
+from cardsim.runs.archive import Archive, NotKept
 from cardsim.studies import comparison, sweep
 
 pytestmark = pytest.mark.usefixtures("first_release")

@@ -7,7 +7,7 @@ from robustness.support import run
 from runs.support import FERRY, TESTS, contents
 
 import cardsim
-from cardsim.compiler import cache
+from cardsim.jit import cache
 from cardsim.records.manifest import Manifest
 from cardsim.records.outputs import refuse_others, write_file
 from cardsim.records.report_names import check_report_of

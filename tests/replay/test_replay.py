@@ -11,7 +11,7 @@ from runs.studies import STUDIES
 from runs.support import FERRY, LEDGE, TESTS
 
 import cardsim
-from cardsim.runs.recall import Archive
+from cardsim.runs.archive import Archive
 from cardsim.runs.replay import Replay
 
 # ruff: noqa: F811
@@ -120,7 +120,7 @@ def test_a_forfeit_replays_without_its_player(run):
 
 
 def test_a_game_left_at_the_table_replays_with_its_notes(run, monkeypatch):
-    from cardsim.table.notes import Note, write_notes
+    from cardsim.play.notes import Note, write_notes
 
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
     run("play", "agram", "--terminal", "--seed", 1, "--out", "run")

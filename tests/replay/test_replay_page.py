@@ -5,7 +5,7 @@ from report.test_browser import MARKUP, page  # noqa: F401
 
 import cardsim
 from cardsim.report.replay import write_replay
-from cardsim.runs.recall import Archive
+from cardsim.runs.archive import Archive
 
 # ruff: noqa: F811
 

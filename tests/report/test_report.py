@@ -11,7 +11,7 @@ from matplotlib.image import imread
 from studies.odd_games import KINDS, odd_game
 
 from cardsim import __version__
-from cardsim.language.errors import CardsimError
+from cardsim.errors import CardsimError
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value

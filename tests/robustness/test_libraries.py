@@ -13,9 +13,9 @@ import pytest
 from runs.support import FERRY
 
 import cardsim
-from cardsim.compiler import machine
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
+from cardsim.jit import machine
 from cardsim.runs import execute, processes
 
 SEVEN = "define i64 @seven() { ret i64 7 }"

@@ -17,7 +17,7 @@ import cardsim
 from benchmarks.loopback import Loopback
 from cardsim.cli import app
 from cardsim.runs import cluster as executor
-from cardsim.runs import parcels
+from cardsim.runs import shipping
 
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
@@ -96,7 +96,7 @@ def test_errors_come_back_in_words(cluster, monkeypatch):
 
     with pytest.raises(cardsim.CardsimError, match=r"a worker lacks .*not_on_any_worker"):
         cardsim.simulate(FERRY, Needy(), workers=cluster.client)
-    monkeypatch.setattr(parcels, "RELEASE", "99.0")
+    monkeypatch.setattr(shipping, "RELEASE", "99.0")
     with pytest.raises(cardsim.CardsimError, match=r"a worker has cardsim .*, not 99\.0"):
         cardsim.simulate(FERRY, workers=cluster.client)
 

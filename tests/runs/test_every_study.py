@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 STOPPING = """
 import itertools, os, signal, sys
 from cardsim.cli import main
-from cardsim.runs.store import Store
+from cardsim.runs.writer import Store
 
 add, shards = Store.add, itertools.count(1)
 

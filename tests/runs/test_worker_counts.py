@@ -16,7 +16,7 @@ from runs.support import FERRY, assert_same_records, finish, python
 
 import cardsim
 from cardsim.players.holdings import Inventory, first_change
-from cardsim.runs import booth, execute, in_order, processes, schedule, tasks
+from cardsim.runs import execute, in_order, processes, schedule, tasks, timed
 from cardsim.runs.apart import Checker
 from cardsim.runs.beacon import Beacon
 from cardsim.runs.outcome import Tally
@@ -95,7 +95,7 @@ def forking(monkeypatch):
     """Which is quicker, and safe for players without threads."""
     if sys.platform == "linux":
         monkeypatch.setattr(processes, "start_method", lambda **_: "fork")
-        monkeypatch.setattr(booth, "START_METHOD", "fork")
+        monkeypatch.setattr(timed, "START_METHOD", "fork")
 
 
 def run(player, **options):
@@ -191,7 +191,7 @@ def test_a_player_that_cannot_be_pickled_is_timed_in_this_process(monkeypatch):
         def choose(self, view, rng):
             return time.sleep(3600) if view.seat == 2 else 0
 
-    monkeypatch.setattr(booth, "FIRST_MOVE_SECONDS", 0)
+    monkeypatch.setattr(timed, "FIRST_MOVE_SECONDS", 0)
     found = cardsim.simulate(FERRY, Locked(), games=1, move_timeout=0.5)
     assert found.games[["cause", "faulty_seat"]].values.tolist() == [["player_timeout", 2]]
     assert "time.sleep(3600)" in found.findings[0]

@@ -7,7 +7,7 @@ import pytest
 from studies.odd_games import odd_game
 
 from cardsim.engine import load
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.runs import execute, schedule
 from cardsim.studies.comparison import compare
 

@@ -8,11 +8,11 @@ from conformance.generator import generate
 from workbench.bench import HERE, command
 
 import cardsim
+from cardsim.core.state import GameState
+from cardsim.core.streams import deal_key, split
 from cardsim.interpreter import control
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import deal_key, split
-from cardsim.interpreter.table import Table
 from cardsim.language import tree as t
 from cardsim.studies.coverage.switches import Switches
 from cardsim.studies.coverage.watching import Onlooker, Watcher
@@ -83,7 +83,11 @@ def test_no_switch_is_contradicted_by_play_in_random_games():
     checked = 0
     for seed in range(30):
         rules = rules_of(generate(seed))
-        onlooker, table, (chance, streams) = Onlooker(rules), Table(), split(deal_key(seed, 0), rules.seats)
+        onlooker, table, (chance, streams) = (
+            Onlooker(rules),
+            GameState(),
+            split(deal_key(seed, 0), rules.seats),
+        )
         with suppress(Stop, TooSlow), effort(5_000):
             while choice := control.advance(watcher := Everything(onlooker, table, chance)):
                 keys = list_options(watcher, choice)

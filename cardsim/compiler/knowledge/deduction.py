@@ -1,29 +1,29 @@
-"""Working out the claims of `language/analysis/tells.py`, as `interpreter/knowledge/deduction.py` does."""
+"""Working out the claims of `analysis/inference.py`, as `knowledge/deduction.py` does."""
 
 from __future__ import annotations
 
-from cardsim.compiler.ir import Module, Value
+from cardsim.analysis.inference import Claim, Given, Joined, Lacks, Test, inferences_of
 from cardsim.compiler.knowledge.watch import Watch, Word
-from cardsim.compiler.layout import Layout, Outcome
+from cardsim.compiler.layout import Layout, Status
 from cardsim.compiler.lower.control import Control
 from cardsim.compiler.lower.values import Card
-from cardsim.interpreter.knowledge.mind import Memory
-from cardsim.language.analysis.tells import Claim, Given, Joined, Lacks, Test, tells_of
+from cardsim.jit.ir import Module, Value
+from cardsim.knowledge.belief import Memory
 
 
 def write_deduce(module: Module, layout: Layout) -> None:
     """`deduce` narrows the minds that infer, by the sign of the option to come. A fault only ends it."""
     game = Control(module.function("deduce", "*state", "*run", "*scratch"), layout)
-    f, watch, tells = game.f, Watch(layout, game.run), tells_of(layout.rules)
+    f, watch, tells = game.f, Watch(layout, game.run), inferences_of(layout.rules)
     for number, (choice, stages, _) in enumerate(layout.decisions):
         for pile, sign, claim in tells.get(choice, ()):
             is_due = game.storage.field("resume")[0].eq(2 * number + 1) & watch.words[Word.SIGN].eq(sign)
             with f.when(is_due), game.inside(stages):
                 narrowed, event = game.pile(pile).number, watch.event()
                 event["allowed"][0] = _allowed_cards(game, claim, watch.words[Word.PLAYED])
-                with watch.each_mind(Memory.INFER) as mind:
-                    watch.call(Word.NARROW, mind, narrowed, event.address)
-    game.leave(Outcome.FINISHED)
+                with watch.each_mind(Memory.INFER) as belief:
+                    watch.call(Word.NARROW, belief, narrowed, event.address)
+    game.leave(Status.FINISHED)
     game.finish(lambda: None)
 
 

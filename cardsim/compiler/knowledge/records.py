@@ -1,12 +1,12 @@
-"""Objects of portable Python (see `interpreter/knowledge/portable.py`) as flat native memory."""
+"""Objects of portable Python (see `knowledge/portable.py`) as flat native memory."""
 
 from __future__ import annotations
 
 from functools import cache
 from typing import Any, NamedTuple
 
-from cardsim.compiler.ir import Array, Value
-from cardsim.interpreter.knowledge.portable import Room
+from cardsim.jit.ir import Array, Value
+from cardsim.knowledge.portable import Capacities
 
 
 class Field(NamedTuple):
@@ -18,7 +18,7 @@ class Field(NamedTuple):
 class Format:
     """Where the fields of one class lie."""
 
-    def __init__(self, kind: type, room: Room) -> None:
+    def __init__(self, kind: type, room: Capacities) -> None:
         self.kind, self._room, self.size = kind, room, 0
         self.fields: dict[str, Field] = {}
         blank = kind(room)
@@ -47,14 +47,14 @@ class Format:
 
 
 @cache
-def format_of(kind: type, room: Room) -> Format:
+def format_of(kind: type, room: Capacities) -> Format:
     return Format(kind, room)
 
 
 class Record:
     """An object at an address, while code is being written. Every field is given as an array."""
 
-    def __init__(self, kind: type, room: Room, address: Value) -> None:
+    def __init__(self, kind: type, room: Capacities, address: Value) -> None:
         self.format, self.address = format_of(kind, room), address
         self._start = address.f.array_at(address, 8)
 

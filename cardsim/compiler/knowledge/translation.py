@@ -1,4 +1,4 @@
-"""From portable Python (see `interpreter/knowledge/portable.py`) to the builder.
+"""From portable Python (see `knowledge/portable.py`) to the builder.
 
 Every call of a method is written out in place. Every index is checked: a bad one ends the native function,
 which then gives 0. A weight is held as the bits of its double, which compare as the weights do.
@@ -13,12 +13,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Array, Function, Module, Value, Variable
 from cardsim.compiler.knowledge.records import Record
-from cardsim.compiler.reals import Real, bits_of
 from cardsim.compiler.routines.random import draw
-from cardsim.interpreter.knowledge.portable import FINENESS, Room
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Function, Module, Value, Variable
+from cardsim.jit.reals import Real, bits_of
+from cardsim.knowledge.portable import FINENESS, Capacities
 
 _OPERATIONS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitAnd: "and", ast.BitOr: "or"}
 _COMPARISONS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "slt", ast.LtE: "sle", ast.Gt: "sgt", ast.GtE: "sge"}
@@ -31,7 +31,7 @@ class _Chance(NamedTuple):
     state: Variable
 
 
-def translate(module: Module, kind: type, method: str, room: Room) -> None:
+def translate(module: Module, kind: type, method: str, room: Capacities) -> None:
     """Write a method as a function of that name. Objects, and a `Chance`, are given by their addresses."""
     parameters = _methods(kind)[method].args.args
     f = module.function(method, *(parameter.arg for parameter in parameters))
@@ -101,7 +101,7 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 class _Call:
     """One call of a method. Each kind of statement and expression has a method named after it."""
 
-    def __init__(self, f: Function, room: Room, failed: str, method: str, arguments: list[Any]) -> None:
+    def __init__(self, f: Function, room: Capacities, failed: str, method: str, arguments: list[Any]) -> None:
         self.f, self._room, self._failed = f, room, failed
         kind = arguments[0].format.kind
         definition = _methods(kind)[method]

@@ -9,12 +9,12 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.compiler.ir import Array, Value
 from cardsim.compiler.knowledge.records import Record, format_of
-from cardsim.compiler.layout import Layout, Run
-from cardsim.interpreter.knowledge.mind import Event, Memory, Mind
-from cardsim.interpreter.knowledge.portable import Room
-from cardsim.interpreter.knowledge.sampler import Sampler
+from cardsim.compiler.layout import CallFrame, Layout
+from cardsim.jit.ir import Array, Value
+from cardsim.knowledge.belief import Belief, Event, Memory
+from cardsim.knowledge.portable import Capacities
+from cardsim.knowledge.sampler import Sampler
 
 
 class Word(IntEnum):
@@ -39,10 +39,10 @@ class Word(IntEnum):
 
 
 METHODS = {
-    Word.CREATE: (Mind, "create"),
-    Word.OBSERVE: (Mind, "observe"),
-    Word.SHUFFLE: (Mind, "shuffle"),
-    Word.NARROW: (Mind, "narrow"),
+    Word.CREATE: (Belief, "create"),
+    Word.OBSERVE: (Belief, "observe"),
+    Word.SHUFFLE: (Belief, "shuffle"),
+    Word.NARROW: (Belief, "narrow"),
     Word.PLAN: (Sampler, "plan"),
     Word.DEAL: (Sampler, "deal"),
 }
@@ -51,15 +51,15 @@ METHODS = {
 class WatchSpace:
     """What one native call at a time needs in order to watch a game."""
 
-    def __init__(self, room: Room, seats: int) -> None:
+    def __init__(self, room: Capacities, seats: int) -> None:
         self.words = np.zeros(Word.MEMORIES + seats + 1, np.int64)
-        self.minds: NDArray[np.uint8] = np.zeros((seats + 1, format_of(Mind, room).size), np.uint8)
-        self.fresh_minds = np.zeros_like(self.minds)
+        self.beliefs: NDArray[np.uint8] = np.zeros((seats + 1, format_of(Belief, room).size), np.uint8)
+        self.fresh_minds = np.zeros_like(self.beliefs)
         self._event, self._sampler = (
             np.zeros(format_of(one, room).size, np.uint8) for one in (Event, Sampler)
         )
         self.words[[Word.EVENT, Word.SAMPLER, Word.MINDS, Word.FRESH_MINDS]] = [
-            array.ctypes.data for array in (self._event, self._sampler, self.minds, self.fresh_minds)
+            array.ctypes.data for array in (self._event, self._sampler, self.beliefs, self.fresh_minds)
         ]
         self.address = self.words.ctypes.data
 
@@ -71,8 +71,8 @@ class Watch:
     """The record of a run, while code is being written. Nothing else may be read unless `is_on` holds."""
 
     def __init__(self, layout: Layout, run: Array) -> None:
-        self._f, self._seats, self._room = run.f, layout.rules.seats, Room.of(layout.rules)
-        address = run[Run.WATCH]
+        self._f, self._seats, self._room = run.f, layout.rules.seats, Capacities.of(layout.rules)
+        address = run[CallFrame.WATCH]
         self.is_on, self.words = address.ne(0), run.f.array_at(address)
 
     def event(self) -> Record:
@@ -84,8 +84,8 @@ class Watch:
     def memory(self, seat: Value) -> Value:
         return self.words[seat + Word.MEMORIES]
 
-    def mind(self, seat: Value, minds: Word = Word.MINDS) -> Value:
-        return self.words[minds] + seat * format_of(Mind, self._room).size
+    def belief(self, seat: Value, beliefs: Word = Word.MINDS) -> Value:
+        return self.words[beliefs] + seat * format_of(Belief, self._room).size
 
     def call(self, method: Word, *arguments: Value | int) -> Value:
         return self._f.call(self.words[method], *arguments)
@@ -96,14 +96,14 @@ class Watch:
         f = self._f
         with f.when(self.words[Word.ON_TRIAL].eq(0)), f.loop(self._seats + 1) as seat:  # noqa: SIM117
             with f.when(self.memory(seat) >= least):
-                yield self.mind(seat)
+                yield self.belief(seat)
 
     def seat_afresh(self, seat: Value, memory: Value) -> None:
         """Ready a seat for a new game."""
         self.words[seat + Word.MEMORIES] = memory
         with self._f.when(memory.ne(Memory.NONE)):
-            fresh = self._f.array_at(self.mind(seat, Word.FRESH_MINDS), 8)
-            self._f.array_at(self.mind(seat), 8).copy_from(fresh, format_of(Mind, self._room).size)
+            fresh = self._f.array_at(self.belief(seat, Word.FRESH_MINDS), 8)
+            self._f.array_at(self.belief(seat), 8).copy_from(fresh, format_of(Belief, self._room).size)
 
     def drop_event(self) -> None:
         """Forget the cards of an action that a fault cut short."""

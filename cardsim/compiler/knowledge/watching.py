@@ -1,4 +1,4 @@
-"""Playing a game in front of the seats' minds, as `interpreter/knowledge/watching.py` does.
+"""Playing a game in front of the seats' minds, as `knowledge/watching.py` does.
 
 Only `advance` and `apply` can be watched, and only in a run that has a watch: rollouts have none.
 """
@@ -8,16 +8,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Array, Function, Module, Value
+from cardsim.analysis.inference import Sign, inferences_of
+from cardsim.analysis.visibility import SHOWS, UNKNOWN, Sight, Transfer
 from cardsim.compiler.knowledge.watch import Watch, Word
-from cardsim.compiler.layout import Layout, Outcome, Run
+from cardsim.compiler.layout import CallFrame, Layout, Status
 from cardsim.compiler.lower.control import Control
 from cardsim.compiler.storage import Pile, Storage
-from cardsim.interpreter.knowledge.seating import back_numbers
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Function, Module, Value
+from cardsim.knowledge.seating import back_numbers
 from cardsim.language import tree as t
-from cardsim.language.analysis.sight import SHOWS, UNKNOWN, Lift, Sight
-from cardsim.language.analysis.tells import Sign, tells_of
 
 
 class Watched(Control):
@@ -64,7 +64,7 @@ class Watched(Control):
             self.steps.set(steps)
 
     @contextmanager
-    def _each_card(self, lift: Lift, action: t.Stmt) -> Iterator[Value]:
+    def _each_card(self, lift: Transfer, action: t.Stmt) -> Iterator[Value]:
         if lift.cards.type is t.Type.CARD:
             yield self.present_card(lift.cards, action).number
             return
@@ -83,8 +83,8 @@ def write_events(module: Module, layout: Layout) -> None:
     ):
         f = module.function(name, "*run", *parameters, attributes="noinline")
         watch = Watch(layout, f.array("run"))
-        with watch.each_mind() as mind:
-            watch.call(method, mind, *map(f.number, parameters))
+        with watch.each_mind() as belief:
+            watch.call(method, belief, *map(f.number, parameters))
         f.give(0)
 
 
@@ -92,19 +92,19 @@ def write_take(module: Module, layout: Layout) -> None:
     """`take` is `apply` for the real game: those who infer first learn what the option proves."""
     f = module.function("take", "*state", "*run", "*scratch", "*row")
     state, run, scratch, row = f.array("state", 8), f.array("run"), f.array("scratch"), f.array("row")
-    watch, tells = Watch(layout, run), tells_of(layout.rules)
+    watch, tells = Watch(layout, run), inferences_of(layout.rules)
     if tells:
         has_tells = f.table([decision.choice in tells for decision in layout.decisions])
         with f.block() as done:
             f.goto_if(~watch.is_on, done)
             decision = Storage(f, layout, state).field("resume")[0] >> 1
             f.goto_if(watch.words[Word.DEDUCE].eq(0) | has_tells[decision].eq(0), done)
-            trial, chance = module.scratch(scratch, layout.size, 8).viewed(8), run[Run.CHANCE]
+            trial, chance = module.scratch(scratch, layout.size, 8).viewed(8), run[CallFrame.CHANCE]
             trial.copy_from(state, layout.size)
             watch.words[Word.ON_TRIAL], watch.words[Word.SIGN] = 1, Sign.STILL
             outcome = f.call("apply", trial, run, scratch, row)
-            watch.words[Word.ON_TRIAL], run[Run.CHANCE] = 0, chance
-            f.goto_if(outcome.ne(Outcome.APPLIED), done)
+            watch.words[Word.ON_TRIAL], run[CallFrame.CHANCE] = 0, chance
+            f.goto_if(outcome.ne(Status.APPLIED), done)
             f.call(watch.words[Word.DEDUCE], state, run, f.array_at(watch.words[Word.DEDUCE_SCRATCH]))
     f.give(f.call("apply", state, run, scratch, row))
 
@@ -143,8 +143,8 @@ def _write_lay_down(module: Module, layout: Layout) -> None:
                 (is_open & ~was_open).choose(Sign.PLAYED, Sign.HANDLED),
                 card,
             )
-    with f.when(is_secret.get()), watch.each_mind() as mind:
-        watch.call(Word.OBSERVE, mind, event.address)
+    with f.when(is_secret.get()), watch.each_mind() as belief:
+        watch.call(Word.OBSERVE, belief, event.address)
     event["size"][0] = 0
     f.give(0)
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardsim.compiler import bits, rehearsal
-from cardsim.compiler.ir import Array, Value, Variable
+from cardsim.analysis.provenance import consumed_view
+from cardsim.compiler import legality
 from cardsim.compiler.layout import Shape, cell_field
 from cardsim.compiler.lower.collections import Collections
 from cardsim.compiler.lower.values import Card, Cards
 from cardsim.compiler.point_maps import computed_entries, is_literal, literal_matches, mask_of
 from cardsim.compiler.routines.random import shuffle_in
 from cardsim.compiler.storage import Pile
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Value, Variable
 from cardsim.language import tree as t
-from cardsim.language.analysis.provenance import consumed_view
 from cardsim.language.limits import Cause
 
 Slot = t.End | Value
@@ -202,19 +203,19 @@ class Actions(Collections):
         self.bind_let(node)
         self.perform(node.body)
 
-    def Evaluate(self, node: rehearsal.Evaluate) -> None:
+    def Evaluate(self, node: legality.Evaluate) -> None:
         if isinstance(node.expr, t.Cell):
             self.address(node.expr)
         else:
             self.bound_value(node.expr, lasting=False)
 
-    def NeedCard(self, node: rehearsal.NeedCard) -> None:
+    def NeedCard(self, node: legality.NeedCard) -> None:
         self.present_card(node.card, node)
 
-    def NeedRoom(self, node: rehearsal.NeedRoom) -> None:
+    def NeedRoom(self, node: legality.NeedRoom) -> None:
         self._memory_with_room(self.pile(node.pile), node)
 
-    def NeedNoOverflow(self, node: rehearsal.NeedNoOverflow) -> None:
+    def NeedNoOverflow(self, node: legality.NeedNoOverflow) -> None:
         self._increased(node)
 
     def _disturbs(self, binder: t.ForEach | t.Let, value: t.Expr) -> bool:
@@ -228,7 +229,7 @@ class Actions(Collections):
         if self.acted:
             self.acted.set(self.acted.get() | happens)
 
-    def _increased(self, node: t.Increase | rehearsal.NeedNoOverflow) -> tuple[Array, Value]:
+    def _increased(self, node: t.Increase | legality.NeedNoOverflow) -> tuple[Array, Value]:
         family, index = self.address(node.cell)
         cell, amount = self.storage.field(cell_field(family)).at(index), self.value(node.amount)
         return cell, self.checked(cell[0] + amount if node.sign > 0 else cell[0] - amount, node)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from cardsim.compiler import bits
 from cardsim.compiler.hazards import outline
-from cardsim.compiler.ir import Array, Value, Variable
-from cardsim.compiler.layout import Run
+from cardsim.compiler.layout import CallFrame
+from cardsim.compiler.legality import has_fork
 from cardsim.compiler.lower.forks import unfiltered
 from cardsim.compiler.lower.options import CardPick, Options, Path, leading_guards
-from cardsim.compiler.rehearsal import has_fork
 from cardsim.compiler.routines.random import draw_from
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Value, Variable
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 
@@ -79,7 +79,7 @@ class Choices(Options):
         ]
         total = sum((offer.count for offer in offers), f.constant(0))
         self.stop_if(total.eq(0), Cause.NO_OPTION, choice)
-        place = draw_from(self.run.viewed(64, tag="streams"), self.seat() + Run.STREAMS, total)
+        place = draw_from(self.run.viewed(64, tag="streams"), self.seat() + CallFrame.STREAMS, total)
         self.storage.field("decisions")[0] += 1
         self.steps.set(self.rules.limits.steps)
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Value
 from cardsim.compiler.layout import cell_field
 from cardsim.compiler.lower.filters import Filters
 from cardsim.compiler.lower.values import (
@@ -22,6 +20,8 @@ from cardsim.compiler.lower.values import (
 from cardsim.compiler.point_maps import mask_of
 from cardsim.compiler.routines import grouping
 from cardsim.compiler.storage import Pile
+from cardsim.jit import bits
+from cardsim.jit.ir import Value
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 

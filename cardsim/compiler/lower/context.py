@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardsim.compiler.hazards import Hazards
-from cardsim.compiler.ir import Array, Function, Value
-from cardsim.compiler.layout import Layout, Run, stop_code
+from cardsim.compiler.layout import CallFrame, Layout, stop_code
 from cardsim.compiler.lower.values import Body, Card, Cards, Members
 from cardsim.compiler.storage import Pile, Storage
+from cardsim.jit.ir import Array, Function, Value
 from cardsim.language import tree as t
 from cardsim.language.limits import INT_MIN, Cause
 
@@ -28,7 +28,7 @@ class Context(ABC):
         self.storage = Storage(f, layout, f.array("state"))
         self.storage.keep_in_registers()
         self.run = f.array("run")
-        self.chance = f.variable(self.run[Run.CHANCE])
+        self.chance = f.variable(self.run[CallFrame.CHANCE])
         self.steps = f.variable(layout.rules.limits.steps)
         self.outcome = f.variable(0)
         self.variables: dict[t.Binding, Any] = {}

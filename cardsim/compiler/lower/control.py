@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from cardsim.compiler.ir import Module
-from cardsim.compiler.layout import Layout, Outcome, Run
+from cardsim.compiler.layout import CallFrame, Layout, Status
 from cardsim.compiler.lower.choices import Choices
+from cardsim.jit.ir import Module
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 
@@ -24,10 +24,13 @@ def write_playout(module: Module, layout: Layout) -> None:
 
     # Only a finished game's state is brought up to date: that keeps dead values out of the registers.
     game.write_back()
-    game.leave(Outcome.FINISHED)
+    game.leave(Status.FINISHED)
 
     def report() -> None:
-        game.run[Run.DECISIONS], game.run[Run.OPTION_SUM] = game.storage.field("decisions")[0], options.get()
+        game.run[CallFrame.DECISIONS], game.run[CallFrame.OPTION_SUM] = (
+            game.storage.field("decisions")[0],
+            options.get(),
+        )
 
     game.finish(report)
 
@@ -38,13 +41,13 @@ def write_advance(module: Module, layout: Layout, lowering: type[Control]) -> No
     )
 
     def offer(choice: t.Choice) -> None:
-        game.run[Run.OPTION_COUNT] = game.list_options(choice, game.f.array("rows"))
-        game.run[Run.SEAT] = game.seat()
+        game.run[CallFrame.OPTION_COUNT] = game.list_options(choice, game.f.array("rows"))
+        game.run[CallFrame.SEAT] = game.seat()
         game.storage.field("resume")[0] = 2 * game.number(choice) + 1
-        game.leave(Outcome.DECIDING)
+        game.leave(Status.DECIDING)
 
     game.whole_game(offer)
-    game.leave(Outcome.FINISHED)
+    game.leave(Status.FINISHED)
     game.finish(game.write_back)
 
 
@@ -65,7 +68,7 @@ def write_apply(module: Module, layout: Layout, lowering: type[Control]) -> None
             for start, statement in zip(statements, choice.statements, strict=True):
                 f.place(start)
                 game.follow(statement, row.at(2), row[1])
-                game.leave(Outcome.APPLIED)
+                game.leave(Status.APPLIED)
     game.finish(game.write_back)
 
 
@@ -75,7 +78,7 @@ class Control(Choices):
 
     def write_back(self) -> None:
         self.storage.write_back()
-        self.run[Run.CHANCE] = self.chance.get()
+        self.run[CallFrame.CHANCE] = self.chance.get()
 
     def whole_game(self, decide: Callable[[t.Choice], None]) -> None:
         self._entries = [self.f.label() for _ in range(2 * len(self.layout.decisions) + 1)]
@@ -140,7 +143,7 @@ class Control(Choices):
         last, self.may_queue = seat[0], False
         with self.f.loop(self.rules.seats) as scored:
             seat[0] = scored
-            self.run[scored + Run.STREAMS + self.rules.seats] = self.value(self.rules.scoring)
+            self.run[scored + CallFrame.STREAMS + self.rules.seats] = self.value(self.rules.scoring)
         seat[0] = last
         self.storage.field("resume")[0] = 0
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from cardsim.compiler import bits
 from cardsim.compiler.hazards import outline, terms, uses
-from cardsim.compiler.ir import Value
 from cardsim.compiler.lower.points import has_thresholds
 from cardsim.compiler.lower.sequences import Sequences
 from cardsim.compiler.lower.values import Card, Cards, Counted, Listing, Members
+from cardsim.jit import bits
+from cardsim.jit.ir import Value
 from cardsim.language import tree as t
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Array, Value
-from cardsim.compiler.layout import Outcome, Shape, cell_field
+from cardsim.analysis.effects import Resource
+from cardsim.analysis.forks import Key
+from cardsim.analysis.places import Place
+from cardsim.compiler.layout import Shape, Status, cell_field
 from cardsim.compiler.lower.actions import Actions
 from cardsim.compiler.lower.values import Card, Cards, CardsByNumber, Members
 from cardsim.compiler.storage import Pile
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
-from cardsim.language.analysis.effects import Resource
-from cardsim.language.analysis.forks import Key
-from cardsim.language.analysis.places import Place
 from cardsim.language.limits import Cause
 
 
@@ -45,7 +45,7 @@ class Forks(Actions):
             members = self.rounds(fork)
             with f.when(members.count().ne(0)):
                 if count is not None:
-                    self.leave_if(depth.get() >= count, Outcome.NO_SUCH_OPTION)
+                    self.leave_if(depth.get() >= count, Status.NO_SUCH_OPTION)
                 self.bind(fork, self._with_key(fork, members, keys[depth.get()]))
                 depth.add(1)
                 self.perform(fork.body)
@@ -58,7 +58,7 @@ class Forks(Actions):
             return
         with self.watching_actions() as acted:
             self.perform(statement)
-            self.leave_if(~acted() | depth.get().ne(count), Outcome.NO_SUCH_OPTION)
+            self.leave_if(~acted() | depth.get().ne(count), Status.NO_SUCH_OPTION)
 
     def try_every_path(self, statement: t.Stmt, add_option: Callable[[Array, Value], None]) -> None:
         """Run the statement again and again, turning its last fork fastest. This suits any statement."""
@@ -147,11 +147,11 @@ class Forks(Actions):
 
     def _with_key(self, fork: t.Fork, members: Members, key: Value) -> Any:
         if self.facts.forks.keys[fork.binding] is Key.POSITION:
-            self.leave_if(~key.is_index_into(members.count()), Outcome.NO_SUCH_OPTION)
+            self.leave_if(~key.is_index_into(members.count()), Status.NO_SUCH_OPTION)
             return members.at(key)
         if isinstance(members, CardsByNumber):
-            self.leave_if(~key.is_index_into(self.layout.deck), Outcome.NO_SUCH_OPTION)
-            self.leave_if(~bits.has(members.mask, key), Outcome.NO_SUCH_OPTION)
+            self.leave_if(~key.is_index_into(self.layout.deck), Status.NO_SUCH_OPTION)
+            self.leave_if(~bits.has(members.mask, key), Status.NO_SUCH_OPTION)
             return Card(key, members.homes)
         found = self.f.variable(0)
         with self.f.block() as matched:
@@ -161,7 +161,7 @@ class Forks(Actions):
                 self.f.goto_if(self.key(fork, member, place).eq(key), matched)
 
             members.each(match)
-            self.leave(Outcome.NO_SUCH_OPTION)
+            self.leave(Status.NO_SUCH_OPTION)
         return members.at(found.get())
 
     def _skip_to_first_action(self, statement: t.Stmt, keys: Array) -> tuple[t.Stmt, int]:

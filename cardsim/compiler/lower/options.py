@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
 
-from cardsim.compiler import bits
+from cardsim.analysis.effects import Resource
+from cardsim.analysis.forks import Key
 from cardsim.compiler.hazards import uses
-from cardsim.compiler.ir import Value
+from cardsim.compiler.legality import has_fork, rehearse, surely_acts
 from cardsim.compiler.lower.forks import Forks
-from cardsim.compiler.rehearsal import has_fork, rehearse, surely_acts
+from cardsim.jit import bits
+from cardsim.jit.ir import Value
 from cardsim.language import tree as t
-from cardsim.language.analysis.effects import Resource
-from cardsim.language.analysis.forks import Key
 
 _MOST_COPIES = 24  # of the end of a statement, before an odometer takes less code
 _MOST_SPLIT_GUARDS = 3

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import product
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Value
+from cardsim.analysis.piles import Family
 from cardsim.compiler.layout import cell_field
 from cardsim.compiler.point_maps import MapTables
 from cardsim.compiler.storage import Storage
-from cardsim.language.analysis.piles import Family
+from cardsim.jit import bits
+from cardsim.jit.ir import Value
 
 _MOST_PLANES = 12
 

@@ -7,17 +7,17 @@ from functools import reduce
 from operator import and_, or_
 from typing import Any
 
-from cardsim.compiler import bits
+from cardsim.analysis.piles import Family
 from cardsim.compiler.hazards import terms
-from cardsim.compiler.ir import Value
 from cardsim.compiler.layout import cell_field
 from cardsim.compiler.lower.context import Context
 from cardsim.compiler.lower.points import Points
 from cardsim.compiler.lower.values import Card
 from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Pile
+from cardsim.jit import bits
+from cardsim.jit.ir import Value
 from cardsim.language import tree as t
-from cardsim.language.analysis.piles import Family
 from cardsim.language.arithmetic import calculate
 from cardsim.language.limits import INT_MAX, Cause
 

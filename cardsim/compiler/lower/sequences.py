@@ -7,16 +7,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Value, Variable
+from cardsim.analysis.places import Place, owner_kind
 from cardsim.compiler.layout import Shape, cell_field
 from cardsim.compiler.lower.scalars import Scalars
 from cardsim.compiler.lower.values import Card, Cards, Homes, Listing
 from cardsim.compiler.routines import grouping
 from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Pile
+from cardsim.jit import bits
+from cardsim.jit.ir import Value, Variable
 from cardsim.language import tree as t
-from cardsim.language.analysis.places import Place, owner_kind
 from cardsim.language.limits import INT_MAX, Cause
 
 _MOST_HOMES = 16

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Array, Value
 from cardsim.compiler.storage import Pile
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Value
 
 Homes = tuple[Pile, ...] | None  # the piles that cards were read from, if those are few and known
 Body = Callable[[Any, Value], None]  # given a member and its place

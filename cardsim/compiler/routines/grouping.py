@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cardsim.compiler.ir import Array, Value
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.values import Listing
+from cardsim.jit.ir import Array, Value
 
 Lookup = Callable[[Value], Value]
 

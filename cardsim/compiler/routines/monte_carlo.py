@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardsim.compiler.ir import Array, Function, Module, Value
-from cardsim.compiler.layout import Layout, Outcome, Run
-from cardsim.compiler.reals import Real
+from cardsim.compiler.layout import CallFrame, Layout, Status
 from cardsim.compiler.routines.random import draw_from, next_word, split
 from cardsim.compiler.routines.redeal import Redeal
-from cardsim.interpreter.redeal import SAMPLE_ATTEMPTS
 from cardsim.interpreter.sides import Goal
+from cardsim.jit.ir import Array, Function, Module, Value
+from cardsim.jit.reals import Real
+from cardsim.knowledge.redeal import SAMPLE_ATTEMPTS
 from cardsim.records.rows import estimate_width
 
 
 def each_rank(layout: Layout, run: Array, body: Callable[[Value, Value, Value], None]) -> None:
     """Write `body` for each seat, its score and its rank in a finished game."""
     f, seats = run.f, layout.rules.seats
-    scores = run.at(Run.STREAMS + seats)
+    scores = run.at(CallFrame.STREAMS + seats)
 
     def rank(seat: Value) -> None:
         own, total = scores[seat], f.constant(1)
@@ -37,9 +37,9 @@ def write_sample(module: Module, layout: Layout) -> None:
     """`sample` redeals a state in place for a seat, drawing from the chance stream."""
     f = module.function("sample", "*state", "*run", "*scratch", "seat")
     state, run = f.array("state"), f.array("run")
-    chance = f.variable(run[Run.CHANCE])
+    chance = f.variable(run[CallFrame.CHANCE])
     Redeal(f, layout, state, f.number("seat"), run).deal(state, chance)
-    run[Run.CHANCE] = chance.get()
+    run[CallFrame.CHANCE] = chance.get()
     f.give(0)
 
 
@@ -52,12 +52,12 @@ class Rollouts:
         self.world = f.module.scratch(f.array("scratch"), layout.size, 8).viewed(8)
         self.world_run = f.module.scratch(f.array("scratch"), layout.run_size).viewed(64)
         self._redeal = Redeal(f, layout, self._state, self._seat, self._run)
-        self.stream = f.variable(self._run[self._seat + Run.STREAMS])
-        with f.loop(self._run[Run.OPTION_COUNT] * estimate_width(layout.rules.seats)) as word:
+        self.stream = f.variable(self._run[self._seat + CallFrame.STREAMS])
+        with f.loop(self._run[CallFrame.OPTION_COUNT] * estimate_width(layout.rules.seats)) as word:
             f.array("estimates")[word] = 0
 
     def leave_if_interrupted(self) -> None:
-        with self._f.when(self._run.at(Run.INTERRUPTED).read_volatile().ne(0)):
+        with self._f.when(self._run.at(CallFrame.INTERRUPTED).read_volatile().ne(0)):
             self._f.give(0)
 
     def open(self, option: Value, failed: str) -> None:
@@ -67,25 +67,27 @@ class Rollouts:
             with f.loop(SAMPLE_ATTEMPTS):
                 split(next_word(self.stream), self.world_run, self._layout.rules.seats)
                 self.world.copy_from(self._state, self._layout.size)
-                chance = f.variable(self.world_run[Run.CHANCE])
+                chance = f.variable(self.world_run[CallFrame.CHANCE])
                 self._redeal.deal(self.world, chance)
-                self.world_run[Run.CHANCE] = chance.get()
+                self.world_run[CallFrame.CHANCE] = chance.get()
                 outcome = f.call("apply", self.world, self.world_run, f.array("scratch"), row)
-                f.goto_if(outcome.eq(Outcome.APPLIED), applied)
+                f.goto_if(outcome.eq(Status.APPLIED), applied)
                 f.goto_if(outcome < 0, failed)
             f.goto(failed)
 
     def play_out(self, failed: str) -> None:
         f, run = self._f, self._run
-        outcome = f.call(run[Run.PLAYOUT], self.world, self.world_run, f.array_at(run[Run.PLAYOUT_SCRATCH]))
-        f.goto_if(outcome.ne(Outcome.FINISHED), failed)
+        outcome = f.call(
+            run[CallFrame.PLAYOUT], self.world, self.world_run, f.array_at(run[CallFrame.PLAYOUT_SCRATCH])
+        )
+        f.goto_if(outcome.ne(Status.FINISHED), failed)
 
     def tally(self, option: Value) -> None:
         """Add the finished world to the option's estimate."""
         seats = self._layout.rules.seats
         estimate = self._f.array("estimates").at(option * estimate_width(seats))
         estimate[0] += 1
-        estimate[1] += self.world_run[self._seat + Run.STREAMS + seats]
+        estimate[1] += self.world_run[self._seat + CallFrame.STREAMS + seats]
 
         def add_rank(ranked: Value, score: Value, rank: Value) -> None:
             estimate[ranked + 2] += rank
@@ -93,7 +95,7 @@ class Rollouts:
         each_rank(self._layout, self.world_run, add_rank)
 
     def finish(self) -> None:
-        self._run[self._seat + Run.STREAMS] = self.stream.get()
+        self._run[self._seat + CallFrame.STREAMS] = self.stream.get()
 
 
 def write_estimate(module: Module, layout: Layout) -> None:
@@ -102,7 +104,7 @@ def write_estimate(module: Module, layout: Layout) -> None:
     f = module.function("estimate", *parameters, attributes="noinline")
     rollouts = Rollouts(f, layout)
     with (
-        f.loop(f.array("run")[Run.OPTION_COUNT]) as option,
+        f.loop(f.array("run")[CallFrame.OPTION_COUNT]) as option,
         f.loop(f.number("rollouts")),
         f.block() as failed,
     ):
@@ -128,14 +130,14 @@ def best_option(layout: Layout, run: Array, estimates: Array, seat: Value, tried
     count, least = f.variable(0), f.variable(2**63 - 1)
     goal, low, high = Goal.of(rules), f.variable(2**40), f.variable(-(2**40))
     if goal.by_score:
-        with f.loop(run[Run.OPTION_COUNT]) as option:
+        with f.loop(run[CallFrame.OPTION_COUNT]) as option:
             estimate = estimates.at(option * estimate_width(rules.seats))
             with f.when(estimate[0] > 0):
                 mean = (estimate[1] * goal.sign).apply("sdiv", estimate[0])
                 low.set(mean.at_most(low.get()))
                 high.set(mean.at_least(high.get()))
     worst = failure_cost(goal, low.get(), high.get())
-    with f.loop(run[Run.OPTION_COUNT]) as option:
+    with f.loop(run[CallFrame.OPTION_COUNT]) as option:
         estimate = estimates.at(option * estimate_width(rules.seats))
         total = goal.cost(estimate[seat + 2], estimate[1]) + (tried - estimate[0]) * worst
         cost = estimate[0].eq(0).choose(2**63 - 1, (Real.of(total) / Real.of(tried)).sortable())
@@ -145,5 +147,5 @@ def best_option(layout: Layout, run: Array, estimates: Array, seat: Value, tried
         count.add(cost.eq(least.get()).resized())
     drawn = f.variable(0)
     with f.when(count.get() > 1):
-        drawn.set(draw_from(run, seat + Run.STREAMS, count.get()))
+        drawn.set(draw_from(run, seat + CallFrame.STREAMS, count.get()))
     return tied[drawn.get()]

@@ -1,10 +1,10 @@
-"""Random streams, drawing the same numbers as `interpreter/streams.py`."""
+"""Random streams, drawing the same numbers as `core/streams.py`."""
 
 from __future__ import annotations
 
-from cardsim.compiler.ir import Array, Value, Variable
-from cardsim.compiler.layout import Run
-from cardsim.interpreter.streams import INCREMENT, SCRAMBLER
+from cardsim.compiler.layout import CallFrame
+from cardsim.core.streams import INCREMENT, SCRAMBLER
+from cardsim.jit.ir import Array, Value, Variable
 
 
 def next_word(stream: Variable) -> Value:
@@ -30,9 +30,9 @@ def deal_key(seed: Value, deal: Value) -> Value:
 def split(key: Value, run: Array, seats: int) -> None:
     """Start the stream for chance and those of the seats."""
     source = key.f.variable(key)
-    run[Run.CHANCE] = next_word(source)
+    run[CallFrame.CHANCE] = next_word(source)
     for seat in range(seats):
-        run[Run.STREAMS + seat] = next_word(source)
+        run[CallFrame.STREAMS + seat] = next_word(source)
 
 
 def shuffle_in(cards: Array, held: Value, card: Value, chance: Variable) -> None:

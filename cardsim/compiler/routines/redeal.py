@@ -1,15 +1,15 @@
-"""Dealing again the cards that a seat cannot see, as `interpreter/redeal.py` does."""
+"""Dealing again the cards that a seat cannot see, as `knowledge/redeal.py` does."""
 
 from __future__ import annotations
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Array, Function, Value, Variable
 from cardsim.compiler.knowledge.watch import Watch, Word
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.point_maps import mask_of
 from cardsim.compiler.routines.random import shuffle_in
 from cardsim.compiler.storage import Pile, Storage
-from cardsim.interpreter.knowledge.mind import Memory
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Function, Value, Variable
+from cardsim.knowledge.belief import Memory
 
 
 class Redeal:
@@ -68,7 +68,7 @@ class Redeal:
         self._watch, knows = Watch(layout, run), f.variable(0, 1)
         with f.when(self._watch.is_on), f.when(self._watch.memory(seat).ne(Memory.NONE)):
             knows.set(
-                self._watch.call(Word.PLAN, self._watch.sampler().address, self._watch.mind(seat)).ne(0)
+                self._watch.call(Word.PLAN, self._watch.sampler().address, self._watch.belief(seat)).ne(0)
             )
         self._knows = knows.get()
 

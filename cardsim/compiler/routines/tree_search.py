@@ -8,16 +8,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import IntEnum, auto
 
-from cardsim.compiler import bits
-from cardsim.compiler.ir import Array, Function, Module, Value
-from cardsim.compiler.layout import Layout, Outcome, Run
-from cardsim.compiler.reals import Real, bits_of
+from cardsim.compiler.layout import CallFrame, Layout, Status
 from cardsim.compiler.routines.monte_carlo import Rollouts, each_rank, failure_cost
 from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Storage
+from cardsim.core.strategy import LOG_OF_TWO
+from cardsim.core.streams import INCREMENT
 from cardsim.interpreter.sides import Goal
-from cardsim.interpreter.strategy import LOG_OF_TWO
-from cardsim.interpreter.streams import INCREMENT
+from cardsim.jit import bits
+from cardsim.jit.ir import Array, Function, Module, Value
+from cardsim.jit.reals import Real, bits_of
 
 
 class _Node(IntEnum):
@@ -34,7 +34,7 @@ def write_search(module: Module, layout: Layout) -> None:
     """
     parameters = "*state", "*run", "*scratch", "*rows", "*estimates", "seat", "iterations", "exploration"
     f = module.function("search", *parameters)
-    count, rollouts = f.array("run")[Run.OPTION_COUNT], Rollouts(f, layout)
+    count, rollouts = f.array("run")[CallFrame.OPTION_COUNT], Rollouts(f, layout)
     tree = _Tree(f, layout, rollouts)
     with f.loop(f.number("iterations")):
         rollouts.leave_if_interrupted()
@@ -67,7 +67,7 @@ class _Tree:
         self._goal = Goal.of(layout.rules)
         self._shift = 62 - bits.highest(f.number("iterations"))  # from two to four slots for each node
         self._slots = f.constant(1) << 64 - self._shift
-        memory = f.array_at(f.array("run")[Run.TREE])
+        memory = f.array_at(f.array("run")[CallFrame.TREE])
         self._nodes = memory.viewed(64, tag="nodes")
         self._path = memory.at(self._slots * len(_Node)).viewed(64, tag="path")  # slots and their movers
         with f.loop(self._slots * len(_Node)) as word:
@@ -119,12 +119,12 @@ class _Tree:
                 parent = self._node(self._path[self.depth.get() * 2 - 2])
                 f.goto_if(parent[_Node.VISITS].eq(0), new_node)
                 outcome = f.call("advance", world, run, scratch, self._rows)
-                f.goto_if(outcome.eq(Outcome.FINISHED), finished)
+                f.goto_if(outcome.eq(Status.FINISHED), finished)
                 f.goto_if(outcome < 0, failed)
                 choice = Storage(f, self._layout, world).field("resume")[0]
-                here = _mixed(parent[_Node.DIGEST], choice << 8 | run[Run.SEAT])
+                here = _mixed(parent[_Node.DIGEST], choice << 8 | run[CallFrame.SEAT])
                 option = self.pick(
-                    run[Run.OPTION_COUNT], lambda place: self._digest(here, place), run[Run.SEAT]
+                    run[CallFrame.OPTION_COUNT], lambda place: self._digest(here, place), run[CallFrame.SEAT]
                 )
                 f.call("apply", world, run, scratch, self._rows.at(option * width))
             self._rollouts.play_out(failed)

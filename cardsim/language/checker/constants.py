@@ -7,11 +7,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import SupportsIndex
 
+from cardsim.errors import UsageError
 from cardsim.language import tree
 from cardsim.language.arithmetic import calculate
 from cardsim.language.checker.core import Checker, Constant, Variable, is_gap
 from cardsim.language.checker.templates import Mistake
-from cardsim.language.errors import UsageError
 from cardsim.language.limits import INT_MAX, INT_MIN
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.language.syntax import Form, Item, is_atom

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from cardsim.errors import Position
 from cardsim.language import tree
 from cardsim.language.checker import advice
 from cardsim.language.checker.dialects import Dialect
@@ -20,7 +21,6 @@ from cardsim.language.checker.templates import (
     fitting,
     is_literal,
 )
-from cardsim.language.errors import Position
 from cardsim.language.findings import Findings
 from cardsim.language.limits import INT_MAX, INT_MIN, Limits
 from cardsim.language.suggestions import closest, listed

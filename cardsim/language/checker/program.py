@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from cardsim.errors import UsageError
 from cardsim.language import tree
 from cardsim.language.checker import seating
 from cardsim.language.checker.constants import declare, refuse_unknown
@@ -14,7 +15,6 @@ from cardsim.language.checker.core import Checker
 from cardsim.language.checker.decks import create_deck
 from cardsim.language.checker.dialects import find_dialect
 from cardsim.language.checker.templates import STATEMENTS, Mistake
-from cardsim.language.errors import UsageError
 from cardsim.language.findings import Findings
 from cardsim.language.limits import Limits
 from cardsim.language.suggestions import closest, did_you_mean

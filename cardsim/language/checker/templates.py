@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar, get_args
 
-from cardsim.language.errors import Position
+from cardsim.errors import Position
 from cardsim.language.suggestions import listed
 from cardsim.language.syntax import Atom, Form, Item, sketch
 from cardsim.language.tree import Expr, PileKind, Stmt, Type

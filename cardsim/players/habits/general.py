@@ -9,10 +9,10 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from cardsim.core.naming import Naming
 from cardsim.engine import Card, Game, Option, Random, View, worth
 from cardsim.engine.view import MOST_ROLLOUTS
-from cardsim.interpreter.words import Words
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.players.habits.rule import RuleOfThumb
 
 _SUITS = ("SUIT", "COLOR", "COLOUR")  # the first that the cards have is what the rules on suits count
@@ -157,7 +157,7 @@ def general_rules(game: Game) -> list[RuleOfThumb]:
 
 
 def point_maps(game: Game) -> list[str]:
-    return sorted({place.name for place in Words(game.rules).cells if place.kind == "points"})
+    return sorted({place.name for place in Naming(game.rules).cells if place.kind == "points"})
 
 
 @lru_cache(maxsize=16)

@@ -9,8 +9,8 @@ from math import isfinite
 from traceback import walk_tb
 
 from cardsim.engine import Random, View
-from cardsim.language.errors import UsageError
-from cardsim.players.conduct import own_frames
+from cardsim.errors import UsageError
+from cardsim.players.guard import own_frames
 from cardsim.players.habits.general import GENERAL, Plain
 from cardsim.players.habits.rule import RuleOfThumb, proposed
 from cardsim.players.own_modules import search_current_folder

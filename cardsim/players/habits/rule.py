@@ -8,8 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
 from cardsim.engine import Option, Random, View
-from cardsim.language.errors import UsageError
-from cardsim.players.conduct import indexes_of, place_of
+from cardsim.errors import UsageError
+from cardsim.players.guard import indexes_of, place_of
 
 
 class RuleOfThumb(ABC):

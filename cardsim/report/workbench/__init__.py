@@ -14,7 +14,7 @@ from cardsim.report.tables import comparison_tables
 from cardsim.report.words import percent
 from cardsim.report.workbench import changes, source, trade_offs
 from cardsim.runs.outcome import Outcome
-from cardsim.runs.store import settings_of
+from cardsim.runs.writer import settings_of
 from cardsim.studies import balance, coverage, sweep
 from cardsim.studies.quantities import QUANTITIES
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from cardsim.language.errors import Position
+from cardsim.errors import Position
 from cardsim.language.syntax import tokenise
 from cardsim.measures.holdings import CardEffect
 from cardsim.report.words import counted, percent

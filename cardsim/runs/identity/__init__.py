@@ -8,7 +8,7 @@ from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.players import Player
 from cardsim.players.names import parse_built_in
 from cardsim.records.player_code import FILE, OPAQUE, PYTHON

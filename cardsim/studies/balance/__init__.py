@@ -15,8 +15,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.interpreter.streams import deal_key
-from cardsim.language.errors import UsageError
+from cardsim.core.streams import deal_key
+from cardsim.errors import UsageError
 from cardsim.language.suggestions import listed
 from cardsim.measures.intervals import Value
 from cardsim.records.files import StorageError, path_of

@@ -12,7 +12,7 @@ from itertools import product
 from math import atan, prod
 from typing import Any
 
-from cardsim.language.errors import CardsimError, RulesError, UsageError
+from cardsim.errors import CardsimError, RulesError, UsageError
 from cardsim.measures.paired import FEWEST_DEALS
 from cardsim.studies.balance.candidates import Candidate, Field
 from cardsim.studies.evidence import Played

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import asinh, inf, isfinite
 from typing import Literal
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.measures.intervals import Value
 from cardsim.studies.quantities import QUANTITIES

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise, repeat
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.ratings.progress import watched
 from cardsim.studies.club.cells import DRAWS, POINTS, is_blank, key, names, number, place, two_scores
 from cardsim.studies.club.games import Entry, Game, keys

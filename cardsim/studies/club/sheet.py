@@ -10,8 +10,8 @@ from itertools import islice, pairwise, zip_longest
 
 import pandas as pd
 
+from cardsim.errors import UsageError
 from cardsim.language.decoding import decode, read_bytes
-from cardsim.language.errors import UsageError
 from cardsim.ratings.progress import Advance, watched
 from cardsim.records.files import path_of
 from cardsim.studies.club.cells import key, number, tidy, two_scores

@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.interpreter.streams import STREAMS_VERSION
+from cardsim.core.streams import STREAMS_VERSION
 from cardsim.measures.holdings import CardEffect
 from cardsim.measures.intervals import Value
 from cardsim.players import Player, parse_player
@@ -19,7 +19,7 @@ from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
-from cardsim.runs.stored import stored_outcome, stored_plans
+from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.coverage.sites import Site, sites
 from cardsim.studies.coverage.watching import Watched
 from cardsim.studies.evidence import require_whole

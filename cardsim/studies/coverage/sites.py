@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from cardsim.errors import Position
 from cardsim.language import tree as t
-from cardsim.language.errors import Position
 from cardsim.measures.intervals import share_interval
 from cardsim.studies.coverage.switches import Switches
 from cardsim.studies.coverage.watching import CHANCE_UNIT, Counts, Pick, conditions

@@ -12,11 +12,11 @@ from functools import reduce
 from math import inf
 from typing import NamedTuple
 
+from cardsim.analysis import analyse
+from cardsim.analysis.places import Place
+from cardsim.errors import Position
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.analysis.places import Place
 from cardsim.language.arithmetic import calculate
-from cardsim.language.errors import Position
 from cardsim.language.syntax import tokenise
 
 _LITERAL = (t.Number, t.Name, t.Arithmetic, t.Compare, t.Logic, t.Not)

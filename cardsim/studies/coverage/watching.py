@@ -14,18 +14,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cardsim.engine.moment import Estimate
+from cardsim.analysis import analyse
+from cardsim.core.keys import OptionKey
+from cardsim.core.naming import Naming
+from cardsim.core.state import GameState
+from cardsim.core.streams import Chance, deal_key, split
+from cardsim.engine.snapshot import Estimate
 from cardsim.engine.worth import cost, is_won
+from cardsim.errors import CardsimError
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Actor
-from cardsim.interpreter.options import OptionKey, list_options
+from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.interpreter.streams import Chance, deal_key, split
-from cardsim.interpreter.table import Table
-from cardsim.interpreter.words import Words
 from cardsim.language import tree as t
-from cardsim.language.analysis import analyse
-from cardsim.language.errors import CardsimError
 from cardsim.measures.finished import kept_decisions
 from cardsim.measures.holdings import NOBODY, Holdings
 from cardsim.measures.intervals import Floats, Mean, Unknown
@@ -71,9 +72,9 @@ class Watched:
         moves = _moves(batch, game, player)
         for row, number in enumerate(games.game.tolist()):
             chance, _ = split(deal_key(seed, int(games.deal[row])), rules.seats)
-            table = Table()
+            table = GameState()
             try:
-                control.advance(Actor(rules, table, chance.copy()))
+                control.advance(Interpreter(rules, table, chance.copy()))
                 _note_holders(rules, table, dealt[row])
             except Stop:
                 dealt[row] = _ANYBODY
@@ -129,9 +130,9 @@ class Onlooker:
             elif isinstance(node, t.Choice):
                 self._picks |= {rule: kind for rule in node.statements if (kind := _first_pick(rule))}
 
-    def replay(self, chance: Chance, moves: Sequence[Move]) -> tuple[Table, tuple[int, ...] | None]:
+    def replay(self, chance: Chance, moves: Sequence[Move]) -> tuple[GameState, tuple[int, ...] | None]:
         """The last table and the scores; no scores if the game stopped early or strayed from its record."""
-        table, left = Table(), iter(moves)
+        table, left = GameState(), iter(moves)
         watcher = Watcher(self, table, chance)
         with suppress(Stop):
             while choice := control.advance(watcher):
@@ -176,7 +177,7 @@ class Onlooker:
                 self.counts[*offer, "undecided"] += 1
 
 
-class Watcher(Actor):
+class Watcher(Interpreter):
     """Plays as any actor does. Its copies, which try out options, tell the same onlooker.
 
     An option's conditions do their work when the options are listed. All else counts only when it is played.
@@ -184,7 +185,7 @@ class Watcher(Actor):
 
     is_trying = False
 
-    def __init__(self, onlooker: Onlooker, table: Table, chance: Chance) -> None:
+    def __init__(self, onlooker: Onlooker, table: GameState, chance: Chance) -> None:
         super().__init__(onlooker.rules, table, chance)
         self._onlooker = onlooker
 
@@ -222,7 +223,7 @@ def conditions(rules: t.Rules) -> set[t.Stmt]:
 
 def card_kinds(rules: t.Rules) -> dict[str, list[int]]:
     """The cards of each name, and of each value of an attribute. No set of cards comes twice."""
-    words = Words(rules)
+    words = Naming(rules)
     named: dict[str, list[int]] = {}
     sharing: dict[str, list[int]] = {}
     for number, card in enumerate(rules.cards):
@@ -281,7 +282,7 @@ def _wins(batch: Batch, game: Game) -> Floats:
     return np.where(games.cause[:, None] == 0, shares[:, game.sides], np.nan)
 
 
-def _note_holders(rules: t.Rules, table: Table, holders: np.ndarray[Any, Any]) -> None:
+def _note_holders(rules: t.Rules, table: GameState, holders: np.ndarray[Any, Any]) -> None:
     names = analyse(rules).piles.names
     for pile, cards in table.piles.items():
         place, owner, _ = names[pile]

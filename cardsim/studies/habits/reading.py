@@ -8,14 +8,14 @@ from traceback import walk_tb
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.core.streams import deal_key
 from cardsim.engine import Random, View
-from cardsim.interpreter.streams import deal_key
-from cardsim.language.errors import CardsimError, UsageError
+from cardsim.errors import CardsimError, UsageError
 from cardsim.measures.habits import Proposals
-from cardsim.players.conduct import own_frames
+from cardsim.players.guard import own_frames
 from cardsim.players.habits.general import Graded
 from cardsim.players.habits.rule import RuleOfThumb, proposed
-from cardsim.runs.recall import Recalled
+from cardsim.runs.archive import Recalled
 
 _MOST_THRESHOLDS = 16
 

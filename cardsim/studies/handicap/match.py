@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardsim.engine import Game, load
+from cardsim.errors import UsageError
 from cardsim.language.checker.constants import named_settings
-from cardsim.language.errors import UsageError
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.measures.sides import members
 from cardsim.players import Player, parse_player

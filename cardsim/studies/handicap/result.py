@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.measures.finished import finished
 from cardsim.measures.intervals import share_interval
 from cardsim.measures.sides import by_side

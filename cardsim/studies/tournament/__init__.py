@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.language.errors import UsageError
+from cardsim.errors import UsageError
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
 from cardsim.records.files import path_of
@@ -20,7 +20,7 @@ from cardsim.records.run import stored_source
 from cardsim.runs.execute import Progress, Status, Workers, execute
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
-from cardsim.runs.stored import stored_plans
+from cardsim.runs.reader import stored_plans
 from cardsim.studies.comparison import distinct_labels
 from cardsim.studies.tournament.lineups import Duplicate, version_of
 from cardsim.studies.tournament.result import FORMATS, Tournament

@@ -11,7 +11,7 @@ from math import comb, factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.interpreter.streams import Stream, shuffled
+from cardsim.core.streams import Stream, shuffled
 from cardsim.measures.sides import members
 from cardsim.ratings.daily import DAY_GAMES
 from cardsim.runs.plan import Plan

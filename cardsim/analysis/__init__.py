@@ -1,0 +1,50 @@
+"""Facts about a checked game that both engines must share in order to agree move for move."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from cardsim.analysis.bounds import Bounds
+from cardsim.analysis.effects import Effects
+from cardsim.analysis.forks import Forks
+from cardsim.analysis.order import Order
+from cardsim.analysis.piles import Piles
+from cardsim.analysis.places import Places
+from cardsim.analysis.provenance import Provenance
+from cardsim.analysis.scoring import Scoring
+from cardsim.analysis.steps import Steps
+from cardsim.language.tree import Rules
+
+
+@dataclass(frozen=True)
+class Analysis:
+    places: Places
+    provenance: Provenance
+    effects: Effects
+    bounds: Bounds
+    piles: Piles
+    forks: Forks
+    order: Order
+    steps: Steps
+    scoring: Scoring
+
+
+# No part of an analysis refers to the Rules node itself, so it is freed with its game.
+_analyses: WeakKeyDictionary[Rules, Analysis] = WeakKeyDictionary()
+
+
+def analyse(rules: Rules) -> Analysis:
+    """Analyse a game, once. Raises RulesError if it can name too many piles."""
+    if rules not in _analyses:
+        places = Places(rules)
+        provenance = Provenance(rules, places)
+        effects = Effects(places, provenance)
+        bounds = Bounds(rules, places, provenance)
+        piles = Piles(rules, places, bounds)
+        forks = Forks(rules, places, provenance)
+        order = Order(rules, places, provenance, effects, piles, forks)
+        steps = Steps(rules, bounds, forks)
+        scoring = Scoring(rules, places, effects, bounds)
+        _analyses[rules] = Analysis(places, provenance, effects, bounds, piles, forks, order, steps, scoring)
+    return _analyses[rules]

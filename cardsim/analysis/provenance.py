@@ -1,0 +1,190 @@
+"""Where an expression's cards come from, whether they are still there, and whether one can repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from cardsim.analysis.places import Place, Places
+from cardsim.language import tree as t
+
+MOVES = (t.Move, t.MoveAll, t.SwapCards, t.SwapPiles)
+
+
+def inputs(expr: t.Expr, places: Places) -> tuple[t.Expr, ...]:
+    """The expressions whose cards a card, cards or groups are taken from."""
+    match expr:
+        case t.Pile() | t.Indexed():
+            return ()
+        case t.Var():
+            return (places.source(expr.binding),)
+        case t.Filter():
+            return (expr.collection,)
+        case t.GroupEach():
+            return (expr.body,)
+        case t.GroupList():
+            return expr.groups
+        case t.Combine() | t.GroupAt():
+            return (expr.groups,)
+        case t.CardAt() | t.BestCard() | t.Slice() | t.RunAtEnd():
+            return (expr.cards,)
+        case t.Partition() | t.Tuples() | t.Subsets() | t.Runs():
+            return (expr.cards,)
+    raise TypeError(f"{type(expr).__name__} gives no cards")
+
+
+def taken_from(action: t.Node) -> tuple[t.Expr, ...]:
+    """The cards or piles that an action takes out of their homes."""
+    match action:
+        case t.Move():
+            return (action.card,)
+        case t.MoveAll():
+            return (action.source.cards,)
+        case t.SwapCards() | t.SwapPiles():
+            return (action.first, action.second)
+    return ()
+
+
+def consumed_view(action: t.Node) -> t.Binding | None:
+    """The variable that loses a card when this action moves its top or bottom."""
+    card = (
+        action.card
+        if isinstance(action, t.Move)
+        else action.source
+        if isinstance(action, t.MoveAll)
+        else None
+    )
+    match card:
+        case t.CardAt(cards=t.Var(type=t.Type.CARDS, binding=binding), at=str()):
+            return binding
+    return None
+
+
+class Provenance:
+    def __init__(self, rules: t.Rules, places: Places) -> None:
+        self._places = places
+        self.real_piles = frozenset(
+            place
+            for node in places.nodes
+            if isinstance(node, t.Pile | t.Indexed) and node.kind != "mem"
+            for place in places.of(node)
+        )
+        self.consumed = {view for node in places.nodes if (view := consumed_view(node))}
+        self._stale: set[t.Var] = set()
+        self._traces: dict[t.Expr, tuple[frozenset[t.Pile | t.Indexed], bool]] = {}
+        self._distinct: dict[t.Expr, bool] = {}
+        for block in rules.blocks:
+            self._find_stale(block, set(), [])
+
+    def origins(self, expr: t.Expr) -> frozenset[t.Pile | t.Indexed]:
+        """The locations, as written, that the cards were read from."""
+        return self._trace(expr)[0]
+
+    def origin_places(self, expr: t.Expr) -> frozenset[Place]:
+        return frozenset(place for origin in self.origins(expr) for place in self._places.of(origin))
+
+    def is_fresh(self, expr: t.Expr) -> bool:
+        """Whether every card is sure to lie in the real pile it was read from."""
+        return self._trace(expr)[1]
+
+    def homes(self, expr: t.Expr) -> frozenset[Place]:
+        """Every real pile that the cards can be lying in."""
+        return self.origin_places(expr) if self.is_fresh(expr) else self.real_piles
+
+    def is_distinct(self, expr: t.Expr) -> bool:
+        """Whether no member can repeat. For groups, whether no card can repeat within one."""
+        if expr not in self._distinct:
+            self._distinct[expr] = self._find_distinct(expr)
+        return self._distinct[expr]
+
+    def _trace(self, expr: t.Expr) -> tuple[frozenset[t.Pile | t.Indexed], bool]:
+        if isinstance(expr, t.Pile | t.Indexed):
+            return frozenset([expr]), expr.kind != "mem"
+        if expr not in self._traces:
+            traces = [self._trace(inner) for inner in inputs(expr, self._places)]
+            fresh = expr not in self._stale and all(fresh for _, fresh in traces)
+            self._traces[expr] = frozenset().union(*(origins for origins, _ in traces)), fresh
+        return self._traces[expr]
+
+    def _find_distinct(self, expr: t.Expr) -> bool:
+        match expr:
+            case t.Pile() | t.Indexed():
+                return expr.kind != "mem"
+            case t.Names():
+                return len(set(expr.values)) == len(expr.values)
+            case t.Combine(operator="union"):
+                return self.is_distinct(expr.groups) and self.are_disjoint(expr.groups)
+            case t.Combine() | t.RunAtEnd() | t.Runs() | t.Range() | t.Everyone() | t.Members():
+                return True
+        return all(map(self.is_distinct, inputs(expr, self._places)))
+
+    def are_disjoint(self, groups: t.Expr) -> bool:
+        """Whether no card can be in two of the groups."""
+        match groups:
+            case t.Indexed():
+                return groups.kind != "mem"
+            case t.Partition():
+                return True
+            case t.Var() | t.Filter():
+                return self.are_disjoint(inputs(groups, self._places)[0])
+            case t.GroupList():
+                return len(groups.groups) < 100 and all(
+                    self.homes(one).isdisjoint(self.homes(other))
+                    for one, other in combinations(groups.groups, 2)
+                )
+            case t.GroupEach(binding=binding) if binding.type in (
+                t.Type.PLAYER,
+                t.Type.TEAM,
+                t.Type.INT,
+                t.Type.STR,
+            ):
+                # Each member must pick its own pile, and in the same way wherever one name is used twice.
+                ways = {_picked_by(origin, binding) for origin in self.origins(groups.body)}
+                single = len(ways) == 1 and None not in ways
+                return single and self.is_fresh(groups.body) and self.is_distinct(groups.collection)
+        return False
+
+    def _find_stale(self, node: t.Node, moved: set[t.Binding], scope: list[t.Binding]) -> None:
+        """Note each use of a variable since whose binding a card may have moved."""
+        match node:
+            case t.Var():
+                if node.binding in moved and node.type not in (t.Type.PILE, t.Type.PILES):
+                    self._stale.add(node)
+            case t.ForEach() | t.Fork() | t.Let():
+                self._find_stale(self._places.source(node.binding), moved, scope)
+                moves = list(_moves_in(node.body)) if isinstance(node, t.ForEach) else []
+                if isinstance(node, t.ForEach) and moves:
+                    moved.update(scope)
+                    if not self._moves_only_its_member(node, moves):
+                        moved.add(node.binding)
+                self._find_stale(node.body, moved, [*scope, node.binding])
+            case t.Repeat():
+                self._find_stale(node.count, moved, scope)
+                if any(_moves_in(node.body)):
+                    moved.update(scope)
+                self._find_stale(node.body, moved, scope)
+            case _:
+                for child in t.children(node):
+                    self._find_stale(child, moved, scope)
+                if isinstance(node, MOVES):
+                    moved.update(scope)
+
+    def _moves_only_its_member(self, loop: t.ForEach, moves: list[t.Node]) -> bool:
+        taken = [cards for move in moves for cards in taken_from(move)]
+        if not all(isinstance(cards, t.Var) and cards.binding is loop.binding for cards in taken):
+            return False
+        if loop.binding.type is t.Type.CARD:
+            return self.is_distinct(loop.collection)
+        return self.are_disjoint(loop.collection)
+
+
+def _moves_in(statement: t.Node) -> Iterator[t.Node]:
+    return (node for node in t.walk(statement) if isinstance(node, MOVES))
+
+
+def _picked_by(origin: t.Pile | t.Indexed, binding: t.Binding) -> str | None:
+    for part in ("owner", "name", "index"):
+        value = getattr(origin, part, None)
+        if isinstance(value, t.Var) and value.binding is binding:
+            return part
+    return None

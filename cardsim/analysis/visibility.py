@@ -1,0 +1,100 @@
+"""What each action shows of the cards it handles, beyond the faces in piles that a seat can see.
+
+Everyone sees which pile a card leaves and which it joins. Its place in a pile shows only where the rules
+chose the card by its place: the place of one chosen by its face would tell something of the others.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from cardsim.analysis import analyse
+from cardsim.analysis.provenance import inputs
+from cardsim.language import tree as t
+
+# What shows of a card's place. In an event, a place that shows is given as a depth from 0.
+SHOWS = 0
+UNKNOWN = -1
+ANY = -2  # the whole pile goes, in an order that the rules never read
+
+HANDLING = (t.Move, t.MoveAll, t.Remember, t.SwapCards, t.SwapPiles)
+
+
+class Transfer(NamedTuple):
+    """A card or cards that an action takes up and lays down again."""
+
+    cards: t.Expr
+    leaves: int
+    lands: int
+    face_up: bool  # everyone sees the faces, whatever the piles
+    top_first: bool = True
+    as_it_lies: bool = False  # the cards go in their own order, even where the rules do not read that
+
+
+class Sight:
+    def __init__(self, rules: t.Rules) -> None:
+        self._facts = analyse(rules)
+
+    def lifts(self, action: t.Stmt) -> list[Transfer]:
+        """In the order that the action evaluates them."""
+        facts = self._facts
+        match action:
+            case t.Move():
+                return [Transfer(action.card, self._place(action.card), SHOWS, self._is_noted(action.card))]
+            case t.Remember():
+                return [Transfer(action.card, self._place(action.card), self._place(action.card), True)]
+            case t.MoveAll(source=t.CardAt(cards=t.Slice() as cards)) if cards not in facts.order.cards:
+                return [Transfer(cards, self._place(cards), UNKNOWN, self._is_noted(cards), as_it_lies=True)]
+            case t.MoveAll(source=t.CardAt(cards=cards, at=end)):
+                is_whole = cards.type is t.Type.PILE and not facts.places.is_memory(cards)
+                leaves = self._place(cards) if cards in facts.order.cards else ANY if is_whole else UNKNOWN
+                return [Transfer(cards, leaves, SHOWS, self._is_noted(cards), end == "top")]
+            case t.SwapCards(first=first, second=second):
+                one, other = self._place(first), self._place(second)
+                if not facts.provenance.homes(first).isdisjoint(facts.provenance.homes(second)):
+                    one = other = min(one, other)  # whether they are one card must not show
+                return [
+                    Transfer(first, one, other, self._is_noted(first)),
+                    Transfer(second, other, one, self._is_noted(second)),
+                ]
+            case t.SwapPiles():
+                leaves = SHOWS if facts.places.of(action.first) <= facts.order.piles else ANY
+                return [
+                    Transfer(pile, leaves, SHOWS, False, as_it_lies=True)
+                    for pile in (action.first, action.second)
+                ]
+        return []
+
+    def _is_noted(self, cards: t.Expr) -> bool:
+        return all(origin.kind == "mem" for origin in self._facts.provenance.origins(cards))
+
+    def _place(self, cards: t.Expr) -> int:
+        return SHOWS if self._facts.provenance.is_fresh(cards) and self._goes_by_place(cards) else UNKNOWN
+
+    def _goes_by_place(self, expr: t.Expr) -> bool:
+        match expr:
+            case t.Expr(type=t.Type.PILE | t.Type.PILES):
+                return True
+            case t.Var() if not self._keeps_place(self._facts.places.binders[expr.binding]):
+                return False
+            case t.GroupEach() if expr.binding.type in (t.Type.CARD, t.Type.CARDS):
+                return False
+            case t.Var() | t.CardAt() | t.Slice() | t.GroupList() | t.GroupEach() | t.GroupAt():
+                pass
+            case t.Combine(operator="union"):
+                pass
+            case _:
+                return False
+        return all(map(self._goes_by_place, inputs(expr, self._facts.places)))
+
+    def _keeps_place(self, binder: t.Loop | t.Let) -> bool:
+        """Whether everyone can tell where the variable's cards lie when it is used."""
+        inside = list(t.walk(binder.body))
+        if any(isinstance(node, t.Shuffle) for node in inside):
+            return False
+        if isinstance(binder, t.Fork):
+            return binder.binding in self._facts.forks.blind
+        if isinstance(binder, t.ForEach):
+            is_plain = not any(isinstance(node, t.Guard | t.Repeat | t.ForEach) for node in inside)
+            return is_plain and binder.collection in self._facts.order.cards
+        return isinstance(binder, t.Let)

@@ -1,0 +1,1 @@
+"""What both engines share: the state of a game, random streams, option keys and ranks."""

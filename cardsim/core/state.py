@@ -1,0 +1,40 @@
+"""All that there is to a game at one moment."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cardsim.analysis.places import Place
+
+Cards = tuple[int, ...]  # card numbers, bottom first
+PointMap = tuple[int, ...]  # a score for each card number
+
+
+class Frame(NamedTuple):
+    seat: int
+    queued: int | None
+
+
+@dataclass
+class GameState:
+    piles: dict[int, Cards] = field(default_factory=dict)  # by pile number; a missing pile is empty
+    cells: dict[tuple[Place, int], int | str | PointMap] = field(default_factory=dict)  # by place and owner
+    frames: list[Frame] = field(default_factory=lambda: [Frame(0, None)])
+    team_frames: list[int] = field(default_factory=lambda: [0])
+    block: list[int] = field(default_factory=lambda: [0])  # the index of the next block at each depth
+    decisions: int = 0
+
+    @property
+    def seat(self) -> int:
+        return self.frames[-1].seat
+
+    def copy(self) -> GameState:
+        return GameState(
+            self.piles.copy(),
+            self.cells.copy(),
+            self.frames.copy(),
+            self.team_frames.copy(),
+            self.block.copy(),
+            self.decisions,
+        )

@@ -1,0 +1,68 @@
+"""Machine code kept on disk between runs. A damaged or unwritable cache only costs time."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_DIGEST_SIZE = 32
+_MOST_FILES = 4000
+_OURS = "[0-9a-f]" * 64 + ".code"  # the folder may be one that holds a user's files too
+
+
+def cached(description: str, make: Callable[[], bytes]) -> bytes:
+    """The code that `description` and this version of the compiler determine."""
+    key = sha256(_compiler_digest() + description.encode(errors="surrogatepass"))
+    if (folder := _folder()) is None:
+        return make()
+    path = folder / f"{key.hexdigest()}.code"
+
+    def seal(code: bytes) -> bytes:
+        return sha256(key.digest() + code).digest()
+
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if stored[:_DIGEST_SIZE] == seal(stored[_DIGEST_SIZE:]):
+            return stored[_DIGEST_SIZE:]
+    code = make()
+    with suppress(OSError):
+        _store(path, seal(code) + code)
+    return code
+
+
+def _folder() -> Path | None:
+    if chosen := os.environ.get("CARDSIM_CACHE"):
+        return Path(chosen)
+    # A user may have no home, as in a container. Then platformdirs raises, or in older releases leaves the ~.
+    with suppress(RuntimeError):
+        if (usual := user_cache_path("cardsim")).is_absolute():
+            return usual
+    return None
+
+
+def _store(path: Path, data: bytes) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_bytes(data)
+        draft.replace(path)
+    files = list(path.parent.glob(_OURS))
+    if len(files) > _MOST_FILES:
+        for old in sorted(files, key=lambda file: file.stat().st_mtime)[: _MOST_FILES // 2]:
+            old.unlink()
+
+
+@cache
+def _compiler_digest() -> bytes:
+    package = Path(__file__).parents[1]
+    parts = ("language", "analysis", "core", "knowledge", "jit", "compiler")
+    sources = [path for part in parts for path in (package / part).rglob("*.py")]
+    sources.append(package / "records" / "rows.py")
+    return sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()

@@ -1,0 +1,30 @@
+"""Warnings for rules that are legal but surely a slip."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from cardsim.analysis import Analysis
+from cardsim.language.findings import MOST_OF_A_SEVERITY, Findings
+from cardsim.language.tree import Rules
+from cardsim.lints import attributes, dealing, flow, places, secrets
+
+_SEARCHES = (
+    places.never_written,
+    places.never_read,
+    attributes.unknown_attributes,
+    attributes.idle_entries,
+    attributes.settled_comparisons,
+    dealing.short_decks,
+    dealing.unshuffled_decks,
+    flow.endless_stages,
+    flow.certain_faults,
+    flow.certain_ties,
+    secrets.telling_options,
+)
+
+
+def find_lints(rules: Rules, analysis: Analysis, findings: Findings) -> None:
+    for search in _SEARCHES:
+        for slip in islice(search(rules, analysis), MOST_OF_A_SEVERITY):
+            (findings.note if slip.is_note else findings.warn)(slip.node.position, slip.message)

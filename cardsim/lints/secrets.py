@@ -1,0 +1,182 @@
+"""Choices whose very list of options tells the chooser of an unseen card or a coming random draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from cardsim.analysis import Analysis
+from cardsim.analysis.effects import Resource
+from cardsim.analysis.places import Place, owner_kind
+from cardsim.analysis.provenance import taken_from
+from cardsim.language import tree as t
+from cardsim.lints.lint import Lint, written
+
+COMING_DRAW = "a random draw that is still to come"
+
+
+def telling_options(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
+    for choice in analysis.places.nodes:
+        if isinstance(choice, t.Choice):
+            for statement in choice.statements:
+                for node, secret in _Search(rules, analysis, statement).found.items():
+                    message = (
+                        f"which options there are can depend here on {secret}, so the list may give it away; "
+                        "if that is not meant, offer the option always and make this test after the choice"
+                    )
+                    yield Lint(node, message, is_note=True)
+
+
+class _Search:
+    """Follows secrets through one statement of a choice. A secret is held as the words that name it."""
+
+    def __init__(self, rules: t.Rules, analysis: Analysis, statement: t.Stmt) -> None:
+        self._rules, self._facts = rules, analysis
+        self.found: dict[t.Node, str] = {}
+        self._changed: dict[Resource, str] = {}  # in a way that depends on a secret
+        self._veiled: dict[Place, str] = {}  # piles of a known size that have been given unseen cards
+        self._shuffled: set[Place] = set()
+        self._turn_changed = False
+        self._visit(statement, None, acts_anyway=False)
+
+    def _visit(self, node: t.Stmt, control: str | None, *, acts_anyway: bool) -> None:
+        """`control` is a secret that decides whether the statement runs."""
+        match node:
+            case t.Do():
+                for statement in node.body:
+                    self._visit(statement, control, acts_anyway=acts_anyway or _surely_acts(node))
+            case t.Let():
+                self._bind(node.binding, self._secret(node.value))
+                self._visit(node.body, control, acts_anyway=acts_anyway)
+            case t.Guard() | t.Fork() | t.ForEach() | t.Repeat():
+                head = next(t.children(node))
+                assert isinstance(head, t.Expr)
+                secret = self._secret(head)
+                if secret and (node in self._facts.forks.forking or not (acts_anyway or control)):
+                    self.found[head] = secret
+                if isinstance(node, t.Fork | t.ForEach):
+                    self._bind(node.binding, secret)
+                # What is already reported is not reported again for all that follows from it.
+                control = control or (None if head in self.found else secret)
+                known = None
+                while known != self._known():
+                    known = self._known()
+                    self._visit(node.body, control, acts_anyway=acts_anyway)
+                    if isinstance(node, t.Guard | t.Fork):
+                        break  # else a later round sees what an earlier one did
+            case _:
+                self._act(node, control, acts_anyway=acts_anyway)
+
+    def _act(self, node: t.Stmt, control: str | None, *, acts_anyway: bool) -> None:
+        facts = self._facts
+        if isinstance(node, t.MoveAll | t.ForgetAll) and not (acts_anyway or control):
+            source = node.source.cards if isinstance(node, t.MoveAll) else node.pile
+            if secret := self._secret(source):
+                self.found[source] = secret
+        taken = (node.card,) if isinstance(node, t.Remember) else taken_from(node)
+        secret = control or _first(map(self._secret, t.children(node)))
+        if not isinstance(node, t.Remember):
+            secret = secret or _first(map(self._unknown_home, taken))
+        written_to = facts.effects.writes(node) - {"chance"}
+        if secret:
+            self._changed = dict.fromkeys(written_to, secret) | self._changed
+        elif unseen := _first(map(self._unseen, taken)):
+            self._veiled = {one: unseen for one in written_to if isinstance(one, Place)} | self._veiled
+        if isinstance(node, t.Shuffle):
+            self._shuffled |= facts.places.of(node.pile)
+        self._turn_changed |= "current" in written_to
+
+    def _secret(self, node: t.Node) -> str | None:
+        """What decides this value, other than which card lies in which face-down place."""
+        if isinstance(node, t.Loop):
+            if secret := self._secret(node.collection):
+                return secret
+            return self._secret(node.body)
+        return _first(map(self._secret, t.children(node))) or self._own_secret(node)
+
+    def _own_secret(self, node: t.Node) -> str | None:
+        match node:
+            case t.Random():
+                return COMING_DRAW
+            case t.Var() if node.binding in self._changed:
+                return self._changed[node.binding]
+            case t.Score() | t.Attribute():
+                return self._unseen(node.card)
+            case t.Compare() if node.left.type is t.Type.CARD:
+                return self._unseen(node.left) or self._unseen(node.right)
+            case t.Total() | t.BestCard() | t.RunAtEnd() | t.Partition() | t.Tuples() | t.Runs():
+                return self._unseen(node.cards) or (
+                    self._drawn(node.cards) if isinstance(node, t.RunAtEnd) else None
+                )
+            case t.CardAt() | t.Slice():
+                return self._drawn(node.cards)
+            case t.Combine(operator="intersect" | "disjunction") if self._through_memory(node):
+                return self._unseen(node)
+            case t.OwnerOf():
+                homes = self._facts.provenance.homes(node.card)
+                return self._unknown_home(node.card) or _first(map(self._changed.get, sorted(homes)))
+            case t.Cell() | t.Pile() | t.Indexed() | t.Var() | t.Turn() | t.Everyone() if self._changed:
+                return _first(map(self._changed.get, sorted(self._facts.effects.reads(node), key=str)))
+        return None
+
+    def _unseen(self, cards: t.Expr) -> str | None:
+        for origin in sorted(self._facts.provenance.origins(cards), key=lambda origin: origin.position):
+            for place in sorted(self._facts.places.of(origin)):
+                if not self._sees(origin):
+                    return f"a card in {written(place)} that the chooser may not see"
+                if place in self._veiled:
+                    return self._veiled[place]
+        return None
+
+    def _drawn(self, cards: t.Expr) -> str | None:
+        """A place in a shuffled pile is as unknown as any face-down one, but it can pass for seen."""
+        shuffled = self._shuffled & self._facts.provenance.origin_places(cards)
+        return COMING_DRAW if shuffled and not self._unseen(cards) else None
+
+    def _unknown_home(self, cards: t.Expr) -> str | None:
+        hidden = any(place.kind != "vloc" for place in self._facts.provenance.real_piles)
+        return "where a remembered card now lies" if hidden and self._through_memory(cards) else None
+
+    def _through_memory(self, cards: t.Expr) -> bool:
+        return any(origin.kind == "mem" for origin in self._facts.provenance.origins(cards))
+
+    def _sees(self, pile: t.Pile | t.Indexed) -> bool:
+        if pile.kind in ("vloc", "mem", "hloc") or pile.owner is None:
+            return pile.kind in ("vloc", "mem", "oloc")
+        owner = self._meant(pile.owner.player if isinstance(pile.owner, t.TeamOf) else pile.owner)
+        if self._rules.seats == 1:
+            return pile.kind == "iloc"
+        if self._turn_changed:
+            return False
+        if pile.kind == "iloc":
+            return isinstance(owner, t.Turn) and (owner.which, owner.type) == ("current", t.Type.PLAYER)
+        others = isinstance(owner, t.Everyone) and owner.others
+        neighbour = isinstance(owner, t.Turn) and owner.which != "current"
+        return owner_kind(pile.owner) == "player" and (others or neighbour)
+
+    def _meant(self, owner: t.Expr) -> t.Expr:
+        """The value behind a variable, or the collection that it is taken from."""
+        while isinstance(owner, t.Var | t.Filter):
+            owner = self._facts.places.source(owner.binding) if isinstance(owner, t.Var) else owner.collection
+        return owner
+
+    def _bind(self, binding: t.Binding, secret: str | None) -> None:
+        if secret:
+            self._changed[binding] = secret
+
+    def _known(self) -> tuple[int, ...]:
+        return len(self._changed), len(self._veiled), len(self._shuffled), self._turn_changed
+
+
+def _surely_acts(node: t.Stmt) -> bool:
+    match node:
+        case t.Do():
+            return any(map(_surely_acts, node.body))
+        case t.Let():
+            return _surely_acts(node.body)
+        case t.Repeat(count=t.Number(value=count)):
+            return count > 0 and _surely_acts(node.body)
+    return isinstance(node, t.SINGLE_ACTIONS)
+
+
+def _first(secrets: Iterable[str | None]) -> str | None:
+    return next(filter(None, secrets), None)

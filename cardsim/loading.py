@@ -1,0 +1,121 @@
+"""The steps from a file to checked rules."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+from cardsim.analysis import analyse
+from cardsim.errors import Diagnostic, RulesError, Source
+from cardsim.language import outline
+from cardsim.language.checker import check_game
+from cardsim.language.checker.constants import named_settings
+from cardsim.language.checker.seating import requested_seats
+from cardsim.language.decoding import read_source, text_source
+from cardsim.language.files import find_game
+from cardsim.language.findings import Findings
+from cardsim.language.header import warn_of_unclaimed_seats
+from cardsim.language.limits import Limits
+from cardsim.language.parentheses import Tracer
+from cardsim.language.size import refuse_vast_naming
+from cardsim.language.syntax import Atom, nest, tokenise
+from cardsim.language.tree import Rules
+from cardsim.lints import find_lints
+
+_FRAMES_PER_PARENTHESIS = 12
+_ORDINARY_DEPTH = 40
+
+
+def read_rules(
+    game: str | os.PathLike[str],
+    *,
+    seats: int | None = None,
+    settings: Mapping[str, object] | None = None,
+    limits: Limits | Mapping[str, int] | None = None,
+) -> Rules:
+    """Read and check a rules file, given by its path or by a bundled game's name.
+
+    `seats` changes the number of players, and `settings` the values of declared constants. Raises
+    RulesError for mistakes in the file, and UsageError for a wrong argument.
+    """
+    limits = Limits.of(limits)
+    return _checked(read_source(find_game(game), limits), seats, settings, limits)
+
+
+def parse_rules(
+    text: str,
+    path: str = "<rules>",
+    *,
+    seats: int | None = None,
+    settings: Mapping[str, object] | None = None,
+    limits: Limits | Mapping[str, int] | None = None,
+) -> Rules:
+    """Like `read_rules`, for rules that are already text. `path` names them in messages."""
+    limits = Limits.of(limits)
+    return _checked(text_source(text, path, limits), seats, settings, limits)
+
+
+def _checked(
+    source: Source, seats: int | None, settings: Mapping[str, object] | None, limits: Limits
+) -> Rules:
+    seats = None if seats is None else requested_seats(seats, limits)
+    settings = named_settings(settings)
+    findings = Findings(source)
+    game, rest = outline.split_after_game(tokenise(source.text), limits)
+    tokens = outline.without_strays(game, findings)
+    depth = outline.check_outline(tokens, findings, limits)
+    tracer = Tracer(source, partial(_errors_in, source, limits))
+    with _room_to_recurse(depth):
+        if not outline.is_balanced(tokens):
+            raise _with_errors(findings, tracer.unbalanced(tokens) or [outline.outside_game(tokens, source)])
+        strays = findings.errors
+        try:
+            rules = check_game(nest(tokens), findings, limits, seats, settings)
+        except RulesError:
+            # The other errors would only be the echoes of a misplaced parenthesis.
+            in_the_file = not (seats or settings) or _errors_in(source, limits, tokens)
+            if in_the_file and not strays and (traced := tracer.misplaced(tokens)):
+                raise _with_errors(Findings(source), traced) from None
+            raise
+        if rest:
+            findings.warn(rest.position, "this comes after the end of the game, and is ignored; remove it")
+        if seats or settings:
+            warn_of_unclaimed_seats(rules.seats, findings)
+        refuse_vast_naming(rules, findings)
+        try:
+            analysis = analyse(rules)
+        except RulesError as error:
+            raise _with_errors(findings, error.diagnostics) from None
+        find_lints(rules, analysis, findings)
+    return replace(rules, warnings=findings.in_order())
+
+
+def _errors_in(source: Source, limits: Limits, tokens: Sequence[Atom]) -> list[Diagnostic]:
+    findings = Findings(source)
+    with suppress(RulesError):
+        check_game(nest(tokens), findings, limits)
+    return findings.errors
+
+
+def _with_errors(findings: Findings, errors: Sequence[Diagnostic]) -> RulesError:
+    for error in errors:
+        findings.error(error.position, error.message)
+    return findings.failure()
+
+
+@contextmanager
+def _room_to_recurse(depth: int) -> Iterator[None]:
+    """The limit is shared by all threads, so it is left alone for files of ordinary depth."""
+    if depth <= _ORDINARY_DEPTH:
+        yield
+        return
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(before + _FRAMES_PER_PARENTHESIS * depth)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

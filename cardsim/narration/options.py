@@ -1,0 +1,114 @@
+"""The options of a decision in words, giving away nothing that their chooser cannot see."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from cardsim.analysis import analyse
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import GameState
+from cardsim.core.streams import Chance
+from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.control import current_choice
+from cardsim.interpreter.options import carry_out
+from cardsim.language import tree as t
+from cardsim.narration.narrator import Account, Narrator, Pick
+
+_MOST_PHRASES = 4
+
+
+class Description(NamedTuple):
+    text: str
+    label: str | None
+    account: Account
+
+
+def describe(
+    rules: t.Rules, table: GameState, chance: Chance, keys: Sequence[OptionKey]
+) -> list[Description]:
+    """What each option does, as far as that is settled by what the chooser sees."""
+    choice, stand_ins = current_choice(rules, table), masked(rules, table, table.seat)
+    forks: dict[OptionKey, dict[int, Any]] = {}
+    accounts, texts = [], []
+    for key in keys:
+        statement = choice.statements[key[0]]
+        narrator = Narrator(rules, stand_ins, key, forks)
+        account = narrator.follow(statement)
+        told = len(account.picks)
+        # Picks beyond a secret are still the chooser's own, so it must be told which they are.
+        if told < len(key) - 1:
+            taken = _picks(Interpreter(rules, table.copy(), chance.copy()), choice, key)
+            for (fork, member), number in list(zip(taken, key[1:], strict=True))[told:]:
+                narrator.note_pick(fork, member, number)
+        accounts.append(account)
+        texts.append(_text(account, told, statement))
+
+    def line(option: int) -> list[str]:
+        return [f"line {choice.statements[keys[option][0]].position.line}"]
+
+    _tell_apart(texts, lambda option: [pick.text for pick in accounts[option].picks])
+    _tell_apart(texts, lambda option: [str(phrase) for phrase in accounts[option].phrases])
+    _tell_apart(texts, lambda option: [pick.detail for pick in accounts[option].picks])
+    _tell_apart(texts, line)
+    _tell_apart(texts, lambda option: [f"rule {keys[option][0] + 1}"])
+    _tell_apart(texts, lambda option: [" then ".join(pick.detail for pick in accounts[option].picks)])
+    return [
+        Description(text, next((phrase.label for phrase in account.phrases if phrase.label), None), account)
+        for text, account in zip(texts, accounts, strict=True)
+    ]
+
+
+def masked(rules: t.Rules, table: GameState, seat: int) -> GameState:
+    """The table with the cards that the seat cannot see in a fixed order, each place keeping its back."""
+    facts = analyse(rules)
+    hidden = sorted(pile for pile in table.piles if not facts.piles.is_seen(pile, seat))
+    stocks: dict[str, list[int]] = defaultdict(list)
+    for card in sorted((card for pile in hidden for card in table.piles[pile]), reverse=True):
+        stocks[rules.cards[card].back].append(card)
+    world = table.copy()
+    for pile in hidden:
+        cards = [stocks[rules.cards[card].back].pop() for card in table.piles[pile]]
+        world.piles[pile] = tuple(
+            cards if facts.piles.names[pile].place in facts.order.piles else sorted(cards)
+        )
+    return world
+
+
+def _picks(interpreter: Interpreter, choice: t.Choice, key: OptionKey) -> list[tuple[t.Fork, Any]]:
+    taken: list[tuple[t.Fork, Any]] = []
+    carry_out(interpreter, choice, key, lambda fork, member: taken.append((fork, member)))
+    return taken
+
+
+def _text(account: Account, told: int, statement: t.Stmt) -> str:
+    if labels := [phrase.label for phrase in account.phrases if phrase.label]:
+        return f"{', '.join(dict.fromkeys(labels))} {_listed(account.picks)}".rstrip()
+    phrases = [str(phrase) for phrase in account.phrases if not phrase.minor] or list(
+        map(str, account.phrases)
+    )
+    text = ", ".join(phrases[:_MOST_PHRASES]) or f"follow the rule at line {statement.position.line}"
+    if blind := [pick for pick in account.picks[:told] if pick.blind]:
+        text += f" ({_listed(blind)})"
+    if phrases[_MOST_PHRASES:] or (phrases and not account.complete):
+        text += ", …"
+    return f"{text} then choose {_listed(account.picks[told:])}" if account.picks[told:] else text
+
+
+def _listed(picks: Sequence[Pick]) -> str:
+    return ", ".join(pick.text for pick in picks)
+
+
+def _tell_apart(texts: list[str], details: Callable[[int], list[str]]) -> None:
+    """Where options read alike, add the details that they do not all share."""
+    alike = defaultdict(list)
+    for option, text in enumerate(texts):
+        alike[text].append(option)
+    for options in alike.values():
+        if len(options) > 1:
+            found = [details(option) for option in options]
+            shared = set(found[0]).intersection(*found)
+            for option, own in zip(options, found, strict=True):
+                if extra := [detail for detail in own if detail and detail not in shared]:
+                    texts[option] += f" ({', '.join(extra)})"

@@ -1,0 +1,101 @@
+"""Keeping the games played at a table as an ordinary run, move by move."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cardsim.engine import Game
+from cardsim.play.match import Match
+from cardsim.play.notes import read_notes, write_notes
+from cardsim.players import Player
+from cardsim.records.gaps import name_gaps
+from cardsim.records.manifest import MANIFEST, RECORDS, Manifest
+from cardsim.records.run import stored_source
+from cardsim.records.shards import Shard, encode, list_shards
+from cardsim.records.tables import TABLES
+from cardsim.runs.identity import Identity
+from cardsim.runs.plan import Plan
+from cardsim.runs.writer import continued, describe
+
+STUDY = {"kind": "play"}
+
+
+class Ledger:
+    """A folder that the caller has claimed. Games of the same rules that it already holds are added to."""
+
+    def __init__(self, folder: Path, game: Game, lineup: Sequence[Player], seed: int) -> None:
+        self.folder, self.seed = folder, seed
+        self.next_game = self.next_deal = 0
+        self._game = game
+        self._code = {player.name: Identity(player).code for player in lineup}
+        # People's moves make each such run unlike any other, whatever its seed.
+        self._stamp = secrets.token_hex(8)
+        self._manifest = self._describe(lineup)
+        if (folder / MANIFEST).exists():
+            self._carry_on(Manifest.read(folder))
+        self._notes = read_notes(folder)
+        self._is_written = False
+
+    def store(self, match: Match, *, last: bool = False) -> None:
+        """Estimates wait for the last write: without them, a crash between two files leaves a sound game."""
+        manifest, seating = self._with_room_for(match)
+        if manifest != self._manifest or not self._is_written:
+            manifest.write(self.folder)
+            self._manifest, self._is_written = manifest, True
+        batch = match.record(seating, with_estimates=last or match.is_over)
+        records = self.folder / RECORDS / manifest.experiments[0].folder
+        files = encode(batch, keep_decisions=True, stamp=self._stamp)
+        Shard(records, range(match.number, match.number + 1)).write(files)
+        notes = {key: note for key, note in self._notes.items() if key[0] != match.number}
+        notes |= {(match.number, at): note for at, note in match.notes.items() if at < len(match.moves)}
+        if notes != self._notes:
+            write_notes(self.folder, notes)
+            self._notes = notes
+
+    def _describe(self, lineup: Sequence[Player]) -> Manifest:
+        plan = Plan(self._game.name, self._game, tuple(lineup), 1, self.seed, keep_decisions=1)
+        manifest, code = describe([plan], STUDY), [self._code.get(name, {}) for name in plan.names]
+        return replace(
+            manifest, experiments=[replace(manifest.experiments[0], player_code=code, stamp=self._stamp)]
+        )
+
+    def _with_room_for(self, match: Match) -> tuple[Manifest, list[int]]:
+        """The manifest with this game and its players, and the place of each seat's player in it."""
+        (seated,) = self._describe(match.lineup).experiments
+        experiment = self._manifest.experiments[0] if match.number else seated
+        players, settings = list(experiment.players), list(experiment.player_settings)
+        code = list(experiment.player_code)
+        for seat, name in enumerate(seated.players):
+            if name not in players:
+                players.append(name)
+                settings.append(seated.player_settings[seat])
+                code.append(seated.player_code[seat])
+        games = match.number + 1
+        experiment = replace(experiment, players=players, player_settings=settings, player_code=code)
+        experiment = replace(experiment, games=games, keep_decisions=games)
+        seating = [
+            seat if players[seat] == name else players.index(name) for seat, name in enumerate(seated.players)
+        ]
+        return replace(self._manifest, experiments=[experiment]), seating
+
+    def _carry_on(self, stored: Manifest) -> None:
+        old = stored.experiments[0]
+        kept = ("players", "player_settings", "games", "keep_decisions")
+        experiment = replace(
+            self._manifest.experiments[0],
+            **{key: getattr(old, key) for key in kept},
+            player_code=[self._code.get(*pair) for pair in zip(old.players, old.player_code, strict=True)],
+        )
+        self._manifest = continued(self.folder, stored, replace(self._manifest, experiments=[experiment]))
+        self._stamp = self._manifest.experiments[0].stamp
+        name_gaps(self.folder, [old])
+        for batch in stored_source(self.folder, old)():
+            self.next_deal = int(batch.games.deal.max()) + 1
+        # What is left of a lost game is not written over.
+        records = self.folder / RECORDS / old.folder
+        self.next_game = max(
+            (one.games.stop for name in TABLES for one in list_shards(records, name)), default=0
+        )

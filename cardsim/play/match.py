@@ -1,0 +1,112 @@
+"""One game at the table: the people's moves come from outside, and the other seats answer at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from cardsim.engine import Game, Random
+from cardsim.engine.chronicle import Chronicle
+from cardsim.engine.snapshot import Snapshot
+from cardsim.errors import Diagnostic
+from cardsim.interpreter.control import current_choice
+from cardsim.language.limits import Cause
+from cardsim.play.notes import Note
+from cardsim.play.seating import Person
+from cardsim.players import Player
+from cardsim.players.guard import PlayerError, is_built_in
+from cardsim.players.patience import Stalled, patiently
+from cardsim.players.player import Decision
+from cardsim.records.batch import Batch
+from cardsim.records.rows import blank_games, decision_columns, estimate_columns
+from cardsim.runs.play import forfeit
+from cardsim.runs.referee import Referee
+
+
+class Match:
+    def __init__(self, game: Game, lineup: Sequence[Player], seed: int, number: int, deal: int) -> None:
+        self.game, self.lineup, self.number = game, list(lineup), number
+        self.people = [seat for seat, player in enumerate(lineup) if isinstance(player, Person)]
+        self.chronicle = Chronicle(game, seed, deal)
+        self.state = self.chronicle.state
+        self.moves: list[tuple[Snapshot, Decision]] = []
+        self.notes: dict[int, Note] = {}  # by decision
+        self._forfeit: PlayerError | None = None
+        self._referee = Referee(self.lineup)
+        self._generators = [Random(stream.state) for stream in self.state.streams]
+
+    @property
+    def is_over(self) -> bool:
+        return self.state.is_over or self._forfeit is not None
+
+    @property
+    def is_untouched(self) -> bool:
+        """It waits for the first move by a person."""
+        return not self.is_over and all(snapshot.seat not in self.people for snapshot, _ in self.moves)
+
+    @property
+    def cause(self) -> Cause:
+        """How it ended, or would if it were left now."""
+        if ending := self._forfeit or self.chronicle.stopped:
+            return ending.cause
+        return Cause.NONE if self.is_over else Cause.LEFT
+
+    @property
+    def fault(self) -> Diagnostic | None:
+        """Why it stopped early. The words can name hidden cards."""
+        if self._forfeit:
+            seat = self.state.seat
+            position = current_choice(self.game.rules, self.state.snapshot.table()).position
+            return forfeit(self.game, position, self.lineup[seat].name, seat, self._forfeit.words)
+        return self.chronicle.stopped.diagnostic if self.chronicle.stopped else None
+
+    def move(self, decision: Decision) -> None:
+        self.moves.append((self.state.snapshot, decision))
+        self.chronicle.apply(decision.choice)
+
+    def answer(self) -> None:
+        """Let the other players move, until a person must or the game is over."""
+        while not self.is_over and (seat := self.state.seat) not in self.people:
+            try:
+                self.move(self._decision(seat))
+            except PlayerError as error:
+                self._forfeit = error
+
+    def _decision(self, seat: int) -> Decision:
+        decide = partial(self._referee.decide, seat, self.state.view(seat), self._generators[seat])
+        if is_built_in(player := self.lineup[seat]):
+            return decide()
+        try:
+            return patiently(decide, f"the player {player.name} to move in seat {seat}")
+        except Stalled as error:
+            raise PlayerError(Cause.PLAYER_TIMEOUT, f"never answered: {error}") from None
+
+    def record(self, seating: Sequence[int], *, with_estimates: bool) -> Batch:
+        """The game so far. `seating` gives each seat's place among the run's players."""
+        moves = self.moves[: len(self.chronicle) - 1]  # Ctrl-C can come between the two
+        games = blank_games(
+            np.array([self.number], np.int64),
+            np.array([self.chronicle.deal], np.int64),
+            np.array([seating], np.int16),
+        )
+        games.cause[0], games.decisions[0] = self.cause, len(moves)
+        if fault := self.fault:
+            games.line[0], games.column[0] = fault.position
+            games.faulty_seat[0] = self.state.seat if self._forfeit else -1
+        elif self.is_over:
+            games.scores[0], games.ranks[0] = self.state.scores, self.state.ranks
+        decisions, estimates = [], []
+        for snapshot, (choice, weighed, rollouts) in moves:
+            games.options[0] += len(snapshot.keys)
+            games.rollouts[0] += rollouts
+            games.failed_rollouts[0] += rollouts - sum(one.rollouts for one in weighed)
+            kept = weighed if with_estimates else ()
+            decisions.append((self.number, snapshot.seat, len(snapshot.keys), choice, bool(kept)))
+            estimates += [[one.rollouts, one.score_sum, *one.rank_sums] for one in kept]
+        return Batch(
+            games,
+            decision_columns(np.array(decisions, np.int64)),
+            estimate_columns(np.array(estimates, np.int64), self.game.seats),
+        )

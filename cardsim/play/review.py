@@ -1,0 +1,144 @@
+"""Where people departed from a strong player, and what that cost them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import hypot, inf
+from pathlib import Path
+
+from cardsim.core.streams import deal_key, split
+from cardsim.engine import STREAMS_VERSION, Game, load
+from cardsim.engine.option import options_at
+from cardsim.engine.snapshot import Snapshot
+from cardsim.engine.worth import unit
+from cardsim.errors import UsageError
+from cardsim.play.advice import T_99, adviser, badness, best_of, weigh
+from cardsim.play.notes import Note, read_notes
+from cardsim.play.seating import is_person
+from cardsim.records.files import StorageError
+from cardsim.records.gaps import name_gaps
+from cardsim.records.manifest import Manifest
+from cardsim.records.run import stored_source
+from cardsim.runs.reader import stored_plans
+
+
+@dataclass(frozen=True)
+class Departure:
+    decision: int
+    played: str
+    better: str
+    cost: float  # in mean rank among the sides, or in score with one side; by noise it can be negative
+    margin: float  # the reach of its 99% interval, however the unfinished rollouts would have ended
+    clear: bool  # the interval lies above 0
+    note: str
+    hinted: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    """Of one person in one game."""
+
+    game: int
+    seat: int
+    player: str
+    unit: str
+    choices: int  # decisions with more than one option
+    unfinished: int  # the choices at which some rollout did not finish
+    unjudged: int  # those of them that this leaves without a verdict; they are no departures
+    cost: float  # summed over all departures, clear or not
+    margin: float
+    departures: list[Departure]
+
+
+def review_seat(
+    moves: Sequence[tuple[Snapshot, int]],
+    notes: Mapping[int, Note],
+    *,
+    game: Game,
+    seed: int,
+    deal: int,
+    number: int,
+    seat: int,
+    player: str,
+    rollouts: int,
+) -> Review:
+    """One set of rollouts finds the best option, and a fresh set prices it against the one played.
+
+    The best of several noisy means is flattered by luck, so a cost read off the first set would be too high.
+    """
+    departures, choices, unfinished, unjudged, noise, gap = [], 0, 0, 0, 0.0, 0.0
+    for decision, (snapshot, choice) in enumerate(moves):
+        if snapshot.seat != seat or len(snapshot.keys) < 2:
+            continue
+        choices += 1
+        rng = adviser(seed, deal, decision)
+        worths = weigh(snapshot, range(len(snapshot.keys)), rollouts, rng)
+        best = best_of(game, worths)
+        is_agreed = best is not None and worths[best] == worths[choice]
+        pair = [] if best is None or is_agreed else weigh(snapshot, [choice, best], 2 * rollouts, rng)
+        unfinished += any(one.unfinished for one in worths + pair)
+        if is_agreed:
+            continue
+        if best is None or (slack := max(one.slack for one in pair)) == inf:
+            unjudged += 1
+            continue
+        played, better = pair
+        cost = badness(game, played) - badness(game, better)
+        reach = T_99 * hypot(played.error, better.error)
+        # Noise partly cancels from one decision to the next, but unfinished rollouts may all lean one way.
+        margin, noise, gap = reach + slack, hypot(noise, reach), gap + slack
+        options, note = options_at(snapshot), notes.get(decision, Note())
+        words = str(options[choice]), str(options[best])
+        departures.append(Departure(decision, *words, cost, margin, cost > margin, *note))
+    cost = sum(one.cost for one in departures)
+    return Review(
+        number, seat, player, unit(game), choices, unfinished, unjudged, cost, noise + gap, departures
+    )
+
+
+def review_folder(folder: Path, only: int | None, rollouts: int, engine: str) -> Iterator[Review]:
+    """A review for each person in each stored game, or in game `only`."""
+    manifest = Manifest.read(folder)
+    experiment = manifest.experiments[0]
+    if not any(map(is_person, experiment.players)):
+        raise UsageError(f"no person played in {folder}; `cardsim play` stores games to review")
+    if manifest.streams != STREAMS_VERSION:
+        raise StorageError(f"{folder} was played by cardsim {manifest.cardsim}, whose random streams differ")
+    if only is not None and only not in range(experiment.games):
+        raise UsageError(f"there is no game {only} in {folder}; its games are 0 to {experiment.games - 1}")
+    game, notes = load(stored_plans(folder, manifest)[0].game, engine=engine), read_notes(folder)
+    name_gaps(folder, [experiment])
+    for batch in stored_source(folder, experiment)():
+        for row, number in enumerate(batch.games.game.tolist()):
+            if only not in (None, number):
+                continue
+            deal = int(batch.games.deal[row])
+            choices = batch.decisions.choice[batch.decisions.game == number].tolist()
+            moves = _replayed(game, experiment.seed, deal, choices)
+            if len(moves) < len(choices):
+                raise StorageError(f"{folder} is damaged: the moves of game {number} do not fit its rules")
+            for seat, index in enumerate(batch.games.seating[row]):
+                if is_person(player := experiment.players[index]):
+                    yield review_seat(
+                        moves,
+                        {key[1]: note for key, note in notes.items() if key[0] == number},
+                        game=game,
+                        seed=experiment.seed,
+                        deal=deal,
+                        number=number,
+                        seat=seat,
+                        player=player,
+                        rollouts=rollouts,
+                    )
+
+
+def _replayed(game: Game, seed: int, deal: int, choices: Sequence[int]) -> list[tuple[Snapshot, int]]:
+    """The moves, up to any that is no option."""
+    snapshot, moves = game.first_snapshot(split(deal_key(seed, deal), game.seats)[0]), []
+    for choice in choices:
+        if choice not in range(len(snapshot.keys)):
+            break
+        moves.append((snapshot, choice))
+        snapshot = snapshot.after(snapshot.keys[choice])
+    return moves

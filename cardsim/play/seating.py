@@ -1,0 +1,60 @@
+"""Who sits at the table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from cardsim.engine import Game, Random, View
+from cardsim.errors import UsageError
+from cardsim.players import Player, parse_player
+from cardsim.players.names import BUILT_IN
+
+PERSON = "person"
+LONGEST_NAME = 30
+
+_SPELLINGS = (PERSON, "human", "you", "me")
+_STRONG = "mc:rollouts=200:memory=infer"
+
+
+class Person(Player):
+    """A seat whose moves come from the page or the terminal. Records call it `person` or `person:NAME`."""
+
+    def __init__(self, called: str = "") -> None:
+        if len(called) > LONGEST_NAME or not called.isprintable():
+            raise UsageError(f"a person's name is at most {LONGEST_NAME} printable characters")
+        self.name = f"{PERSON}:{called}" if called else PERSON
+
+    def choose(self, view: View, rng: Random) -> int:
+        raise UsageError("a person can play only at the table of `cardsim play`")
+
+
+def is_person(name: str) -> bool:
+    return name.partition(":")[0].strip() in _SPELLINGS
+
+
+def player_named(name: str) -> Player:
+    return Person(name.partition(":")[2].strip()) if is_person(name) else parse_player(name)
+
+
+def seated(game: Game, players: str, seat: int | None = None) -> list[Player]:
+    """A player for each seat, the last filling those that remain. If none is a person, one takes `seat`."""
+    given = [player_named(name.strip()) for name in players.split(",")]
+    if seat is not None and seat not in range(game.seats):
+        raise UsageError(f"there is no seat {seat}; the seats are 0 to {game.seats - 1}")
+    has_person = any(isinstance(player, Person) for player in given)
+    if has_person and seat is not None:
+        raise UsageError("--players already seats a person; leave out --seat, or name only the opponents")
+    room = game.seats - (not has_person)
+    if len(given) > max(room, 1):
+        others = "" if has_person else " besides you"
+        raise UsageError(f"{game.name} has room for {room} players{others}, but {len(given)} were given")
+    lineup = (given + given[-1:] * room)[:room]
+    if not has_person:
+        lineup.insert(seat or 0, Person())
+    return lineup
+
+
+def roster(lineup: Sequence[Player]) -> list[str]:
+    """The opponents that the page may seat. It cannot name others, as a name can import a module."""
+    names = [*BUILT_IN, _STRONG, *(player.name for player in lineup if not isinstance(player, Person))]
+    return list(dict.fromkeys(names))

@@ -1,0 +1,181 @@
+"""A sitting at the table: one game after another, each stored as it is played."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from cardsim.analysis import analyse
+from cardsim.engine import Game, Option
+from cardsim.engine.snapshot import Snapshot
+from cardsim.errors import UsageError
+from cardsim.play import advice
+from cardsim.play.ledger import Ledger
+from cardsim.play.match import Match
+from cardsim.play.notes import LONGEST_NOTE, Note
+from cardsim.play.review import Review, review_seat
+from cardsim.play.seating import Person, is_person, player_named, roster
+from cardsim.players import Player
+from cardsim.players.player import Decision
+from cardsim.records.files import StorageError
+
+
+class Session:
+    """Whatever is refused raises UsageError and changes nothing.
+
+    `viewer` is the seat whose cards the screen shows, or None while it passes between people. `version`
+    rises with every change, so that a move made on an older screen can be told apart.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        lineup: Sequence[Player],
+        seed: int,
+        folder: Path,
+        rollouts: int = advice.ROLLOUTS,
+        complain: Callable[[object], None] = lambda trouble: None,
+    ) -> None:
+        """`complain` is told of a fault in a game, and of a failure to store one."""
+        self.game, self.rollouts, self.roster = game, rollouts, roster(lineup)
+        self.ledger = Ledger(folder, game, lineup, seed)
+        self.version = 0
+        self.viewer: int | None = None
+        self.is_stored = True
+        self.has_failed = False  # any game so far
+        self._complain = complain
+        self._leads: list[advice.Lead] = []
+        self._reviews: list[Review] = []
+        self._has_secrets = any(
+            place.kind in ("iloc", "oloc") for place in analyse(game.rules).piles.families
+        )
+        self._begin(lineup, self.ledger.next_game, self.ledger.next_deal)
+
+    @property
+    def awaited(self) -> int | None:
+        """The person who must take the screen before the game can go on."""
+        match = self.match
+        return None if match.is_over or match.state.seat == self.viewer else match.state.seat
+
+    @property
+    def has_curtain(self) -> bool:
+        """Whether people share the screen who must not see each other's cards."""
+        return len(self.match.people) > 1 and self._has_secrets
+
+    @property
+    def options(self) -> list[Option]:
+        return [] if self.match.is_over or self.awaited is not None else self.match.state.options
+
+    def move(self, choice: int, note: str = "") -> None:
+        match, count = self.match, self._option_count()
+        if choice not in range(count):
+            raise UsageError(f"{choice} is not an option here; give an index from 0 to {count - 1}")
+        if len(note) > LONGEST_NOTE:
+            raise UsageError(f"a note is at most {LONGEST_NOTE:,} characters")
+        if note.strip():
+            decision = len(match.moves)
+            match.notes[decision] = match.notes.get(decision, Note())._replace(text=note.strip())
+        match.move(Decision(choice))
+        self._go_on()
+
+    def hand_over(self) -> None:
+        """First cover the cards, and the next time show those of the person who is to move."""
+        if self.awaited is None:
+            raise UsageError("nobody else is to take the screen")
+        self.viewer = self.awaited if self.viewer is None else None
+        self.version += 1
+
+    def hint(self) -> list[advice.Worth]:
+        """The worth of each option. The move that follows is marked as hinted."""
+        match, count = self.match, self._option_count()
+        decision = len(match.moves)
+        match.notes[decision] = Note(hinted=True)
+        rng = advice.adviser(self.ledger.seed, match.chronicle.deal, decision)
+        return advice.weigh(match.state.snapshot, range(count), self.rollouts, rng)
+
+    def new_game(self, names: Sequence[str]) -> None:
+        """Deal again. The game on the table stays stored, unless no person has moved in it."""
+        if len(names) != self.game.seats:
+            raise UsageError(f"name one player for each of the {self.game.seats} seats")
+        if strangers := [name for name in names if not is_person(name) and name not in self.roster]:
+            raise UsageError(f"to seat {strangers[0]!r}, name it in --players")
+        lineup = [player_named(name) for name in names]
+        if not any(isinstance(player, Person) for player in lineup):
+            raise UsageError("a person must take at least one seat")
+        self.close()
+        old = self.match
+        self._begin(lineup, old.number + (not old.is_untouched), old.chronicle.deal + 1)
+
+    def leads(self) -> list[advice.Lead]:
+        """The lead history of a finished game."""
+        match = self.match
+        if not match.is_over or match.fault:
+            return []
+        if not self._leads:
+            rng = advice.adviser(self.ledger.seed, match.chronicle.deal, len(match.moves))
+            self._leads = advice.lead_history(self._moves(), match.state, self.rollouts, rng)
+        return self._leads
+
+    def reviews(self) -> list[Review]:
+        match = self.match
+        if not match.is_over:
+            raise UsageError("the review comes once the game is over")
+        self._reviews = self._reviews or [
+            review_seat(
+                self._moves(),
+                match.notes,
+                game=self.game,
+                seed=self.ledger.seed,
+                deal=match.chronicle.deal,
+                number=match.number,
+                seat=seat,
+                player=match.lineup[seat].name,
+                rollouts=self.rollouts,
+            )
+            for seat in match.people
+        ]
+        return self._reviews
+
+    def close(self) -> None:
+        if not (self.match.is_over and self.is_stored):
+            self._store(last=True)
+
+    def _begin(self, lineup: Sequence[Player], number: int, deal: int) -> None:
+        self.match = Match(self.game, lineup, self.ledger.seed, number, deal)
+        self.viewer = None
+        self._leads, self._reviews = [], []
+        self._go_on()
+
+    def _go_on(self) -> None:
+        match = self.match
+        self.version += 1
+        match.answer()
+        if match.is_over:
+            self.viewer = match.people[0] if self.viewer is None else self.viewer
+        elif not self.has_curtain:
+            self.viewer = match.state.seat
+        self._store(last=False)
+        if fault := match.fault:
+            self.has_failed |= not match.cause.is_limit
+            self._complain(fault)
+
+    def _store(self, *, last: bool) -> None:
+        """A full disk must not spoil the game: each move writes all of it, so a later one can catch up."""
+        try:
+            self.ledger.store(self.match, last=last)
+        except StorageError as error:
+            if self.is_stored:
+                self._complain(f"error: {error}")
+            self.is_stored = False
+        else:
+            self.is_stored = True
+
+    def _moves(self) -> list[tuple[Snapshot, int]]:
+        return [(snapshot, decision.choice) for snapshot, decision in self.match.moves]
+
+    def _option_count(self) -> int:
+        if self.match.is_over:
+            raise UsageError("the game is over")
+        if self.awaited is not None:
+            raise UsageError(f"seat {self.awaited} must take the screen first")
+        return len(self.match.state.snapshot.keys)

@@ -1,0 +1,84 @@
+"""The steps of a game as the table tells them to the seat that has the screen."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from cardsim.engine.chronicle import Step
+from cardsim.engine.events import Event, Scene
+from cardsim.play.match import Match
+
+_MOST_GLIMPSES = 4
+_LONG_DEAL = 4  # moves of unseen cards from one pile, which are then told as one
+
+
+def seat_name(match: Match, seat: int) -> str:
+    """`Ann (seat 1)`, `You` or `Seat 1`."""
+    if seat in match.people and (called := match.lineup[seat].name.partition(":")[2]):
+        return f"{called} (seat {seat})"
+    return "You" if match.people == [seat] else f"Seat {seat}"
+
+
+def aftermath(step: Step, viewer: int) -> list[str]:
+    """What followed a decision by itself, less the bookkeeping."""
+    told = [event for event in step.events if not (event.chosen or event.minor)]
+    writes = Counter(event.cell for event in told if event.cell)
+    last_writes = {event.cell: event for event in told}
+    told = [event for event in told if not event.cell or last_writes[event.cell] is event]
+    lines = []
+    for _, found in groupby(enumerate(told), lambda item: _likeness(*item)):
+        events = [event for _, event in found]
+        cards = [card for event in events for card in event.cards]
+        if len(events) > 1 and all(cards):
+            sources = {event.piles[0].rpartition("'s ")[2] for event in events}
+            source = f" from each {sources.pop()}" if len(sources) == 1 else ""
+            lines.append(f"move {' '.join(map(str, cards))}{source} to {events[0].piles[1]}")
+        elif writes[events[0].cell or ""] > 1:
+            lines.append(f"{events[0].cell} is now {events[0].value}")
+        elif len(events) > _LONG_DEAL:
+            lines.append(
+                f"deal {len(cards)} cards face down from {events[0].piles[0]} to {len(events)} piles"
+            )
+        else:
+            lines += [event.text for event in events]
+    return [addressed(line, viewer) for line in lines]
+
+
+def addressed(text: str, viewer: int) -> str:
+    return re.sub(rf"\bseat {viewer}'s", "your", text)
+
+
+def _likeness(number: int, event: Event) -> object:
+    """Seen cards that are gathered into one pile go together, as do unseen ones dealt from one."""
+    if event.kind == "move" and all(event.cards):
+        return "to", event.piles[1]
+    if event.kind == "move" and not any(event.cards):
+        return "from", event.piles[0]
+    return number
+
+
+def glimpses(step: Step) -> Iterator[Scene]:
+    """The table each time that a card just shown is about to go again, as the last card of a trick does."""
+    shown: set[str] = set()
+    left, scene = _MOST_GLIMPSES, step.scene
+    for event in step.events:
+        if event.kind in ("move", "shuffle", "swap cards", "swap piles") and event.piles[0] in shown and left:
+            yield scene
+            shown, left = set(), left - 1
+        if event.kind == "move" and any(event.cards):
+            shown.add(event.piles[1])
+        scene = event.scene
+
+
+def stoppage(match: Match) -> str | None:
+    """Why the game stopped early, in words that name no card."""
+    if not (fault := match.fault):
+        return None
+    cause = match.cause.name.lower().replace("_", " ")
+    if match.cause.is_forfeit:
+        return f"The player in seat {match.state.seat} failed to move"
+    kind = "a limit" if match.cause.is_limit else "a fault"
+    return f"The game met {kind} ({cause}) at line {fault.position.line} of the rules"

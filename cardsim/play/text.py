@@ -1,0 +1,106 @@
+"""The table as lines of text, for the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from cardsim.engine import Cell, Pile
+from cardsim.engine.worth import is_won, places, sign, unit
+from cardsim.measures.sides import members
+from cardsim.play import advice
+from cardsim.play.review import Review
+from cardsim.play.session import Session
+from cardsim.play.story import addressed, aftermath, seat_name
+
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+def news(session: Session, since: int) -> Iterator[str]:
+    """What has happened from step `since` on."""
+    match, viewer = session.match, session.viewer
+    assert viewer is not None
+    for number in range(since, len(match.chronicle)):
+        step = match.chronicle.step(number, viewer)
+        mover = "The deal" if step.seat is None else seat_name(match, step.seat)
+        yield f"{mover}: {addressed(step.text, viewer)}".rstrip()
+        yield from (f"    {line}" for line in aftermath(step, viewer))
+
+
+def board(session: Session) -> Iterator[str]:
+    """A line for the middle, each team and each seat, with the viewer's last."""
+    match, viewer = session.match, session.viewer
+    assert viewer is not None
+    scene, seats = match.chronicle.step(-1, viewer).scene, match.game.seats
+    things: list[tuple[Pile | Cell, str]] = [(laid.pile, laid.caveat) for laid in scene.laid()]
+    things += [(cell, "") for cell in scene.cells if cell.value]
+    owners: dict[tuple[int | None, int | None], str] = {(None, None): "Table"}
+    for team, mates in enumerate(match.game.teams):
+        owners[None, team] = f"Team {team} (seat{'s' * (len(mates) > 1)} {', '.join(map(str, mates))})"
+    for seat in ((viewer + 1 + later) % seats for later in range(seats)):
+        player = "" if seat in match.people else f" ({match.lineup[seat].name})"
+        owners[seat, None] = seat_name(match, seat) + player
+    for (owner, side), name in owners.items():
+        own = [f"{thing}{caveat}" for thing, caveat in things if (thing.seat, thing.team) == (owner, side)]
+        prefix = f"seat {owner}'s " if side is None else f"team {side}'s "
+        if own:
+            yield f"  {name}:  " + "  |  ".join(text.removeprefix(prefix) for text in own)
+
+
+def menu(session: Session, worths: Sequence[advice.Worth] = ()) -> Iterator[str]:
+    """The options, numbered from 1, each with its worth if a hint was asked for."""
+    options, best = list(map(str, session.options)), advice.best_of(session.game, worths)
+    width = max(map(len, options))
+    for index, option in enumerate(options):
+        line = f"{index + 1:>4}. {option}"
+        if worths:
+            mean, rest = advice.figures(session.game, worths[index])
+            figures = f"{unit(session.game)} {mean} {rest}" if mean else rest
+            line = f"{line:<{width + 6}}   {figures}{'  best' * (index == best)}"
+        yield line
+
+
+def standings(session: Session) -> list[list[str]]:
+    """A finished game's result as rows, with each side's lead history: the higher the bar, the better."""
+    match, game, leads = session.match, session.game, session.leads()
+    sides, ranks = members(game.sides), places(game, match.state.ranks)
+    scores = [sign(game) * lead.values[0] for lead in leads]
+    best, worst = (1, len(sides)) if len(sides) > 1 else (min(scores), max(scores))
+    rows = [["seat", "player", "lead history", "score", "rank"]]
+    for side in sorted(range(len(sides)), key=ranks.__getitem__):
+        heights = ((worst - sign(game) * lead.values[side]) / (worst - best or 1) for lead in leads)
+        bars = "".join(_BARS[round(height * (len(_BARS) - 1))] for height in heights)
+        seats, players = ", ".join(map(str, sides[side])), (match.lineup[seat].name for seat in sides[side])
+        rows.append(
+            [seats, ", ".join(players), bars, str(match.state.scores[sides[side][0]]), str(ranks[side])]
+        )
+    return rows if len(sides) > 1 else [row[:-1] for row in rows]
+
+
+def verdict(session: Session) -> str:
+    game = session.game
+    if any(game.sides):
+        return f"The {'highest' if game.higher_wins else 'lowest'} score wins."
+    if (won := is_won(game, session.match.state.scores[0])) is None:
+        return f"The {'higher' if game.higher_wins else 'lower'} the score, the better."
+    goal = f"{game.winning_score} or {'more' if game.higher_wins else 'less'}"
+    return f"{'Won' if won else 'Not won'}: a score of {goal} wins."
+
+
+def review_lines(review: Review) -> Iterator[str]:
+    clear = [departure for departure in review.departures if departure.clear]
+    yield (
+        f"Game {review.game}, seat {review.seat} ({review.player}). "
+        f"Of {review.choices} choice{'s' * (review.choices != 1)}: "
+        f"{review.choices - len(review.departures) - review.unjudged} as the strong player's, "
+        f"{len(review.departures) - len(clear)} too close to call, {len(clear)} clearly worse"
+        f"{f', {review.unjudged} not judged' * bool(review.unjudged)}."
+    )
+    if review.unfinished:
+        yield f"  At {review.unfinished} of them some playouts did not finish; no verdict rests on those."
+    for one in clear:
+        yield f"  Decision {one.decision}: {one.played}{' (after a hint)' * one.hinted}"
+        yield f"    better: {one.better}; cost {one.cost:.2f} ± {one.margin:.2f} in {review.unit}"
+        if one.note:
+            yield f"    note: {one.note}"
+    if review.departures:
+        yield f"  All departures together cost {review.cost:z.2f} ± {review.margin:.2f} in {review.unit}."

@@ -1,0 +1,237 @@
+"""Starting, continuing and extending a stored run."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cardsim._version import __version__
+from cardsim.core.strategy import SEARCHES_VERSION
+from cardsim.engine import STREAMS_VERSION, Game
+from cardsim.errors import UsageError
+from cardsim.language.checker.constants import named_settings
+from cardsim.players import Player
+from cardsim.records.batch import Batch
+from cardsim.records.files import StorageError, path_of, warn
+from cardsim.records.gaps import gaps_of, loss_in
+from cardsim.records.manifest import MANIFEST, RECORDS, Experiment, Manifest, folder_name
+from cardsim.records.player_code import TIME_LIMIT
+from cardsim.records.report_names import check_report_of
+from cardsim.runs.identity import Identity
+from cardsim.runs.plan import MAX_SEED, Plan, whole_number
+
+if TYPE_CHECKING:
+    from cardsim.runs.tasks import Done
+
+DRAWN_SEEDS = 10**9  # short enough to type, and exact in any reader of JSON
+
+
+def choose_seed(seed: int | None, out: str | PathLike[str] | None) -> int:
+    """The seed given, else that of the run stored in `out`, else a new one."""
+    if seed is not None:
+        return whole_number("the seed", seed, 0, MAX_SEED)
+    if out is not None and (path_of(out) / MANIFEST).exists():
+        return Manifest.read(path_of(out)).experiments[0].seed
+    return secrets.randbelow(DRAWN_SEEDS)
+
+
+def settings_of(game: Game) -> dict[str, int | str]:
+    """A game's settings in one spelling, which `--set` and `load` both take."""
+    settings: dict[str, int | str] = {}
+    for name in sorted(named_settings(game.settings)):
+        value = game.rules.constants[name]
+        if isinstance(value, range):
+            settings[name] = f"{value.start}..{value.stop - 1}"
+        else:
+            settings[name] = ",".join(value) if isinstance(value, tuple) else value
+    return settings
+
+
+def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest:
+    """All but the players' code and the stamps, which only a run that is stored needs."""
+    experiments = [
+        Experiment(
+            name=plan.name,
+            folder=folder_name(index, plan.name),
+            game=plan.game.name,
+            path=plan.game.rules.source.path,
+            seats=plan.game.seats,
+            higher_wins=plan.game.rules.higher_wins,
+            settings=settings_of(plan.game),
+            limits=asdict(plan.game.rules.limits),
+            players=plan.names,
+            player_settings=[_settings(player) for player in plan.players],
+            seed=plan.seed,
+            games=plan.games,
+            rotate=plan.rotate,
+            keep_decisions=plan.keep_decisions,
+            rules=plan.game.rules.source.text,
+            player_code=[{} for _ in plan.players],
+        )
+        for index, plan in enumerate(plans)
+    ]
+    return Manifest(__version__, STREAMS_VERSION, _as_json(dict(study or {})), experiments, SEARCHES_VERSION)
+
+
+class Store:
+    """The records of some plans, in a folder that the caller has claimed. Close it when play ends."""
+
+    def __init__(
+        self, folder: Path, plans: Sequence[Plan], study: Mapping[str, Any] | None, *, adding: bool = False
+    ) -> None:
+        players = {id(player): player for plan in plans for player in plan.players}
+        self._identities = {key: Identity(player) for key, player in players.items()}
+        self._unproven = dict(enumerate(plans))  # those of which no game has come back yet
+        manifest = describe(plans, study)
+        pairs = zip(manifest.experiments, plans, strict=True)
+        manifest = replace(manifest, experiments=[self._with_code(*pair) for pair in pairs])
+        self._places, stored = list(range(len(plans))), None
+        if (folder / MANIFEST).exists():
+            stored = Manifest.read(folder)
+            if adding:
+                stored, manifest, self._places = _widened(stored, _stamped(manifest))
+        manifest = _stamped(manifest)
+        if stored:
+            manifest = continued(folder, stored, manifest)
+        check_report_of(folder, manifest)
+        manifest.write(folder)
+        self._folder, self._manifest = folder, manifest
+        self._experiments = [manifest.experiments[place] for place in self._places]
+        self._folders = [folder / RECORDS / experiment.folder for experiment in self._experiments]
+
+    def stamp(self, job: int) -> str:
+        return self._experiments[job].stamp
+
+    def recover(self, job: int) -> Iterator[tuple[range, Batch]]:
+        """The stored games of a plan, in order. A shard that cannot serve is removed, to be played again."""
+        from cardsim.records.shards import list_shards, remove_leftovers
+
+        experiment, folder, reached = self._experiments[job], self._folders[job], 0
+        if loss := loss_in(self._folder, experiment):
+            warn(f"{loss}, which will be played again.")
+        try:
+            remove_leftovers(folder)
+            for shard in list_shards(folder):
+                games, kept = shard.games, experiment.keep_decisions
+                first, stop = (0, kept) if shard.has_decisions else (kept, experiment.games)
+                try:
+                    fits = max(first, reached) <= games.start and games.stop <= stop
+                    batch = shard.read(experiment) if fits else None
+                except StorageError:
+                    warn(f"the records of {shard.path('games')} are damaged, and will be played again.")
+                    batch = None
+                if batch is None:
+                    shard.remove()
+                else:
+                    reached = games.stop
+                    yield games, batch
+        except OSError as error:
+            raise StorageError(f"cannot tidy {folder}: {error}") from error
+
+    def add(self, done: Done) -> None:
+        from cardsim.records.shards import Shard
+
+        Shard(self._folders[done.task.job], done.task.games).write(done.files)
+        if plan := self._unproven.pop(done.task.job, None):
+            logs = {label for one in plan.players for label in self._identities[id(one)].written_files()}
+            if logs:
+                self._update([_without(logs, experiment) for experiment in self._manifest.experiments])
+
+    def close(self) -> None:
+        for identity in self._identities.values():
+            identity.has_played()
+        experiments = list(self._manifest.experiments)
+        with suppress(StorageError):  # a full disk has been reported, and the run then counts as unfinished
+            for place in self._places:
+                gaps = gaps_of(self._folder, experiments[place])
+                reached = gaps[0].start if gaps else experiments[place].games
+                experiments[place] = replace(experiments[place], stored=reached)
+            self._update(experiments)
+
+    def _update(self, experiments: list[Experiment]) -> None:
+        if experiments != self._manifest.experiments:
+            self._manifest = replace(self._manifest, experiments=experiments)
+            self._manifest.write(self._folder)
+
+    def _with_code(self, experiment: Experiment, plan: Plan) -> Experiment:
+        timed = {TIME_LIMIT: repr(plan.move_timeout)} if plan.move_timeout else {}
+        codes = (self._identities[id(player)].code for player in plan.players)
+        return replace(experiment, player_code=[code and code | timed for code in codes])
+
+
+def continued(folder: Path, stored: Manifest, asked: Manifest) -> Manifest:
+    """The manifest under which the run that is asked for carries on the stored one. Raises if it cannot."""
+    from cardsim.records.shards import refuse_foreign
+    from cardsim.runs.earlier import adopted, refuse_other_searches
+
+    if difference := next(stored.differences(asked), None):
+        raise UsageError(f"{folder} holds a different run ({difference}); use another folder")
+    for experiment in stored.experiments:
+        refuse_foreign(folder / RECORDS / experiment.folder, experiment)
+    refuse_other_searches(folder, stored)
+    experiments = [
+        replace(
+            new,
+            folder=old.folder,
+            player_code=old.player_code,
+            stamp=old.stamp or new.stamp,
+            adopted=digests,
+            # Games that must now keep their decisions are removed, to be played again.
+            stored=min(
+                old.stored, old.keep_decisions if new.keep_decisions > old.keep_decisions else old.games
+            ),
+        )
+        for new, old, digests in zip(
+            asked.experiments, stored.experiments, adopted(folder, stored), strict=True
+        )
+    ]
+    return replace(asked, experiments=experiments)
+
+
+def _stamped(manifest: Manifest) -> Manifest:
+    """Only the same command gives the same stamps, and its games are the same too."""
+
+    def stamp(experiment: Experiment) -> str:
+        facts = manifest.streams, manifest.searches, manifest.study, asdict(replace(experiment, path=""))
+        return experiment.stamp or sha256(json.dumps(facts).encode()).hexdigest()[:16]
+
+    return replace(manifest, experiments=[replace(each, stamp=stamp(each)) for each in manifest.experiments])
+
+
+def _without(labels: set[str], experiment: Experiment) -> Experiment:
+    codes = [{key: code[key] for key in code if key not in labels} for code in experiment.player_code]
+    return replace(experiment, player_code=codes)
+
+
+def _widened(stored: Manifest, asked: Manifest) -> tuple[Manifest, Manifest, list[int]]:
+    """Both, each with the experiments that only the other has; and the places of those asked for."""
+    old = {experiment.name: experiment for experiment in stored.experiments}
+    for experiment in asked.experiments:
+        old.setdefault(experiment.name, replace(experiment, folder=folder_name(len(old), experiment.name)))
+    new = old | {experiment.name: experiment for experiment in asked.experiments}
+    return (
+        replace(stored, experiments=list(old.values())),
+        replace(asked, experiments=list(new.values())),
+        [list(old).index(experiment.name) for experiment in asked.experiments],
+    )
+
+
+def _settings(player: Player) -> dict[str, Any]:
+    """The plain public attributes, which tell apart two players of one name."""
+    return {
+        name: value if not isinstance(value, float) else repr(value)
+        for name, value in sorted(getattr(player, "__dict__", {}).items())
+        if isinstance(value, int | float | str) and not name.startswith("_") and name != "name"
+    }
+
+
+def _as_json(value: dict[str, Any]) -> dict[str, Any]:
+    """As it will be read back, so that the two compare equal."""
+    return dict(json.loads(json.dumps(value)))

@@ -1,0 +1,90 @@
+"""Scripted games at a table that the tests start on loopback."""
+
+import json
+import re
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from threading import Thread
+from urllib.parse import urlsplit
+
+from cardsim import load
+from cardsim.core.state import GameState
+from cardsim.core.streams import deal_key, split
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Interpreter
+from cardsim.play.seating import seated
+from cardsim.play.session import Session
+
+SCRIPT = "person:script"
+WAGER = Path(__file__).with_name("Wager.rcy")
+BLUFF = Path(__file__).with_name("Bluff.rcy")
+
+
+class Eyes(Interpreter):
+    """Follows a game apart from the chronicle, and gathers every card that lay where a seat could see it."""
+
+    def __init__(self, game, seed, deal=0):
+        super().__init__(game.rules, GameState(), split(deal_key(seed, deal), game.seats)[0])
+        self.game, self.seen = game, [set() for _ in range(game.seats)]
+        control.advance(self)
+
+    def follow(self, key):
+        control.decide(self, key)
+        control.advance(self)
+
+    def put(self, pile, cards):
+        super().put(pile, cards)
+        place, owner, _ = self.facts.piles.names[pile]
+        holders = {"game": (), "player": (owner,), "team": self.game.teams[owner % len(self.game.teams)]}
+        for seat, seen in enumerate(self.seen):
+            owns = seat in holders[place.owner]
+            if place.kind in ("vloc", "mem", "iloc" if owns else "oloc"):
+                seen.update(self.game.cards[card].name for card in cards)
+
+
+def cards_in(reply):
+    return set(re.findall(r"(?:10|[2-9AJQK])[♠♥♦♣]", json.dumps(reply, ensure_ascii=False)))
+
+
+def sit(folder, game, players=f"{SCRIPT},random", seed=1, rollouts=20, complain=print, **options):
+    game = load(game, **options)
+    return Session(game, seated(game, players), seed, folder, rollouts, complain)
+
+
+class Client:
+    def __init__(self, url):
+        self.url, self.address = url, urlsplit(url)
+
+    def send(self, path, body=None, headers=None):
+        """The status and the text of the reply."""
+        connection = HTTPConnection("127.0.0.1", self.address.port, timeout=60)
+        try:
+            connection.request("GET" if body is None else "POST", path, body, headers or {})
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+        finally:
+            connection.close()
+
+    def call(self, name, **fields):
+        status, text = self.send(f"{self.address.path}api/{name}", json.dumps(fields) if fields else None)
+        return status, json.loads(text)
+
+    def ask(self, name, **fields):
+        status, reply = self.call(name, **fields)
+        assert status == 200, reply
+        return reply
+
+
+@contextmanager
+def served(session):
+    from cardsim.play.server import TableServer
+
+    server = TableServer(session)
+    thread = Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield Client(server.url)
+    finally:
+        server.stop()
+        thread.join()
