@@ -14,7 +14,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from cardsim.compiler.knowledge.records import Record
-from cardsim.compiler.routines.random import draw
+from cardsim.compiler.lower.draws import draw
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Function, Module, Value, Variable
 from cardsim.jit.reals import Real, bits_of

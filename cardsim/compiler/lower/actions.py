@@ -8,9 +8,9 @@ from cardsim.analysis.provenance import consumed_view
 from cardsim.compiler import legality
 from cardsim.compiler.layout import Shape, cell_field
 from cardsim.compiler.lower.collections import Collections
+from cardsim.compiler.lower.draws import shuffle_in
 from cardsim.compiler.lower.values import Card, Cards
 from cardsim.compiler.point_maps import computed_entries, is_literal, literal_matches, mask_of
-from cardsim.compiler.routines.random import shuffle_in
 from cardsim.compiler.storage import Pile
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value, Variable

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from cardsim.compiler.hazards import outline
 from cardsim.compiler.layout import CallFrame
 from cardsim.compiler.legality import has_fork
+from cardsim.compiler.lower.draws import draw_from
 from cardsim.compiler.lower.forks import unfiltered
 from cardsim.compiler.lower.options import CardPick, Options, Path, leading_guards
-from cardsim.compiler.routines.random import draw_from
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value, Variable
 from cardsim.language import tree as t

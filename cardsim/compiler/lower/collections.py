@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cardsim.compiler.layout import cell_field
+from cardsim.compiler.lower import grouping
 from cardsim.compiler.lower.filters import Filters
 from cardsim.compiler.lower.values import (
     Card,
@@ -18,7 +19,6 @@ from cardsim.compiler.lower.values import (
     Members,
 )
 from cardsim.compiler.point_maps import mask_of
-from cardsim.compiler.routines import grouping
 from cardsim.compiler.storage import Pile
 from cardsim.jit import bits
 from cardsim.jit.ir import Value

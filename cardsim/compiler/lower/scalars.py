@@ -11,9 +11,9 @@ from cardsim.analysis.piles import Family
 from cardsim.compiler.hazards import terms
 from cardsim.compiler.layout import cell_field
 from cardsim.compiler.lower.context import Context
+from cardsim.compiler.lower.draws import draw
 from cardsim.compiler.lower.points import Points
 from cardsim.compiler.lower.values import Card
-from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Pile
 from cardsim.jit import bits
 from cardsim.jit.ir import Value

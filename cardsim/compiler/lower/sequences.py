@@ -9,10 +9,10 @@ from typing import Any
 
 from cardsim.analysis.places import Place, owner_kind
 from cardsim.compiler.layout import Shape, cell_field
+from cardsim.compiler.lower import grouping
+from cardsim.compiler.lower.draws import draw
 from cardsim.compiler.lower.scalars import Scalars
 from cardsim.compiler.lower.values import Card, Cards, Homes, Listing
-from cardsim.compiler.routines import grouping
-from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Pile
 from cardsim.jit import bits
 from cardsim.jit.ir import Value, Variable

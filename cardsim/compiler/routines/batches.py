@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from cardsim.compiler.codec import empty_state
 from cardsim.compiler.knowledge.watch import Watch
 from cardsim.compiler.layout import BatchArgs, CallFrame, Layout, Status, stop_parts
+from cardsim.compiler.lower.draws import deal_key, draw_from, split
 from cardsim.compiler.routines.monte_carlo import best_option, each_rank
-from cardsim.compiler.routines.random import deal_key, draw_from, split
 from cardsim.core.strategy import FORCED_ITERATIONS, PATIENCE, Strategy
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Function, Module, Value

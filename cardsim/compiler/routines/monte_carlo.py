@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from cardsim.compiler.layout import CallFrame, Layout, Status
-from cardsim.compiler.routines.random import draw_from, next_word, split
+from cardsim.compiler.lower.draws import draw_from, next_word, split
 from cardsim.compiler.routines.redeal import Redeal
 from cardsim.interpreter.sides import Goal
 from cardsim.jit.ir import Array, Function, Module, Value

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from cardsim.compiler.knowledge.watch import Watch, Word
 from cardsim.compiler.layout import Layout
+from cardsim.compiler.lower.draws import shuffle_in
 from cardsim.compiler.point_maps import mask_of
-from cardsim.compiler.routines.random import shuffle_in
 from cardsim.compiler.storage import Pile, Storage
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Function, Value, Variable

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from enum import IntEnum, auto
 
 from cardsim.compiler.layout import CallFrame, Layout, Status
+from cardsim.compiler.lower.draws import draw
 from cardsim.compiler.routines.monte_carlo import Rollouts, each_rank, failure_cost
-from cardsim.compiler.routines.random import draw
 from cardsim.compiler.storage import Storage
 from cardsim.core.strategy import LOG_OF_TWO
 from cardsim.core.streams import INCREMENT
