@@ -50,14 +50,14 @@ class Actions:
                     self._number(statement)
 
     def spellings(
-        self, table: GameState, chance: int, keys: Sequence[OptionKey]
+        self, state: GameState, chance: int, keys: Sequence[OptionKey]
     ) -> dict[Spelling, OptionKey]:
         """Each option of a decision by its actions. None is the beginning of another."""
-        choice = current_choice(self._rules, table)
+        choice = current_choice(self._rules, state)
         found = {}
         for key in keys:
             statement = choice.statements[key[0]]
-            picks = self._picks(table, chance, choice, key)
+            picks = self._picks(state, chance, choice, key)
             if statement in self._spelt:
                 parts = [part for fork, member in picks for part in self._parts(fork, member)]
                 spelling = [(statement, "begin"), *parts, (statement, "end")]
@@ -182,7 +182,7 @@ class Actions:
         return self._words.value(fork.binding.type, member)
 
     def _picks(
-        self, table: GameState, chance: int, choice: t.Choice, key: OptionKey
+        self, state: GameState, chance: int, choice: t.Choice, key: OptionKey
     ) -> list[tuple[t.Fork, Any]]:
         """Each fork of an option with its key, or a group's cards. The option is run only if need be."""
         fitting = [path for path in self._paths[choice.statements[key[0]]] or () if len(path) == len(key) - 1]
@@ -200,7 +200,7 @@ class Actions:
         else:
             taken = []
             carry_out(
-                Interpreter(self._rules, table.copy(), Stream(chance)),
+                Interpreter(self._rules, state.copy(), Stream(chance)),
                 choice,
                 key,
                 lambda *pick: taken.append(pick),

@@ -53,8 +53,8 @@ _Transfer = tuple[int, int, int]  # a card, the pile it is in, and the pile it g
 class _Witness(Interpreter):
     """Keeps the table after each block, and the cards that moved in it."""
 
-    def __init__(self, rules: t.Rules, table: GameState, chance: _Script) -> None:
-        super().__init__(rules, table, chance)
+    def __init__(self, rules: t.Rules, state: GameState, chance: _Script) -> None:
+        super().__init__(rules, state, chance)
         self.blocks: list[tuple[list[_Transfer], GameState]] = []
         self._transfers: list[_Transfer] = []
         self._depth = 0
@@ -68,7 +68,7 @@ class _Witness(Interpreter):
             self.end_block()
 
     def end_block(self) -> None:
-        self.blocks.append((self._transfers, self.table.copy()))
+        self.blocks.append((self._transfers, self.state.copy()))
         self._transfers = []
 
     def move(self, card: int, pile: int, slot: Slot, node: t.Move | t.MoveAll) -> None:
@@ -89,7 +89,7 @@ class _Witness(Interpreter):
 class Node:
     """A draw of `outcomes` ways, a `decision`, or the end: with `scores`, or without them at a limit."""
 
-    table: GameState  # for a draw, as it was at the last decision
+    state: GameState  # for a draw, as it was at the last decision
     seen: tuple[tuple[str, ...], ...]  # by seat, a line for each thing that it has seen or done
     key: OptionKey | None = None  # the option that is being carried out
     draws: tuple[int, ...] = ()
@@ -133,9 +133,9 @@ class Tree:
         """What a seat sees now, without the way there."""
         lines = node.seen[seat]
         latest = next(line for line in reversed(lines) if not line.startswith(_OWN_ACTION))
-        begun = node.decision.taken if node.decision and seat == node.table.seat else ()
+        begun = node.decision.taken if node.decision and seat == node.state.seat else ()
         steps = [f"begun {' '.join(map(str, begun))}"] if begun else []
-        return [lines[0], *self._changes(GameState(), node.table, seat), latest, *steps]
+        return [lines[0], *self._changes(GameState(), node.state, seat), latest, *steps]
 
     def _breadth(self) -> int:
         """A rough count of the ends, from one path. It is not followed once the count is large."""
@@ -151,31 +151,31 @@ class Tree:
             return self._run(replace(node, draws=(*node.draws, action)))
         result = node.decision.after(action)
         own = (f"{_OWN_ACTION} {action}",)
-        seen = tuple(lines + own * (seat == node.table.seat) for seat, lines in enumerate(node.seen))
+        seen = tuple(lines + own * (seat == node.state.seat) for seat, lines in enumerate(node.seen))
         if isinstance(result, Decision):
-            return Node(node.table, seen, decision=result)
-        return self._run(Node(node.table, seen, result))
+            return Node(node.state, seen, decision=result)
+        return self._run(Node(node.state, seen, result))
 
     def _run(self, node: Node) -> Node:
         """From the last decision, with the draws made since, to the next draw, decision or end."""
         rules = self._rules
-        witness = _Witness(rules, node.table.copy(), _Script(node.draws))
+        witness = _Witness(rules, node.state.copy(), _Script(node.draws))
         decision, scores, public = None, None, ""
         try:
             if node.key is not None:
                 witness.in_option = True
                 if not control.decide(witness, node.key):
-                    raise _no_tree(rules, control.current_choice(rules, node.table).position.line)
+                    raise _no_tree(rules, control.current_choice(rules, node.state).position.line)
                 witness.in_option = False
                 witness.end_block()
             if choice := control.advance(witness):
-                trial = Interpreter(rules, witness.table, Stream(_TRIAL_CHANCE))
+                trial = Interpreter(rules, witness.state, Stream(_TRIAL_CHANCE))
                 trial.meter = witness.meter
                 decision = Decision(
-                    self._actions.spellings(witness.table, _TRIAL_CHANCE, list_options(trial, choice))
+                    self._actions.spellings(witness.state, _TRIAL_CHANCE, list_options(trial, choice))
                 )
                 public = (
-                    f"seat {witness.table.seat} to choose at {choice.position.line}:{choice.position.column}"
+                    f"seat {witness.state.seat} to choose at {choice.position.line}:{choice.position.column}"
                 )
             else:
                 scores = control.final_scores(witness)
@@ -184,22 +184,22 @@ class Tree:
             return replace(node, outcomes=draw.count)
         except Stop as stop:
             if not stop.cause.is_limit:
-                message = explain(rules, witness.table, stop)
+                message = explain(rules, witness.state, stop)
                 raise GameStopped(
                     stop.cause, Diagnostic("error", rules.source, stop.node.position, message)
                 ) from None
             public = "stopped at a limit"
         seen = []
         for seat, lines in enumerate(node.seen):
-            news, before = [], node.table
-            for transfers, table in witness.blocks:
-                news.append("; ".join(self._moved(transfers, seat) + self._changes(before, table, seat)))
-                before = table
-            if seat == witness.table.seat and decision:
+            news, before = [], node.state
+            for transfers, state in witness.blocks:
+                news.append("; ".join(self._moved(transfers, seat) + self._changes(before, state, seat)))
+                before = state
+            if seat == witness.state.seat and decision:
                 # Where the rules let the options depend on unseen cards, they are news too.
                 news.append(f"options {decision.summary}")
             seen.append((*lines, *filter(None, news), public))
-        return Node(witness.table, tuple(seen), decision=decision, scores=scores)
+        return Node(witness.state, tuple(seen), decision=decision, scores=scores)
 
     def _moved(self, transfers: list[_Transfer], seat: int) -> list[str]:
         """Sorted, since a loop over unseen cards may take them in the order of their numbers."""
@@ -215,15 +215,15 @@ class Tree:
         lines = []
         for pile in sorted(after.piles):
             if after.piles[pile] != before.piles.get(pile, ()):
-                old, new = (self._pile(table, pile, seat) for table in (before, after))
+                old, new = (self._pile(state, pile, seat) for state in (before, after))
                 lines += [f"{self._words.pile(pile)}: {new}"] * (old != new)
         for address, value in sorted(after.cells.items()):
             if (value or None) != (before.cells.get(address) or None):
                 lines.append(f"{self._words.cell(*address)} = {value}")
         return lines
 
-    def _pile(self, table: GameState, pile: int, seat: int) -> str:
-        seen, cards = self._facts.piles.is_seen(pile, seat), table.piles.get(pile, ())
+    def _pile(self, state: GameState, pile: int, seat: int) -> str:
+        seen, cards = self._facts.piles.is_seen(pile, seat), state.piles.get(pile, ())
         if not (seen or self._has_backs):
             return f"{len(cards)} face down"
         names = [self._card(card, seen) for card in cards]

@@ -63,16 +63,16 @@ class Observations:
         self._starts[key], self.layout[name] = self.size, slice(self.size, self.size + size)
         self.size += size
 
-    def of(self, table: GameState, seat: int, begun: Sequence[int] | None) -> NDArray[np.float32]:
+    def of(self, state: GameState, seat: int, begun: Sequence[int] | None) -> NDArray[np.float32]:
         """`begun` is the actions that the mover has taken toward an option, or None if nobody is to move."""
         vector, starts, facts = np.zeros(self.size, np.float32), self._starts, self._facts
         vector[starts["seat"] + seat] = 1
         if begun is not None:
-            vector[starts["turn"] + table.seat] = 1
-            vector[starts["choice"] + self._choices[current_choice(self._rules, table)]] = 1
-            for action in begun if table.seat == seat else ():
+            vector[starts["turn"] + state.seat] = 1
+            vector[starts["choice"] + self._choices[current_choice(self._rules, state)]] = 1
+            for action in begun if state.seat == seat else ():
                 vector[starts["begun"] + self._parts[action]] += 1
-        for pile, cards in table.piles.items():
+        for pile, cards in state.piles.items():
             backs = [self._rules.cards[card].back for card in cards]
             for back in set(backs):
                 vector[starts["backs", pile] + self._backs[back]] = backs.count(back)
@@ -80,7 +80,7 @@ class Observations:
                 ordered = facts.piles.names[pile].place in facts.order.piles
                 for place, card in enumerate(cards):
                     vector[starts[pile] + card] = 1 / (len(cards) - place) if ordered else 1
-        for address, value in table.cells.items():
+        for address, value in state.cells.items():
             if isinstance(value, tuple):
                 vector[starts[address] : starts[address] + len(value)] = value
             elif isinstance(value, int):

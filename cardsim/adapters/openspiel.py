@@ -247,7 +247,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def current_player(self) -> int:
         if self.node.decision:
-            return self.node.table.seat
+            return self.node.state.seat
         return int(pyspiel.PlayerId.CHANCE if self.node.outcomes else pyspiel.PlayerId.TERMINAL)
 
     def is_terminal(self) -> bool:
@@ -305,7 +305,7 @@ class _Observer:
         self._check(player)
         node = state.node
         self.tensor[:] = self._model.observations.of(
-            node.table, player, node.decision.taken if node.decision else None
+            node.state, player, node.decision.taken if node.decision else None
         )
 
     def _check(self, player: int) -> None:

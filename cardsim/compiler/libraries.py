@@ -53,10 +53,10 @@ class Libraries:
             self.deducing if memory == Memory.INFER else None,
         ]
 
-    def fresh_belief(self, table: GameState, seat: int, onlooker: bytes | None = None) -> bytes:
+    def fresh_belief(self, state: GameState, seat: int, onlooker: bytes | None = None) -> bytes:
         form = format_of(Belief, Capacities.of(self.rules))
         return form.packed(
-            fresh_belief(self.rules, table, seat, form.unpacked(onlooker) if onlooker else None)
+            fresh_belief(self.rules, state, seat, form.unpacked(onlooker) if onlooker else None)
         )
 
     @cached_property

@@ -33,7 +33,7 @@ class _Entry(NamedTuple):
     choice: int | None
     line: int | None
     changes: list[Change]
-    table: GameState
+    state: GameState
     stacks: Stacks
     turn: int | None
 
@@ -74,7 +74,7 @@ class Chronicle:
         self._chance, streams = split(deal_key(int(seed), int(deal)), game.seats)
         self.state = State(game.first_snapshot(self._chance.copy()), streams)
         self.stopped: GameStopped | None = None
-        self._table = GameState()
+        self._game_state = GameState()
         self._stacks: Stacks = {}
         self._entries: list[_Entry] = []
         self._enter(None, None, None)
@@ -102,7 +102,7 @@ class Chronicle:
     def step(self, number: int, seat: int | None = None) -> Step:
         if seat is not None and seat not in range(self.game.seats):
             raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self.game.seats - 1}")
-        before, choice, line, changes, table, stacks, turn = self._entries[number]
+        before, choice, line, changes, state, stacks, turn = self._entries[number]
         mover = before.seat if before else None
         teller = Teller(self.game, seat, mover)
         events = teller.events(changes)
@@ -114,21 +114,25 @@ class Chronicle:
             choice if is_open else None,
             teller.decision(changes, events) if before else "",
             events,
-            Scene(self.game, table, stacks, seat),
+            Scene(self.game, state, stacks, seat),
             turn,
             before if is_open else None,
         )
 
     def _enter(self, before: Snapshot | None, choice: int | None, key: OptionKey | None) -> None:
         rules, state = self.game.rules, self.state
-        line = current_choice(rules, self._table).statements[key[0]].position.line if key else None
+        line = current_choice(rules, self._game_state).statements[key[0]].position.line if key else None
         if state.snapshot.halt:
             # Only the interpreter puts a fault in words.
-            snapshot = InterpretedSnapshot(self.game, self._table.copy(), Stream(self._chance.state), key)
+            snapshot = InterpretedSnapshot(
+                self.game, self._game_state.copy(), Stream(self._chance.state), key
+            )
             try:
                 State(snapshot if snapshot.halt else state.snapshot, []).raise_if_stopped()
             except GameStopped as stopped:
                 self.stopped = stopped
-        changes, self._stacks = witness(rules, self._table, self._chance, key, self._stacks)
+        changes, self._stacks = witness(rules, self._game_state, self._chance, key, self._stacks)
         turn = None if state.is_over else state.seat
-        self._entries.append(_Entry(before, choice, line, changes, self._table.copy(), self._stacks, turn))
+        self._entries.append(
+            _Entry(before, choice, line, changes, self._game_state.copy(), self._stacks, turn)
+        )

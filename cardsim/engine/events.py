@@ -35,21 +35,21 @@ class Laid(NamedTuple):
 class Scene:
     """The table as a seat sees it, or with all cards shown if the seat is None."""
 
-    def __init__(self, game: Game, table: GameState, stacks: Stacks, seat: int | None) -> None:
-        self._game, self._table, self._stacks, self._seat = game, table, stacks, seat
+    def __init__(self, game: Game, state: GameState, stacks: Stacks, seat: int | None) -> None:
+        self._game, self._state, self._stacks, self._seat = game, state, stacks, seat
 
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
         """As in a view: by card number, where the rules never read the order."""
-        return tuple(map(self._pile, shown_piles(self._game, self._table)))
+        return tuple(map(self._pile, shown_piles(self._game, self._state)))
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
-        return seen_cells(self._game, self._table)
+        return seen_cells(self._game, self._state)
 
     def laid(self, earlier: Scene | None = None) -> list[Laid]:
         """The piles that differ from an earlier scene's, even unseen; by default all that hold a card."""
-        now, then = self._table.piles, earlier._table.piles if earlier else {}
+        now, then = self._state.piles, earlier._state.piles if earlier else {}
         stacks = earlier._stacks if earlier else self._stacks
         return [
             self._laid(pile)
@@ -61,17 +61,17 @@ class Scene:
         pile, facts = self._pile(number), analyse(self._game.rules)
         if not pile.cards:
             return Laid(pile, False)
-        order = stacked(facts, self._table, {} if pile.kind in _HANDS else self._stacks, number)
+        order = stacked(facts, self._state, {} if pile.kind in _HANDS else self._stacks, number)
         if order is None:
             return Laid(pile, True)
         cards = tuple(self._game.cards[card] for card in order)
         return Laid(replace(pile, cards=cards, backs=tuple(card.back for card in cards)), False)
 
     def _pile(self, number: int) -> Pile:
-        pile = seen_pile(self._game, self._table, number, self._seat or 0)
+        pile = seen_pile(self._game, self._state, number, self._seat or 0)
         if self._seat is not None:
             return pile
-        cards = tuple(self._game.cards[card] for card in self._table.piles.get(number, ()))
+        cards = tuple(self._game.cards[card] for card in self._state.piles.get(number, ()))
         return replace(pile, cards=cards, backs=tuple(card.back for card in cards))
 
 
@@ -120,7 +120,7 @@ class Teller:
             for change in run:
                 by_target.setdefault((change.piles, change.cell), []).append(change)
             for part in by_target.values():
-                yield [*part[:-1], part[-1]._replace(table=run[-1].table, stacks=run[-1].stacks)]
+                yield [*part[:-1], part[-1]._replace(state=run[-1].state, stacks=run[-1].stacks)]
 
     def _likeness(self, number: int, change: Change) -> object:
         if change.kind == "move":
@@ -147,7 +147,7 @@ class Teller:
             tuple(map(self._titles.pile, first.piles)),
             self._titles.cell(*first.cell) if first.cell else None,
             last.value,
-            Scene(self._game, last.table, last.stacks, self._seat),
+            Scene(self._game, last.state, last.stacks, self._seat),
         )
 
     def _seen_cards(self, change: Change) -> Iterator[Card | None]:

@@ -28,12 +28,12 @@ if TYPE_CHECKING:
 
 
 class InterpretedSnapshot(Snapshot):
-    def __init__(self, game: Game, table: GameState, chance: Stream, key: OptionKey | None = None) -> None:
+    def __init__(self, game: Game, state: GameState, chance: Stream, key: OptionKey | None = None) -> None:
         """Carry out the option, if one is given, and run on to the next decision. Takes over the table."""
-        self.game, self._table, rules = game, table, game.rules
+        self.game, self._state, rules = game, state, game.rules
         self.keys, self.scores, self.halt = [], None, None
         self.lacks_option = False
-        interpreter = Interpreter(rules, table, chance)
+        interpreter = Interpreter(rules, state, chance)
         try:
             if key is not None and not control.decide(interpreter, key):
                 self.lacks_option = True
@@ -42,8 +42,8 @@ class InterpretedSnapshot(Snapshot):
             else:
                 self.scores = control.final_scores(interpreter)
         except Stop as stop:
-            self.halt = Halt(stop.cause, stop.node.position, explain(rules, table, stop))
-        self.seat, self.decisions, self.chance = table.seat, table.decisions, chance.state
+            self.halt = Halt(stop.cause, stop.node.position, explain(rules, state, stop))
+        self.seat, self.decisions, self.chance = state.seat, state.decisions, chance.state
 
     @classmethod
     def first(cls, game: Game, chance: Stream) -> Snapshot:
@@ -53,17 +53,17 @@ class InterpretedSnapshot(Snapshot):
         return snapshot
 
     def table(self) -> GameState:
-        return self._table
+        return self._state
 
     def _standing(self) -> Standing:
-        return Standing(self._table, self.chance, {})
+        return Standing(self._state, self.chance, {})
 
     def _after(self, key: OptionKey) -> Snapshot:
-        return InterpretedSnapshot(self.game, self._table.copy(), Stream(self.chance), key)
+        return InterpretedSnapshot(self.game, self._state.copy(), Stream(self.chance), key)
 
     def _redealt(self, seat: int, chance: Stream, belief: Belief | None) -> Snapshot:
         return InterpretedSnapshot(
-            self.game, Redeal(self.game.rules, self._table, seat, belief).deal(chance), chance
+            self.game, Redeal(self.game.rules, self._state, seat, belief).deal(chance), chance
         )
 
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Belief]:
@@ -80,7 +80,7 @@ class InterpretedSnapshot(Snapshot):
     def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:
         snapshot: Snapshot = self
         if self.keys and chance != self.chance:
-            snapshot = InterpretedSnapshot(self.game, self._table.copy(), Stream(chance))
+            snapshot = InterpretedSnapshot(self.game, self._state.copy(), Stream(chance))
         while snapshot.keys:
             snapshot = snapshot._after(snapshot.keys[streams[snapshot.seat].draw(len(snapshot.keys))])
         return snapshot
@@ -100,7 +100,7 @@ class InterpretedSnapshot(Snapshot):
         return tree_search.search(self, stream, strategy, self._opening(stream, Memory(strategy.memory)))
 
     def _opening(self, stream: Stream, memory: Memory) -> tree_search.Opening:
-        redeal = Redeal(self.game.rules, self._table, self.seat, self.belief(self.seat, memory))
+        redeal = Redeal(self.game.rules, self._state, self.seat, self.belief(self.seat, memory))
 
         def opening(key: OptionKey) -> tuple[Snapshot, list[Stream]] | None:
             for _ in range(SAMPLE_ATTEMPTS):

@@ -98,10 +98,10 @@ class Cell:
         return f"{self.title} = {self.value}"
 
 
-def seen_pile(game: Game, table: GameState, pile: int, seat: int) -> Pile:
+def seen_pile(game: Game, state: GameState, pile: int, seat: int) -> Pile:
     facts = analyse(game.rules)
     place, owner, index = facts.piles.names[pile]
-    cards = tuple(game.cards[card] for card in table.piles.get(pile, ()))
+    cards = tuple(game.cards[card] for card in state.piles.get(pile, ()))
     backs = [card.back for card in cards]
     seen = facts.piles.is_seen(pile, seat)
     if not seen and place not in facts.order.piles:
@@ -112,21 +112,21 @@ def seen_pile(game: Game, table: GameState, pile: int, seat: int) -> Pile:
     )
 
 
-def shown_piles(game: Game, table: GameState) -> list[int]:
+def shown_piles(game: Game, state: GameState) -> list[int]:
     piles = analyse(game.rules).piles
     return [
         pile
         for pile, name in enumerate(piles.names)
-        if table.piles.get(pile) or len(piles.families[name.place].indexes) <= _MOST_EMPTY
+        if state.piles.get(pile) or len(piles.families[name.place].indexes) <= _MOST_EMPTY
     ]
 
 
-def seen_cells(game: Game, table: GameState) -> tuple[Cell, ...]:
+def seen_cells(game: Game, state: GameState) -> tuple[Cell, ...]:
     words, owners = Naming(game.rules), analyse(game.rules).piles.owners
     cells = []
     for place in words.cells:
         for owner in range(owners[place.owner]):
-            value = table.cells.get((place, owner), 0 if place.kind == "sto" else "")
+            value = state.cells.get((place, owner), 0 if place.kind == "sto" else "")
             if place.kind != "points" and not isinstance(value, tuple):
                 cells.append(Cell(words.cell(place, owner), place.name, *_owners(place, owner), value))
     return tuple(cells)

@@ -14,17 +14,17 @@ from cardsim.language import tree as t
 Stacks = Mapping[int, Cards | None]  # by pile, bottom first; None after a shuffle, or cards in no known order
 
 
-def stacked(facts: Analysis, table: GameState, stacks: Stacks, pile: int) -> Cards | None:
+def stacked(facts: Analysis, state: GameState, stacks: Stacks, pile: int) -> Cards | None:
     """A pile from bottom to top, if it has a top."""
-    cards = table.piles.get(pile, ())
+    cards = state.piles.get(pile, ())
     return cards if len(cards) < 2 or facts.piles.names[pile].place in facts.order.piles else stacks.get(pile)
 
 
 class Stacker(Interpreter):
     """Follows only what a seat that sees the pile could: no order is carried over from a hidden pile."""
 
-    def __init__(self, rules: t.Rules, table: GameState, chance: Chance, stacks: Stacks) -> None:
-        super().__init__(rules, table, chance)
+    def __init__(self, rules: t.Rules, state: GameState, chance: Chance, stacks: Stacks) -> None:
+        super().__init__(rules, state, chance)
         self.stacks = stacks  # replaced at each change, so that it can be kept without a copy
         self._sweep: t.Expr | None = None
         self._jumbled: set[int] = set()
@@ -96,7 +96,7 @@ class Stacker(Interpreter):
         self._lay(second, one)
 
     def _stacked(self, pile: int) -> Cards | None:
-        return stacked(self.facts, self.table, self.stacks, pile)
+        return stacked(self.facts, self.state, self.stacks, pile)
 
     def _public(self, pile: int) -> Cards | None:
         return self._stacked(pile) if self.facts.piles.names[pile].place.kind == "vloc" else None

@@ -47,8 +47,8 @@ class View:
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
         """Every pile, with its cards if this seat sees them."""
-        table = self._snapshot.table()
-        return tuple(seen_pile(self.game, table, pile, self.seat) for pile in shown_piles(self.game, table))
+        state = self._snapshot.table()
+        return tuple(seen_pile(self.game, state, pile, self.seat) for pile in shown_piles(self.game, state))
 
     @cached_property
     def storage(self) -> tuple[Cell, ...]:

@@ -38,7 +38,7 @@ class Change(NamedTuple):
     line: int
     chosen: bool  # part of the option, rather than a step that followed by itself
     label: str | None
-    table: GameState  # just after it
+    state: GameState  # just after it
     stacks: Stacks
     cards: Cards = ()
     piles: tuple[int, ...] = ()  # a source comes before its destination
@@ -49,10 +49,10 @@ class Change(NamedTuple):
 
 
 def witness(
-    rules: t.Rules, table: GameState, chance: Chance, key: OptionKey | None, stacks: Stacks
+    rules: t.Rules, state: GameState, chance: Chance, key: OptionKey | None, stacks: Stacks
 ) -> tuple[list[Change], Stacks]:
     """Carry out the option, if any, and run on to the next decision or a fault, changing the table."""
-    watcher = _Witness(rules, table, chance, stacks)
+    watcher = _Witness(rules, state, chance, stacks)
     with suppress(Stop):
         if key is not None:
             watcher.chosen = True
@@ -63,8 +63,8 @@ def witness(
 
 
 class _Witness(Stacker):
-    def __init__(self, rules: t.Rules, table: GameState, chance: Chance, stacks: Stacks) -> None:
-        super().__init__(rules, table, chance, stacks)
+    def __init__(self, rules: t.Rules, state: GameState, chance: Chance, stacks: Stacks) -> None:
+        super().__init__(rules, state, chance, stacks)
         self.changes: list[Change] = []
         self.chosen = False
         self._sight = Sight(rules)
@@ -112,7 +112,7 @@ class _Witness(Stacker):
         self._note("swap piles", (), (first, second))
 
     def write(self, address: tuple[Place, int], value: int | str | PointMap) -> None:
-        before = self.table.cells.get(address, "" if isinstance(value, str) else 0)
+        before = self.state.cells.get(address, "" if isinstance(value, str) else 0)
         super().write(address, value)
         if isinstance(value, tuple) or isinstance(before, tuple):
             self._note("set", cell=address)
@@ -139,7 +139,7 @@ class _Witness(Stacker):
             return
         if len(self.changes) == MOST_CHANGES:
             self.changes.append(
-                Change("more", statement.position.line, False, None, self.table.copy(), self.stacks)
+                Change("more", statement.position.line, False, None, self.state.copy(), self.stacks)
             )
             return
         lifts = self._sight.lifts(statement) if kind in ("move", "swap cards") else []
@@ -149,7 +149,7 @@ class _Witness(Stacker):
                 statement.position.line,
                 self.chosen,
                 self._labels.get(statement) if self.chosen else None,
-                self.table.copy(),
+                self.state.copy(),
                 self.stacks,
                 cards,
                 piles,

@@ -18,7 +18,7 @@ Slot = t.End | int  # where a card goes in a pile
 class Interpreter(Evaluator):
     """One method for each kind of statement, named after it.
 
-    Every change to the table passes through the methods under "Changes", which a subclass can watch.
+    Every change to the state passes through the methods under "Changes", which a subclass can watch.
     """
 
     acted = False
@@ -44,7 +44,7 @@ class Interpreter(Evaluator):
 
     def put(self, pile: int, cards: Cards) -> None:
         ordered = self.facts.piles.names[pile].place in self.facts.order.piles
-        self.table.piles[pile] = cards if ordered else tuple(sorted(cards))
+        self.state.piles[pile] = cards if ordered else tuple(sorted(cards))
 
     def move(self, card: int, pile: int, slot: Slot, node: t.Move | t.MoveAll) -> None:
         home = self.home(card)
@@ -75,11 +75,11 @@ class Interpreter(Evaluator):
         self.put(second, cards)
 
     def write(self, address: tuple[Place, int], value: int | str | PointMap) -> None:
-        self.table.cells[address] = value
+        self.state.cells[address] = value
 
     def cycle(self, which: str, seat: int) -> None:
-        current, queued = self.table.frames[-1]
-        self.table.frames[-1] = Frame(seat, queued) if which == "current" else Frame(current, seat)
+        current, queued = self.state.frames[-1]
+        self.state.frames[-1] = Frame(seat, queued) if which == "current" else Frame(current, seat)
 
     # Statements
 
@@ -148,7 +148,7 @@ class Interpreter(Evaluator):
     def Increase(self, node: t.Increase) -> None:
         address = self.address(node.cell)
         amount = node.sign * self.value(node.amount)
-        self.write(address, checked(self.table.cells.get(address, 0) + amount, node))
+        self.write(address, checked(self.state.cells.get(address, 0) + amount, node))
 
     def Cycle(self, node: t.Cycle) -> None:
         self.cycle(node.which, self.value(node.player))

@@ -11,59 +11,59 @@ from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 
 
-def open_stages(rules: t.Rules, table: GameState) -> list[t.Stage]:
+def open_stages(rules: t.Rules, state: GameState) -> list[t.Stage]:
     """The stages that the game is in, outermost first."""
     stages: list[t.Stage] = []
-    for index in table.block[:-1]:
+    for index in state.block[:-1]:
         stage = (stages[-1] if stages else rules).blocks[index]
         assert isinstance(stage, t.Stage)
         stages.append(stage)
     return stages
 
 
-def current_choice(rules: t.Rules, table: GameState) -> t.Choice:
-    stages = open_stages(rules, table)
-    choice = (stages[-1] if stages else rules).blocks[table.block[-1]]
+def current_choice(rules: t.Rules, state: GameState) -> t.Choice:
+    stages = open_stages(rules, state)
+    choice = (stages[-1] if stages else rules).blocks[state.block[-1]]
     assert isinstance(choice, t.Choice)
     return choice
 
 
 def advance(interpreter: Interpreter) -> t.Choice | None:
     """Run up to the next choice; None once the last block is done."""
-    rules, table = interpreter.rules, interpreter.table
-    stages = open_stages(rules, table)
+    rules, state = interpreter.rules, interpreter.state
+    stages = open_stages(rules, state)
     while True:
         blocks = (stages[-1] if stages else rules).blocks
-        if table.block[-1] == len(blocks):
+        if state.block[-1] == len(blocks):
             if not stages:
                 return None
             _start_pass(interpreter, stages, first=False)
             continue
-        block = blocks[table.block[-1]]
+        block = blocks[state.block[-1]]
         if isinstance(block, t.Choice):
-            if table.decisions >= rules.limits.decisions:
+            if state.decisions >= rules.limits.decisions:
                 raise Stop(Cause.DECISIONS, stages[-1] if stages else block)
             return block
         if isinstance(block, t.Stage):
             if block.over == "player":
-                table.frames.append(Frame(table.seat, None))
+                state.frames.append(Frame(state.seat, None))
             else:
-                table.team_frames.append(table.team_frames[-1])
+                state.team_frames.append(state.team_frames[-1])
             stages.append(block)
-            table.block.append(0)
+            state.block.append(0)
             _start_pass(interpreter, stages, first=True)
         else:
             interpreter.run(block)
-            table.block[-1] += 1
+            state.block[-1] += 1
 
 
 def decide(interpreter: Interpreter, key: OptionKey) -> bool:
     """Carry out an option of the choice that the game stands at, if it has one with this key."""
     interpreter.meter.left = interpreter.rules.limits.steps
-    interpreter.table.decisions += 1
-    if not carry_out(interpreter, current_choice(interpreter.rules, interpreter.table), key):
+    interpreter.state.decisions += 1
+    if not carry_out(interpreter, current_choice(interpreter.rules, interpreter.state), key):
         return False
-    interpreter.table.block[-1] += 1
+    interpreter.state.block[-1] += 1
     interpreter.meter.left = interpreter.rules.limits.steps
     return True
 
@@ -71,27 +71,27 @@ def decide(interpreter: Interpreter, key: OptionKey) -> bool:
 def final_scores(interpreter: Interpreter) -> tuple[int, ...]:
     scores = []
     for seat in range(interpreter.rules.seats):
-        interpreter.table.frames.append(Frame(seat, None))
+        interpreter.state.frames.append(Frame(seat, None))
         scores.append(interpreter.value(interpreter.rules.scoring))
-        interpreter.table.frames.pop()
+        interpreter.state.frames.pop()
     return tuple(scores)
 
 
 def _start_pass(interpreter: Interpreter, stages: list[t.Stage], *, first: bool) -> None:
     """Make the end test of the innermost stage, then leave it or give the turn to the next in line."""
-    stage, table = stages[-1], interpreter.table
+    stage, state = stages[-1], interpreter.state
     if interpreter.value(stage.end):
-        (table.frames if stage.over == "player" else table.team_frames).pop()
+        (state.frames if stage.over == "player" else state.team_frames).pop()
         stages.pop()
-        table.block.pop()
-        table.block[-1] += 1
+        state.block.pop()
+        state.block[-1] += 1
         return
     interpreter.pay(stage, 1)
-    table.block[-1] = 0
+    state.block[-1] = 0
     if first:
         return
     if stage.over == "player":
-        seat, queued = table.frames[-1]
-        table.frames[-1] = Frame((seat + 1) % interpreter.rules.seats if queued is None else queued, None)
+        seat, queued = state.frames[-1]
+        state.frames[-1] = Frame((seat + 1) % interpreter.rules.seats if queued is None else queued, None)
     else:
-        table.team_frames[-1] = (table.team_frames[-1] + 1) % len(interpreter.rules.teams)
+        state.team_frames[-1] = (state.team_frames[-1] + 1) % len(interpreter.rules.teams)

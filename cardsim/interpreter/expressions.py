@@ -43,11 +43,11 @@ class Evaluator:
     A card is its number, or None for no card. A PILE is its number, and CARDS a tuple of cards.
     """
 
-    def __init__(self, rules: t.Rules, table: GameState, chance: Chance) -> None:
+    def __init__(self, rules: t.Rules, state: GameState, chance: Chance) -> None:
         self.rules = rules
         self.facts = analyse(rules)
         self.words = Naming(rules)
-        self.table = table
+        self.state = state
         self.chance = chance
         self.variables: dict[t.Binding, Any] = {}
         self.meter = Meter(rules.limits.steps)
@@ -97,7 +97,7 @@ class Evaluator:
 
     def contents(self, pile: int) -> Cards:
         self.last_pile = pile
-        return self.table.piles.get(pile, ())
+        return self.state.piles.get(pile, ())
 
     def card(self, expr: t.Expr, user: t.Node, verb: str) -> int:
         """A card that must be there."""
@@ -113,7 +113,7 @@ class Evaluator:
 
     def home(self, card: int) -> int:
         real = self.facts.piles.real_count
-        return next(pile for pile, cards in self.table.piles.items() if pile < real and card in cards)
+        return next(pile for pile, cards in self.state.piles.items() if pile < real and card in cards)
 
     def address(self, cell: t.Cell) -> tuple[Place, int]:
         owner = self.value(cell.owner) if cell.owner else 0
@@ -135,7 +135,7 @@ class Evaluator:
         return self.variables[node.binding]
 
     def Cell(self, node: t.Cell) -> Any:
-        value = self.table.cells.get(self.address(node))
+        value = self.state.cells.get(self.address(node))
         if value is not None:
             return value
         return {t.Type.INT: 0, t.Type.STR: ""}.get(node.type, (0,) * len(self.rules.cards))
@@ -222,7 +222,7 @@ class Evaluator:
 
     def Turn(self, node: t.Turn) -> int:
         current, count = self._cycle(node.type is t.Type.PLAYER)
-        queued = self.table.frames[-1].queued
+        queued = self.state.frames[-1].queued
         if node.which == "next" and node.type is t.Type.PLAYER and queued is not None:
             return queued
         return (current + {"current": 0, "next": 1, "previous": -1}[node.which]) % count
@@ -338,7 +338,7 @@ class Evaluator:
         piles = self.facts.piles
         return sorted(
             pile
-            for pile, cards in self.table.piles.items()
+            for pile, cards in self.state.piles.items()
             if cards and piles.names[pile][:2] == (place, owner)
         )
 
@@ -352,8 +352,8 @@ class Evaluator:
     def _cycle(self, of_players: bool) -> tuple[int, int]:
         """The current player or team, and how many there are."""
         if of_players:
-            return self.table.seat, self.rules.seats
-        return self.table.team_frames[-1], len(self.rules.teams)
+            return self.state.seat, self.rules.seats
+        return self.state.team_frames[-1], len(self.rules.teams)
 
     def _scored(self, cards: t.Expr, points: t.Cell) -> tuple[Cards, PointMap]:
         return tuple(map(self.face, self.cards(cards))), self.value(points)
@@ -387,6 +387,6 @@ class Evaluator:
             raise Stop(Cause.MEMBERS, node)
 
     def _which_is_empty(self) -> str:
-        if self.last_pile is None or self.table.piles.get(self.last_pile):
+        if self.last_pile is None or self.state.piles.get(self.last_pile):
             return ""
         return f": {self.words.pile(self.last_pile)} is empty"

@@ -37,7 +37,7 @@ class _Path(NamedTuple):
 
 
 def list_options(interpreter: Interpreter, choice: t.Choice) -> list[OptionKey]:
-    """Try every path, depth first, on copies of the table and of the chance stream."""
+    """Try every path, depth first, on copies of the state and of the chance stream."""
     options: list[OptionKey] = []
     for number, statement in enumerate(choice.statements):
         start = _branch(interpreter)
@@ -64,7 +64,7 @@ def carry_out(
     key: OptionKey,
     on_pick: Callable[[t.Fork, Any], None] | None = None,
 ) -> bool:
-    """Run one path for real. False, with the table spoilt, if there is no option with this key."""
+    """Run one path for real. False, with the state spoilt, if there is no option with this key."""
     interpreter.acted = False
     path = _Path(interpreter, _Todo(choice.statements[key[0]], None), key[:1])
     while found := _run_to_fork(path):
@@ -125,8 +125,8 @@ def _branches(path: _Path, fork: t.Fork, members: Sequence[Any], todo: _Todo) ->
 
 def _branch(interpreter: Interpreter) -> Interpreter:
     twin = copy(interpreter)
-    twin.table, twin.chance, twin.variables = (
-        interpreter.table.copy(),
+    twin.state, twin.chance, twin.variables = (
+        interpreter.state.copy(),
         interpreter.chance.copy(),
         interpreter.variables.copy(),
     )

@@ -20,18 +20,18 @@ class Redeal:
     and nothing depends on where the unseen cards really are. A deal depends on the deals before it.
     """
 
-    def __init__(self, rules: t.Rules, table: GameState, seat: int, belief: Belief | None) -> None:
-        self._rules, self._facts, self._table = rules, analyse(rules), table
-        self._hidden = sorted(pile for pile in table.piles if not self._facts.piles.is_seen(pile, seat))
+    def __init__(self, rules: t.Rules, state: GameState, seat: int, belief: Belief | None) -> None:
+        self._rules, self._facts, self._state = rules, analyse(rules), state
+        self._hidden = sorted(pile for pile in state.piles if not self._facts.piles.is_seen(pile, seat))
         self._pools: dict[str, list[int]] = {}
-        for card in (card for pile in self._hidden for card in table.piles[pile]):
+        for card in (card for pile in self._hidden for card in state.piles[pile]):
             self._pools.setdefault(rules.cards[card].back, []).append(card)
         self._sampler = Sampler(Capacities.of(rules)) if belief else None
         if belief and self._sampler and not self._sampler.plan(belief):
             self._sampler = None
 
     def deal(self, chance: Chance) -> GameState:
-        facts, world = self._facts, self._table.copy()
+        facts, world = self._facts, self._state.copy()
         stocks = {back: iter(cards) for back, cards in self._by_back(chance).items()}
         for pile in self._hidden:
             cards = [next(stocks[self._rules.cards[card].back]) for card in world.piles[pile]]

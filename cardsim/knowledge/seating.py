@@ -18,16 +18,16 @@ def back_numbers(rules: t.Rules) -> list[int]:
     return [numbers[card.back] for card in rules.cards]
 
 
-def fresh_belief(rules: t.Rules, table: GameState, seat: int, onlooker: Belief | None = None) -> Belief:
+def fresh_belief(rules: t.Rules, state: GameState, seat: int, onlooker: Belief | None = None) -> Belief:
     """A seat that knows what it sees on this table, and what the onlooker knows if there is one."""
-    piles, belief = analyse(rules).piles, onlooker.copy() if onlooker else _blind_mind(rules, table)
+    piles, belief = analyse(rules).piles, onlooker.copy() if onlooker else _blind_mind(rules, state)
     for pile in range(belief.piles):
         if all(piles.is_seen(pile, one) for one in (range(rules.seats) if seat == rules.seats else [seat])):
-            belief.keep_in_sight(pile, sum(map(single, table.piles.get(pile, ()))))
+            belief.keep_in_sight(pile, sum(map(single, state.piles.get(pile, ()))))
     return belief
 
 
-def _blind_mind(rules: t.Rules, table: GameState) -> Belief:
+def _blind_mind(rules: t.Rules, state: GameState) -> Belief:
     facts, belief, backs = analyse(rules), Belief(Capacities.of(rules)), back_numbers(rules)
     belief.deck, belief.piles, belief.backs = len(backs), facts.piles.real_count, len(set(backs))
     for card, back in enumerate(backs):
@@ -35,7 +35,7 @@ def _blind_mind(rules: t.Rules, table: GameState) -> Belief:
         belief.with_back[back] |= single(card)
     for pile in range(belief.piles):
         belief.ordered[pile] = facts.piles.names[pile].place in facts.order.piles
-        for card in table.piles.get(pile, ()):
+        for card in state.piles.get(pile, ()):
             belief.hidden |= single(card)
             belief.put(pile, 0, backs[card], belief.with_back[backs[card]])
     return belief

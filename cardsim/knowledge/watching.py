@@ -22,14 +22,14 @@ from cardsim.language import tree as t
 
 def watch(
     rules: t.Rules,
-    table: GameState,
+    state: GameState,
     chance: Chance,
     keys: Sequence[OptionKey],
     beliefs: list[Belief],
     memory: Memory,
 ) -> None:
     """Run to the next decision and on through these options, changing the table and the minds."""
-    watcher = _Watcher(rules, table, chance, beliefs)
+    watcher = _Watcher(rules, state, chance, beliefs)
     choice = control.advance(watcher)
     for key in keys:
         assert choice
@@ -40,17 +40,17 @@ def watch(
 
 
 class _Watcher(Interpreter):
-    def __init__(self, rules: t.Rules, table: GameState, chance: Chance, beliefs: list[Belief]) -> None:
-        super().__init__(rules, table, chance)
+    def __init__(self, rules: t.Rules, state: GameState, chance: Chance, beliefs: list[Belief]) -> None:
+        super().__init__(rules, state, chance)
         self._minds, self._event = beliefs, Event(Capacities.of(rules))
         self._sight, self._backs = Sight(rules), back_numbers(rules)
         self.sign, self.played = Sign.STILL, 0
 
     def deduce(self, choice: t.Choice, key: OptionKey) -> None:
         """Learn what the option proves of the piles as they are now. A trial shows what it will do."""
-        trial = _Watcher(self.rules, self.table.copy(), self.chance.copy(), [])
+        trial = _Watcher(self.rules, self.state.copy(), self.chance.copy(), [])
         control.decide(trial, key)
-        reader = Interpreter(self.rules, self.table, self.chance)
+        reader = Interpreter(self.rules, self.state, self.chance)
         with suppress(Stop):  # a test was tried on a card that the rules never try it on
             for pile, sign, claim in inferences_of(self.rules)[choice]:
                 if sign is trial.sign:

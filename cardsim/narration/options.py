@@ -26,10 +26,10 @@ class Description(NamedTuple):
 
 
 def describe(
-    rules: t.Rules, table: GameState, chance: Chance, keys: Sequence[OptionKey]
+    rules: t.Rules, state: GameState, chance: Chance, keys: Sequence[OptionKey]
 ) -> list[Description]:
     """What each option does, as far as that is settled by what the chooser sees."""
-    choice, stand_ins = current_choice(rules, table), masked(rules, table, table.seat)
+    choice, stand_ins = current_choice(rules, state), masked(rules, state, state.seat)
     forks: dict[OptionKey, dict[int, Any]] = {}
     accounts, texts = [], []
     for key in keys:
@@ -39,7 +39,7 @@ def describe(
         told = len(account.picks)
         # Picks beyond a secret are still the chooser's own, so it must be told which they are.
         if told < len(key) - 1:
-            taken = _picks(Interpreter(rules, table.copy(), chance.copy()), choice, key)
+            taken = _picks(Interpreter(rules, state.copy(), chance.copy()), choice, key)
             for (fork, member), number in list(zip(taken, key[1:], strict=True))[told:]:
                 narrator.note_pick(fork, member, number)
         accounts.append(account)
@@ -60,16 +60,16 @@ def describe(
     ]
 
 
-def masked(rules: t.Rules, table: GameState, seat: int) -> GameState:
-    """The table with the cards that the seat cannot see in a fixed order, each place keeping its back."""
+def masked(rules: t.Rules, state: GameState, seat: int) -> GameState:
+    """The state with the cards that the seat cannot see in a fixed order, each place keeping its back."""
     facts = analyse(rules)
-    hidden = sorted(pile for pile in table.piles if not facts.piles.is_seen(pile, seat))
+    hidden = sorted(pile for pile in state.piles if not facts.piles.is_seen(pile, seat))
     stocks: dict[str, list[int]] = defaultdict(list)
-    for card in sorted((card for pile in hidden for card in table.piles[pile]), reverse=True):
+    for card in sorted((card for pile in hidden for card in state.piles[pile]), reverse=True):
         stocks[rules.cards[card].back].append(card)
-    world = table.copy()
+    world = state.copy()
     for pile in hidden:
-        cards = [stocks[rules.cards[card].back].pop() for card in table.piles[pile]]
+        cards = [stocks[rules.cards[card].back].pop() for card in state.piles[pile]]
         world.piles[pile] = tuple(
             cards if facts.piles.names[pile].place in facts.order.piles else sorted(cards)
         )

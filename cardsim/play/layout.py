@@ -56,14 +56,14 @@ class Layout:
         self.scored = {place.name for place in self._words.cells if place in scored}
 
     def _try(self, rng: Random) -> None:
-        table, chance = GameState(), Stream(rng.stream.next())
+        state, chance = GameState(), Stream(rng.stream.next())
         snapshot, key = self._game.first_snapshot(chance.copy()), None
         for _ in range(_TRIAL_DECISIONS):
-            changes, _ = witness(self._game.rules, table, chance, key, {})
+            changes, _ = witness(self._game.rules, state, chance, key, {})
             for change in changes:
                 if change.kind == "move":
                     self._note_move(change)
-            self._note_table(table)
+            self._note_table(state)
             if not snapshot.keys:
                 return
             key = rng.choice(snapshot.keys)
@@ -75,9 +75,9 @@ class Layout:
             self._played_to.add(target)
         (self._choosable if change.chosen else self._swept).add(source)
 
-    def _note_table(self, table: GameState) -> None:
+    def _note_table(self, state: GameState) -> None:
         sharers = defaultdict(list)
-        for pile, cards in table.piles.items():
+        for pile, cards in state.piles.items():
             place, owner, index = self._facts.piles.names[pile]
             if cards:
                 self._largest[place] = max(self._largest[place], len(cards))

@@ -51,18 +51,18 @@ class Flow:
         games = decisions = work = 0
         while games < MOST_GAMES and decisions < ENOUGH_DECISIONS and work < MOST_WORK:
             chance, streams = split(deal_key(seed, games), rules.seats)
-            table = GameState()
+            state = GameState()
             games += 1
             with suppress(Stop):
-                watcher = _Watcher(moves, rules, table, chance)
+                watcher = _Watcher(moves, rules, state, chance)
                 while work < MOST_WORK and (choice := control.advance(watcher)):
                     # Options are found by trying them, which must not count as moving cards.
-                    trier = Interpreter(rules, table, chance)
+                    trier = Interpreter(rules, state, chance)
                     keys = list_options(trier, choice)
                     work += 1 + rules.limits.steps - trier.meter.left
-                    watcher = _Watcher(moves, rules, table, chance)
-                    control.decide(watcher, keys[streams[table.seat].draw(len(keys))])
-            decisions += table.decisions
+                    watcher = _Watcher(moves, rules, state, chance)
+                    control.decide(watcher, keys[streams[state.seat].draw(len(keys))])
+            decisions += state.decisions
         cards: Counter[Edge] = Counter()
         for (source, target), count in moves.items():
             cards[_edge(rules, source, target)] += count

@@ -29,22 +29,22 @@ class Script:
         return Script(self.draws)
 
 
-def step(rules, table, key, chance):
+def step(rules, state, key, chance):
     """The next table after an option (None at the start), with its options and, at the end, its scores."""
-    interpreter = Interpreter(rules, table.copy(), chance)
+    interpreter = Interpreter(rules, state.copy(), chance)
     assert key is None or control.decide(interpreter, key)
     if choice := control.advance(interpreter):
-        return interpreter.table, list_options(interpreter, choice), None
-    return interpreter.table, [], control.final_scores(interpreter)
+        return interpreter.state, list_options(interpreter, choice), None
+    return interpreter.state, [], control.final_scores(interpreter)
 
 
-def chance_steps(rules, table, key, openings):
+def chance_steps(rules, state, key, openings):
     """Each result of a step, with its probability, if the draws begin with one of the openings."""
     scripts = [(draws, len(openings)) for draws in openings]
     while scripts:
         draws, ways = scripts.pop()
         try:
-            yield Fraction(1, ways), step(rules, table, key, Script(draws))
+            yield Fraction(1, ways), step(rules, state, key, Script(draws))
         except Unscripted as more:
             scripts += [((*draws, draw), ways * more.count) for draw in range(more.count)]
 
@@ -69,9 +69,9 @@ def exact_results(rules, openings=((),), face=int):
     layer = [(Fraction(1), GameState(), [None])]
     while layer:
         weights, tables = Counter(), {}
-        for weight, table, keys in layer:
+        for weight, state, keys in layer:
             for key in keys:
-                for chance, (after, options, scores) in chance_steps(rules, table, key, openings):
+                for chance, (after, options, scores) in chance_steps(rules, state, key, openings):
                     share = weight * chance / len(keys)
                     if scores:
                         results[scores, after.decisions] += share
@@ -83,6 +83,6 @@ def exact_results(rules, openings=((),), face=int):
     return results
 
 
-def summary(table, face=int):
-    piles = frozenset((pile, *map(face, cards)) for pile, cards in table.piles.items() if cards)
-    return piles, frozenset(table.cells.items()), *map(tuple, (table.frames, table.team_frames, table.block))
+def summary(state, face=int):
+    piles = frozenset((pile, *map(face, cards)) for pile, cards in state.piles.items() if cards)
+    return piles, frozenset(state.cells.items()), *map(tuple, (state.frames, state.team_frames, state.block))

@@ -75,17 +75,17 @@ def _observe(rules, engine, expected):
     return " | ".join(map(_words, _stored(rules, state.snapshot.table(), expected.subject)))
 
 
-def _stored(rules, table, name):
+def _stored(rules, state, name):
     """For each owner, the contents of the one cell or pile with this name."""
     facts = analyse(rules)
     cells = (facts.places.of(node) for node in tree.walk(rules) if isinstance(node, tree.Cell))
     [place] = {place for place in set(facts.piles.families).union(*cells) if place.name == name}
     for owner in range(facts.piles.owners[place.owner]):
         if place.kind in ("sto", "str"):
-            value = table.cells.get((place, owner), 0 if place.kind == "sto" else "")
+            value = state.cells.get((place, owner), 0 if place.kind == "sto" else "")
             yield [] if value == "" else [value]
         else:
-            cards = table.piles.get(facts.piles.number(place, owner, 0), ())
+            cards = state.piles.get(facts.piles.number(place, owner, 0), ())
             listed = cards if place.kind == "mem" else sorted(cards)
             yield ["-".join(rules.cards[card].attributes.values()) for card in listed]
 

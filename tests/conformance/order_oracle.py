@@ -43,9 +43,9 @@ def layers(rules, read, budget):
         with effort(budget):
             while layer:
                 paths, tables, outcomes = Counter(), {}, Counter()
-                for count, table, keys in layer:
+                for count, state, keys in layer:
                     for key in keys:
-                        after, options, scores = step(rules, table, key, FixedChance())
+                        after, options, scores = step(rules, state, key, FixedChance())
                         paths[summary(after)] += count
                         tables[summary(after)] = after, options
                         shown = after.copy()

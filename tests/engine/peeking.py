@@ -53,8 +53,8 @@ def sight(view):
 
 
 def sampled(view, memory="none"):
-    table = view.sample(1, memory).snapshot.table()
-    return {pile: cards for pile, cards in table.piles.items() if cards}
+    state = view.sample(1, memory).snapshot.table()
+    return {pile: cards for pile, cards in state.piles.items() if cards}
 
 
 def noted_statements(state):
@@ -127,7 +127,7 @@ def watched(state, seat, key):
     spectator = Spectator(state, seat)
     control.decide(spectator, key)
     control.advance(spectator)
-    return spectator.events, spectator.table.block
+    return spectator.events, spectator.state.block
 
 
 def check_memory(state, seat, rng, decisions):

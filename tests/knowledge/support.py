@@ -34,9 +34,9 @@ def snapshots(game, seed, most=10_000):
         snapshot = snapshot.after(snapshot.keys[picks.draw(len(snapshot.keys))])
 
 
-def hidden_piles(rules, table, seat):
+def hidden_piles(rules, state, seat):
     piles = analyse(rules).piles
-    return {pile: cards for pile, cards in table.piles.items() if cards and not piles.is_seen(pile, seat)}
+    return {pile: cards for pile, cards in state.piles.items() if cards and not piles.is_seen(pile, seat)}
 
 
 def pile_named(rules, name, owner=0):
@@ -52,9 +52,9 @@ def slots_of(belief, pile):
         slot = belief.below[slot]
 
 
-def allows(belief, rules, table, seat):
+def allows(belief, rules, state, seat):
     """Whether the hidden cards of a table can be matched to the slots of a mind."""
-    facts, hidden = analyse(rules), hidden_piles(rules, table, seat)
+    facts, hidden = analyse(rules), hidden_piles(rules, state, seat)
     if belief.hidden != sum(1 << card for cards in hidden.values() for card in cards):
         return False
     backs = sorted({card.back for card in rules.cards})
@@ -81,7 +81,7 @@ def _match(masks, cards):
     return (maximum_bipartite_matching(fits) >= 0).all()
 
 
-def outlook(rules, table, seat):
+def outlook(rules, state, seat):
     """All that a seat sees of a table."""
     facts = analyse(rules)
 
@@ -91,9 +91,9 @@ def outlook(rules, table, seat):
         backs = [rules.cards[card].back for card in cards]
         return tuple(backs if facts.piles.names[pile].place in facts.order.piles else sorted(backs))
 
-    piles = frozenset((pile, shown(pile, cards)) for pile, cards in table.piles.items() if cards)
-    return piles, frozenset(table.cells.items()), tuple(table.frames), tuple(table.block)
+    piles = frozenset((pile, shown(pile, cards)) for pile, cards in state.piles.items() if cards)
+    return piles, frozenset(state.cells.items()), tuple(state.frames), tuple(state.block)
 
 
-def arrangement(table):
-    return tuple(sorted((pile, cards) for pile, cards in table.piles.items() if cards))
+def arrangement(state):
+    return tuple(sorted((pile, cards) for pile, cards in state.piles.items() if cards))

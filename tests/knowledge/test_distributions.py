@@ -90,7 +90,7 @@ class Witness(Interpreter):
     def put(self, pile, cards):
         super().put(pile, cards)
         if self.facts.piles.is_seen(pile, 0):
-            self.trace += ((pile, self.table.piles[pile]),)
+            self.trace += ((pile, self.state.piles[pile]),)
         else:
             self.trace += ((pile, *sorted(self.rules.cards[card].back for card in cards)),)
 
@@ -98,16 +98,16 @@ class Witness(Interpreter):
 def courses(rules, chance, decisions):
     """Each way to reach a later decision: the keys taken, what seat 0 saw, and the table."""
 
-    def go_on(table, trace, chance, keys):
-        interpreter = Witness(rules, table, chance)
+    def go_on(state, trace, chance, keys):
+        interpreter = Witness(rules, state, chance)
         interpreter.trace = trace
         assert not keys or control.decide(interpreter, keys[-1])
         choice = control.advance(interpreter)
         if len(keys) == decisions:
-            yield keys, (interpreter.trace, outlook(rules, table, 0)), table
+            yield keys, (interpreter.trace, outlook(rules, state, 0)), state
             return
-        for key in list_options(Interpreter(rules, table, chance), choice):
-            yield from go_on(table.copy(), interpreter.trace, chance.copy(), (*keys, key))
+        for key in list_options(Interpreter(rules, state, chance), choice):
+            yield from go_on(state.copy(), interpreter.trace, chance.copy(), (*keys, key))
 
     return go_on(GameState(), (), chance, ())
 
@@ -118,17 +118,17 @@ def all_courses(rules, decisions):
     while scripts:
         draws = scripts.pop()
         try:
-            for keys, seen, table in list(courses(rules, Script(draws), decisions)):
-                alike[seen][arrangement(table)].append((draws, keys))
+            for keys, seen, state in list(courses(rules, Script(draws), decisions)):
+                alike[seen][arrangement(state)].append((draws, keys))
         except Unscripted as more:
             scripts += [(*draws, draw) for draw in range(more.count)]
     return alike
 
 
 def sample_after(rules, draws, keys):
-    table, belief = GameState(), fresh_belief(rules, GameState(), 0)
-    watch(rules, table, Script(draws), keys, [belief], Memory.SEEN)
-    return arrangement(Redeal(rules, table, 0, belief).deal(Stream(5)))
+    state, belief = GameState(), fresh_belief(rules, GameState(), 0)
+    watch(rules, state, Script(draws), keys, [belief], Memory.SEEN)
+    return arrangement(Redeal(rules, state, 0, belief).deal(Stream(5)))
 
 
 @pytest.mark.parametrize("name", STORIES)
@@ -159,7 +159,7 @@ def first_trick_worlds(rules, hand, keys):
             control.decide(interpreter, key)
         else:
             control.advance(interpreter)
-            worlds.add(arrangement(interpreter.table))
+            worlds.add(arrangement(interpreter.state))
     return worlds
 
 
@@ -192,4 +192,4 @@ def test_inference_leaves_just_the_deals_that_the_rules_allow(way):
     belief = trick_with_a_void(Game(rules, engine="interpreter")).belief(0, Memory.INFER)
     remembered = [snapshot.redealt(0, Stream(seed), Memory.SEEN).table() for seed in range(300)]
     assert len(set(map(arrangement, remembered))) == 24
-    assert {arrangement(table) for table in remembered if allows(belief, rules, table, 0)} == worlds
+    assert {arrangement(state) for state in remembered if allows(belief, rules, state, 0)} == worlds

@@ -33,7 +33,7 @@ class Witness(Interpreter):
 
     def put(self, pile, cards):
         super().put(pile, cards)
-        self.trace.append(outlook(self.rules, self.table, SEAT))
+        self.trace.append(outlook(self.rules, self.state, SEAT))
         self.seen.update(cards if self.facts.piles.is_seen(pile, SEAT) else ())
 
 
@@ -45,9 +45,9 @@ def witnessed(first, keys):
     return witness
 
 
-def course(game, table, chance, keys):
+def course(game, state, chance, keys):
     """The first and last moments, from a table of which the seats know only what they see."""
-    first = last = InterpretedSnapshot(game, table.copy(), Stream(chance))
+    first = last = InterpretedSnapshot(game, state.copy(), Stream(chance))
     for key in keys:
         if key not in last.keys:
             return None
@@ -55,23 +55,23 @@ def course(game, table, chance, keys):
     return (first, last) if last.keys else None
 
 
-def exchanged(rules, table, keys, one, other):
+def exchanged(rules, state, keys, one, other):
     """The table, and the keys of the same moves, if two cards changed places."""
-    facts, table, swap = analyse(rules), table.copy(), {one: other, other: one}
-    for pile, cards in table.piles.items():
+    facts, state, swap = analyse(rules), state.copy(), {one: other, other: one}
+    for pile, cards in state.piles.items():
         cards = tuple(swap.get(card, card) for card in cards)
-        table.piles[pile] = (
+        state.piles[pile] = (
             cards if facts.piles.names[pile].place in facts.order.piles else tuple(sorted(cards))
         )
-    yield table, keys
+    yield state, keys
     if Key.VALUE in facts.forks.keys.values():
-        yield table, [(key[0], *(swap.get(part, part) for part in key[1:])) for key in keys]
+        yield state, [(key[0], *(swap.get(part, part) for part in key[1:])) for key in keys]
 
 
 def samples(snapshot):
-    rules, table = snapshot.game.rules, snapshot.table()
+    rules, state = snapshot.game.rules, snapshot.table()
     return [
-        arrangement(Redeal(rules, table, SEAT, snapshot.belief(SEAT, memory)).deal(Stream(3)))
+        arrangement(Redeal(rules, state, SEAT, snapshot.belief(SEAT, memory)).deal(Stream(3)))
         for memory in Memory
     ]
 
@@ -97,8 +97,8 @@ def pairs_compared(rules, decisions):
         - noted
     )
     for _ in range(4 if len(unseen) > 1 else 0):
-        for table, other_keys in exchanged(rules, start.table(), keys, *rng.sample(unseen, 2)):
-            twins = course(game, table, start.chance, other_keys)
+        for state, other_keys in exchanged(rules, start.table(), keys, *rng.sample(unseen, 2)):
+            twins = course(game, state, start.chance, other_keys)
             if (
                 twins
                 and all(

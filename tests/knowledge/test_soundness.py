@@ -22,14 +22,14 @@ def assert_sound(rules, seed, most):
         checked += 1
         if checked % 4 != 1:
             continue
-        table, sampler = snapshot.table(), checked // 4 % rules.seats
+        state, sampler = snapshot.table(), checked // 4 % rules.seats
         for memory in levels:
             for seat in range(rules.seats):
-                assert allows(snapshot.belief(seat, memory), rules, table, seat), (checked, seat, memory)
+                assert allows(snapshot.belief(seat, memory), rules, state, seat), (checked, seat, memory)
             belief = snapshot.belief(sampler, memory)
-            world = Redeal(rules, table, sampler, belief).deal(Stream(checked))
-            assert outlook(rules, world, sampler) == outlook(rules, table, sampler)
-            assert every_card(rules, world) == every_card(rules, table)
+            world = Redeal(rules, state, sampler, belief).deal(Stream(checked))
+            assert outlook(rules, world, sampler) == outlook(rules, state, sampler)
+            assert every_card(rules, world) == every_card(rules, state)
             assert allows(belief, rules, world, sampler), (checked, sampler, memory)
     return checked
 
@@ -47,9 +47,9 @@ def test_a_sampled_world_that_is_played_on_is_allowed_by_every_seat(name):
                 break
 
 
-def every_card(rules, table):
+def every_card(rules, state):
     real = analyse(rules).piles.real_count
-    return sorted(card for pile, cards in table.piles.items() if pile < real for card in cards)
+    return sorted(card for pile, cards in state.piles.items() if pile < real for card in cards)
 
 
 @pytest.mark.parametrize("name", PLAYABLE)

@@ -18,13 +18,13 @@ BUNDLED = ["agram", "euchre", "german-whist", "hearts", "nap", "oh-hell", "spade
 COLOURS = [{"HEARTS", "DIAMONDS"}, {"CLUBS", "SPADES"}]
 
 
-def suits(rules, table):
+def suits(rules, state):
     """By card. In Euchre, the other jack of the trumps' colour is a trump."""
     found = [card.attributes["SUIT"] for card in rules.cards]
     if "euchre" in rules.name.lower():
         trump = next(
             filter(
-                None, (table.cells.get((Place("game", "str", name), 0)) for name in ("TRUMPSUIT", "TRUMP"))
+                None, (state.cells.get((Place("game", "str", name), 0)) for name in ("TRUMPSUIT", "TRUMP"))
             )
         )
         for number, card in enumerate(rules.cards):

@@ -71,14 +71,14 @@ def orders_compared(rules_text):
     with suppress(Stop, TooSlow), effort(30_000):
         while True:
             choice, _ = control.advance(ours), control.advance(theirs)
-            for pile, cards in theirs.table.piles.items():
-                laid = stacked(ours.facts, ours.table, ours.stacks, pile)
+            for pile, cards in theirs.state.piles.items():
+                laid = stacked(ours.facts, ours.state, ours.stacks, pile)
                 assert laid in (None, cards), ours.words.pile(pile)
-                compared += laid is not None and laid != ours.table.piles.get(pile, ())
-            if not choice or ours.table.decisions > 12:
+                compared += laid is not None and laid != ours.state.piles.get(pile, ())
+            if not choice or ours.state.decisions > 12:
                 break
-            keys = list_options(Interpreter(rules, ours.table, FixedChance()), choice)
-            key = keys[ours.table.decisions * 7 % len(keys)]
+            keys = list_options(Interpreter(rules, ours.state, FixedChance()), choice)
+            key = keys[ours.state.decisions * 7 % len(keys)]
             # A key by position can name another member where the order is kept.
             if len(key) > 1 and Key.POSITION in ours.facts.forks.keys.values():
                 break

@@ -83,13 +83,13 @@ def test_no_switch_is_contradicted_by_play_in_random_games():
     checked = 0
     for seed in range(30):
         rules = rules_of(generate(seed))
-        onlooker, table, (chance, streams) = (
+        onlooker, state, (chance, streams) = (
             Onlooker(rules),
             GameState(),
             split(deal_key(seed, 0), rules.seats),
         )
         with suppress(Stop, TooSlow), effort(5_000):
-            while choice := control.advance(watcher := Everything(onlooker, table, chance)):
+            while choice := control.advance(watcher := Everything(onlooker, state, chance)):
                 keys = list_options(watcher, choice)
                 control.decide(watcher, keys[streams[0].draw(len(keys))])
         switches = Switches(rules)

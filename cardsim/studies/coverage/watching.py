@@ -72,21 +72,21 @@ class Watched:
         moves = _moves(batch, game, player)
         for row, number in enumerate(games.game.tolist()):
             chance, _ = split(deal_key(seed, int(games.deal[row])), rules.seats)
-            table = GameState()
+            state = GameState()
             try:
-                control.advance(Interpreter(rules, table, chance.copy()))
-                _note_holders(rules, table, dealt[row])
+                control.advance(Interpreter(rules, state, chance.copy()))
+                _note_holders(rules, state, dealt[row])
             except Stop:
                 dealt[row] = _ANYBODY
             played = [next(moves) for _ in range(lengths[row])]
             if number < watch:
-                table, scores = onlooker.replay(chance, played)
+                state, scores = onlooker.replay(chance, played)
                 if scores != (None if games.cause[row] else tuple(games.scores[row].tolist())):
                     raise CardsimError(f"game {number} of {game.name} does not replay as it was recorded")
-                _note_holders(rules, table, kept[row])
+                _note_holders(rules, state, kept[row])
                 if scores is None:
                     kept[row] = _ANYBODY
-                    for block in rules.blocks[table.block[0] :][:1]:
+                    for block in rules.blocks[state.block[0] :][:1]:
                         onlooker.note(block, "stopped")
 
         rows = np.repeat(np.arange(len(lengths)), lengths)
@@ -132,19 +132,19 @@ class Onlooker:
 
     def replay(self, chance: Chance, moves: Sequence[Move]) -> tuple[GameState, tuple[int, ...] | None]:
         """The last table and the scores; no scores if the game stopped early or strayed from its record."""
-        table, left = GameState(), iter(moves)
-        watcher = Watcher(self, table, chance)
+        state, left = GameState(), iter(moves)
+        watcher = Watcher(self, state, chance)
         with suppress(Stop):
             while choice := control.advance(watcher):
                 watcher.is_trying = True
                 keys, move = list_options(watcher, choice), next(left, None)
                 if move is None or move.options != len(keys):
-                    return table, None
+                    return state, None
                 self._note_decision(choice, keys, move)
-                watcher = Watcher(self, table, chance)
+                watcher = Watcher(self, state, chance)
                 control.decide(watcher, keys[move.choice])
-            return table, control.final_scores(watcher)
-        return table, None
+            return state, control.final_scores(watcher)
+        return state, None
 
     def note(self, node: t.Node, event: str) -> None:
         self.counts[self.numbers[node], None, event] += 1
@@ -185,8 +185,8 @@ class Watcher(Interpreter):
 
     is_trying = False
 
-    def __init__(self, onlooker: Onlooker, table: GameState, chance: Chance) -> None:
-        super().__init__(onlooker.rules, table, chance)
+    def __init__(self, onlooker: Onlooker, state: GameState, chance: Chance) -> None:
+        super().__init__(onlooker.rules, state, chance)
         self._onlooker = onlooker
 
     def value(self, expr: t.Expr) -> Any:
@@ -282,9 +282,9 @@ def _wins(batch: Batch, game: Game) -> Floats:
     return np.where(games.cause[:, None] == 0, shares[:, game.sides], np.nan)
 
 
-def _note_holders(rules: t.Rules, table: GameState, holders: np.ndarray[Any, Any]) -> None:
+def _note_holders(rules: t.Rules, state: GameState, holders: np.ndarray[Any, Any]) -> None:
     names = analyse(rules).piles.names
-    for pile, cards in table.piles.items():
+    for pile, cards in state.piles.items():
         place, owner, _ = names[pile]
         if place.owner == "player" and place.kind != "mem":
             holders[list(cards)] = owner
