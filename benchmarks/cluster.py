@@ -16,7 +16,7 @@ from cardsim.runs.executors import Executor, InProcess
 from cardsim.runs.plan import Plan
 from cardsim.runs.schedule import LONGEST_SECONDS
 from cardsim.runs.tasks import Done, Job, Task
-from cardsim.studies.simulation import seated
+from cardsim.studies.simulate.study import seated
 from cardsim.studies.totals import Totals
 
 

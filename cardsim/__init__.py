@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from cardsim._version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api import balance, compare, coverage, handicap, rate, simulate, sweep, tournament
     from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
     from cardsim.errors import CardsimError, RulesError, UsageError
     from cardsim.players import Player
@@ -18,7 +17,15 @@ if TYPE_CHECKING:
     from cardsim.ratings.handicap import RunningHandicap
     from cardsim.records.files import StorageError
     from cardsim.records.run import Run, open_run
-    from cardsim.studies.habits import habits
+    from cardsim.studies.balance.api import balance
+    from cardsim.studies.compare.api import compare
+    from cardsim.studies.coverage.api import coverage
+    from cardsim.studies.habits.study import habits
+    from cardsim.studies.handicap.api import handicap
+    from cardsim.studies.rate.api import rate
+    from cardsim.studies.simulate.api import simulate
+    from cardsim.studies.sweep.api import sweep
+    from cardsim.studies.tournament.api import tournament
 
 __all__ = [
     "Card",
@@ -53,7 +60,6 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api": ("balance", "compare", "coverage", "handicap", "rate", "simulate", "sweep", "tournament"),
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
     "errors": ("CardsimError", "RulesError", "UsageError"),
     "players": ("Player",),
@@ -61,7 +67,15 @@ _HOMES = {
     "ratings.handicap": ("RunningHandicap",),
     "records.files": ("StorageError",),
     "records.run": ("Run", "open_run"),
-    "studies.habits": ("habits",),
+    "studies.habits.study": ("habits",),
+    "studies.balance.api": ("balance",),
+    "studies.compare.api": ("compare",),
+    "studies.coverage.api": ("coverage",),
+    "studies.handicap.api": ("handicap",),
+    "studies.rate.api": ("rate",),
+    "studies.simulate.api": ("simulate",),
+    "studies.sweep.api": ("sweep",),
+    "studies.tournament.api": ("tournament",),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

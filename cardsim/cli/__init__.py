@@ -13,26 +13,27 @@ from typing import Annotated
 import typer
 
 from cardsim._version import __version__
-from cardsim.cli import notices
-from cardsim.cli.balance import balance
 from cardsim.cli.check import check
-from cardsim.cli.cluster import with_cluster
-from cardsim.cli.compare import compare
-from cardsim.cli.coverage import coverage
-from cardsim.cli.habits import habits
-from cardsim.cli.handicap import handicap
 from cardsim.cli.library import games, new
-from cardsim.cli.one_object import OneObject, is_asked_for
-from cardsim.cli.output import FAULT, WRONG_USAGE, record_error, tell, tell_error
 from cardsim.cli.play import play, review
-from cardsim.cli.ratings import rate, tournament
 from cardsim.cli.replay import replay
 from cardsim.cli.report import report
-from cardsim.cli.running import INTERRUPTED
-from cardsim.cli.simulate import simulate
-from cardsim.cli.storage_warnings import storage_warnings_told
-from cardsim.cli.sweep import sweep
 from cardsim.errors import CardsimError, UsageError
+from cardsim.studies.balance.command import balance
+from cardsim.studies.compare.command import compare
+from cardsim.studies.coverage.command import coverage
+from cardsim.studies.habits.command import habits
+from cardsim.studies.handicap.command import handicap
+from cardsim.studies.rate.command import rate
+from cardsim.studies.simulate.command import simulate
+from cardsim.studies.sweep.command import sweep
+from cardsim.studies.tournament.command import tournament
+from cardsim.terminal import notices
+from cardsim.terminal.cluster import with_cluster
+from cardsim.terminal.one_object import OneObject, is_asked_for
+from cardsim.terminal.output import FAULT, WRONG_USAGE, record_error, tell, tell_error
+from cardsim.terminal.running import INTERRUPTED
+from cardsim.terminal.storage_warnings import storage_warnings_told
 
 _OWN_CODE = re.compile(r"\w:\s*[^\W\d][\w.]*\s*($|[,:@])")  # as in bots:Duck, but not mc:rollouts=5
 

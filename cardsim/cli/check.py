@@ -7,10 +7,19 @@ from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from cardsim.cli import options
-from cardsim.cli.output import FAULT, WRONG_USAGE, counted, record_error, show, show_json, tell, tell_error
 from cardsim.errors import Diagnostic, RulesError, UsageError
 from cardsim.language.limits import Limits
+from cardsim.terminal import options
+from cardsim.terminal.output import (
+    FAULT,
+    WRONG_USAGE,
+    counted,
+    record_error,
+    show,
+    show_json,
+    tell,
+    tell_error,
+)
 
 
 def check(

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from cardsim.cli import options
-from cardsim.cli.output import show, show_json
 from cardsim.errors import CardsimError, UsageError
+from cardsim.terminal import options
+from cardsim.terminal.output import show, show_json
 
 TEMPLATE = Path(__file__).with_name("template.rcy")
 FROM_HELP = "Copy this bundled game or rules file, rather than the commented template."

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from cardsim.cli import options
-from cardsim.cli.output import FAULT, printable, show, show_json, show_table, tell
-from cardsim.cli.running import INTERRUPTED
 from cardsim.errors import UsageError
+from cardsim.terminal import options
+from cardsim.terminal.output import FAULT, printable, show, show_json, show_table, tell
+from cardsim.terminal.running import INTERRUPTED
 
 if TYPE_CHECKING:
     from cardsim.play.session import Session

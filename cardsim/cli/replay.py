@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cardsim.cli import options
-from cardsim.cli.output import show, show_json, tell
 from cardsim.errors import UsageError
+from cardsim.terminal import options
+from cardsim.terminal.archives import Experiment, Folder, tell_experiments
+from cardsim.terminal.output import show, show_json
 
 if TYPE_CHECKING:
     from cardsim.runs.archive import Archive
-
-Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a stored run.")]
-Experiment = Annotated[
-    str | None,
-    Option(
-        metavar="NAME", help="Which of the run's experiments, by name or index. By default a skilled one."
-    ),
-]
 
 
 def replay(
@@ -60,15 +53,6 @@ def replay(
         show_json({**Replay(record, seat, notes).to_json(), "page": page and str(page)})
     else:
         show(f"Replay: {page}" if html else "\n".join(Replay(record, seat, notes).lines()))
-
-
-def tell_experiments(archive: Archive) -> None:
-    from cardsim.runs.archive import listing
-
-    if len(archive.experiments) > 1:
-        tell(
-            f"This is {archive.experiment.name}. --experiment chooses among:\n{listing(archive.experiments)}"
-        )
 
 
 def _notes(archive: Archive, number: int) -> dict[int, str]:

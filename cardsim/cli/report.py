@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from cardsim.cli import options
-from cardsim.cli.output import show, show_json
+from cardsim.terminal import options
+from cardsim.terminal.output import show, show_json
 
 
 def report(
@@ -17,7 +17,7 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write a stored run's report again, from its records alone."""
-    from cardsim.report.rebuild import rebuild
+    from cardsim.studies.rebuild import rebuild
 
     page = rebuild(folder, measures=measures) if measures else rebuild(folder)
     if as_json:

@@ -10,19 +10,13 @@ import jinja2
 from markupsafe import Markup
 
 from cardsim.report import words
-from cardsim.report.preface import preface
 from cardsim.runs.outcome import outdated
-from cardsim.studies.profile import Profile
 
 
-def heading(game: Profile) -> str:
-    """The game's label, with its name as the rules spell it."""
-    return game.label.replace(game.name, preface(game.name, game.game.rules.source.text).title, 1)
-
-
-def templates() -> jinja2.Environment:
+def templates(*packages: str) -> jinja2.Environment:
+    """Those in the `templates` folders of these packages, and the shared ones."""
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("cardsim.report"),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(name) for name in (*packages, "cardsim.report")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -30,7 +24,6 @@ def templates() -> jinja2.Environment:
     )
     environment.filters.update(
         counted=words.counted,
-        heading=heading,
         file_name=lambda path: PurePath(path).name,
         fixed=words.fixed,
         interval=words.interval,

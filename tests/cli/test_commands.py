@@ -9,7 +9,7 @@ from runs.support import FERRY, LEDGE, MISTAKES, finish, python
 
 import cardsim
 from cardsim.cli import main
-from cardsim.cli.output import show_table
+from cardsim.terminal.output import show_table
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from runs.support import FERRY, MISTAKES, finish, python, wait_until
 from typer.main import get_command
 
 from cardsim.cli import app, main
-from cardsim.studies import simulation
+from cardsim.studies.simulate import study as simulation
 
 NOISY = """
 import atexit, ctypes, os, subprocess, sys, time, cardsim

@@ -8,7 +8,7 @@ from interface.stored_runs import EXPECTED, KINDS, RUNS, tables, unpack
 
 import cardsim
 from cardsim.records.manifest import FORMAT_VERSION
-from cardsim.report.rebuild import REBUILDERS
+from cardsim.studies.rebuild import REBUILDERS
 
 STORED = [path.name.removesuffix(".tar.xz") for path in sorted(RUNS.glob("*.tar.xz"))]
 

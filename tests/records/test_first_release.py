@@ -11,7 +11,8 @@ from runs.support import Fixed, assert_same_records, contents
 
 import cardsim
 from cardsim.runs.archive import Archive, NotKept
-from cardsim.studies import comparison, sweep
+from cardsim.studies.compare import baseline as sweep
+from cardsim.studies.compare import study as comparison
 
 pytestmark = pytest.mark.usefixtures("first_release")
 

@@ -188,7 +188,7 @@ def test_a_lead_history_is_made_where_none_was_recorded(tmp_path):
 
 
 def test_a_report_links_to_its_notable_games(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.report.notable.MOST_DECISIONS", 4)
+    monkeypatch.setattr("cardsim.studies.compare.notable.MOST_DECISIONS", 4)
     (game,) = cardsim.compare([FERRY], games=20, seed=1, out=tmp_path).games
     index = (tmp_path / "index.html").read_text(encoding="utf-8")
     for kind, number in game.notable.items():

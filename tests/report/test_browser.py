@@ -7,9 +7,9 @@ from runs.support import FERRY
 from studies.odd_games import odd_game
 
 from cardsim.engine import load
-from cardsim.report import write_comparison
-from cardsim.report.notebook import shown
-from cardsim.studies.comparison import compare
+from cardsim.studies.compare.notebook import shown
+from cardsim.studies.compare.page import write_comparison
+from cardsim.studies.compare.study import compare
 
 MARKUP = "<img src=x onerror=alert(1)></pre></script><script>alert(2)</script>"
 LABEL = "zz\"'><b>" + "Wide" * 20

@@ -12,10 +12,11 @@ from studies.odd_games import odd_game
 from cardsim.engine import load
 from cardsim.measures.intervals import Value
 from cardsim.measures.wins import SeatWins
-from cardsim.report import standing, words
-from cardsim.report.findings import findings, seat_finding
+from cardsim.report import words
 from cardsim.runs.outcome import Tally
-from cardsim.studies.comparison import compare
+from cardsim.studies.compare import standing
+from cardsim.studies.compare.findings import findings, seat_finding
+from cardsim.studies.compare.study import compare
 
 
 def profile(game, count, seed=1):

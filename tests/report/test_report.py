@@ -15,10 +15,11 @@ from cardsim.errors import CardsimError
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value
-from cardsim.report import words, write_comparison
+from cardsim.report import words
 from cardsim.report.preface import preface
-from cardsim.studies.bundled import library
-from cardsim.studies.comparison import compare
+from cardsim.studies.compare.bundled import library
+from cardsim.studies.compare.page import write_comparison
+from cardsim.studies.compare.study import compare
 
 
 class Page(HTMLParser):

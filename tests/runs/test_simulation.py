@@ -11,7 +11,7 @@ from runs.support import FERRY, LEDGE, MISTAKES, Fixed, assert_same_records
 
 import cardsim
 from cardsim.records.batch import no_games
-from cardsim.studies import simulation
+from cardsim.studies.simulate import study as simulation
 from cardsim.studies.totals import Totals
 
 

@@ -9,12 +9,13 @@ import pytest
 from runs.support import FERRY, TESTS, assert_same_records, finish, python
 
 import cardsim
-from cardsim.cli import main, running
+from cardsim.cli import main
 from cardsim.players import parse_player, patience
 from cardsim.runs import execute, lookout, processes
 from cardsim.runs.beacon import NOBODY, Whereabouts
 from cardsim.runs.plan import Plan
 from cardsim.runs.tasks import Job, Task
+from cardsim.terminal import running
 
 STUCK = TESTS / "cases" / "faults" / "Stuck2.rcy"
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and forks")

@@ -209,7 +209,7 @@ def test_names_stay_text_in_every_output(tmp_path, capsys):
 
 
 def test_long_work_shows_its_progress(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("cardsim.cli.running.LOG_SECONDS", -1)
+    monkeypatch.setattr("cardsim.terminal.running.LOG_SECONDS", -1)
     (path := tmp_path / "results.csv").write_text(PLAIN, encoding="utf-8")
     status, output, log = command(capsys, "rate", path, "--out", tmp_path / "report", "--json")
     assert status == 0 and json.loads(output)["games"] == 4

@@ -9,7 +9,7 @@ from studies.odd_games import odd_game
 from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.runs import execute, schedule
-from cardsim.studies.comparison import compare
+from cardsim.studies.compare.study import compare
 
 FERRY = Path(__file__).parents[1] / "cases" / "exact" / "Ferry3.rcy"
 

@@ -11,8 +11,8 @@ from studies.odd_games import odd_game
 
 import cardsim
 from cardsim.runs import execute, schedule
-from cardsim.studies import bundled
-from cardsim.studies.comparison import reopen
+from cardsim.studies.compare import bundled
+from cardsim.studies.compare.study import reopen
 from cardsim.studies.flow import Flow
 from cardsim.studies.profile import NO_TRACE
 
@@ -110,7 +110,7 @@ def test_cuts_workers_and_reading_back_change_nothing(tmp_path, monkeypatch):
     assert alone["player"] == "mc:rollouts=4" and alone["games"][0]["measures"]["skill_trace"]["high"] > 0
     monkeypatch.setattr(schedule, "MOST_ROWS", 400)
     monkeypatch.setattr(execute, "WORTH_FORKING", 0)
-    monkeypatch.setattr("cardsim.report.write_comparison", lambda *_: None)
+    monkeypatch.setattr("cardsim.studies.compare.page.write_comparison", lambda *_: None)
     assert compare(games, workers=2, out=tmp_path / "run", **options).to_json() == alone
     assert reopen(tmp_path / "run", margin).to_json() == alone
 
@@ -185,7 +185,7 @@ def test_information_flow_marks_taken_and_shared_cards(tmp_path):
 
 def test_the_stored_figures_of_the_bundled_games_are_current():
     stored, now = json.loads(bundled.FILE.read_bytes()), bundled.made_from()
-    assert stored["made_from"] == now, "they are stale: run `python -m cardsim.studies.bundled`"
+    assert stored["made_from"] == now, "they are stale: run `python -m cardsim.studies.compare.bundled`"
     assert list(stored["figures"]) == list(now["rules"])
 
 

@@ -6,7 +6,7 @@ from math import sqrt
 import pytest
 
 from cardsim.engine import load
-from cardsim.studies.comparison import compare
+from cardsim.studies.compare.study import compare
 
 GAMES = 2000
 

@@ -304,8 +304,8 @@ def test_other_sheets(sheet, right, saved):
 @pytest.mark.parametrize(("sheet", "words", "options", "right"), REFUSED, ids=[case[0] for case in REFUSED])
 def test_a_refusal_has_a_remedy(sheet, words, options, right, saved, monkeypatch, capsys):
     rated = []
-    monkeypatch.setattr("cardsim.report.ratings.write_club", lambda ratings, *_: rated.append(ratings))
-    monkeypatch.setattr("cardsim.cli.ratings._show", lambda *arguments: None)
+    monkeypatch.setattr("cardsim.studies.rate.page.write_club", lambda ratings, *_: rated.append(ratings))
+    monkeypatch.setattr("cardsim.studies.rate.command._show", lambda *arguments: None)
     for more, status in ([], 2), (shlex.split(options), 0):
         with pytest.raises(SystemExit) as exit:
             main(["rate", str(path := saved(sheet)), "--out", str(path.parent / "report"), *more])

@@ -16,7 +16,7 @@ from workbench.bench import command
 
 import cardsim
 from cardsim.measures.sides import by_side
-from cardsim.report.findings import findings
+from cardsim.studies.compare.findings import findings
 
 TOGETHER = FERRY.parents[1] / "faults" / "Together2.rcy"
 DEALS = [(hand, [card for card in range(1, 7) if card not in hand]) for hand in combinations(range(1, 7), 3)]

@@ -15,9 +15,9 @@ from studies.odd_games import odd_game
 
 import cardsim
 from cardsim.ratings import elo
-from cardsim.report.rebuild import rebuild
 from cardsim.runs.findings import command_for
-from cardsim.studies import tournament as study
+from cardsim.studies.rebuild import rebuild
+from cardsim.studies.tournament import study
 from cardsim.studies.tournament.lineups import lineups
 
 FIELD = ["random", "mc:rollouts=1", "mc"]

@@ -4,7 +4,7 @@ import pytest
 from workbench.bench import FERRY, HIGH_CARD, TOLL, command, report_files
 
 import cardsim
-from cardsim.studies.coverage import reopen
+from cardsim.studies.coverage.study import reopen
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ MANUAL = (HERE.parents[1] / "docs" / "workbench.md").read_text(encoding="utf-8")
 
 def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     shutil.copy(FERRY, "ferry.rcy")
     shutil.copy(FERRY, "ferry-new.rcy")
     lines = re.findall(r"^cardsim (.*)", MANUAL.replace("\\\n", ""), re.MULTILINE)
@@ -30,7 +30,7 @@ def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize("kind", ["sweep", "balance", "coverage"])
 def test_runs_stored_in_format_1_still_open(kind, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     shutil.unpack_archive(HERE / "format-1.zip", tmp_path)
     command(capsys, "report", tmp_path / kind)
     tables = list((tmp_path / kind).glob("*.expected"))
@@ -48,7 +48,7 @@ def pages(tmp_path_factory):
     game = folder / "=1+'i'&amp;{{7}}.rcy"
     game.write_text(";; <script>alert(1)</script><img src=x>\n" + FERRY.read_text())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+        patch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
         cardsim.compare(game, baseline=FERRY, games=20, seed=1, out=folder / "sweep")
         cardsim.balance(
             game, {"LIMIT": "4..6"}, ["fairness>.6", "order=max"], games=20, seed=1, out=folder / "balance"

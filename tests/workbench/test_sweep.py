@@ -66,7 +66,7 @@ def test_files_against_a_baseline(tmp_path, capsys):
 
 
 def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     monkeypatch.setattr("cardsim.runs.execute.WORTH_FORKING", 0)
     vary = {"LIMIT": "4,5", "rollouts": "2,10"}
     cardsim.sweep(FERRY, vary, games=25, seed=3, out=tmp_path, workers=1)
@@ -88,7 +88,7 @@ def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, capsys, monkeypatch
 
 
 def test_a_variant_that_cannot_be_played_spoils_no_other(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("cardsim.report.workbench.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     arguments = "--vary", "seats=3,4", "--games", 20, "--seed", 1, "--out", tmp_path
     assert "--seats 4" in command(capsys, "sweep", FERRY, *arguments, status=1)
     page = (tmp_path / "index.html").read_text(encoding="utf-8")

@@ -17,7 +17,7 @@ from cardsim.ratings.results import Integers, merged
 from cardsim.ratings.unfinished import covering_fit
 from cardsim.runs.findings import findings
 from cardsim.runs.outcome import Outcome, Tally, outdated
-from cardsim.studies.standings import Ratings, listed, records, share, standings_table
+from cardsim.studies.standings.ratings import Ratings, listed, records, share, standings_table
 from cardsim.studies.tournament.lineups import Duplicate
 from cardsim.studies.tournament.scoresheet import Scoresheet
 

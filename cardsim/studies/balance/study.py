@@ -1,0 +1,212 @@
+"""Searching a game's settings for those that meet a designer's targets.
+
+The folder's own run is the game as it stands. Each step of the search is a run under `steps/`, on deals of
+its own, and `pick/` holds the pick's games. They share the first run's deals, which the search never saw.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import count as counting
+from math import prod
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cardsim.core.streams import deal_key
+from cardsim.errors import UsageError
+from cardsim.language.suggestions import listed
+from cardsim.measures.intervals import Value
+from cardsim.records.files import StorageError, path_of
+from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.records.parts import note_parts
+from cardsim.runs.execute import Progress, Workers
+from cardsim.runs.plan import whole_number
+from cardsim.studies.balance.candidates import Candidate, Field
+from cardsim.studies.balance.search import Search
+from cardsim.studies.balance.targets import Target, parse_targets
+from cardsim.studies.compare.baseline import MOST_VARIANTS, Sweep, games_for
+from cardsim.studies.evidence import Played, play, reopen_played
+from cardsim.studies.quantities import QUANTITIES, quantities_of
+from cardsim.studies.variants import SEARCHERS, SEATS, Setting, Variant, Vary, axes_of, standing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PICK = "pick"
+AS_IT_STANDS = "as it stands"
+
+
+@dataclass(frozen=True, repr=False)
+class Balance:
+    """The settings that a search picked, how they did on fresh deals, and the others that it tried."""
+
+    targets: Sequence[Target]
+    space: int  # the combinations that there were to choose from
+    tried: Sequence[Candidate]  # the best in the search first
+    confirmation: Sweep  # the game as it stands, and the pick
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        return dict(self.confirmation.variants[1].settings)
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        """The pick first."""
+        return sorted(self.tried, key=lambda one: one.settings != self.settings)
+
+    @property
+    def results(self) -> list[tuple[Target, Value]]:
+        """Each target, and the pick's value on fresh deals."""
+        return [(one, self.confirmation.values[1].get(one.measure, Value())) for one in self.targets]
+
+    @property
+    def met(self) -> bool:
+        """Whether every target with bounds holds the whole of its interval."""
+        return all(target.verdict(value) in ("met", None) for target, value in self.results)
+
+    @property
+    def shown(self) -> list[str]:
+        """The measures to show of each candidate: those of the targets, then those that come free."""
+        free = [name for name in QUANTITIES if any(name in one.values for one in self.tried)]
+        return list(dict.fromkeys([*(target.measure for target in self.targets), *free]))
+
+    @cached_property
+    def front(self) -> set[str]:
+        """The labels of the trade-offs: the candidates that no other outdoes."""
+        sound = [one for one in self.tried if not one.flaw]
+        return {one.label for one in sound if not any(other.outdoes(one) for other in sound)}
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each candidate, the pick first, with its figures from the search."""
+        import pandas as pd
+
+        heading, *rows = self.candidate_rows()
+        return pd.DataFrame(rows, columns=heading)
+
+    def candidate_rows(self) -> list[list[Any]]:
+        """With their heading."""
+        shown = self.shown
+        ends = [name + end for name in shown for end in ("", "_low", "_high")]
+        rows: list[list[Any]] = [[*self.settings, "games", "front", *ends, "flaw", "unfinished", "failed"]]
+        for one in self.candidates:
+            values = (one.values.get(name, Value()) for name in shown)
+            cells: list[Any] = [cell for value in values for cell in (value.value, value.low, value.high)]
+            cells += [one.flaw, one.tally.unfinished, one.tally.failed]
+            rows.append([*one.settings.values(), one.tally.games, one.label in self.front, *cells])
+        return rows
+
+    def to_json(self) -> dict[str, Any]:
+        document = self.confirmation.to_json()
+        start, pick = document["games"]
+        return {
+            "game": pick["name"],
+            "seed": document["seed"],
+            "convention": document["convention"],
+            "settings": self.settings,
+            "met": self.met,
+            "targets": [
+                {"target": str(target), **(value.to_json() or {}), "verdict": target.verdict(value)}
+                for target, value in self.results
+            ],
+            "pick": pick,
+            "start": start,
+            "space": self.space,
+            "candidates": [{**one.to_json(), "front": one.label in self.front} for one in self.candidates],
+        }
+
+    def _repr_html_(self) -> str:
+        return self.table.to_html(index=False)
+
+    def __repr__(self) -> str:
+        pick = self.confirmation.variants[1]
+        return f"<Balance of {pick.game.name}: {pick.label}, of {len(self.tried)} tried>"
+
+
+def balance(
+    base: Variant,
+    vary: Vary,
+    targets: str | Iterable[str],
+    *,
+    tries: int,
+    count: int,
+    seed: int,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Balance:
+    axes, wanted = axes_of(base, vary), parse_targets(targets)
+    count, tries = (
+        games_for(count, base.convention),
+        whole_number("the number of tries", tries, 1, MOST_VARIANTS),
+    )
+    if axes.keys() & SEARCHERS:
+        raise UsageError("a search budget belongs to the players, not to the game; `sweep` can vary it")
+    possible = quantities_of(base)
+    if SEATS not in axes and (lacking := [one.measure for one in wanted if one.measure not in possible]):
+        sides = "one side" if base.sides == 1 else "several sides"
+        raise UsageError(
+            f"{lacking[0]} cannot be a target for this game of {sides}; these can: {listed(possible)}"
+        )
+    folder = None if out is None else path_of(out)
+    run = partial(play, workers=workers, progress=progress)
+    needs, steps = {need for one in wanted for need in QUANTITIES[one.measure].needs}, counting(1)
+
+    def step(variants: Sequence[Variant], games: int) -> list[Played]:
+        number = next(steps)
+        fresh, place = deal_key(seed, -number) >> 1, folder and _step_folder(folder, number)
+        return run(variants, games, fresh, {"kind": "balance-step", "games": count}, needs=needs, out=place)
+
+    study = {"kind": "balance", "vary": list(axes.items()), "targets": list(map(str, wanted)), "tries": tries}
+    own = replace(base, label=AS_IT_STANDS, settings={name: standing(base, name) for name in axes})
+    start = run([own], count, seed, study, out=folder)
+    if folder:
+        _set_aside_smaller_search(folder, count)
+    field = Field(wanted)
+    pick = Search(base, axes, field, count, step).pick(tries, seed)
+    refused = [[list(one.settings.items()), one.refusal] for one in field.ranked() if one.refusal]
+    picked = {"kind": "balance-pick", "games": count, "refused": refused}
+    confirmed = run([pick], count, seed, picked, out=folder and folder / PICK)
+    if folder:
+        note_parts(folder)
+    return Balance(wanted, prod(map(len, axes.values())), field.ranked(), Sweep.of([*start, *confirmed], 0))
+
+
+def reopen(folder: Path) -> Balance:
+    """The search stored in a folder, from its records alone."""
+    if not (folder / PICK / MANIFEST).exists():
+        raise StorageError(f"the search in {folder} has not ended; repeat its command to carry on")
+    study = Manifest.read(folder).study
+    try:
+        targets, space = parse_targets(study["targets"]), prod(len(values) for _, values in study["vary"])
+        field = Field(targets)
+        for settings, reason in Manifest.read(folder / PICK).study["refused"]:
+            field.refuse(dict(settings), reason)
+    except (KeyError, TypeError, ValueError) as error:
+        raise StorageError(f"{folder / MANIFEST} is damaged: {error!r}") from None
+    for number in counting(1):
+        if not _step_folder(folder, number).exists():
+            break
+        field.add(reopen_played(_step_folder(folder, number)))
+    confirmation = Sweep.of([*reopen_played(folder), *reopen_played(folder / PICK)], 0)
+    return Balance(targets, space, field.ranked(), confirmation)
+
+
+def _set_aside_smaller_search(folder: Path, count: int) -> None:
+    """More games make another search. The games of the one before are kept, under `earlier/`."""
+    first_step = _step_folder(folder, 1)
+    for part, run in (folder / PICK, folder / PICK), (first_step.parent, first_step):
+        if (run / MANIFEST).exists() and (games := Manifest.read(run).study.get("games")) != count:
+            place = folder / "earlier" / str(games if isinstance(games, int) else 0) / part.name
+            try:
+                place.parent.mkdir(parents=True, exist_ok=True)
+                part.rename(place)
+            except OSError as error:
+                raise StorageError(f"cannot move {part} to {place}: {error.strerror}") from error
+
+
+def _step_folder(folder: Path, number: int) -> Path:
+    return folder / "steps" / f"{number:03}"

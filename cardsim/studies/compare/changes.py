@@ -1,0 +1,127 @@
+"""A sweep's differences in words and as bars, for its page and for the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from math import floor, log10
+from typing import NamedTuple
+
+from cardsim.measures.intervals import Value
+from cardsim.measures.paired import FEWEST_DEALS, Difference
+from cardsim.report.words import counted
+from cardsim.studies.compare.baseline import Sweep
+from cardsim.studies.quantities import QUANTITIES, Quantity
+
+VERDICTS = {
+    "noise": "Within noise",
+    "same": "The same in every game",
+    "unknown": f"Fewer than {FEWEST_DEALS} deals to judge by",
+    "undefined": "Undefined here or in the baseline",
+}
+
+
+class Row(NamedTuple):
+    """One measure of one variant. Its numbers are text, all to the measure's one precision."""
+
+    label: str
+    title: str
+    before: str
+    value: str
+    verdict: str  # or "baseline", or "undefined"
+    change: str = ""
+    interval: str = ""
+    rises: bool = False
+    bar: tuple[float, ...] = ()  # the low end, the change and the high end, in percent of the bar's width
+
+
+class Judged(NamedTuple):
+    """One variant against the baseline."""
+
+    label: str
+    real: list[Row]
+    others: dict[str, list[str]]  # the titles of the other measures, under their verdicts
+    summary: str  # what to say if no change is real
+
+
+def cards(sweep: Sweep) -> list[tuple[Quantity, list[Row]]]:
+    """Each measure that some variant has, with a row for every variant."""
+    defined = (name for name in QUANTITIES if any(name in values for values in sweep.values))
+    return [(QUANTITIES[name], list(_rows(sweep, name))) for name in defined]
+
+
+def by_variant(sweep: Sweep) -> list[Judged]:
+    """For each variant but the baseline."""
+    columns = [rows for _, rows in cards(sweep)]
+    return [
+        _judged(sweep, index, [rows[index] for rows in columns])
+        for index in range(len(sweep.variants))
+        if index != sweep.baseline
+    ]
+
+
+def _judged(sweep: Sweep, index: int, rows: list[Row]) -> Judged:
+    label, tally = sweep.variants[index].label, sweep.games[index].tally
+    if not tally.finished:
+        return Judged(
+            label, [], {}, f"none of its {counted(tally.games, 'game')} finished, so nothing was measured"
+        )
+    if not sweep.games[sweep.baseline].tally.finished:
+        return Judged(
+            label, [], {}, "no game of the baseline finished, so there is nothing to hold it against"
+        )
+    verdicts, wording = {row.verdict for row in rows}, VERDICTS
+    if sweep.lacks_games(index) or tally.lacks_rollouts or sweep.games[sweep.baseline].tally.lacks_rollouts:
+        lacking = "games" if sweep.lacks_games(index) else "rollouts"
+        wording = VERDICTS | {"unknown": f"Not known, because some {lacking} did not end"}
+    others = {
+        words: [row.title for row in rows if row.verdict == verdict]
+        for verdict, words in wording.items()
+        if verdict in verdicts
+    }
+    summary = "no change stands clear of the noise" + " in the measures that can be judged" * (
+        "unknown" in verdicts
+    )
+    if not verdicts & {"noise", "same"}:
+        summary = "no measure can be judged"
+    return Judged(label, [row for row in rows if row.verdict == "real"], others, summary)
+
+
+def decimals(name: str, values: Iterable[Value]) -> int:
+    """Enough to show the reach of the narrowest interval."""
+    widths = [one.high - one.low for one in values if one.low is not None and one.high is not None]
+    least = 1 if QUANTITIES[name].is_amount else 2
+    return max([least, *(min(-floor(log10(width / 2)), least + 2) for width in widths if width)])
+
+
+def number(value: float | None, places: int, sign: str = "") -> str:
+    return "n/a" if value is None else format(value, f"{sign}z,.{places}f")
+
+
+def span(value: Value, places: int, sign: str = "") -> str:
+    if value.low is None or value.low == value.high:
+        return ""
+    return f"{number(value.low, places, sign)} to {number(value.high, places, sign)}"
+
+
+def _rows(sweep: Sweep, name: str) -> Iterator[Row]:
+    found: list[Difference | None] = [changes.get(name) for changes in sweep.changes]
+    changes = [one.change for one in found if one]
+    places, title = decimals(name, changes), QUANTITIES[name].title
+    reach = max((abs(end or 0) for one in changes for end in (one.low, one.value, one.high)), default=0) or 1
+    shown = [number(values.get(name, Value()).value, places) for values in sweep.values]
+    for index, (variant, one) in enumerate(zip(sweep.variants, found, strict=True)):
+        row = Row(variant.label, title, shown[sweep.baseline], shown[index], "undefined")
+        if one is None:
+            yield row._replace(verdict="baseline") if index == sweep.baseline else row
+            continue
+        middle = one.change.value or 0
+        ends = (middle if end is None else end for end in (one.change.low, middle, one.change.high))
+        # The interval of a real change must not seem to reach zero.
+        nearest = min(abs(one.change.low or 0), abs(one.change.high or 0)) if one.verdict == "real" else 1
+        yield row._replace(
+            verdict=one.verdict,
+            change=number(middle, places, "+"),
+            interval=span(one.change, max(places, -floor(log10(2 * nearest))), "+"),
+            rises=middle > 0,
+            bar=tuple(round(50 + 46 * end / reach, 1) for end in ends),
+        )

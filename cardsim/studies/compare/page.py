@@ -1,0 +1,145 @@
+"""The pages of a comparison: a summary, and one for each game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+
+from cardsim._version import __version__
+from cardsim.measures.catalogue import MEASURES
+from cardsim.records.manifest import folder_name
+from cardsim.report import words
+from cardsim.report.canvas import Canvas, house_style
+from cardsim.report.files import write_csv, write_file
+from cardsim.report.page import templates
+from cardsim.report.preface import Preface, preface
+from cardsim.runs.outcome import Tally
+from cardsim.studies.compare.bundled import library
+from cardsim.studies.compare.figures import Plate, plates
+from cardsim.studies.compare.findings import Finding, findings
+from cardsim.studies.compare.notable import notable_games
+from cardsim.studies.compare.standing import Strip, is_comparable, standing
+from cardsim.studies.compare.study import Comparison, reopen
+from cardsim.studies.compare.tables import comparison_tables
+from cardsim.studies.experiments import LONE, RANDOM, SKILLED
+from cardsim.studies.profile import FEWEST_GAMES, NO_TRACE, Profile
+
+_EXPERIMENTS = {RANDOM: "All random", LONE: "One thinking player", SKILLED: "All thinking players"}
+_CHIEF = ("leads", "trend", "seats", "options")  # the plates that the summary shows too
+
+
+class Sheet(NamedTuple):
+    """All that the pages say of one game."""
+
+    game: Profile
+    stem: str  # of its files' names, safe on every file system
+    heading: str
+    about: Preface
+    findings: list[Finding]
+    plates: list[Plate]
+
+    @classmethod
+    def of(cls, number: int, game: Profile, board: Canvas) -> Sheet:
+        about = preface(game.name, game.game.rules.source.text)
+        return cls(
+            game, folder_name(number, game.label), heading(game), about, findings(game), plates(game, board)
+        )
+
+    @property
+    def page(self) -> str:
+        return f"{self.stem}.html"
+
+    @property
+    def drawn(self) -> dict[str, Plate]:
+        return {plate.name: plate for plate in self.plates if plate.picture}
+
+    @property
+    def chief(self) -> list[Plate]:
+        return [plate for name in _CHIEF for plate in self.plates if plate.name == name]
+
+    @property
+    def played(self) -> dict[str, Tally]:
+        """By the experiment's title, with the levels of the skill trace together."""
+        tallies: dict[str, Tally] = {}
+        for name, tally in self.game.tallies.items():
+            title = _EXPERIMENTS.get(name, "Skill trace")
+            tallies[title] = tallies.get(title, Tally()) + tally
+        return tallies
+
+
+def write_comparison(comparison: Comparison, folder: str | PathLike[str], *records: Path) -> Path:
+    """Write `index.html`, the games' pages, the figures and the CSV files; return the first's path.
+
+    `records` are the folders of its runs, if those are others.
+    """
+    tables = comparison_tables(comparison)
+    for name, rows in tables.items():
+        write_csv(Path(folder, name), rows)
+    for name, contents in comparison_files(comparison, list(tables), records or [Path(folder)]):
+        write_file(Path(folder, name), contents)
+    return Path(folder, "index.html")
+
+
+def rebuild_comparison(folder: Path, measures: list[str] | None = None) -> Path:
+    return write_comparison(reopen(folder, measures), folder)
+
+
+def comparison_files(
+    comparison: Comparison, tables: Sequence[str], records: Sequence[Path]
+) -> Iterator[tuple[str, str | bytes]]:
+    """Each page and figure with its path, and last `index.html`. A page needs no other file to show."""
+    shared, environment = _shared(comparison, png=True), _templates()
+    replays = shared["replays"] = {}
+    for sheet in shared["sheets"]:
+        replays[sheet.stem] = list(notable_games(comparison, sheet.game, sheet.stem, records))
+        yield from ((each.path, each.page) for each in replays[sheet.stem] if each.page)
+        for plate in sheet.drawn.values():
+            yield f"figures/{sheet.stem}-{plate.name}.svg", plate.picture.svg
+            yield f"figures/{sheet.stem}-{plate.name}.png", plate.picture.png
+        yield sheet.page, environment.get_template("game.html").render(shared, sheet=sheet, game=sheet.game)
+    yield "index.html", environment.get_template("comparison.html").render(shared, files=tables)
+
+
+def notebook_cell(comparison: Comparison) -> str:
+    return _templates().get_template("notebook.html").render(_shared(comparison, png=False))
+
+
+def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:
+    games = comparison.games
+    with house_style():
+        board = Canvas(png)
+        sheets = [Sheet.of(number, game, board) for number, game in enumerate(games, 1)]
+    values = [value for game in games for value in game.measures.values()]
+    return {
+        "comparison": comparison,
+        "convention": comparison.convention,
+        "games": games,
+        "sheets": sheets,
+        "measures": MEASURES,
+        "further": comparison.further,
+        "experiments": _EXPERIMENTS,
+        "decimals": words.decimals_for(values),
+        "reasons": list(dict.fromkeys(value.reason for value in values if value.reason)),
+        "library": library(),
+        "comparable": is_comparable(games[0]),
+        "strips": {measure.name: Strip.of(measure.name, games) for measure in MEASURES},
+        "standing": standing,
+        "fewest_games": FEWEST_GAMES,
+        "no_trace": NO_TRACE,
+        "version": __version__,
+    }
+
+
+def heading(game: Profile) -> str:
+    """The game's label, with its name as the rules spell it."""
+    return game.label.replace(game.name, preface(game.name, game.game.rules.source.text).title, 1)
+
+
+def _templates() -> jinja2.Environment:
+    environment = templates("cardsim.studies.compare")
+    environment.filters["heading"] = heading
+    return environment

@@ -1,0 +1,66 @@
+"""Where games fall among the bundled ones, and when a difference is too large for chance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+from cardsim.measures.intervals import ALPHA, Value
+from cardsim.studies.compare.bundled import library
+from cardsim.studies.profile import Profile
+
+# A page makes about a dozen claims, so each must pass a far stricter test than a 95% interval.
+CLAIM_ALPHA = 0.001
+_STRETCH = NormalDist().inv_cdf(CLAIM_ALPHA / 2) / NormalDist().inv_cdf(ALPHA / 2)
+
+
+def surely(value: Value) -> tuple[float, float]:
+    """The interval, widened from 95% to 99.9%. Without one, nothing is sure."""
+    if value.value is None or value.low is None or value.high is None:
+        return -float("inf"), float("inf")
+    return value.value - _STRETCH * (value.value - value.low), value.value + _STRETCH * (
+        value.high - value.value
+    )
+
+
+class Standing(NamedTuple):
+    above: int  # bundled games that are surely lower
+    below: int
+    among: int  # those for which the measure is defined
+
+
+def standing(name: str, value: Value) -> Standing:
+    low, high = surely(value)
+    others = [surely(each) for each in bundled_values(name).values()]
+    return Standing(
+        sum(low > top for _, top in others), sum(high < bottom for bottom, _ in others), len(others)
+    )
+
+
+def bundled_values(name: str) -> dict[str, Value]:
+    return {game.name: game.measures[name] for game in library().games if name in game.measures}
+
+
+def is_comparable(game: Profile) -> bool:
+    """Whether it was measured as the bundled games were."""
+    return (game.convention.name, game.convention.player) == (library().convention, library().player)
+
+
+class Strip(NamedTuple):
+    """One measure's number line, from the lowest game to the highest."""
+
+    low: float
+    high: float
+    bundled: list[tuple[float, str]]  # ascending
+
+    @classmethod
+    def of(cls, name: str, games: Sequence[Profile]) -> Strip:
+        bundled = sorted((v.value, game) for game, v in bundled_values(name).items() if v.value is not None)
+        ours = [value for game in games if (value := game.measures[name].value) is not None]
+        every = [*ours, *(value for value, _ in bundled)]
+        return cls(min(every, default=0), max(every, default=1), bundled)
+
+    def along(self, number: float) -> float:
+        """In hundredths of the line."""
+        return round(100 * min(max((number - self.low) / (self.high - self.low or 1), 0), 1), 1)

@@ -1,0 +1,95 @@
+"""A comparison's numbers as CSV. Seats count from 0 and places from 1."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from cardsim.measures.leads import TREND_POINTS
+from cardsim.report.files import headed
+from cardsim.studies.compare.study import Comparison
+from cardsim.studies.experiments import RANDOM
+from cardsim.studies.flow import Location
+from cardsim.studies.profile import ending_counts
+
+Rows = Iterator[Sequence[object]]
+
+
+def comparison_tables(comparison: Comparison) -> dict[str, Rows]:
+    """Each file's rows, its heading first."""
+    return {
+        "measures.csv": _measures(comparison),
+        "win_shares.csv": _win_shares(comparison),
+        "trends.csv": _trends(comparison),
+        "options.csv": _options(comparison),
+        "scores.csv": _scores(comparison),
+        "flows.csv": _flows(comparison),
+        "experiments.csv": _experiments(comparison),
+    }
+
+
+def _measures(comparison: Comparison) -> Rows:
+    names = comparison.measure_names
+    yield (
+        "game",
+        "seats",
+        *(name + end for name in names for end in ("", "_low", "_high")),
+        "unfinished",
+        "failed",
+    )
+    for game in comparison.games:
+        values = map(game.value_of, names)
+        cells = (cell for v in values for cell in (v.value, v.low, v.high))
+        yield game.label, game.seats, *cells, game.tally.unfinished, game.tally.failed
+
+
+def _win_shares(comparison: Comparison) -> Rows:
+    """Each seat has its side's share."""
+    yield "game", "seat", "win_share", "low", "high", "side", "unfinished", "failed"
+    for game in comparison.games:
+        shares, tally = game.win_shares, game.tallies[RANDOM]
+        for seat, side in enumerate(game.convention.sides(game.game.sides) if len(shares) > 1 else ()):
+            share = shares[side]
+            yield game.label, seat, share.value, share.low, share.high, side, tally.unfinished, tally.failed
+
+
+def _trends(comparison: Comparison) -> Rows:
+    yield "game", "place", "share_played", "scaled_rank"
+    for game in comparison.games:
+        if game.skilled and game.skilled.trend.games:
+            for place, curve in enumerate(game.skilled.trend.curves().T.round(6).tolist(), 1):
+                for moment, rank in enumerate(curve):
+                    yield game.label, place, round(moment / (TREND_POINTS - 1), 6), rank
+
+
+def _options(comparison: Comparison) -> Rows:
+    yield "game", "decision", "games", "mean_options", "percentile_10", "percentile_90"
+    for game in comparison.games:
+        columns = (column.round(6).tolist() for column in game.random.options.curve())
+        for number, row in enumerate(zip(*columns, strict=True)):
+            yield game.label, number, *row
+
+
+def _scores(comparison: Comparison) -> Rows:
+    yield "game", "player", "score", "games"
+    for game in comparison.games:
+        for player, play in ("random", game.random), (comparison.convention.player, game.thinking):
+            if play:
+                scores = play.results.scores
+                for row in zip(scores.values.tolist(), scores.counts.tolist(), strict=True):
+                    yield game.label, player, *row
+
+
+def _flows(comparison: Comparison) -> Rows:
+    yield "game", *(f"{end}_{part}" for end in ("from", "to") for part in Location._fields), "kind", "cards"
+    for game in comparison.games:
+        for edge, cards in game.flow.cards.items() if game.random.wins.games else ():
+            yield game.label, *edge.source, *edge.target, edge.kind, cards
+
+
+def _experiments(comparison: Comparison) -> Rows:
+    rows = [
+        {"game": game.label, "experiment": name, **ending_counts(tally)}
+        for game in comparison.games
+        for name, tally in game.tallies.items()
+    ]
+    yield from headed(rows)

@@ -1,0 +1,69 @@
+"""The page and the table of a handicap study."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+
+from cardsim._version import __version__
+from cardsim.report.canvas import BLUE, WINNER, Canvas, Picture, house_style
+from cardsim.report.files import headed, write_csv, write_file
+from cardsim.report.page import templates
+from cardsim.report.preface import preface
+from cardsim.report.scales import Scale, round_numbers
+from cardsim.report.words import fixed, percent
+from cardsim.runs.outcome import Tally
+from cardsim.runs.writer import settings_of
+from cardsim.studies.handicap.result import odds
+from cardsim.studies.handicap.study import Handicap, reopen
+
+TABLE = "handicap.csv"
+
+
+def write_handicap(found: Handicap, folder: str | PathLike[str]) -> Path:
+    rows, plan = found.rows, found.outcomes[0].plan
+    write_csv(Path(folder, TABLE), headed(rows))
+    with house_style():
+        figure = _figure(found)
+    page = (
+        templates("cardsim.studies.handicap")
+        .get_template("handicap.html")
+        .render(
+            found=found,
+            terms=found.terms,
+            plan=plan,
+            name=preface(plan.game.name, plan.game.rules.source.text).title,
+            settings={
+                name: value for name, value in settings_of(plan.game).items() if name != found.terms.name
+            },
+            tally=sum((outcome.tally for outcome in found.outcomes), Tally()),
+            figure=figure,
+            odds=odds,
+            percent=percent,
+            table=TABLE,
+            version=__version__,
+        )
+    )
+    return write_file(Path(folder, "index.html"), page)
+
+
+def rebuild_handicap(folder: Path) -> Path:
+    return write_handicap(reopen(folder), folder)
+
+
+def _figure(found: Handicap) -> Picture:
+    first, last = found.trials[0].value, found.trials[-1].value
+    marked = {tick: fixed(tick, 0) for tick in round_numbers(first, last, whole=True)}
+    margin, canvas = 0.04 * (last - first or 1), Canvas(png=False)
+    canvas.axes(
+        Scale(first - margin, last + margin, "Value of the setting", marked),
+        Scale(-0.02, 1.02, "Stronger player's wins", {tick / 4: percent(tick / 4) for tick in range(5)}),
+    )
+    canvas.reference(found.terms.target, "target")
+    for trials, colour, size in (found.trials, BLUE, 3), ([found.confirmation], WINNER, 6):
+        if drawn := [trial for trial in trials if trial and trial.finished]:
+            x, y = [trial.value for trial in drawn], [trial.win_share for trial in drawn]
+            spans = [[(trial.value, trial.low), (trial.value, trial.high)] for trial in drawn]
+            canvas.lines([list(zip(x, y, strict=True)), *spans], color=colour, linewidth=1.2)
+            canvas.dots(x, y, color=colour, markersize=size)
+    return canvas.finish()

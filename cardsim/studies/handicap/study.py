@@ -1,0 +1,127 @@
+"""The setting at which a stronger player wins at a given ratio: a search, then a test on fresh deals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from math import sqrt
+from operator import add
+from os import PathLike
+from pathlib import Path
+
+from cardsim.errors import UsageError
+from cardsim.records.batch import Batch
+from cardsim.records.files import StorageError
+from cardsim.records.manifest import MANIFEST, Manifest, checked_fields
+from cardsim.runs.execute import Progress, Status, Workers, execute
+from cardsim.runs.outcome import Outcome
+from cardsim.runs.plan import MAX_GAMES, MAX_SEED, Plan, whole_number
+from cardsim.runs.reader import stored_outcome, stored_plans
+from cardsim.studies.handicap.match import Match, Terms
+from cardsim.studies.handicap.result import Handicap, Shares, Trial, shares_in
+from cardsim.studies.handicap.search import most_trials, search
+
+__all__ = ["Handicap", "Match", "handicap", "reopen"]
+
+SEARCH, FRESH = "search", "fresh"
+
+# The outcomes of one stage at some values.
+Play = Callable[[str, Sequence[int]], Sequence[Outcome[Shares]]]
+
+
+def handicap(
+    match: Match,
+    *,
+    games: int,
+    seed: int,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Handicap:
+    """Play `games` games at each value tried. All trials share their deals, but for the confirmation."""
+    terms, games = match.terms, whole_number("the number of games", games, 1, MAX_GAMES)
+    seeds = {SEARCH: seed, FRESH: (seed + 1) % (MAX_SEED + 1)}
+    most, played = games * (most_trials(len(terms.values), geometric=terms.owner != "game") + 1), 0
+
+    def play(stage: str, values: Sequence[int]) -> Sequence[Outcome[Shares]]:
+        nonlocal played
+
+        def tell(status: Status) -> None:
+            if progress:
+                total = played + status.total if stage == FRESH else most
+                progress(
+                    Status(played + status.done, total, (played + status.fraction * status.total) / total)
+                )
+
+        plans = [match.plan(_name(stage, terms, value), value, games, seeds[stage]) for value in values]
+        outcomes = execute(
+            plans,
+            _digest(terms, plans[0]),
+            merge=add,
+            workers=workers,
+            out=out,
+            progress=tell,
+            study={"kind": "handicap", **asdict(terms)},
+            adding=True,
+        )
+        played += games * len(values)
+        return outcomes
+
+    return _conducted(terms, games, play)
+
+
+def reopen(folder: Path) -> Handicap:
+    """The same search again, over the records in a folder."""
+    manifest = Manifest.read(folder)
+    games = manifest.experiments[0].games
+    stored = {
+        each.name: (each, plan)
+        for each, plan in zip(manifest.experiments, stored_plans(folder, manifest), strict=True)
+    }
+
+    def read(stage: str, values: Sequence[int]) -> Sequence[Outcome[Shares]]:
+        played = (stored[name] for value in values if (name := _name(stage, terms, value)) in stored)
+        outcomes = [stored_outcome(folder, each, plan, _digest(terms, plan), add) for each, plan in played]
+        if [outcome.tally.games for outcome in outcomes] != [games] * len(values):
+            raise StorageError(f"the search in {folder} is unfinished; repeat its command to carry on")
+        return outcomes
+
+    try:
+        terms = Terms(**checked_fields(Terms, manifest.study))
+        if len(terms.players) != 2 or not terms.seats:
+            raise ValueError("it needs two players and a seat")
+        return _conducted(terms, games, read)
+    except (TypeError, ValueError, ZeroDivisionError, UsageError) as error:
+        raise StorageError(
+            f"{folder / MANIFEST} is damaged: its study is not a handicap's ({error})"
+        ) from error
+
+
+def _conducted(terms: Terms, games: int, play: Play) -> Handicap:
+    outcomes: list[Outcome[Shares]] = []
+    trials: dict[int, Trial] = {}
+
+    def attempt(stage: str, values: Sequence[int]) -> list[Trial]:
+        outcomes.extend(latest := play(stage, values))
+        return [
+            Trial.of(value, outcome.digests[0], outcome.tally.games)
+            for value, outcome in zip(values, latest, strict=True)
+        ]
+
+    def measure(values: Sequence[int]) -> list[float | None]:
+        trials.update(zip(values, attempt(SEARCH, values), strict=True))
+        return [trials[value].win_share for value in values]
+
+    error = sqrt(terms.target * (1 - terms.target) / games)
+    best = search(terms.values, measure, terms.target, error, geometric=terms.owner != "game")
+    confirmation = None if best is None else attempt(FRESH, [best])[0]
+    return Handicap(terms, tuple(trials[value] for value in sorted(trials)), confirmation, tuple(outcomes))
+
+
+def _digest(terms: Terms, plan: Plan) -> Callable[[Batch], Shares]:
+    return partial(shares_in, seats=terms.seats, sides=plan.game.sides)
+
+
+def _name(stage: str, terms: Terms, value: int) -> str:
+    return f"{stage}/{terms.name}={value}"

@@ -1,0 +1,1 @@
+"""One game, played many times by the same players."""

@@ -1,0 +1,1 @@
+"""Ratings as a table and a page. It is no study: `tournament` and `rate` share it."""

@@ -1,0 +1,1 @@
+"""A game's variants, on the same deals."""

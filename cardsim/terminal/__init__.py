@@ -1,0 +1,1 @@
+"""What all commands are made with: their options, their output and their progress."""
