@@ -1,12 +1,11 @@
 import gc
 import re
 import shutil
-from pathlib import Path
 
 import pytest
-from thorough import IS_THOROUGH, SLOW
+from support.paths import PUBLIC
+from support.thorough import IS_THOROUGH, SLOW
 
-PUBLIC = Path(__file__).resolve().parents[2] / "shared" / "public"
 OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
 
@@ -29,6 +28,11 @@ def small_pictures(request, monkeypatch):
         monkeypatch.setattr("cardsim.report.canvas.PNG_DPI", 20)
 
 
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture(scope="session")
 def public():
     """The folder of other people's game files, which is not part of the project."""
@@ -45,3 +49,16 @@ def browser():
         pytest.skip("there is no chromium on the PATH")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program, args=["--disable-gpu", *OFFLINE.split()])
+
+
+@pytest.fixture
+def page(browser):
+    """A page that must raise no error, open no dialog and ask for nothing but pages on disk."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda asked: asked.url.endswith(".html") or trouble.append(asked.url))
+    yield page
+    page.close()
+    assert not trouble

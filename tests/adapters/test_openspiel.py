@@ -3,9 +3,9 @@ from collections import defaultdict
 
 import pyspiel
 import pytest
-from engine.support import game_with
 from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
 from open_spiel.python.policy import TabularPolicy, UniformRandomPolicy
+from support.games import game_with
 
 import cardsim
 from cardsim.adapters.openspiel import load

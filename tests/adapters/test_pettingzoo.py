@@ -6,10 +6,10 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from engine import peeking
-from engine.support import game_with
 from pettingzoo.test import api_test, seed_test
-from runs.support import FERRY, LEDGE
+from support import peeking
+from support.games import game_with
+from support.paths import FERRY, LEDGE
 
 import cardsim
 from cardsim.adapters.actions import Actions, Decision

@@ -1,23 +1,22 @@
 """Rewards by side, in games with one side, and at a limit."""
 
 import random
-from pathlib import Path
 
 import numpy as np
 import pyspiel
 import pytest
-from engine.support import game_with
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from open_spiel.python.algorithms.get_all_states import get_all_states
+from support.games import game_of, game_with
+from support.paths import FAULTS
 
 import cardsim
 from cardsim.adapters.openspiel import load
 from cardsim.adapters.pettingzoo import env
 from cardsim.adapters.rewards import rewards
-from cardsim.loading import parse_rules
 
-TOGETHER = Path(__file__).parents[1] / "cases" / "faults" / "Together2.rcy"
+TOGETHER = FAULTS / "Together2.rcy"
 UTILITY = pyspiel.GameType.Utility
 # Seat 0 resigns, and loses 5 to seat 1, or stalls. A die of many faces makes the tree too large to walk.
 STALL = """(game (dialect 2025)
@@ -29,10 +28,6 @@ STALL = """(game (dialect 2025)
              (turn pass))))
   (scoring max ((current player) sto SCORE)))"""
 SMALL, LARGE = 2, 6000
-
-
-def game_of(text, **limits):
-    return cardsim.Game(parse_rules(text, limits=limits), engine="interpreter")
 
 
 def stalling(faces, write):

@@ -5,28 +5,17 @@ import shutil
 import sys
 
 import pytest
-from runs.support import FERRY, LEDGE, MISTAKES, finish, python
+from support.commands import run
+from support.paths import FERRY, LEDGE, MISTAKES
+from support.processes import finish, python
 
 import cardsim
-from cardsim.cli import main
 from cardsim.terminal.output import show_table
 
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """Runs a command in an empty folder, giving its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
-    def command(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            main([str(argument) for argument in arguments])
-        return exit.value.code, *capsys.readouterr()
-
-    return command
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
-def test_check_reports_every_file(run):
+def test_check_reports_every_file():
     status, output, errors = run("check", MISTAKES / "03_misspelt_keyword.rcy", FERRY)
     assert status == 1
     assert re.search(r"03_misspelt_keyword.rcy:12:\d+: error: .*\n.*shufle.*\n +\^", errors)
@@ -36,7 +25,7 @@ def test_check_reports_every_file(run):
 @pytest.mark.parametrize(
     ("name", "strict"), [("06_misspelt_location", 1), ("28_no_shuffle", 0), ("00_base", 0)]
 )
-def test_strict_counts_warnings_but_not_notes(run, name, strict):
+def test_strict_counts_warnings_but_not_notes(name, strict):
     assert run("check", MISTAKES / f"{name}.rcy")[0] == 0
     status, output, _ = run("check", "--strict", "--json", MISTAKES / f"{name}.rcy")
     assert (status, json.loads(output)["games"][0]["ok"]) == (strict, not strict)
@@ -49,7 +38,7 @@ def test_check_imports_nothing_heavy():
     assert not imported & {"llvmlite", "numpy", "pandas", "pyarrow", "matplotlib", "scipy"}
 
 
-def test_simulate_prints_json_and_stores_nothing(run, tmp_path):
+def test_simulate_prints_json_and_stores_nothing(tmp_path):
     status, output, errors = run("simulate", FERRY, "--games", 200, "--seed", 1, "--set", "LIMIT=4", "--json")
     summary = json.loads(output)
     assert (status, errors, list(tmp_path.iterdir())) == (0, "", [])
@@ -58,7 +47,7 @@ def test_simulate_prints_json_and_stores_nothing(run, tmp_path):
     assert summary.items() >= {**expected, "failed": 0, "decisions": {"mean": 9, "sd": 0}}.items()
 
 
-def test_a_drawn_seed_is_printed(run):
+def test_a_drawn_seed_is_printed():
     _, output, _ = run("simulate", FERRY, "--games", 50)
     seed = re.search(r"seed (\d+)", output)[1]
     assert run("simulate", FERRY, "--games", 50, "--seed", seed, "--engine", "interpreter")[1] == output
@@ -67,7 +56,7 @@ def test_a_drawn_seed_is_printed(run):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="reads the command as a POSIX shell would")
 @pytest.mark.parametrize("command", ["simulate", "compare"])
-def test_each_stop_is_reported_once_with_a_command_that_shows_it(run, command):
+def test_each_stop_is_reported_once_with_a_command_that_shows_it(command):
     name = shutil.copy(LEDGE, "-Zoë's $game; 1.rcy")
     options = ["--games", 100, "--seed", 4, "--seats", 3, "--set", "STRIDE=2", "--limit", "decisions=3"]
     status, output, errors = run(command, *options, "--json", "--", name)
@@ -84,14 +73,14 @@ def test_each_stop_is_reported_once_with_a_command_that_shows_it(run, command):
         assert f"{place}: error: {message}" in errors
 
 
-def test_game_k_is_that_game_of_the_run(run):
+def test_game_k_is_that_game_of_the_run():
     games = cardsim.simulate(FERRY, "mc,random", games=8, seed=9).games
     status, output, _ = run("simulate", FERRY, "--players", "mc,random", "--seed", 9, "--game", 7)
     assert status == 0
     assert output.splitlines()[-1] == "scores: " + ", ".join(map(str, games.filter(like="score_").iloc[7]))
 
 
-def test_limits_alone_are_a_fault_only_if_no_game_finishes(run, tmp_path):
+def test_limits_alone_are_a_fault_only_if_no_game_finishes(tmp_path):
     safe = tmp_path / "safe.rcy"
     safe.write_text(LEDGE.read_text().replace("FOOTING) 0", "FOOTING) 2"))
     status, output, _ = run("simulate", safe, "--limit", "decisions=2", "--games", 99, "--seed", 1, "--json")
@@ -101,7 +90,7 @@ def test_limits_alone_are_a_fault_only_if_no_game_finishes(run, tmp_path):
     assert json.loads(output)["win_share"] == [None] * 3
 
 
-def test_playing_shows_warnings_and_errors_stop_all_play(run, tmp_path):
+def test_playing_shows_warnings_and_errors_stop_all_play(tmp_path):
     status, _, errors = run("simulate", MISTAKES / "10_misspelt_storage.rcy", "--games", 5)
     assert status == 0 and "SCROE" in errors and "tie" in errors
     status, output, errors = run("compare", *sorted(MISTAKES.glob("0[035]_*")))
@@ -109,7 +98,7 @@ def test_playing_shows_warnings_and_errors_stop_all_play(run, tmp_path):
     assert "shufle" in errors and "'CARD" in errors
 
 
-def test_a_player_in_the_current_folder(run, tmp_path):
+def test_a_player_in_the_current_folder(tmp_path):
     (tmp_path / "my_bot.py").write_text(
         "import cardsim\nclass Wild(cardsim.Player):\n    def choose(self, view, rng):\n        return 99\n"
     )
@@ -117,7 +106,7 @@ def test_a_player_in_the_current_folder(run, tmp_path):
     assert status == 1 and "my_bot:Wild, in seat 0, answered 99" in errors and "seed 3" in errors
 
 
-def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(run, tmp_path):
+def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(tmp_path):
     status, output, _ = run("compare", FERRY, "--games", 20, "--seed", 1, "--convention", "blog")
     (folder,) = (tmp_path / "results").iterdir()
     assert status == 0 and (folder / "index.html").is_file() and folder.name in output
@@ -153,14 +142,14 @@ def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(run, tmp_p
         ("compare FERRY --workers 0", "workers"),
     ],
 )
-def test_wrong_usage_exits_2_and_leaves_nothing(run, tmp_path, words, cause):
+def test_wrong_usage_exits_2_and_leaves_nothing(tmp_path, words, cause):
     status, output, errors = run(*(FERRY if word == "FERRY" else word for word in words.split()))
     assert (status, output) == (2, "")
     assert cause in errors
     assert not list(tmp_path.glob("*/*"))
 
 
-def test_a_rules_file_cannot_send_commands_to_the_terminal(run, tmp_path):
+def test_a_rules_file_cannot_send_commands_to_the_terminal(tmp_path):
     (tmp_path / "odd.rcy").write_text(FERRY.read_text().replace("(scoring min", "(scoring \x1b[2J min"))
     status, _, errors = run("check", "odd.rcy")
     assert status == 1 and "\x1b" not in errors
@@ -173,7 +162,7 @@ def test_a_table_wider_than_the_terminal_goes_on_below(capsys, monkeypatch):
     assert capsys.readouterr().out == "game    a  bb\n牌    1.0   2\n\ngame     c\n牌    3.00\n"
 
 
-def test_all_stands_for_the_bundled_games_unless_a_file_has_that_name(run, monkeypatch):
+def test_all_stands_for_the_bundled_games_unless_a_file_has_that_name(monkeypatch):
     monkeypatch.setattr("cardsim.language.files.bundled_games", lambda: {"one": FERRY, "two": LEDGE})
     _, output, _ = run("compare", "all", "--games", 2, "--seed", 1, "--json")
     names = [game["name"] for game in json.loads(output)["games"]]
@@ -190,7 +179,7 @@ def test_all_stands_for_the_bundled_games_unless_a_file_has_that_name(run, monke
         ("mc:rollouts=1", [], False),
     ],
 )
-def test_a_tournament_says_when_python_players_are_not_timed(run, entrant, options, is_told):
+def test_a_tournament_says_when_python_players_are_not_timed(entrant, options, is_told):
     status, _, errors = run("tournament", FERRY, "--players", f"random,{entrant}", "--games", 2, *options)
     assert (status, "--move-timeout SECONDS" in errors) == (0, is_told)
 
@@ -199,7 +188,7 @@ def test_a_tournament_says_when_python_players_are_not_timed(run, entrant, optio
     ("file", "advice"),
     [("bots.py", "write bots:Duck"), ("./a/bots.py", "write a.bots:Duck"), ("../bots.py", "file's folder")],
 )
-def test_a_player_named_by_its_file_is_told_the_way(run, tmp_path, file, advice):
+def test_a_player_named_by_its_file_is_told_the_way(tmp_path, file, advice):
     (tmp_path / "bots.py").touch()
     status, _, errors = run("simulate", FERRY, "--players", f"{file}:Duck")
     assert status == 2 and advice in errors

@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from runs.support import FERRY, TESTS
+from support.paths import FERRY, TESTS
 
 from cardsim.cli import main
 

@@ -6,11 +6,16 @@ import signal
 import sys
 
 import pytest
-from runs.support import FERRY, MISTAKES, finish, python, wait_until
+from support.commands import run
+from support.paths import FERRY, MISTAKES
+from support.processes import finish, python, wait_until
 from typer.main import get_command
 
-from cardsim.cli import app, main
+from cardsim.cli import app
 from cardsim.studies.simulate import study as simulation
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
 
 NOISY = """
 import atexit, ctypes, os, subprocess, sys, time, cardsim
@@ -36,16 +41,9 @@ POOLED = "import cardsim.runs.execute as e, cardsim.cli as c; e.WORTH_FORKING = 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and the C library")
 
 
-@pytest.fixture
-def answer(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments):
-        with pytest.raises(SystemExit) as ending:
-            main([*map(str, arguments), "--json"])
-        return ending.value.code, json.loads(capsys.readouterr().out)
-
-    return command
+def answer(*arguments):
+    status, output, _ = run(*arguments, "--json")
+    return status, json.loads(output)
 
 
 @posix
@@ -69,7 +67,7 @@ def test_a_terminated_command_says_so(tmp_path):
 
 
 @pytest.mark.parametrize("command", [*get_command(app).commands, "shuffle"])
-def test_wrong_arguments(command, answer):
+def test_wrong_arguments(command):
     status, document = answer(command, "--nonsense")
     assert (status, list(document)) == (2, ["error"])
     assert "--nonsense" in document["error"] or "shuffle" in document["error"]
@@ -82,12 +80,12 @@ def test_wrong_arguments(command, answer):
         (["simulate", MISTAKES / "03_misspelt_keyword.rcy"], 1, "shufle", "error"),
         (["check", MISTAKES / "03_misspelt_keyword.rcy"], 1, "shufle", "games"),
         (["check", MISTAKES / "06_misspelt_location.rcy", "--strict"], 1, "--strict", "games"),
-        (["simulate", FERRY, "--players", "runs.support:Fixed:option=9"], 1, "answered 9", "failed"),
+        (["simulate", FERRY, "--players", "support.players:Fixed:option=9"], 1, "answered 9", "failed"),
         (["simulate", FERRY, "--limit", "decisions=1"], 1, "no game finished", "unfinished"),
         (["simulate", FERRY, "--limit", "decisions=1", "--game", 0], 1, "decisions", "moves"),
     ],
 )
-def test_an_error_comes_with_whatever_results_there_are(arguments, status, words, key, answer):
+def test_an_error_comes_with_whatever_results_there_are(arguments, status, words, key):
     found, document = answer(*arguments)
     assert (found, words in document["error"], key in document) == (status, True, True)
 
@@ -96,7 +94,7 @@ def test_an_error_comes_with_whatever_results_there_are(arguments, status, words
     ("error", "status", "words"),
     [(KeyboardInterrupt(), 130, "Interrupted."), (KeyError(1), 1, "KeyError: 1")],
 )
-def test_what_nobody_expected(error, status, words, answer, monkeypatch):
+def test_what_nobody_expected(error, status, words, monkeypatch):
     def fail(*arguments):
         raise error
 

@@ -5,13 +5,14 @@ import shutil
 from pathlib import Path
 
 import pytest
-from cli.test_commands import run  # noqa: F401
-from runs.support import FERRY, TESTS, as_if_interrupted
+from support.commands import run
+from support.folders import as_if_interrupted
+from support.paths import FERRY, TESTS
 
 import cardsim
 from cardsim.language import bundled_games
 
-# ruff: noqa: F811
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 def report_files(folder):
@@ -20,7 +21,7 @@ def report_files(folder):
     return {path: path.read_bytes() for path in files if path.is_file()}
 
 
-def test_a_report_comes_back_byte_for_byte_from_the_records_alone(run, tmp_path):
+def test_a_report_comes_back_byte_for_byte_from_the_records_alone(tmp_path):
     shutil.copy(bundled_games()["agram"], "mine.rcy")
     Path("my_measures.py").write_text("def length(run):\n    return run.games.decisions\n")
     measure = ("--measure", "my_measures:length")
@@ -41,7 +42,7 @@ def test_a_report_comes_back_byte_for_byte_from_the_records_alone(run, tmp_path)
     assert len(before) > 20 and report_files(tmp_path / "run") == before
 
 
-def test_the_report_of_an_interrupted_run_says_so(run, tmp_path):
+def test_the_report_of_an_interrupted_run_says_so(tmp_path):
     run("compare", FERRY, "--games", 5, "--out", "run")
     shutil.rmtree(next(tmp_path.glob("run/records/*all-skilled")))
     as_if_interrupted(tmp_path)
@@ -50,7 +51,7 @@ def test_the_report_of_an_interrupted_run_says_so(run, tmp_path):
     assert not list(tmp_path.glob("run/records/*all-skilled"))
 
 
-def test_a_folder_without_a_report_to_give(run):
+def test_a_folder_without_a_report_to_give():
     run("simulate", FERRY, "--games", 2, "--out", "run")
     status, _, errors = run("report", "run")
     assert status == 2 and "'simulate', which has no report" in errors
@@ -62,7 +63,7 @@ def test_a_folder_without_a_report_to_give(run):
     assert status == 1 and "is damaged" in errors
 
 
-def test_the_example_is_small_and_its_records_still_give_a_report(run):
+def test_the_example_is_small_and_its_records_still_give_a_report():
     shutil.copytree(TESTS.parent / "results" / "example", "example")
     assert sum(path.stat().st_size for path in Path("example").rglob("*") if path.is_file()) < 2_200_000
     before = Path("example/measures.csv").read_text(encoding="utf-8")
@@ -70,7 +71,7 @@ def test_the_example_is_small_and_its_records_still_give_a_report(run):
     assert Path("example/measures.csv").read_text(encoding="utf-8") == before
 
 
-def test_games_lists_them_all(run):
+def test_games_lists_them_all():
     listed = {entry["name"]: entry for entry in json.loads(run("games", "--json")[1])["games"]}
     assert list(listed) == list(bundled_games())
     assert listed["stealing-bundles"]["seats"] == [2, 3, 4, 6] and listed["hearts"]["seats"] == [3, 4, 5, 6]
@@ -78,7 +79,7 @@ def test_games_lists_them_all(run):
     assert {line.split()[0]: line.split()[1] for line in lines} == {n: e["family"] for n, e in listed.items()}
 
 
-def test_the_template_is_a_game_without_warnings(run):
+def test_the_template_is_a_game_without_warnings():
     assert run("new", "grand-prix")[0] == 0
     assert Path("grand-prix.rcy").read_text().startswith(";; Grand Prix: ")
     assert run("check", "grand-prix.rcy", "--strict") == (0, "grand-prix.rcy: ok\n", "")
@@ -88,7 +89,7 @@ def test_the_template_is_a_game_without_warnings(run):
         assert not game.warnings and (summary["finished"], summary["decisions"]["mean"]) == (2, 5 * seats)
 
 
-def test_new_copies_a_game_and_never_replaces_a_file(run):
+def test_new_copies_a_game_and_never_replaces_a_file():
     assert run("new", "mine.rcy", "--from", "hearts")[0] == 0
     status, _, errors = run("new", "mine")
     assert status == 2 and "already exists" in errors
@@ -104,7 +105,7 @@ def test_new_copies_a_game_and_never_replaces_a_file(run):
         (["no/such/folder"], 1, "cannot write"),
     ],
 )
-def test_new_with_wrong_words_leaves_nothing(run, tmp_path, words, status, cause):
+def test_new_with_wrong_words_leaves_nothing(tmp_path, words, status, cause):
     found, _, errors = run("new", *words)
     assert found == status and cause in errors and not list(tmp_path.iterdir())
 
@@ -118,7 +119,7 @@ def test_new_with_wrong_words_leaves_nothing(run, tmp_path, words, status, cause
         ("a few", ["--seats", 5], False),
     ],
 )
-def test_a_count_that_the_header_does_not_claim_gives_a_warning(run, players, options, warns):
+def test_a_count_that_the_header_does_not_claim_gives_a_warning(players, options, warns):
     Path("mine.rcy").write_text(
         bundled_games()["agram"].read_text().replace("Players: 2-5", f"Players: {players}")
     )

@@ -17,8 +17,8 @@ from fractions import Fraction
 from math import sqrt
 from typing import NamedTuple
 
-from conformance.agreement import first_snapshot, play
-from conformance.enumeration import exact_results
+from support.agreement import first_snapshot, play
+from support.enumeration import exact_results
 
 from cardsim import GameStopped, State
 from cardsim.analysis import analyse

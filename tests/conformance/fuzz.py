@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from conformance.agreement import CHECKS, rules_of, run_check
-from conformance.generator import generate
-from conformance.lists import layout, read_lists, smaller
+from support.agreement import CHECKS, rules_of, run_check
+from support.generator import generate
+from support.lists import layout, read_lists, smaller
 
 from cardsim import RulesError
 

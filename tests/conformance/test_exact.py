@@ -3,16 +3,15 @@
 from fractions import Fraction as F
 from itertools import combinations, permutations
 from math import sqrt
-from pathlib import Path
 
 import numpy as np
 import pytest
-from conformance.agreement import play
-from conformance.enumeration import draws_for, exact_results
+from support.agreement import play
+from support.enumeration import draws_for, exact_results
+from support.paths import EXACT
 
 from cardsim.loading import read_rules
 
-EXACT = Path(__file__).parents[1] / "cases" / "exact"
 FERRY_WINS = {
     4: [F(157, 360), F(71, 315), F(853, 2520)],
     5: [F(1417, 2520), F(649, 2520), F(227, 1260)],

@@ -5,8 +5,8 @@ from collections import Counter
 from math import comb
 
 import numpy as np
-from conformance.agreement import play
 from conformance.figures import GAMES, misfits, samples_of, summarised
+from support.agreement import play
 
 from cardsim.loading import read_rules
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from conformance.agreement import rules_of
 from conformance.expectations import expectations, unmet
+from support.agreement import rules_of
 
 import cardsim
 from cardsim.engine.game import ENGINES

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 from statistics import median
 
 import pytest
 from conformance import fuzz
-from conformance.agreement import CHECKS, TooSlow, disagreement, effort, play, rules_of, run_check
-from conformance.generator import generate
-from conformance.order_oracle import compared_layers
+from support.agreement import CHECKS, TooSlow, disagreement, effort, play, rules_of, run_check
+from support.generator import generate
+from support.order_oracle import compared_layers
+from support.paths import EXACT
 
 from cardsim.analysis import analyse
 from cardsim.analysis.order import Order
@@ -40,7 +40,7 @@ def test_the_engines_agree(seed):
 
 @pytest.mark.parametrize("check", CHECKS)
 def test_each_check_notices_a_wrong_engine(monkeypatch, check):
-    rules = read_rules(Path(__file__).parents[1] / "cases" / "exact" / "Lighthouse2.rcy")
+    rules = read_rules(EXACT / "Lighthouse2.rcy")
     monkeypatch.setattr(control, "final_scores", lambda interpreter: (7, 7))
     assert "native:" in run_check(check, rules)
 

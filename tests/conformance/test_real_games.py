@@ -1,21 +1,17 @@
 """The public games against their published statistics, and both engines move for move on real games."""
 
-import json
 from pathlib import Path
 
 import pytest
-from conformance.agreement import TooSlow, batches_differ, effort, late_estimates_differ, play
 from conformance.figures import GAMES, misfits, samples_of
-from thorough import IS_THOROUGH
+from support.agreement import TooSlow, batches_differ, effort, late_estimates_differ, play
+from support.paths import EXACT, LISTED
+from support.thorough import IS_THOROUGH
 
 from cardsim import RulesError
 from cardsim.language import bundled_games
 from cardsim.language.limits import Cause
 from cardsim.loading import read_rules
-
-EXACT = sorted((Path(__file__).parents[1] / "cases" / "exact").glob("*.rcy"))
-PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "public"
-LISTED = json.loads((PUBLIC / "expected.json").read_text("utf-8")) if PUBLIC.is_dir() else {}
 
 
 def listed(kind):
@@ -73,6 +69,8 @@ def test_engines_agree_on_public_games(public, name):
     assert_engines_agree(read_rules(public / name), searching)
 
 
-@pytest.mark.parametrize("game", [*bundled_games(), *EXACT], ids=lambda game: Path(game).stem)
+@pytest.mark.parametrize(
+    "game", [*bundled_games(), *sorted(EXACT.glob("*.rcy"))], ids=lambda game: Path(game).stem
+)
 def test_engines_agree_on_our_games(game):
     assert_engines_agree(read_rules(game))

@@ -1,10 +1,10 @@
 """How faults and limits during play are placed, explained and counted, in both engines."""
 
 import json
-from pathlib import Path
 
 import pytest
-from conformance.agreement import play, rules_of
+from support.agreement import play, rules_of
+from support.paths import MISTAKES
 
 from cardsim import Game, load
 from cardsim.engine import Random
@@ -15,7 +15,6 @@ from cardsim.runs.play import explain
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 
-MISTAKES = Path(__file__).parents[1] / "cases" / "mistakes"
 RUNTIME = {
     case["file"]: case["line"]
     for case in json.loads((MISTAKES / "index.json").read_text("utf-8"))

@@ -4,8 +4,8 @@ import re
 from dataclasses import fields
 
 import pytest
-from conformance.order_oracle import with_every_order_read
 from docs.pages import blocks, page, patched, rows, run_console
+from support.order_oracle import with_every_order_read
 
 from cardsim import Game, GameStopped
 from cardsim.analysis.bounds import CARDS_PER_GROUP

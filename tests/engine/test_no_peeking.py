@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from conformance.agreement import TooSlow, effort, rules_of
-from conformance.generator import generate
-from engine import peeking
-from engine.support import game_with
+from support import peeking
+from support.agreement import TooSlow, effort, rules_of
+from support.games import game_with
+from support.generator import generate
 
 import cardsim
 from cardsim.analysis.piles import Piles

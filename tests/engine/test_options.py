@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from engine.support import game_with, options_of
+from support.games import game_with, options_of
 
 import cardsim
 

@@ -5,8 +5,8 @@ import random
 
 import numpy as np
 import pytest
-from engine.support import game_with
-from runs.support import FERRY
+from support.games import game_with
+from support.paths import FERRY
 
 import cardsim
 from cardsim.loading import parse_rules

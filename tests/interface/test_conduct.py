@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from interface.stored_runs import DUEL
+from support.paths import DUEL
 
 import cardsim
 

@@ -12,12 +12,12 @@ from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
+from support.paths import PROJECT
 
 from cardsim import StorageError, _extras
 from cardsim.jit import cache
 from cardsim.records import files
 
-PROJECT = Path(__file__).parents[2]
 DECLARED = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
 

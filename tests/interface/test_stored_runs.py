@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from interface.stored_runs import EXPECTED, KINDS, RUNS, tables, unpack
+from support.formats import EXPECTED, KINDS, RUNS, tables, unpack
 
 import cardsim
 from cardsim.records.manifest import FORMAT_VERSION

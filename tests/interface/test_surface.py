@@ -9,7 +9,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
-from interface.stored_runs import DUEL, unpack
+from support.formats import unpack
+from support.paths import DUEL
 from typer.main import get_command
 
 import cardsim

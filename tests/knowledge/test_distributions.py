@@ -6,10 +6,11 @@ from itertools import permutations
 from unittest.mock import patch
 
 import pytest
-from conformance.enumeration import Script, Unscripted, draws_for
 from knowledge.small import STORIES, WAYS_TO_FOLLOW, tricks
-from knowledge.support import allows, arrangement, game_of, outlook
 from scipy.stats import chisquare
+from support.beliefs import allows, arrangement, outlook
+from support.enumeration import Script, Unscripted, draws_for
+from support.games import game_of
 
 from cardsim.analysis import analyse
 from cardsim.core.state import GameState

@@ -3,8 +3,9 @@
 import random
 
 import pytest
-from conformance.agreement import steps_differ
-from knowledge.support import allows, game_of, snapshots
+from support.agreement import steps_differ
+from support.beliefs import allows
+from support.games import game_of, snapshots
 
 from cardsim.analysis.inference import inferences_of
 from cardsim.knowledge.belief import Memory

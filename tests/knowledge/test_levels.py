@@ -3,12 +3,13 @@
 import copy
 import pickle
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
-from conformance.agreement import batches_differ, play, steps_differ
 from knowledge.small import BOX, OTHER, SHOWN, STOCK, move, pick, show, story
-from knowledge.support import ENGINES, arrangement, game_of, pile_named, slots_of, snapshots
+from support.agreement import batches_differ, play, steps_differ
+from support.beliefs import arrangement, pile_named, slots_of
+from support.games import ENGINES, game_of, snapshots
+from support.paths import EXACT
 
 import cardsim
 from cardsim.engine import Game
@@ -16,8 +17,6 @@ from cardsim.errors import UsageError
 from cardsim.knowledge.belief import Memory
 from cardsim.loading import read_rules
 from cardsim.players import parse_player
-
-EXACT = Path(__file__).parents[1] / "cases" / "exact"
 
 
 def share_of_wins(name, player, games):

@@ -4,9 +4,10 @@ import random
 from unittest.mock import patch
 
 import pytest
-from conformance.agreement import TooSlow, effort, rules_of
-from conformance.generator import generate
-from knowledge.support import arrangement, hidden_piles, outlook, snapshots
+from support.agreement import TooSlow, effort, rules_of
+from support.beliefs import arrangement, hidden_piles, outlook
+from support.games import snapshots
+from support.generator import generate
 
 from cardsim.analysis import analyse
 from cardsim.analysis.forks import Key

@@ -1,9 +1,11 @@
 """In any game, a mind allows the true world, and every sampled world agrees with the mind."""
 
 import pytest
-from conformance.agreement import TooSlow, effort, rules_of
-from conformance.generator import generate
-from knowledge.support import PLAYABLE, allows, outlook, pile_named, snapshots
+from support.agreement import TooSlow, effort, rules_of
+from support.beliefs import allows, outlook, pile_named
+from support.games import snapshots
+from support.generator import generate
+from support.paths import PLAYABLE
 
 from cardsim.analysis import analyse
 from cardsim.analysis.inference import inferences_of

@@ -4,7 +4,9 @@ import re
 from itertools import pairwise
 
 import pytest
-from knowledge.support import PLAYABLE, pile_named, slots_of, snapshots
+from support.beliefs import pile_named, slots_of
+from support.games import snapshots
+from support.paths import PLAYABLE
 
 from cardsim.analysis.places import Place
 from cardsim.core.streams import Stream

@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from language.language_support import BASE, DECK, MISTAKES, changed, errors, game
+from support.paths import MISTAKES
+from support.trees import BASE, DECK, changed, errors, game
 
 from cardsim.errors import RulesError
 from cardsim.loading import parse_rules, read_rules

@@ -1,7 +1,7 @@
 """Each form gives the tree that the engines expect."""
 
 import pytest
-from language.language_support import action, assert_well_typed, game, shown, value
+from support.trees import action, assert_well_typed, game, shown, value
 
 from cardsim.language import tree as t
 from cardsim.loading import parse_rules

@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from language.language_support import BASE, DECK, assert_well_typed, changed, errors, game, meaning, value
+from support.trees import BASE, DECK, assert_well_typed, changed, errors, game, meaning, value
 
 from cardsim.errors import RulesError
 from cardsim.loading import parse_rules, read_rules

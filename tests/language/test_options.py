@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from language.language_support import BASE, DECK, errors, game, value
+from support.trees import BASE, DECK, errors, game, value
 
 from cardsim.errors import UsageError
 from cardsim.language import bundled_games

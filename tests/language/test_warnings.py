@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from language.language_support import assert_well_typed, changed, game
+from support.trees import assert_well_typed, changed, game
 
 from cardsim.errors import RulesError
 from cardsim.loading import parse_rules, read_rules

@@ -11,10 +11,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from measures.made_up import Played, batch
-from measures.test_oracle import done, history, records, scaled
 from pytest import approx
 from scipy import stats
+from support.batches import Played, batch, done, history, records, scaled
 
 from cardsim.measures import scores, skill_trace
 from cardsim.measures.conventions import BLOG, DEFAULT

@@ -11,53 +11,22 @@ from statistics import linear_regression, mean
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from measures.made_up import Decision, Played, batch, mean_drama_and_security, spread
 from pytest import approx
+from support.batches import (
+    batch,
+    conventions,
+    done,
+    history,
+    mean_drama_and_security,
+    records,
+    scaled,
+    spread,
+)
 
 from cardsim.measures import leads, options, wins
-from cardsim.measures.conventions import BLOG, DEFAULT
+from cardsim.measures.conventions import DEFAULT
 
 quick = settings(max_examples=120, deadline=None, derandomize=True)
-conventions = st.sampled_from([DEFAULT, BLOG])
-
-
-@st.composite
-def records(draw):
-    seats = draw(st.sampled_from([2, 3, 4, 4, 5, 16]))
-    rng = draw(st.randoms(use_true_random=True))
-
-    def estimate():
-        rollouts = rng.choice([0, 2, 7, 10, 10])
-        return rollouts, [sum(rng.choice([1, 1, 2, seats]) for _ in range(rollouts)) for _ in range(seats)]
-
-    def decision():
-        count = rng.randint(1, 4)
-        estimates = [estimate() for _ in range(count)] if rng.random() < 0.7 else None
-        return Decision(rng.randrange(seats), count, rng.randrange(count), estimates)
-
-    def game(length):
-        scores = [rng.randrange(4) for _ in range(seats)]
-        ranks = [1 + sum(other > score for other in scores) for score in scores]
-        return Played(
-            ranks, [decision() for _ in range(length)], rng.choice([0] * 4 + [1, 38]), rng.randrange(seats)
-        )
-
-    return seats, [game(length) for length in draw(st.lists(st.integers(0, 7), min_size=1, max_size=8))]
-
-
-def done(games):
-    return [game for game in games if not game.cause]
-
-
-def scaled(rank, seats):
-    return Fraction(seats - rank) / (seats - 1)
-
-
-def history(game, seats):
-    chosen = [d.estimates[d.choice] for d in game.decisions if d.estimates]
-    return [
-        [scaled(Fraction(total, rollouts), seats) for total in sums] for rollouts, sums in chosen if rollouts
-    ]
 
 
 def win(game, seat, convention):

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from measures.made_up import Decision, Played, batch, forced, mean_drama_and_security, spread
 from pytest import approx
+from support.batches import Decision, Played, batch, forced, mean_drama_and_security, spread
 
 from cardsim.language.limits import Cause
 from cardsim.measures import leads, options, wins

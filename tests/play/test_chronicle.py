@@ -4,8 +4,8 @@ import random
 from collections import Counter
 
 import pytest
-from play.support import BLUFF, WAGER, Eyes, cards_in
-from runs.support import LEDGE
+from support.paths import BLUFF, LEDGE, WAGER
+from support.table import Eyes, cards_in
 
 from cardsim import load
 from cardsim.engine.chronicle import Chronicle

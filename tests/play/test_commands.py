@@ -1,33 +1,21 @@
 """`cardsim play` and `cardsim review`, with scripted input."""
 
-import io
 import json
 import signal
 import subprocess
 import sys
 
 import pytest
-from play.support import SCRIPT, WAGER, Client, Eyes, cards_in
-from runs.support import FERRY, LEDGE
+from support.commands import run
+from support.paths import FERRY, LEDGE, WAGER
+from support.table import SCRIPT, Client, Eyes, cards_in
 
 from cardsim import load, open_run
-from cardsim.cli import main
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, typed=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as exit:
-            main(list(map(str, arguments)))
-        return exit.value.code, *capsys.readouterr()
-
-    return run
-
-
-def test_a_whole_game_from_piped_input(run, tmp_path):
+def test_a_whole_game_from_piped_input(tmp_path):
     typed = "0\n7\nwhat\n\nh\n2 a scripted reason\n" + "1\n" * 9
     status, out, err = run("play", "agram", "--terminal", "--seed", 1, typed=typed)
     (folder,) = (tmp_path / "results").iterdir()
@@ -46,7 +34,7 @@ def test_a_whole_game_from_piped_input(run, tmp_path):
 
 
 @pytest.mark.parametrize("typed", ["1\n", "1\nq\n1\n"])
-def test_leaving_keeps_the_game(run, typed):
+def test_leaving_keeps_the_game(typed):
     status, _, err = run("play", FERRY, "--terminal", "--seat", 1, "--out", "kept", typed=typed)
     assert status == 0 and "as unfinished" in err
     assert open_run("kept").games.cause.tolist() == ["left"]
@@ -54,19 +42,19 @@ def test_leaving_keeps_the_game(run, typed):
     assert run("review", "kept")[0] == 0
 
 
-def test_several_people_share_the_terminal(run):
+def test_several_people_share_the_terminal():
     status, out, _ = run("play", "agram", "--terminal", "--players", SCRIPT, "--out", "all", typed="1\n" * 24)
     assert (status, open_run("all").games.cause[0]) == (0, "finished")
     assert [out.count(f"script (seat {seat})> ") for seat in range(4)] == [6] * 4
 
 
-def test_a_fault_is_explained_and_stored(run):
+def test_a_fault_is_explained_and_stored():
     status, _, err = run("play", LEDGE, "--terminal", "--out", "fell", typed="3\n")
     assert status == 1 and "Ledge.rcy:17:" in err
     assert open_run("fell").games.cause.tolist() == ["division_by_zero"]
 
 
-def test_wrong_usage_leaves_nothing(run, tmp_path):
+def test_wrong_usage_leaves_nothing(tmp_path):
     assert run("play", FERRY, "--terminal", "--players", "nobody")[0] == 2
     assert not list(tmp_path.iterdir())
     run("simulate", FERRY, "--games", 1, "--out", "other")
@@ -75,19 +63,19 @@ def test_wrong_usage_leaves_nothing(run, tmp_path):
     assert status == 2 and "no person played" in err
 
 
-def reviewed(run, typed, *options):
+def reviewed(typed, *options):
     run("play", WAGER, "--terminal", "--seed", 1, "--out", "wager", *options, typed=typed)
     return json.loads(run("review", "wager", "--json")[1])["reviews"][-1]
 
 
-def test_the_review_finds_the_exact_cost(run):
-    assert reviewed(run, "1\n")["departures"] == []
-    (lost,) = reviewed(run, "h\n2 on purpose\n")["departures"]
+def test_the_review_finds_the_exact_cost():
+    assert reviewed("1\n")["departures"] == []
+    (lost,) = reviewed("h\n2 on purpose\n")["departures"]
     assert lost == {
         **{"decision": 0, "played": "LOSE", "better": "WIN", "cost": 1, "margin": 0},
         **{"clear": True, "note": "on purpose", "hinted": True},
     }
-    (tossed,) = reviewed(run, "3\n")["departures"]
+    (tossed,) = reviewed("3\n")["departures"]
     assert tossed["clear"] and abs(tossed["cost"] - 0.5) < tossed["margin"]
     assert tossed["margin"] == pytest.approx(2.861 * 0.5 / 800**0.5, rel=0.4)
     out = run("review", "wager", "--game", 1)[1]
@@ -95,9 +83,9 @@ def test_the_review_finds_the_exact_cost(run):
     assert run("review", "wager", "--game", 3)[0] == 2
 
 
-def test_the_review_does_not_blame_noise(run):
+def test_the_review_does_not_blame_noise():
     """All options are alike. Costs read off the rollouts that chose the best would add up to about 1.9."""
-    review = reviewed(run, "1\n" * 60, "--set", "SURE=0", "--set", "ROUNDS=60")
+    review = reviewed("1\n" * 60, "--set", "SURE=0", "--set", "ROUNDS=60")
     assert len(review["departures"]) > 35
     assert sum(one["clear"] for one in review["departures"]) <= 1
     assert abs(review["cost"]) < review["margin"] < 0.6

@@ -1,57 +1,9 @@
 """Whole scripted games in headless Chromium."""
 
-from contextlib import ExitStack
-
-import pytest
-from play.support import BLUFF, SCRIPT, WAGER, cards_in, served, sit
-from runs.support import LEDGE
+from support.paths import BLUFF, LEDGE, WAGER
+from support.table import SCRIPT, cards_in, click, settle, shown_cards
 
 from cardsim import open_run
-
-pytest.importorskip("starlette")
-pytest.importorskip("uvicorn")
-
-# The pauses between the others' moves would make a game take minutes.
-HURRY = "const later = setTimeout; window.setTimeout = (work) => later(work, 0);"
-
-
-@pytest.fixture
-def table(browser, tmp_path):
-    """Opens a table in a page that must raise no error, and ask nothing of any other address."""
-    trouble = []
-    with ExitStack() as stack:
-
-        def table(game, *players, width=1280, hurry=True, **options):
-            session = sit(tmp_path, game, *players, **options)
-            url = stack.enter_context(served(session)).url
-            motion = "reduce" if hurry else "no-preference"
-            tabs = browser.new_context(viewport={"width": width, "height": 800}, reduced_motion=motion)
-            stack.callback(tabs.close)
-            page = tabs.new_page()
-            page.on("pageerror", lambda error: trouble.append(error))
-            page.on("dialog", lambda dialog: trouble.append(dialog.message))
-            page.on("request", lambda request: request.url.startswith(url) or trouble.append(request.url))
-            if hurry:
-                tabs.add_init_script(HURRY)
-            page.goto(url)
-            settle(page)
-            return session, page
-
-        yield table
-    assert not trouble
-
-
-def settle(page):
-    page.wait_for_selector("body[aria-busy=false]")
-
-
-def click(page, selector):
-    page.locator(selector).first.click(position={"x": 8, "y": 12})
-    settle(page)
-
-
-def shown_cards(page):
-    return cards_in(page.content())
 
 
 def test_a_trick_taking_game_by_clicking_cards(table):
@@ -144,7 +96,7 @@ def test_the_review_is_offered_at_the_end(table):
 
 
 def test_a_stale_page_is_refused_and_catches_up(table):
-    session, page = table(LEDGE, f"{SCRIPT},runs.support:Fixed")
+    session, page = table(LEDGE, f"{SCRIPT},support.players:Fixed")
     session.move(0)
     click(page, "#options button")
     assert "moved on" in page.inner_text("#trouble") and len(session.match.moves) == 2

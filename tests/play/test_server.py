@@ -4,8 +4,8 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from play.support import SCRIPT, Eyes, cards_in, served, sit
-from runs.support import LEDGE
+from support.paths import LEDGE
+from support.table import SCRIPT, Eyes, cards_in, served, sit
 
 from cardsim import open_run
 from cardsim.errors import CardsimError
@@ -58,7 +58,12 @@ def test_a_stale_or_illegal_request_changes_nothing(table):
         assert client.call("move", version=now, option=option)[0] == 400
     for note in 5, "x" * 2001:
         assert client.call("move", version=now, option=0, note=note)[0] == 400
-    for players in ["person"], ["mc"] * 4, ["person", "mc", "mc", "runs.support:Fixed"], ["person:a\nb"] * 4:
+    for players in (
+        ["person"],
+        ["mc"] * 4,
+        ["person", "mc", "mc", "support.players:Fixed"],
+        ["person:a\nb"] * 4,
+    ):
         assert client.call("new", version=now, players=players)[0] == 400
     assert client.call("hand-over", version=now)[0] == client.call("cheat", version=now)[0] == 400
     assert client.call("reviews")[0] == 400

@@ -1,11 +1,12 @@
 """What is stored of scripted games at the table, and their layout."""
 
 import time
-from pathlib import Path
 
 import pytest
-from play.support import SCRIPT, sit
-from runs.support import FERRY, Fixed, assert_same_records
+from support.folders import assert_same_records
+from support.paths import FERRY, FORMATS
+from support.players import Fixed
+from support.table import SCRIPT, sit
 
 import cardsim
 from cardsim import load, open_run
@@ -87,7 +88,7 @@ def test_play_goes_on_while_the_folder_cannot_be_written(tmp_path):
 
 
 def test_an_opponent_that_fails_forfeits(tmp_path):
-    session = sit(tmp_path, FERRY, f"{SCRIPT},runs.support:Fixed:option=99")
+    session = sit(tmp_path, FERRY, f"{SCRIPT},support.players:Fixed:option=99")
     session.move(0)
     assert session.match.is_over and session.has_failed
     assert open_run(tmp_path).games[["cause", "faulty_seat"]].values.tolist() == [["player_illegal", 1]]
@@ -108,7 +109,7 @@ def test_an_opponent_that_never_answers_is_named_and_forfeits(tmp_path, monkeypa
 
 
 def test_notes_of_every_version_open(tmp_path):
-    notes = read_notes(Path(__file__).with_name("samples"))
+    notes = read_notes(FORMATS / "notes")
     assert notes == {(0, 4): Note("scripted: keep the A♠"), (2, 0): Note("", hinted=True)}
     (tmp_path / "notes.json").write_text("[]")
     with pytest.raises(StorageError, match="damaged"):

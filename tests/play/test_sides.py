@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
-from play.support import sit
-from play.test_page import click, table  # noqa: F401
-from workbench.bench import command
+from support.commands import command
+from support.paths import FAULTS
+from support.table import click, sit
 
 import cardsim
 from cardsim.engine import Random
@@ -17,12 +17,8 @@ from cardsim.report.replay import replay_page
 from cardsim.runs.archive import Archive
 from cardsim.runs.replay import Replay
 
-# ruff: noqa: F811
-
 PAIRS = Path(__file__).with_name("Pairs4.rcy")
-GAMBLE, TOGETHER = (
-    Path(__file__).parents[1] / "cases/faults" / name for name in ("Gamble2.rcy", "Together2.rcy")
-)
+GAMBLE, TOGETHER = (FAULTS / name for name in ("Gamble2.rcy", "Together2.rcy"))
 BRIEF = {"steps": 1000}
 
 
@@ -115,7 +111,7 @@ def test_a_card_wins_for_its_side():
     assert (ace.win_share, ace.effect, ace.verdict) == (1, 0.5, "real")
 
 
-def test_no_finding_of_coverage_rests_on_unfinished_games(tmp_path, capsys):
+def test_no_finding_of_coverage_rests_on_unfinished_games(tmp_path):
     """The ace of seat 0 always wins, and another seat's always loses, in a game that then does not end."""
     path, late = (
         tmp_path / "Late.rcy",
@@ -125,7 +121,7 @@ def test_no_finding_of_coverage_rests_on_unfinished_games(tmp_path, capsys):
     stall = f"(repeat (* 2000 (size {aces})) (turn pass))"
     path.write_text(PAIRS.read_text().replace(" (scoring", f" (do ({stall} {late}))\n (scoring"))
     arguments = "--games", 200, "--watch", 40, "--seed", 1, "--player", "random", "--limit", "steps=1000"
-    out = command(capsys, "coverage", path, *arguments, "--out", tmp_path / "run")
+    out = command("coverage", path, *arguments, "--out", tmp_path / "run")
     assert "test: always true as far as the games went" in out and "watched games did not finish" in out
 
     result = cardsim.coverage(path, games=200, watch=40, seed=1, player="random", limits=BRIEF)
@@ -162,9 +158,9 @@ def test_no_remark_rests_on_the_contests_that_happened_to_finish(tmp_path):
     assert all(site.counts["weighed"] + site.counts["undecided"] == 100 for site in options)
 
 
-def test_habits_allow_for_the_rest_of_unfinished_games(tmp_path, capsys):
+def test_habits_allow_for_the_rest_of_unfinished_games(tmp_path):
     cardsim.simulate(GAMBLE, "habits:last", games=60, seed=1, limits=BRIEF, out=tmp_path)
-    found = command(capsys, "habits", tmp_path, "--json")["players"][0]
+    found = command("habits", tmp_path, "--json")["players"][0]
     assert found["unfinished"] == (cardsim.open_run(tmp_path).games.cause != "finished").sum() > 30
     held_out = found["best"]["held_out"]
     assert held_out["lift_low"] < 0.1 and held_out["lift"] == 0.5 < held_out["lift_high"]

@@ -6,12 +6,10 @@ import socket
 import sys
 
 import pytest
-from play.support import SCRIPT, WAGER, cards_in, served, sit
-from play.test_page import click, settle, shown_cards, table  # noqa: F401
+from support.paths import WAGER
+from support.table import SCRIPT, cards_in, click, served, settle, shown_cards, sit
 
 from cardsim.cli.play import _play_here
-
-# ruff: noqa: F811
 
 NOTE = "a <b>scripted</b> reason"
 

@@ -4,12 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from conformance.agreement import TooSlow, effort, rules_of
-from conformance.generator import generate
-from conformance.order_oracle import FixedChance, with_every_order_read
-from play.support import SCRIPT
-from play.test_page import table  # noqa: F401
-from report.test_browser import page  # noqa: F401
+from support.agreement import TooSlow, effort, rules_of
+from support.generator import generate
+from support.order_oracle import FixedChance, with_every_order_read
+from support.table import SCRIPT
 
 import cardsim
 from cardsim.analysis.forks import Key
@@ -23,8 +21,6 @@ from cardsim.interpreter.stop import Stop
 from cardsim.play import text
 from cardsim.report.replay import write_replay
 from cardsim.runs.archive import Archive
-
-# ruff: noqa: F811
 
 HEAPS = Path(__file__).with_name("Heaps.rcy")
 

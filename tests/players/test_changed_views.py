@@ -7,7 +7,8 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from runs.support import FERRY, assert_same_records
+from support.folders import assert_same_records
+from support.paths import FERRY
 
 import cardsim
 

@@ -1,14 +1,12 @@
 """What the searches play for: sides, scores, and rollouts that do not finish."""
 
-from pathlib import Path
-
 import pytest
+from support.paths import FAULTS
 
 import cardsim
 from cardsim.errors import RulesError
 from cardsim.loading import parse_rules
 
-FAULTS = Path(__file__).parents[1] / "cases" / "faults"
 SEARCHES = ["mc", "ismcts:iterations=60"]
 OWN = "((current player) sto S)"
 PAIRS = "(create teams (0, 2) (1, 3))"

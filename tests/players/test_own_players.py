@@ -11,7 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from runs.support import FERRY, assert_same_records, finish, python
+from support.folders import assert_same_records
+from support.paths import FERRY
+from support.processes import finish, python
 
 import cardsim
 from cardsim.players import parse_player

@@ -1,14 +1,11 @@
-from pathlib import Path
-
 import pytest
+from support.paths import EXACT
 
 import cardsim
 from cardsim.engine import Game, Random
 from cardsim.errors import UsageError
 from cardsim.loading import parse_rules
 from cardsim.players import parse_player
-
-EXACT = Path(__file__).parents[1] / "cases" / "exact"
 
 # Take one to three from the heap; whoever takes the last wins. Leaving a multiple of four always wins.
 NIM = """(game

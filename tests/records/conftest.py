@@ -1,14 +1,14 @@
 import shutil
 import tarfile
-from pathlib import Path
 
 import pytest
+from support.paths import FORMATS
 
 
 @pytest.fixture(scope="session")
 def _unpacked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    for path in Path(__file__).with_name("samples").glob("release-0.1.0*.tar.xz"):
+    for path in (FORMATS / "releases").glob("release-0.1.0*.tar.xz"):
         with tarfile.open(path) as archive:
             archive.extractall(folder, filter="data")
     return folder

@@ -5,15 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from robustness.support import run
-from runs.support import FERRY, assert_same_records, contents
+from support.commands import run
+from support.folders import assert_same_records, contents
+from support.paths import FERRY
 
 import cardsim
 
-
-@pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 def play(**changes):
@@ -38,10 +36,10 @@ def test_a_lost_file_is_named_everywhere_and_played_again(place, kept):
     with pytest.warns(UserWarning, match=f"lacks {named}"):
         assert set(cardsim.open_run("run", allow_gaps=True).games.game) == set(range(50)) - set(lost)
     for line in ["replay", "run", "--game", lost[0]], ["habits", "run"]:
-        status, errors = run(*line)
+        status, _, errors = run(*line)
         assert status == 1 and named in errors
     assert run("replay", "run", "--game", 49 if place == 0 else 0)[0] == 0
-    status, errors = run("simulate", FERRY, "--games", 50, "--keep-decisions", kept, "--out", "run")
+    status, _, errors = run("simulate", FERRY, "--games", 50, "--keep-decisions", kept, "--out", "run")
     assert status == 0 and re.search(f"warning: .*{named}", errors)
     assert_same_records(cardsim.open_run("run"), play(keep_decisions=kept, out=None))
 
@@ -73,7 +71,7 @@ def test_another_runs_files_are_refused_and_kept(other, what):
         _ = cardsim.open_run("run").games
     with pytest.raises(cardsim.StorageError, match=r"\.parquet does not belong"):
         play(games=5, **(other if what == "manifest.json" else {}))
-    status, errors = run("replay", "run")
+    status, _, errors = run("replay", "run")
     assert status == 1 and "does not belong" in errors
     assert contents(Path("run")) == before
 
@@ -84,10 +82,10 @@ def test_a_report_names_lost_and_foreign_records():
         assert run(*line, "--seed", seed, "--out", seed)[0] == 0
     path = min(Path().glob("1/records/*/games/*"))
     path.unlink()
-    status, errors = run("report", 1)
+    status, _, errors = run("report", 1)
     assert status == 1 and "has lost game 0 of Ferry3" in errors
     shutil.copy(Path("2", *path.parts[1:]), path)
-    status, errors = run("report", 1)
+    status, _, errors = run("report", 1)
     assert status == 1 and "does not belong" in errors
 
 
@@ -97,10 +95,10 @@ def test_a_search_knows_its_steps_and_its_pick(monkeypatch):
         cardsim.balance(FERRY, {"LIMIT": "4,5"}, games=2, seed=seed, workers=1, out=str(seed))
     assert run("report", 1)[0] == 0
     shutil.rmtree(last := max(Path("1/steps").iterdir()))
-    status, errors = run("report", 1)
+    status, _, errors = run("report", 1)
     assert status == 1 and f"{last} is missing" in errors
     shutil.copytree("2/steps/001", last)
-    status, errors = run("report", 1)
+    status, _, errors = run("report", 1)
     assert status == 1 and f"{last} belongs to another run" in errors
 
 
@@ -110,6 +108,6 @@ def test_the_table_carries_on_past_a_lost_game_and_names_it():
     max(Path().glob("run/records/*/games/*")).unlink()
     moves = contents(Path("run/records/00-ferry3/decisions"))
     for words in line, ("review", "run", "--rollouts", 20):
-        status, errors = run(*words)
+        status, _, errors = run(*words)
         assert status == 0 and "lacks game 0 of Ferry3" in errors
     assert moves.items() < contents(Path("run/records/00-ferry3/decisions")).items()

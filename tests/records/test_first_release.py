@@ -6,8 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from robustness.support import run
-from runs.support import Fixed, assert_same_records, contents
+from support.commands import run
+from support.folders import assert_same_records, contents
+from support.players import Fixed
 
 import cardsim
 from cardsim.runs.archive import Archive, NotKept
@@ -67,7 +68,7 @@ def test_records_of_another_seed_are_found_out_by_replaying_them(kind):
     path = Path(kind, "manifest.json")
     path.write_text(path.read_text().replace('"seed": 1', '"seed": 2'))
     line = "tournament duel.rcy --players random,mc,ismcts:iterations=20 --games 12 --out tournament"
-    status, errors = run(*(line if kind == "tournament" else "report coverage").split())
+    status, _, errors = run(*(line if kind == "tournament" else "report coverage").split())
     assert status == 1 and "does not belong" in errors
     assert json.loads(path.read_text())["version"] == 1
 
@@ -86,7 +87,7 @@ def test_files_of_either_format_are_not_taken_for_the_others(carried_on):
 @pytest.mark.parametrize("kind", ["compare", "balance", "coverage", "handicap", "tournament"])
 def test_a_report_says_that_the_searches_have_changed(kind):
     reason = CHANGED["gamble" if kind in ("handicap", "tournament") else "together"][2]
-    status, errors = run("report", folder := Path("changed", kind))
+    status, _, errors = run("report", folder := Path("changed", kind))
     assert status == 0 and errors.count(reason) == 1
     for page in *folder.glob("*.html"), *folder.glob("details/*.html"):
         text = page.read_text(encoding="utf-8")
@@ -95,7 +96,7 @@ def test_a_report_says_that_the_searches_have_changed(kind):
         (row,) = csv.DictReader((folder / "measures.csv").read_text(encoding="utf-8").splitlines())
         assert row["skill_gain"] == row["score"] == ""
         assert float(row["random_score"]) == pytest.approx(7, abs=0.15)  # two cards that average 3.5
-        assert reason in run("habits", folder)[1]
+        assert reason in run("habits", folder).errors
 
 
 def test_random_moves_are_not_measured_as_skill():
@@ -106,5 +107,5 @@ def test_random_moves_are_not_measured_as_skill():
 
 
 def test_a_report_has_no_such_notice_where_the_searches_are_as_they_were():
-    assert run("report", "coverage") == (0, "")
+    assert run("report", "coverage")[::2] == (0, "")
     assert "another release" not in Path("coverage/index.html").read_text(encoding="utf-8")

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
-from robustness.support import run
-from runs.support import FERRY, TESTS, contents
+from support.commands import run
+from support.folders import contents
+from support.paths import FERRY, TESTS
 
 import cardsim
 from cardsim.jit import cache
@@ -66,7 +67,7 @@ def test_each_file_of_the_first_release_is_known_and_no_other(first_release):
 def test_a_new_run_is_refused_before_any_game(name, tmp_path):
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_bytes(MINE)
-    status, errors = run("sweep", FERRY, "--vary", "LIMIT=4,5", "--games", 2, "--out", tmp_path)
+    status, _, errors = run("sweep", FERRY, "--vary", "LIMIT=4,5", "--games", 2, "--out", tmp_path)
     assert status == 2 and name.split("/")[0] in errors
     assert (tmp_path / name).read_bytes() == MINE and not list(tmp_path.rglob("*.parquet"))
 
@@ -75,7 +76,7 @@ def test_a_stored_run_is_neither_extended_nor_reported_over_a_users_file(first_r
     Path("coverage/cards.csv").write_bytes(MINE)
     before = contents(Path("coverage"))
     for line in "report coverage", "coverage duel.rcy --games 60 --watch 2 --out coverage":
-        status, errors = run(*line.split())
+        status, _, errors = run(*line.split())
         assert status == 2 and "cards.csv" in errors
     assert contents(Path("coverage")) == before
 

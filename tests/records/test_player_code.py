@@ -10,8 +10,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from robustness.support import run
-from runs.support import FERRY, Fixed, contents, finish, python
+from support.commands import run
+from support.folders import contents
+from support.paths import FERRY
+from support.players import Fixed
+from support.processes import finish, python
 
 import cardsim
 from cardsim.players import parse_player
@@ -228,7 +231,7 @@ def test_every_study_knows_its_players(line, written, monkeypatch):
         assert run(command, FERRY, *options)[0] == 0
     before = contents(Path("run"))
     written("BONUS = 10", "BONUS = 99")
-    status, errors = run(command, FERRY, *options)
+    status, _, errors = run(command, FERRY, *options)
     assert status == 2 and "has changed in BONUS" in errors
     assert contents(Path("run")) == before
 
@@ -253,7 +256,7 @@ def test_a_player_is_not_the_built_in_one_whose_name_it_has(tmp_path):
     simulate(player, out=tmp_path, keep_decisions=0)
     with pytest.raises(cardsim.UsageError, match="not the built-in one"):
         simulate("random", out=tmp_path, keep_decisions=0)
-    status, errors = run("replay", tmp_path)
+    status, _, errors = run("replay", tmp_path)
     assert status == 1 and "is not built in" in errors
 
 

@@ -6,13 +6,15 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from runs.support import FERRY, LEDGE, Fixed, assert_same_records, contents
+from support.folders import assert_same_records, contents
+from support.paths import FERRY, FORMATS, LEDGE
+from support.players import Fixed
 
 import cardsim
 from cardsim.records.folder import folder_for
 from cardsim.records.manifest import FORMAT_VERSION
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = FORMATS / "records"
 RUN = {"players": ["mc", "random"], "games": 60, "seed": 5, "limits": {"decisions": 2}, "keep_decisions": 40}
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli.test_commands import run  # noqa: F401
-from runs.support import FERRY, LEDGE
+from support.commands import run
+from support.paths import FERRY, LEDGE
 
 import cardsim
 from cardsim.engine import Random
@@ -18,7 +18,7 @@ from cardsim.players.habits import parse_rule
 from cardsim.players.habits.general import general_rules
 from cardsim.players.habits.rule import proposed
 
-# ruff: noqa: F811
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 def test_the_worked_numbers():
@@ -166,7 +166,7 @@ class Wild(cardsim.RuleOfThumb):
 """
 
 
-def test_a_users_rule_sits_down_and_has_its_threshold_found(run):
+def test_a_users_rule_sits_down_and_has_its_threshold_found():
     Path("own_habits.py").write_text(RULES)
     name = "habits:own_habits.Nth@1"
     assert run("simulate", "agram", "--players", name, "--games", 12, "--seed", 1, "--out", "run")[0] == 0
@@ -188,13 +188,13 @@ def test_games_without_kept_moves_are_played_again(tmp_path):
     assert cardsim.habits(tmp_path / "0").to_json() == cardsim.habits(tmp_path / "9").to_json()
 
 
-def test_one_game_gives_ratios_but_no_list(run):
+def test_one_game_gives_ratios_but_no_list():
     run("simulate", LEDGE, "--games", 1, "--seed", 1, "--out", "run")
     status, output, _ = run("habits", "run")
     assert status == 0 and "first" in output and "at least two deals" in output
 
 
-def test_wrong_usage(run):
+def test_wrong_usage():
     cardsim.simulate("agram", games=2, seed=1, out="run")
     for words, cause in [
         ("--player mc", "its players are: random"),

@@ -6,20 +6,20 @@ import sys
 from pathlib import Path
 
 import pytest
-from cli.test_commands import run  # noqa: F401
-from runs.studies import STUDIES
-from runs.support import FERRY, LEDGE, TESTS
+from support.commands import STAGED_STUDIES, run
+from support.paths import FERRY, FORMATS, LEDGE
 
 import cardsim
 from cardsim.runs.archive import Archive
 from cardsim.runs.replay import Replay
 
-# ruff: noqa: F811
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
 
 CARD = r"(?:10|[2-9AJQK])[♠♥♦♣]"
 
 
-def told(run, *arguments):
+def told(*arguments):
     status, output, errors = run("replay", *arguments, "--json")
     assert status == 0, errors
     return json.loads(output)
@@ -32,34 +32,34 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(manifest))
 
 
-@pytest.mark.parametrize("study", [*STUDIES, "compare"])
-def test_every_experiment_of_every_study_replays(run, study):
-    command = STUDIES.get(study, ["compare", FERRY])
+@pytest.mark.parametrize("study", [*STAGED_STUDIES, "compare"])
+def test_every_experiment_of_every_study_replays(study):
+    command = STAGED_STUDIES.get(study, ["compare", FERRY])
     assert run(*command, "--games", 12, "--seed", 3, "--workers", 1, "--out", "run")[0] == 0
     for page in Path("run").rglob("0*-*.html"):
         assert page.parent.name == "replays" or 'href="replays/' in page.read_text(encoding="utf-8")
     stored = cardsim.open_run("run")
     for index in range(len(stored.experiments)):
         last = stored[index].games.iloc[-1]
-        game = told(run, "run", "--experiment", index, "--game", last["game"])
+        game = told("run", "--experiment", index, "--game", last["game"])
         assert game["scores"] == list(last.filter(like="score_"))
         assert game["players"] == list(last.filter(like="player_"))
         assert sum(move["options"] for move in game["moves"]) == last["options"]
 
 
-def test_a_game_is_the_same_kept_played_again_or_simulated(run):
+def test_a_game_is_the_same_kept_played_again_or_simulated():
     players = "mc,habits:last,ismcts:iterations=20"
     cardsim.simulate(FERRY, players, games=4, seed=5, out="kept")
     cardsim.simulate(FERRY, players, games=4, seed=5, out="bare", keep_decisions=0)
-    kept, again = (told(run, folder, "--game", 3) for folder in ("kept", "bare"))
+    kept, again = (told(folder, "--game", 3) for folder in ("kept", "bare"))
     assert not kept["played_again"] and again == kept | {"played_again": True}
     simulated = run("simulate", FERRY, "--players", players, "--seed", 5, "--game", 3)[1].splitlines()
     assert run("replay", "kept", "--game", 3)[1].splitlines()[2:-1] == simulated[1:]
 
 
-def test_each_move_has_its_words_and_the_line_of_its_rule(run):
+def test_each_move_has_its_words_and_the_line_of_its_rule():
     stored = cardsim.simulate("agram", games=1, seed=2, out="run")
-    game, state = told(run, "run"), cardsim.load("agram").new_state(2)
+    game, state = told("run"), cardsim.load("agram").new_state(2)
     rules = stored.experiments[0].rules.splitlines()
     for move, choice in zip(game["moves"], stored.decisions.choice, strict=True):
         assert (move["seat"], move["text"]) == (state.seat, str(state.options[choice]))
@@ -68,7 +68,7 @@ def test_each_move_has_its_words_and_the_line_of_its_rule(run):
     assert game["ranks"] == state.ranks and f"Seat {state.ranks.index(1)} (random) wins" in game["result"]
 
 
-def test_a_seat_is_told_of_no_card_before_it_sees_it(run):
+def test_a_seat_is_told_of_no_card_before_it_sees_it():
     cardsim.simulate("agram", "mc", games=1, seed=2, out="run")
     state = cardsim.load("agram").new_state(2)
     hands = [{card.name for card in state.view(seat).pile("HAND").cards} for seat in range(4)]
@@ -78,10 +78,10 @@ def test_a_seat_is_told_of_no_card_before_it_sees_it(run):
         return set(re.findall(CARD, run("replay", "run", *view)[1].partition("  0 seat")[0]))
 
     assert deal() == dealt and deal("--seat", 1) == hands[1]
-    moves = told(run, "run", "--seat", 1)["moves"]
+    moves = told("run", "--seat", 1)["moves"]
     assert all((move["options"] is None) == (move["choice"] is None) == (move["seat"] != 1) for move in moves)
 
-    page = Path(told(run, "run", "--seat", 1, "--html")["page"]).read_text(encoding="utf-8")
+    page = Path(told("run", "--seat", 1, "--html")["page"]).read_text(encoding="utf-8")
     data = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
     assert set(re.findall(CARD, page)) == dealt  # and none of the stock
     assert set(re.findall(CARD, str(data["changes"][0]))) == hands[1]
@@ -89,7 +89,7 @@ def test_a_seat_is_told_of_no_card_before_it_sees_it(run):
 
 
 @pytest.mark.parametrize("kept", [0, 99])
-def test_a_game_replays_up_to_its_fault_or_limit(run, kept):
+def test_a_game_replays_up_to_its_fault_or_limit(kept):
     games = cardsim.simulate(
         LEDGE, games=99, seed=1, limits={"decisions": 3}, out="run", keep_decisions=kept
     ).games
@@ -99,7 +99,7 @@ def test_a_game_replays_up_to_its_fault_or_limit(run, kept):
     }
     for cause, words in ends.items():
         first = games[games.cause == cause].iloc[0]
-        game = told(run, "run", "--game", first["game"], "--html", "page.html")
+        game = told("run", "--game", first["game"], "--html", "page.html")
         assert (game["cause"], game["scores"], len(game["moves"])) == (cause, None, first["decisions"])
         assert re.search(words, game["result"]) and re.search(words, Path("page.html").read_text("utf-8"))
 
@@ -112,20 +112,20 @@ class Quitter(cardsim.Player):
         return 0 if self.moves < 2 else "no"
 
 
-def test_a_forfeit_replays_without_its_player(run):
+def test_a_forfeit_replays_without_its_player():
     cardsim.simulate(FERRY, ["random", Quitter(), "random"], games=1, seed=1, out="run")
-    game = told(run, "run")
+    game = told("run")
     assert [move["seat"] for move in game["moves"]].count(1) == 1
     assert "the player Quitter, in seat 1, gave an answer that is no option" in game["result"]
 
 
-def test_a_game_left_at_the_table_replays_with_its_notes(run, monkeypatch):
+def test_a_game_left_at_the_table_replays_with_its_notes(monkeypatch):
     from cardsim.play.notes import Note, write_notes
 
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
     run("play", "agram", "--terminal", "--seed", 1, "--out", "run")
     write_notes(Path("run"), {(0, 0): Note("a <b>scripted</b> note")})
-    game = told(run, "run", "--html", "page.html")
+    game = told("run", "--html", "page.html")
     assert (game["cause"], game["moves"][0]["note"]) == ("left", "a <b>scripted</b> note")
     assert "&lt;b&gt;scripted" in Path("page.html").read_text(encoding="utf-8")
     assert "scripted" in run("replay", "run")[1] and "scripted" not in run("replay", "run", "--seat", 1)[1]
@@ -133,7 +133,7 @@ def test_a_game_left_at_the_table_replays_with_its_notes(run, monkeypatch):
 
 @pytest.mark.parametrize("name", ["planted:Bot", "habits:pass:planted.Rule", "habits:planted:Rule"])
 @pytest.mark.parametrize("command", ["replay", "habits"])
-def test_nothing_that_a_folder_names_is_imported(run, name, command):
+def test_nothing_that_a_folder_names_is_imported(name, command):
     Path("planted.py").write_text("open('imported', 'w')")
     cardsim.simulate(FERRY, games=2, seed=1, out="run", keep_decisions=0)
     edit_manifest("run", players=[name] * 3)
@@ -145,14 +145,14 @@ def test_nothing_that_a_folder_names_is_imported(run, name, command):
     ("kept", "changes"),
     [(9, {"seed": 2}), (0, {"seed": 2}), (0, {"players": ["mc"] * 4}), (9, {"limits": {"decisions": 4}})],
 )
-def test_a_game_that_departs_from_its_record_is_refused(run, kept, changes):
+def test_a_game_that_departs_from_its_record_is_refused(kept, changes):
     cardsim.simulate("agram", games=1, seed=1, out="run", keep_decisions=kept)
     edit_manifest("run", **changes)
     status, output, errors = run("replay", "run")
     assert (status, output) == (1, "") and "does not match its record" in errors
 
 
-def test_wrong_usage_names_the_valid_choices(run):
+def test_wrong_usage_names_the_valid_choices():
     cardsim.compare([FERRY], games=2, seed=1, out="run")
     for words, cause in [
         ("--experiment nope", "2: Ferry3/all-skilled"),
@@ -165,7 +165,7 @@ def test_wrong_usage_names_the_valid_choices(run):
         assert (status, output) == (2, "") and cause in errors
     _, output, errors = run("replay", "run")
     assert output.startswith("Ferry3/all-skilled") and "0: Ferry3/random" in errors
-    assert told(run, "run", "--experiment", "random")["experiment"] == "Ferry3/random"
+    assert told("run", "--experiment", "random")["experiment"] == "Ferry3/random"
     shutil.rmtree(next(Path("run/records").glob("*all-skilled")))
     assert "has lost games 0 to 1" in run("replay", "run")[2]
     assert "holds no run" in run("replay", "nowhere")[2]
@@ -198,7 +198,7 @@ def test_a_report_links_to_its_notable_games(tmp_path, monkeypatch):
         assert f", game {number}</h1>" in page and re.search(r"cut short after 4 of\s+9 decisions", page)
 
 
-def test_the_first_stored_format_replays(run):
-    for manifest in (manifests := list((TESTS / "records" / "samples").rglob("manifest.json"))):
-        assert told(run, manifest.parent)["moves"]
+def test_the_first_stored_format_replays():
+    for manifest in (manifests := list((FORMATS / "records").rglob("manifest.json"))):
+        assert told(manifest.parent)["moves"]
     assert manifests

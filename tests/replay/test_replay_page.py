@@ -1,13 +1,11 @@
 """The replay page in a real browser."""
 
 import pytest
-from report.test_browser import MARKUP, page  # noqa: F401
+from support.games import MARKUP
 
 import cardsim
 from cardsim.report.replay import write_replay
 from cardsim.runs.archive import Archive
-
-# ruff: noqa: F811
 
 
 class Named(cardsim.Player):

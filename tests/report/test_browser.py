@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 import pytest
-from runs.support import FERRY
-from studies.odd_games import odd_game
+from support.games import MARKUP, odd_game
+from support.paths import FERRY
 
 from cardsim.engine import load
 from cardsim.studies.compare.notebook import shown
 from cardsim.studies.compare.page import write_comparison
 from cardsim.studies.compare.study import compare
 
-MARKUP = "<img src=x onerror=alert(1)></pre></script><script>alert(2)</script>"
 LABEL = "zz\"'><b>" + "Wide" * 20
 PAGES = ("index.html", "01-ferry3.html", "02-solo.html", "03-zz-b-" + "wide" * 13 + ".html")
 
@@ -27,19 +26,6 @@ def comparison(tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(comparison, tmp_path_factory):
     return write_comparison(comparison, tmp_path_factory.mktemp("report")).parent
-
-
-@pytest.fixture
-def page(browser):
-    """A page that must raise no error, open no dialog and ask for nothing but pages on disk."""
-    page, trouble = browser.new_page(offline=True), []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda asked: asked.url.endswith(".html") or trouble.append(asked.url))
-    yield page
-    page.close()
-    assert not trouble
 
 
 def column(page, index):

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from runs.support import FERRY
-from studies.odd_games import odd_game
+from support.games import odd_game
+from support.paths import FERRY
 
 from cardsim.engine import load
 from cardsim.measures.intervals import Value

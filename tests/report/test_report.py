@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 from matplotlib.image import imread
-from studies.odd_games import KINDS, odd_game
+from support.games import KINDS, odd_game
 
 from cardsim import __version__
 from cardsim.errors import CardsimError

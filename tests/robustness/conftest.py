@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 from matplotlib.figure import Figure
-from robustness.support import run, study
+from support.commands import MOVES, run, study
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -21,8 +21,8 @@ def blank_figures():
 
 
 @pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def elsewhere(in_empty_folder):
+    """No command here may write into the checkout."""
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def stored(tmp_path_factory):
 
     def copy(command):
         if not (originals / command).exists():
-            assert run(*study(command), "--out", originals / command)[0] == 0
+            assert run(*study(command), "--out", originals / command, typed=MOVES)[0] == 0
         return shutil.copytree(originals / command, Path(command).absolute())
 
     return copy

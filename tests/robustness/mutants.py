@@ -20,8 +20,8 @@ from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from conformance.agreement import CHECKS, TooSlow, effort, rules_of
-from conformance.lists import layout, read_lists
+from support.agreement import CHECKS, TooSlow, effort, rules_of
+from support.lists import layout, read_lists
 
 from cardsim import RulesError
 

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from robustness.support import SMALL, STUDIES, run, study
-from runs.support import MISTAKES
-from studies.odd_games import odd_game
+from support.commands import MOVES, SMALL, STUDIES, run, study
+from support.games import odd_game
+from support.paths import MISTAKES
 
 ENDLESS = MISTAKES / "14_endless_stage.rcy"
 
@@ -18,7 +18,7 @@ def test_every_command_copes_with(kind):
             str(word).replace("LIMIT=4", "DEALT=1").replace("5", "2")
             for word in study(command, f"{kind}.rcy")
         ]
-        statuses[command] = run(*words, "--out", command, *["--json"] * (command != "play"))[0]
+        statuses[command] = run(*words, "--out", command, *["--json"] * (command != "play"), typed=MOVES)[0]
     for command in ["replay", "--html"], ["habits"], ["review", "--rollouts", 20]:
         run(*command, "play", "--json")
     expected = dict.fromkeys(statuses, int(kind in ("failing", "endless")))
@@ -31,16 +31,18 @@ def test_every_command_copes_with(kind):
 
 @pytest.mark.parametrize("player", ["mc", "ismcts"])
 def test_nobody_searches_a_game_that_never_ends(player):
-    status, errors = run("simulate", ENDLESS, "--players", player, "--out", "run")
+    status, _, errors = run("simulate", ENDLESS, "--players", player, "--out", "run")
     assert status == 1 and f"{ENDLESS}:15:2: error: none of 100 random games finished" in errors
     assert not Path("run").exists()
 
 
 def test_one_endless_game_is_searched_and_counted_as_unfinished():
-    status, errors = run("simulate", ENDLESS, "--players", "mc", "--limit", "decisions=900", "--games", "1")
+    status, _, errors = run(
+        "simulate", ENDLESS, "--players", "mc", "--limit", "decisions=900", "--games", "1"
+    )
     assert status == 1 and "1 of 1 games went unfinished" in errors
 
 
 def test_a_low_limit_lets_an_endless_game_be_searched():
-    status, errors = run("simulate", ENDLESS, "--players", "mc", "--limit", "decisions=500", *SMALL)
+    status, _, errors = run("simulate", ENDLESS, "--players", "mc", "--limit", "decisions=500", *SMALL)
     assert status == 1 and "4 of 4 games went unfinished" in errors

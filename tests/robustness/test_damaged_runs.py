@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from pandas.testing import assert_frame_equal
 from robustness.damage import damages, spoilt, with_cell
-from robustness.support import STUDIES, run, study
+from support.commands import STUDIES, run, study
 
 import cardsim
 
@@ -69,7 +69,7 @@ def test_a_handicap_needs_its_two_players(players, stored):
     manifest = json.loads(path.read_text())
     manifest["study"]["players"] = players
     path.write_text(json.dumps(manifest))
-    status, errors = run("report", path.parent)
+    status, _, errors = run("report", path.parent)
     assert status == 1 and "is damaged" in errors
 
 
@@ -77,7 +77,7 @@ def test_a_newer_format_is_named_and_left_alone(stored):
     path = stored("play") / "manifest.json"
     path.write_text(newer := json.dumps(json.loads(path.read_text()) | {"version": 99}))
     for command in ["report"], ["replay"], ["habits"], ["review"], [*study("play"), "--out"]:
-        status, errors = run(*command, path.parent)
+        status, _, errors = run(*command, path.parent)
         assert status == 1 and "a newer cardsim" in errors
     assert path.read_text() == newer
 

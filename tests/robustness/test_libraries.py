@@ -10,7 +10,7 @@ import time
 
 import llvmlite.binding as llvm
 import pytest
-from runs.support import FERRY
+from support.paths import FERRY
 
 import cardsim
 from cardsim.compiler.layout import Layout

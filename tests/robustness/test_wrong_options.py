@@ -1,7 +1,8 @@
 from pathlib import Path
 
 import pytest
-from robustness.support import FERRY, STUDIES, run, study
+from support.commands import MOVES, STUDIES, run, study
+from support.paths import FERRY
 from typer.main import get_command
 
 import cardsim
@@ -38,7 +39,7 @@ def test_every_option_refuses_nonsense(command, stored):
 @pytest.mark.parametrize("command", [*STUDIES, "play"])
 def test_a_file_is_no_folder(command):
     Path("file").write_text("kept")
-    assert [run(*study(command), "--out", out)[0] for out in ("file", "file/inside")] == [2, 1]
+    assert [run(*study(command), "--out", out, typed=MOVES)[0] for out in ("file", "file/inside")] == [2, 1]
     assert Path("file").read_text() == "kept"
 
 

@@ -10,8 +10,11 @@ from importlib import import_module
 
 import pytest
 import typer
-from runs.studies import STUDIES, results, run
-from runs.support import FERRY, Fixed, assert_same_records, finish, python, wait_until
+from support.commands import STAGED_STUDIES, results, run
+from support.folders import assert_same_records
+from support.paths import FERRY
+from support.players import Fixed
+from support.processes import finish, python, wait_until
 
 import cardsim
 from benchmarks.loopback import Loopback
@@ -71,13 +74,13 @@ def test_a_client_in_python(cluster):
     assert there.to_json() == here.to_json()
 
 
-@pytest.mark.parametrize("study", STUDIES)
-def test_every_study_gives_the_local_results(study, cluster, tmp_path, monkeypatch, capsys):
-    command = [*STUDIES[study], "--games", 10, "--seed", 1, "--out"]
-    here = results(capsys, *command, tmp_path / "here", "--workers", 1)
+@pytest.mark.parametrize("study", STAGED_STUDIES)
+def test_every_study_gives_the_local_results(study, cluster, tmp_path, monkeypatch):
+    command = [*STAGED_STUDIES[study], "--games", 10, "--seed", 1, "--out"]
+    here = results(*command, tmp_path / "here", "--workers", 1)
     submitted, submit = [], executor.ClusterExecutor.submit
     monkeypatch.setattr(executor.ClusterExecutor, "submit", lambda *task: submitted.append(submit(*task)))
-    assert results(capsys, *command, tmp_path / "there", "--cluster", cluster.address) == here
+    assert results(*command, tmp_path / "there", "--cluster", cluster.address) == here
     assert len(submitted) == len(list(tmp_path.glob("there/**/games/*.parquet")))
 
 
@@ -133,9 +136,9 @@ def test_a_player_that_hangs_on_a_worker_is_named(cluster, tmp_path, monkeypatch
         (tmp_path / "go").touch()
 
 
-def test_bad_addresses_and_a_missing_extra(monkeypatch, capsys):
+def test_bad_addresses_and_a_missing_extra(monkeypatch):
     def refused(address, status, words):
-        outcome = run(capsys, "simulate", FERRY, "--cluster", address)
+        outcome = run("simulate", FERRY, "--cluster", address)
         return outcome[0] == status and words in outcome[2]
 
     monkeypatch.setattr(executor, "CONNECT_SECONDS", 0.2)

@@ -4,8 +4,9 @@ import os
 import sys
 
 import pytest
-from runs.studies import STUDIES, results, run
-from runs.support import assert_same_records, contents, finish, python
+from support.commands import STAGED_STUDIES, results, run
+from support.folders import assert_same_records, contents
+from support.processes import finish, python
 
 import cardsim
 
@@ -34,17 +35,17 @@ def shards(folder):
     return {(path.name, path.stat().st_mtime_ns) for path in folder.rglob("*.parquet")}
 
 
-@pytest.mark.parametrize("study", STUDIES)
-def test_a_killed_study_carries_on_grows_and_is_never_mixed(study, tmp_path, capsys):
+@pytest.mark.parametrize("study", STAGED_STUDIES)
+def test_a_killed_study_carries_on_grows_and_is_never_mixed(study, tmp_path):
     out, unbroken = tmp_path / "run", tmp_path / "unbroken"
 
     def command(games, folder, *more):
-        return [*STUDIES[study], "--workers", 1, "--games", games, "--out", folder, *more]
+        return [*STAGED_STUDIES[study], "--workers", 1, "--games", games, "--out", folder, *more]
 
     process = python("-c", STOPPING, SHARDS[study], *command(30, out, "--seed", 1))
     try:
         assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
-        assert "another run is writing" in run(capsys, *command(30, out))[2]
+        assert "another run is writing" in run(*command(30, out))[2]
     finally:
         process.kill()
         finish(process)
@@ -52,14 +53,12 @@ def test_a_killed_study_carries_on_grows_and_is_never_mixed(study, tmp_path, cap
     stored = shards(out)
 
     before = contents(out)
-    assert "holds a different run" in run(capsys, *command(30, out, "--seed", 2))[2]
+    assert "holds a different run" in run(*command(30, out, "--seed", 2))[2]
     assert contents(out) == before
 
     for games in 30, 60:
-        assert results(capsys, *command(games, out)) == results(
-            capsys, *command(games, unbroken / str(games), "--seed", 1)
-        )
+        assert results(*command(games, out)) == results(*command(games, unbroken / str(games), "--seed", 1))
         for name in (each.name for each in cardsim.open_run(unbroken / str(games)).experiments):
             assert_same_records(cardsim.open_run(out)[name], cardsim.open_run(unbroken / str(games))[name])
     assert stored <= shards(out)
-    assert "can only grow" in run(capsys, *command(30, out))[2]
+    assert "can only grow" in run(*command(30, out))[2]

@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from runs.support import FERRY, LEDGE, Fixed, assert_same_records, finish, python
+from support.folders import assert_same_records
+from support.paths import FERRY, LEDGE
+from support.players import Fixed
+from support.processes import finish, python
 
 import cardsim
 from cardsim.players import parse_player

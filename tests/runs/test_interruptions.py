@@ -6,13 +6,15 @@ import signal
 import sys
 
 import pytest
-from runs.support import FERRY, assert_same_records, finish, python, wait_until
+from support.folders import assert_same_records
+from support.paths import FERRY
+from support.processes import finish, python, wait_until
 
 import cardsim
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups and signals")
 
-PLAYERS = "runs.support:Dawdler"
+PLAYERS = "support.players:Dawdler"
 GAMES = 300
 
 

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from runs.support import FERRY, LEDGE, MISTAKES, Fixed, assert_same_records
+from support.folders import assert_same_records
+from support.paths import FERRY, LEDGE, MISTAKES
+from support.players import Fixed
 
 import cardsim
 from cardsim.records.batch import no_games

@@ -6,7 +6,9 @@ import sys
 import time
 
 import pytest
-from runs.support import FERRY, TESTS, assert_same_records, finish, python
+from support.folders import assert_same_records
+from support.paths import FAULTS, FERRY
+from support.processes import finish, python
 
 import cardsim
 from cardsim.cli import main
@@ -17,7 +19,7 @@ from cardsim.runs.plan import Plan
 from cardsim.runs.tasks import Job, Task
 from cardsim.terminal import running
 
-STUCK = TESTS / "cases" / "faults" / "Stuck2.rcy"
+STUCK = FAULTS / "Stuck2.rcy"
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and forks")
 
 

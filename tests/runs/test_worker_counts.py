@@ -12,7 +12,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from runs.support import FERRY, assert_same_records, finish, python
+from support.folders import assert_same_records
+from support.paths import FERRY
+from support.processes import finish, python
 
 import cardsim
 from cardsim.players.holdings import Inventory, first_change

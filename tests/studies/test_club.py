@@ -8,10 +8,10 @@ from datetime import date
 import pandas as pd
 import pytest
 from pytest import approx
-from runs.support import FERRY, TESTS
+from support.commands import run
+from support.paths import FERRY, TESTS
 
 import cardsim
-from cardsim.cli import main
 from cardsim.ratings import elo
 
 PLAIN = """\
@@ -185,17 +185,11 @@ def test_two_players_have_no_daily_ratings(rate):
     assert set(ratings.judge.system) == {"elo", "dynamo", "win_ratio", "weighted_win_ratio", "openskill"}
 
 
-def command(capsys, *arguments):
-    with pytest.raises(SystemExit) as exit:
-        main([str(argument) for argument in arguments])
-    return exit.value.code, *capsys.readouterr()
-
-
-def test_names_stay_text_in_every_output(tmp_path, capsys):
+def test_names_stay_text_in_every_output(tmp_path):
     names = ["=1+1", "<img src=x onerror=alert(1)>", "$\\frac{$ [bold]", "007", "NaN", "@镑咕", "{{ 7 }}"]
     path, out = tmp_path / "<b>.csv", tmp_path / "report"
     path.write_text("game,player,place\n" + "".join(f"1,{n},{i}\n" for i, n in enumerate(names)), "utf-8")
-    status, output, _ = command(capsys, "rate", path, "--out", out)
+    status, output, _ = run("rate", path, "--out", out)
     assert status == 0 and all(name in output for name in names)
     stored = json.loads((out / "ratings.json").read_bytes())
     assert [row["player"] for row in stored["standings"]] == names
@@ -208,10 +202,10 @@ def test_names_stay_text_in_every_output(tmp_path, capsys):
         assert "'=1+1" in cells or table.name == "judge.csv"
 
 
-def test_long_work_shows_its_progress(tmp_path, monkeypatch, capsys):
+def test_long_work_shows_its_progress(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.terminal.running.LOG_SECONDS", -1)
     (path := tmp_path / "results.csv").write_text(PLAIN, encoding="utf-8")
-    status, output, log = command(capsys, "rate", path, "--out", tmp_path / "report", "--json")
+    status, output, log = run("rate", path, "--out", tmp_path / "report", "--json")
     assert status == 0 and json.loads(output)["games"] == 4
     for step in "finding the games", "finding the winners", "following OpenSkill", "writing the report":
         assert f"50% of this step: {step}" in log
@@ -233,12 +227,12 @@ def test_a_report_replaces_only_its_own_kind(tmp_path, rate):
         cardsim.rate(out / "form.csv", out=out)
 
 
-def test_the_commands_json_and_statuses(tmp_path, monkeypatch, capsys):
+def test_the_commands_json_and_statuses(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert command(capsys, "rate", "missing.csv")[0] == 2
-    assert command(capsys, "tournament", FERRY, "--players", "mc")[0] == 2
+    assert run("rate", "missing.csv")[0] == 2
+    assert run("tournament", FERRY, "--players", "mc")[0] == 2
     assert not list((tmp_path / "results").iterdir())
-    status, output, _ = command(capsys, "tournament", FERRY, "--players", "random, mc:rollouts=20", "--json")
+    status, output, _ = run("tournament", FERRY, "--players", "random, mc:rollouts=20", "--json")
     document = json.loads(output)
     best, worst = document["standings"]
     assert status == 0 and (best["player"], worst["player"], best["games"]) == (

@@ -1,17 +1,15 @@
 import json
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
-from studies.odd_games import odd_game
+from support.games import odd_game
+from support.paths import FERRY
 
 from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.runs import execute, schedule
 from cardsim.studies.compare.study import compare
-
-FERRY = Path(__file__).parents[1] / "cases" / "exact" / "Ferry3.rcy"
 
 
 def profile(game, count=20, **options):

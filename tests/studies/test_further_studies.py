@@ -6,8 +6,8 @@ import pickle
 import numpy as np
 import pytest
 from pytest import approx
-from runs.support import FERRY
-from studies.odd_games import odd_game
+from support.games import odd_game
+from support.paths import FERRY
 
 import cardsim
 from cardsim.runs import execute, schedule

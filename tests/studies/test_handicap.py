@@ -3,15 +3,17 @@ import random
 from math import sqrt
 
 import pytest
-from runs.studies import run
-from runs.support import TESTS, Fixed, as_if_interrupted, contents
+from support.commands import run
+from support.folders import as_if_interrupted, contents
+from support.paths import EXACT, TESTS
+from support.players import Fixed
 
 import cardsim
 from cardsim.ratings import elo
 from cardsim.studies.handicap.search import most_trials, search
 
 ODDS = TESTS / "studies" / "Odds.rcy"
-LIGHTHOUSE = TESTS / "cases" / "exact" / "Lighthouse2.rcy"
+LIGHTHOUSE = EXACT / "Lighthouse2.rcy"
 
 
 def on_odds(values="0..100", players="random,random", **options):
@@ -113,14 +115,14 @@ def test_the_handicap_of_garbage_reaches_two_to_one():
         (["--vary", "BURDEN=0..9", "--seats", "1"], "only one side"),
     ],
 )
-def test_wrong_usage_leaves_nothing_behind(arguments, words, capsys, tmp_path, monkeypatch):
+def test_wrong_usage_leaves_nothing_behind(arguments, words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    status, output, errors = run(capsys, "handicap", ODDS, *arguments)
+    status, output, errors = run("handicap", ODDS, *arguments)
     assert (status, output) == (2, "") and words in errors
     assert not list(tmp_path.glob("results/*"))
 
 
-def test_a_stored_search_is_extended_reported_again_and_never_mixed(tmp_path, capsys):
+def test_a_stored_search_is_extended_reported_again_and_never_mixed(tmp_path):
     on_odds("0..100:5", games=50, out=tmp_path)
     extended = on_odds("0..100:5", games=2000, out=tmp_path)
     assert extended.to_json() == on_odds("0..100:5", games=2000).to_json()
@@ -133,13 +135,13 @@ def test_a_stored_search_is_extended_reported_again_and_never_mixed(tmp_path, ca
             on_odds(**{"values": "0..100:5", "games": 2000, "out": tmp_path} | change)
     (tmp_path / "index.html").unlink()
     (tmp_path / "handicap.csv").unlink()
-    assert run(capsys, "report", tmp_path)[0] == 0
+    assert run("report", tmp_path)[0] == 0
     assert contents(tmp_path) == before
 
 
-def test_an_unfinished_search_has_no_report(tmp_path, capsys):
+def test_an_unfinished_search_has_no_report(tmp_path):
     on_odds([30], games=50, out=tmp_path)
     next(tmp_path.glob("records/*fresh*/games/*")).unlink()
     as_if_interrupted(tmp_path)
-    status, _, errors = run(capsys, "report", tmp_path)
+    status, _, errors = run("report", tmp_path)
     assert status == 1 and "is unfinished" in errors

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from runs.support import TESTS
+from support.paths import TESTS
 
 import cardsim
 from cardsim.cli import main

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from measures.made_up import Played, batch
 from pytest import approx
-from runs.support import FERRY
-from studies.odd_games import odd_game
-from workbench.bench import command
+from support.batches import Played, batch
+from support.commands import command
+from support.games import odd_game
+from support.paths import FERRY
 
 import cardsim
 from cardsim.measures.sides import by_side
@@ -81,14 +81,12 @@ def test_the_blog_still_ranks_seats():
     assert len(whist.win_shares) == 4 and whist.measures["drama"].low > 0.35
 
 
-def test_simulate_gives_partners_their_sides_wins(capsys):
-    found = command(capsys, "simulate", "whist", "--games", 200, "--seed", 1, "--json")
+def test_simulate_gives_partners_their_sides_wins():
+    found = command("simulate", "whist", "--games", 200, "--seed", 1, "--json")
     first, second = found["sides"]
     assert (first["seats"], second["seats"]) == ([0, 2], [1, 3])
     assert first["win_share"]["value"] == approx(found["win_share"][0] + found["win_share"][2])
-    assert f"{first['win_share']['value']:.1%}" in command(
-        capsys, "simulate", "whist", "--games", 200, "--seed", 1
-    )
+    assert f"{first['win_share']['value']:.1%}" in command("simulate", "whist", "--games", 200, "--seed", 1)
 
 
 @pytest.mark.parametrize("changes", [[WON_AT_TEN], [WON_AT_TEN, NO_TEAM]], ids=["a team", "a shared score"])
@@ -128,12 +126,12 @@ def test_the_workbench_compares_one_side_by_its_score(tmp_path):
     }
 
 
-def test_a_shared_score_makes_one_side_in_a_tournament_and_a_handicap(tmp_path, capsys):
+def test_a_shared_score_makes_one_side_in_a_tournament_and_a_handicap(tmp_path):
     game, out = together(tmp_path, NO_TEAM), tmp_path / "run"
     result = cardsim.tournament(game, ["mc", "random"], games=60, seed=1, out=out)
     assert result.verdict.startswith("mc is best")
     table = (out / "standings.csv").read_bytes()
-    command(capsys, "report", out)
+    command("report", out)
     assert (out / "standings.csv").read_bytes() == table
     with pytest.raises(cardsim.UsageError, match="only one side"):
         cardsim.handicap(game, ["mc", "random"], vary={"rollouts": "1..4"})

@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 from pytest import approx
-from runs.support import FERRY, LEDGE, TESTS, contents, finish, python, wait_until
-from studies.odd_games import odd_game
+from support.folders import contents
+from support.games import odd_game
+from support.paths import FERRY, FORMATS, LEDGE, TESTS
+from support.processes import finish, python, wait_until
 
 import cardsim
 from cardsim.ratings import elo
@@ -237,7 +239,7 @@ def test_precision_gives_up_at_the_cap_and_on_the_unbeaten(monkeypatch):
 
 
 def test_a_killed_run_on_two_workers_carries_on_to_the_same_result(tmp_path):
-    players = "runs.support:Dawdler,random,mc"
+    players = "support.players:Dawdler,random,mc"
     command = ["-m", "cardsim", "tournament", FERRY, "--players", players, "--games", 600, "--seed", 1]
     (pids := tmp_path / "pids").mkdir()
     process = python(*command, "--workers", 2, "--out", tmp_path / "run", env={"DAWDLE": str(pids)})
@@ -299,7 +301,7 @@ def test_the_report_keeps_names_as_text_and_is_rebuilt_from_the_records(tmp_path
 
 
 def test_a_tournament_stored_by_the_first_release_opens_and_is_seated_alike():
-    folder = TESTS / "studies" / "samples" / "tournament-1"
+    folder = FORMATS / "studies" / "tournament-1"
     result = study.reopen(folder)
     assert result.standings.values[:, :4].tolist() == [["mc", 30, 0.6, 1542.9], ["random", 30, 0.4, 1457.1]]
     seated = np.array(["random", "mc"])[result.outcomes[0].plan.seating(np.arange(30))]

@@ -6,10 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from measures.made_up import batch
-from measures.test_oracle import conventions, records
-from runs.support import FERRY
-from workbench.bench import command
+from support.batches import batch, conventions, records
+from support.commands import command
+from support.paths import FAULTS, FERRY
 
 import cardsim
 from cardsim.measures import wins
@@ -19,8 +18,6 @@ from cardsim.ratings.unfinished import covering_fit
 from cardsim.studies.compare.findings import findings
 from cardsim.studies.compare.study import reopen
 from cardsim.studies.plays import LonePlay, RandomPlay, SkilledPlay, Terms
-
-FAULTS = FERRY.parents[1] / "faults"
 
 
 def race(folder):
@@ -77,12 +74,12 @@ def test_ratings_swing_as_far_as_any_endings_would_move_them(seed):
     assert (found.swings <= swings + 0.01).all() and (swings - found.swings < 0.01 * (high - low)).all()
 
 
-def test_a_fair_coin_is_not_called_certain(capsys):
+def test_a_fair_coin_is_not_called_certain():
     arguments = "simulate", FAULTS / "Race2.rcy", "--games", 400, "--seed", 1
-    found = command(capsys, *arguments, "--json")
+    found = command(*arguments, "--json")
     first, second = (side["win_share"] for side in found["sides"])
     assert 0.4 < first["low"] < 0.5 < second["high"] < 0.6
-    assert f"{first['low']:.1%}..100.0%" in command(capsys, *arguments)
+    assert f"{first['low']:.1%}..100.0%" in command(*arguments)
 
 
 def test_no_finding_rests_on_the_games_or_rollouts_that_did_not_end():
@@ -114,7 +111,7 @@ def test_a_sweep_calls_no_change_that_lost_rollouts_would_explain(tmp_path):
     assert result.values[1]["drama"].to_json() | {"value": 0} == {"value": 0, "low": 0, "high": 1}
 
 
-def test_a_variant_with_no_finished_game_is_not_called_unchanged(tmp_path, capsys, monkeypatch):
+def test_a_variant_with_no_finished_game_is_not_called_unchanged(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     result = cardsim.sweep("agram", {"HAND_SIZE": [6, 12]}, games=20, seed=1, out=tmp_path)
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
@@ -151,7 +148,7 @@ def test_a_handicap_is_not_confirmed_by_a_wide_interval(tmp_path):
     assert found.verdict == "unplayable" and "Too few games finished" in found.summary
 
 
-def test_an_interrupted_report_claims_only_what_was_stored(tmp_path, capsys):
+def test_an_interrupted_report_claims_only_what_was_stored(tmp_path):
     def interrupt(status):
         if len({*tmp_path.glob("records/*one-skilled/games/*.parquet")}):
             raise KeyboardInterrupt
@@ -163,5 +160,5 @@ def test_an_interrupted_report_claims_only_what_was_stored(tmp_path, capsys):
     found = reopen(tmp_path)
     stored, order = found.games[0].tallies["one-skilled"].games, found.games[0].measures["order"]
     assert 0 < stored < 30 and order.value is None and "interrupted" in order.reason
-    command(capsys, "report", tmp_path)
+    command("report", tmp_path)
     assert f"{stored} (of 3,000 planned)" in (tmp_path / "index.html").read_text(encoding="utf-8")

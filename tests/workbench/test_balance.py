@@ -4,9 +4,11 @@ from math import inf
 
 import numpy as np
 import pytest
-from runs.support import as_if_interrupted
 from scipy import stats
-from workbench.bench import FERRY, FERRY_FAIRNESS, HIGH_CARD, command, report_files, shards
+from support.commands import command
+from support.folders import as_if_interrupted, report_files, shards
+from support.games import FERRY_FAIRNESS
+from support.paths import FERRY, HIGH_CARD
 
 import cardsim
 from cardsim.measures.intervals import Mean, Value
@@ -106,13 +108,13 @@ def test_the_optimiser_ignores_how_a_processor_sorts_ties(monkeypatch):
     assert tried() == usual
 
 
-def test_a_stored_search_resumes_and_rebuilds(tmp_path, capsys, monkeypatch):
+def test_a_stored_search_resumes_and_rebuilds(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     monkeypatch.setattr("cardsim.runs.execute.WORTH_FORKING", 0)
     arguments = "balance", HIGH_CARD, "--vary", "PLAYERS=0..5", "--vary", "TURNS=1,2", "--tries", 9
     arguments += "--engine", "interpreter", "--convention", "blog", "--player", "random"
     arguments += "--games", 20, "--out", tmp_path, "--json"
-    first = command(capsys, *arguments, "--seed", 1, "--workers", 1)
+    first = command(*arguments, "--seed", 1, "--workers", 1)
     flaws = {one["settings"]["PLAYERS"]: one["flaw"] for one in first["candidates"]}
     assert "at least one player" in flaws[0] and "met a fault" in flaws[5]
     assert flaws[1] == "fairness is undefined" and first["settings"]["PLAYERS"] in (2, 3, 4)
@@ -122,18 +124,18 @@ def test_a_stored_search_resumes_and_rebuilds(tmp_path, capsys, monkeypatch):
 
     written = report_files(tmp_path)
     (tmp_path / "index.html").unlink()
-    command(capsys, "report", tmp_path)
+    command("report", tmp_path)
     assert report_files(tmp_path) == written
 
     for shard in shards(tmp_path / "pick") | shards(tmp_path / "steps" / "002"):
         shard.unlink()
-    assert "has lost game" in command(capsys, "report", tmp_path, status=1)
+    assert "has lost game" in command("report", tmp_path, status=1)
     as_if_interrupted(tmp_path)
-    assert "has not ended" in command(capsys, "report", tmp_path, status=1)
+    assert "has not ended" in command("report", tmp_path, status=1)
     kept = shards(tmp_path)
-    assert command(capsys, *arguments, "--workers", 2) == first
+    assert command(*arguments, "--workers", 2) == first
     assert kept.items() <= shards(tmp_path).items()
-    assert "different run" in command(capsys, *arguments, "--target", "order=max", status=2)
+    assert "different run" in command(*arguments, "--target", "order=max", status=2)
 
 
 def test_the_full_report_replays_the_pick(tmp_path):

@@ -1,7 +1,9 @@
 """`coverage`."""
 
 import pytest
-from workbench.bench import FERRY, HIGH_CARD, TOLL, command, report_files
+from support.commands import command
+from support.folders import report_files
+from support.paths import FERRY, HIGH_CARD, TOLL
 
 import cardsim
 from cardsim.studies.coverage.study import reopen
@@ -64,18 +66,18 @@ def test_games_that_stop_early_are_watched_as_far_as_they_go():
     assert [site.remark for site in dealt_short.sites] == ["never reached"]
 
 
-def test_results_are_alike_however_they_are_reached(tmp_path, capsys, monkeypatch):
+def test_results_are_alike_however_they_are_reached(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.runs.execute.WORTH_FORKING", 0)
     expected = cardsim.coverage(FERRY, games=40, watch=25, seed=1, workers=1).to_json()
     cardsim.coverage(FERRY, games=5, watch=3, seed=1, engine="interpreter", out=tmp_path)
     arguments = "--games", 40, "--watch", 25, "--workers", 2, "--out", tmp_path, "--json"
-    assert command(capsys, "coverage", FERRY, *arguments) == {
+    assert command("coverage", FERRY, *arguments) == {
         **expected,
         "report": str(tmp_path / "index.html"),
     }
     written = report_files(tmp_path)
     (tmp_path / "index.html").unlink()
-    command(capsys, "report", tmp_path)
+    command("report", tmp_path)
     assert report_files(tmp_path) == written
 
     manifest = tmp_path / "manifest.json"
@@ -84,8 +86,8 @@ def test_results_are_alike_however_they_are_reached(tmp_path, capsys, monkeypatc
         reopen(tmp_path)
 
 
-def test_the_terminal_shows_the_source(tmp_path, capsys):
-    output = command(capsys, "coverage", TOLL, "--games", 50, "--seed", 1, "--out", tmp_path).split("\n")
+def test_the_terminal_shows_the_source(tmp_path):
+    output = command("coverage", TOLL, "--games", 50, "--seed", 1, "--out", tmp_path).split("\n")
     assert [int(line[:4]) for line in output if line[4:7] == " x "] == [10, 11, 12, 14, 18, 20, 21]
     at = next(number for number, line in enumerate(output) if line.startswith("  10 x"))
     assert output[at + 1] == "     !       ^ test: never true; true in 0% of 100 trials"

@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 import pytest
-from conformance.agreement import TooSlow, effort, rules_of
-from conformance.generator import generate
-from workbench.bench import HERE, command
+from support.agreement import TooSlow, effort, rules_of
+from support.commands import command
+from support.generator import generate
+from support.paths import TESTS
 
 import cardsim
 from cardsim.core.state import GameState
@@ -18,13 +19,13 @@ from cardsim.studies.coverage.switches import Switches
 from cardsim.studies.coverage.watching import Onlooker, Watcher
 from cardsim.studies.flow import Flow
 
-ODDS, SWITCHED = HERE / "Odds.rcy", HERE / "Switched.rcy"
+ODDS, SWITCHED = TESTS / "workbench" / "Odds.rcy", TESTS / "workbench" / "Switched.rcy"
 STRONG = "mc:rollouts=100"
 
 
-def test_an_effect_counts_only_when_it_is_played(tmp_path, capsys):
+def test_an_effect_counts_only_when_it_is_played(tmp_path):
     arguments = "coverage", ODDS, "--games", 400, "--watch", 400, "--seed", 1, "--player", STRONG
-    sites = command(capsys, *arguments, "--out", tmp_path, "--json")["sites"]
+    sites = command(*arguments, "--out", tmp_path, "--json")["sites"]
     condition, effect, idle = (site for site in sites if site["kind"] == "guard")
     assert condition["condition"] and (condition["true"], condition["false"]) == (2 * 800, 7 * 800)
 
@@ -36,7 +37,7 @@ def test_an_effect_counts_only_when_it_is_played(tmp_path, capsys):
     thinking = effect["true"] - effect["true_at_random"]
     assert effect["false"] - effect["false_at_random"] == 400 - thinking
     assert thinking / 400 == pytest.approx(0.6, abs=0.075)
-    assert f"(thinking play: {thinking / 400:.0%}, random" in command(capsys, *arguments, "--out", tmp_path)
+    assert f"(thinking play: {thinking / 400:.0%}, random" in command(*arguments, "--out", tmp_path)
     assert idle["condition"] and idle["remark"] is None
 
 

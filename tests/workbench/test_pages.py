@@ -6,11 +6,12 @@ import shutil
 
 import pandas as pd
 import pytest
-from workbench.bench import FERRY, HERE, command
+from support.commands import command
+from support.paths import FERRY, FORMATS, PROJECT
 
 import cardsim
 
-MANUAL = (HERE.parents[1] / "docs" / "workbench.md").read_text(encoding="utf-8")
+MANUAL = (PROJECT / "docs" / "workbench.md").read_text(encoding="utf-8")
 
 
 def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
@@ -19,7 +20,7 @@ def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
     shutil.copy(FERRY, "ferry.rcy")
     shutil.copy(FERRY, "ferry-new.rcy")
     lines = re.findall(r"^cardsim (.*)", MANUAL.replace("\\\n", ""), re.MULTILINE)
-    output = "".join(command(capsys, *shlex.split(line, comments=True)) for line in lines)
+    output = "".join(command(*shlex.split(line, comments=True)) for line in lines)
     exec("\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)), {})
     assert "{'LIMIT': 4}" in capsys.readouterr().out
     shown = "".join(re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)).splitlines()
@@ -29,10 +30,10 @@ def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("kind", ["sweep", "balance", "coverage"])
-def test_runs_stored_in_format_1_still_open(kind, tmp_path, capsys, monkeypatch):
+def test_runs_stored_in_format_1_still_open(kind, tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
-    shutil.unpack_archive(HERE / "format-1.zip", tmp_path)
-    command(capsys, "report", tmp_path / kind)
+    shutil.unpack_archive(FORMATS / "studies" / "format-1.zip", tmp_path)
+    command("report", tmp_path / kind)
     tables = list((tmp_path / kind).glob("*.expected"))
     assert tables
     for table in tables:

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
-from workbench.bench import FERRY, FERRY_FAIRNESS
+from support.games import FERRY_FAIRNESS
+from support.paths import FERRY
 
 import cardsim
 from cardsim.measures.holdings import NOBODY, Holdings

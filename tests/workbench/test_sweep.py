@@ -3,8 +3,10 @@
 import pickle
 
 import pytest
-from runs.support import as_if_interrupted
-from workbench.bench import FERRY, FERRY_FAIRNESS, FERRY_SHARES, HIGH_CARD, command, report_files, shards
+from support.commands import command
+from support.folders import as_if_interrupted, report_files, shards
+from support.games import FERRY_FAIRNESS, FERRY_SHARES
+from support.paths import FERRY, HIGH_CARD
 
 import cardsim
 from cardsim.studies.evidence import play
@@ -12,9 +14,9 @@ from cardsim.studies.quantities import quantities_of, readings
 from cardsim.studies.variants import axes_of, original
 
 
-def test_ferry_matches_its_exact_answers(tmp_path, capsys):
+def test_ferry_matches_its_exact_answers(tmp_path):
     arguments = "--vary", "limit=4..6", "--games", 500, "--seed", 1, "--out", tmp_path, "--json"
-    found = command(capsys, "sweep", FERRY, *arguments)
+    found = command("sweep", FERRY, *arguments)
     assert [game["settings"] for game in found["games"]] == [{"LIMIT": 4}, {"LIMIT": 5}, {"LIMIT": 6}]
     assert (found["baseline"], found["comparisons"]) == (1, 2 * 13)
     for game, (limit, shares) in zip(found["games"], FERRY_SHARES.items(), strict=True):
@@ -52,12 +54,12 @@ def test_a_grid_of_seats_and_budgets():
     assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
 
 
-def test_files_against_a_baseline(tmp_path, capsys):
+def test_files_against_a_baseline(tmp_path):
     light = tmp_path / "light.rcy"
     light.write_text(FERRY.read_text().replace("declare 5", "declare 4"))
     swept = cardsim.sweep(FERRY, {"LIMIT": [5, 4]}, games=50, seed=1).to_json()["games"][1]
     arguments = "--games", 50, "--seed", 1, "--out", tmp_path / "out", "--json"
-    found = command(capsys, "compare", light, "--baseline", FERRY, *arguments)
+    found = command("compare", light, "--baseline", FERRY, *arguments)
     assert [game["name"] for game in found["games"]] == ["Ferry3", "light"]
     assert found["games"][1]["differences"] == swept["differences"]
     among = cardsim.compare([light, FERRY], baseline=FERRY, games=50, seed=1)
@@ -65,32 +67,30 @@ def test_files_against_a_baseline(tmp_path, capsys):
     assert set(cardsim.compare(FERRY, baseline=FERRY, games=50, seed=1).differences.verdict) == {"same"}
 
 
-def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, capsys, monkeypatch):
+def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     monkeypatch.setattr("cardsim.runs.execute.WORTH_FORKING", 0)
     vary = {"LIMIT": "4,5", "rollouts": "2,10"}
     cardsim.sweep(FERRY, vary, games=25, seed=3, out=tmp_path, workers=1)
     max(tmp_path.glob("records/00-*/games/*")).unlink()
-    assert "has lost game" in command(capsys, "report", tmp_path, status=1)
+    assert "has lost game" in command("report", tmp_path, status=1)
     as_if_interrupted(tmp_path)
-    assert "has not ended" in command(capsys, "report", tmp_path, status=1)
+    assert "has not ended" in command("report", tmp_path, status=1)
     kept = shards(tmp_path)
     grown = cardsim.sweep(FERRY, vary, games=40, out=tmp_path, workers=2)
     assert kept.items() <= shards(tmp_path).items()
     assert grown.to_json() == cardsim.sweep(FERRY, vary, games=40, seed=3, workers=1).to_json()
     written = report_files(tmp_path)
     (tmp_path / "index.html").unlink()
-    command(capsys, "report", tmp_path)
+    command("report", tmp_path)
     assert report_files(tmp_path) == written
-    assert "different run" in command(
-        capsys, "sweep", FERRY, "--vary", "LIMIT=4,6", "--out", tmp_path, status=2
-    )
+    assert "different run" in command("sweep", FERRY, "--vary", "LIMIT=4,6", "--out", tmp_path, status=2)
 
 
-def test_a_variant_that_cannot_be_played_spoils_no_other(tmp_path, capsys, monkeypatch):
+def test_a_variant_that_cannot_be_played_spoils_no_other(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
     arguments = "--vary", "seats=3,4", "--games", 20, "--seed", 1, "--out", tmp_path
-    assert "--seats 4" in command(capsys, "sweep", FERRY, *arguments, status=1)
+    assert "--seats 4" in command("sweep", FERRY, *arguments, status=1)
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "100 failed, of 100 games" in page and "None of its 100 games finished" in page
     assert "clear of the noise" not in page
@@ -126,9 +126,9 @@ def test_values_are_spelt_out(vary, axes):
         ("seats=0..2", 2, "at least one seat"),
     ],
 )
-def test_wrong_usage_leaves_nothing_behind(vary, status, message, tmp_path, monkeypatch, capsys):
+def test_wrong_usage_leaves_nothing_behind(vary, status, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert message in command(capsys, "sweep", FERRY, "--vary", vary, status=status)
+    assert message in command("sweep", FERRY, "--vary", vary, status=status)
     assert not list(tmp_path.glob("results/*"))
 
 

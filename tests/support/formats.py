@@ -1,8 +1,6 @@
-"""A small stored run of each kind, as a release wrote it.
+"""A small stored run of each kind, as a release wrote it. When a stored format gains a version, add a set:
 
-An archive in runs/ is never changed or removed. When a stored format gains a version, add a set:
-
-    python tests/interface/stored_runs.py VERSION
+PYTHONPATH=tests python3 bootstrap.py python -m support.formats VERSION
 """
 
 import io
@@ -15,9 +13,9 @@ import tempfile
 from pathlib import Path
 
 import cardsim
+from support.paths import DUEL, FORMATS
 
-DUEL = Path(__file__).with_name("duel.rcy")
-RUNS = Path(__file__).with_name("runs")
+RUNS = FORMATS / "runs"
 EXPECTED = "expected.json"
 
 KINDS = {

@@ -1,14 +1,12 @@
 """Small games to read, and an independent statement of what a checked tree promises."""
 
-from pathlib import Path
-
 import pytest
 
 from cardsim.errors import RulesError
 from cardsim.language import tree as t
 from cardsim.loading import parse_rules
+from support.paths import MISTAKES
 
-MISTAKES = Path(__file__).resolve().parents[1] / "cases" / "mistakes"
 BASE = (MISTAKES / "00_base.rcy").read_text(encoding="utf-8")
 DECK = "(create deck (game vloc S) (deck (RANK (A, B, 7)) (SUIT (RED, BLUE))))"
 

@@ -1,37 +1,11 @@
-"""Games to hold the minds against, and checks that share no code with them."""
-
-import json
-from pathlib import Path
+"""Checks on beliefs that share no code with them."""
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from cardsim.analysis import analyse
-from cardsim.core.streams import Stream
-from cardsim.engine import Game
 from cardsim.knowledge.belief import END
-from cardsim.loading import parse_rules
-
-ENGINES = ("native", "interpreter")
-PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "public"
-LISTED = json.loads((PUBLIC / "expected.json").read_text("utf-8")) if PUBLIC.is_dir() else {}
-# Without the files there is one case, which the `public` fixture skips with its reason.
-PLAYABLE = [name for name, entry in LISTED.items() if entry["expect"] != "error"] or ["absent"]
-
-
-def game_of(text, engine="interpreter"):
-    return Game(parse_rules(text, "<rules>"), engine=engine)
-
-
-def snapshots(game, seed, most=10_000):
-    """The decisions of one game of random moves."""
-    snapshot, picks = game.first_snapshot(Stream(seed)), Stream(~seed % 2**64)
-    for _ in range(most):
-        if not snapshot.keys:
-            return
-        yield snapshot
-        snapshot = snapshot.after(snapshot.keys[picks.draw(len(snapshot.keys))])
 
 
 def hidden_piles(rules, state, seat):
@@ -53,7 +27,7 @@ def slots_of(belief, pile):
 
 
 def allows(belief, rules, state, seat):
-    """Whether the hidden cards of a table can be matched to the slots of a mind."""
+    """Whether the hidden cards of a table can be matched to the slots of a belief."""
     facts, hidden = analyse(rules), hidden_piles(rules, state, seat)
     if belief.hidden != sum(1 << card for cards in hidden.values() for card in cards):
         return False

@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-from conformance.agreement import TooSlow, effort, rules_of
-from conformance.enumeration import step, summary
-
 from cardsim.analysis import analyse
 from cardsim.core.state import GameState
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree
+from support.agreement import TooSlow, effort, rules_of
+from support.enumeration import step, summary
 
 
 class FixedChance:

@@ -9,8 +9,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from conformance.lists import layout, read_lists
-from conformance.productions import PRODUCTIONS
+from support.lists import layout, read_lists
+from support.productions import PRODUCTIONS
 
 HOLE = re.compile(r"<(?:(\w)=)?(\w+)(?: (\$?\w+))?>|\$(\w)")
 SUITS = ["RED", "BLUE", "GREEN", "GOLD", "GREY"]

@@ -1,9 +1,12 @@
 """Records written out in plain Python, and their conversion to a batch."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
+from hypothesis import strategies as st
 
+from cardsim.measures.conventions import BLOG, DEFAULT
 from cardsim.measures.intervals import Mean
 from cardsim.measures.leads import drama_and_security_by_game
 from cardsim.measures.option_values import Weighed
@@ -78,3 +81,45 @@ def mean_drama_and_security(leads, convention):
 
 def spread(games, budget=None):
     return Weighed.of(games, budget).spread()
+
+
+conventions = st.sampled_from([DEFAULT, BLOG])
+
+
+@st.composite
+def records(draw):
+    seats = draw(st.sampled_from([2, 3, 4, 4, 5, 16]))
+    rng = draw(st.randoms(use_true_random=True))
+
+    def estimate():
+        rollouts = rng.choice([0, 2, 7, 10, 10])
+        return rollouts, [sum(rng.choice([1, 1, 2, seats]) for _ in range(rollouts)) for _ in range(seats)]
+
+    def decision():
+        count = rng.randint(1, 4)
+        estimates = [estimate() for _ in range(count)] if rng.random() < 0.7 else None
+        return Decision(rng.randrange(seats), count, rng.randrange(count), estimates)
+
+    def game(length):
+        scores = [rng.randrange(4) for _ in range(seats)]
+        ranks = [1 + sum(other > score for other in scores) for score in scores]
+        return Played(
+            ranks, [decision() for _ in range(length)], rng.choice([0] * 4 + [1, 38]), rng.randrange(seats)
+        )
+
+    return seats, [game(length) for length in draw(st.lists(st.integers(0, 7), min_size=1, max_size=8))]
+
+
+def done(games):
+    return [game for game in games if not game.cause]
+
+
+def scaled(rank, seats):
+    return Fraction(seats - rank) / (seats - 1)
+
+
+def history(game, seats):
+    chosen = [d.estimates[d.choice] for d in game.decisions if d.estimates]
+    return [
+        [scaled(Fraction(total, rollouts), seats) for total in sums] for rollouts, sums in chosen if rollouts
+    ]

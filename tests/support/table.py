@@ -4,7 +4,6 @@ import json
 import re
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from pathlib import Path
 from threading import Thread
 from urllib.parse import urlsplit
 
@@ -17,8 +16,6 @@ from cardsim.play.seating import seated
 from cardsim.play.session import Session
 
 SCRIPT = "person:script"
-WAGER = Path(__file__).with_name("Wager.rcy")
-BLUFF = Path(__file__).with_name("Bluff.rcy")
 
 
 class Eyes(Interpreter):
@@ -88,3 +85,16 @@ def served(session):
     finally:
         server.stop()
         thread.join()
+
+
+def settle(page):
+    page.wait_for_selector("body[aria-busy=false]")
+
+
+def click(page, selector):
+    page.locator(selector).first.click(position={"x": 8, "y": 12})
+    settle(page)
+
+
+def shown_cards(page):
+    return cards_in(page.content())

@@ -6,7 +6,6 @@ from dataclasses import fields
 from unittest.mock import patch
 
 import numpy as np
-from conformance.generator import generate
 
 from cardsim.analysis import analyse
 from cardsim.core.strategy import Strategy
@@ -17,6 +16,7 @@ from cardsim.knowledge.belief import Memory
 from cardsim.loading import parse_rules
 from cardsim.players import parse_player
 from cardsim.runs.play import play_batch
+from support.generator import generate
 
 EFFORT = 150_000  # expressions that the interpreter may evaluate for one check of a random game
 

@@ -1,0 +1,1 @@
+"""What the tests share. A test imports from here or from a helper beside it, never from another test."""
