@@ -12,9 +12,9 @@ from cardsim.analysis import analyse
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.engine.game import Game
-from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 from cardsim.engine.stacking import Stacks, stacked
 from cardsim.engine.witness import MOST_CHANGES, Change, Kind
+from cardsim.narration.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 
 _MOST_NAMED = 20
 _HANDS = ("iloc", "oloc")
@@ -41,11 +41,11 @@ class Scene:
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
         """As in a view: by card number, where the rules never read the order."""
-        return tuple(map(self._pile, shown_piles(self._game, self._state)))
+        return tuple(map(self._pile, shown_piles(self._game.rules, self._state)))
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
-        return seen_cells(self._game, self._state)
+        return seen_cells(self._game.rules, self._state)
 
     def laid(self, earlier: Scene | None = None) -> list[Laid]:
         """The piles that differ from an earlier scene's, even unseen; by default all that hold a card."""
@@ -68,7 +68,7 @@ class Scene:
         return Laid(replace(pile, cards=cards, backs=tuple(card.back for card in cards)), False)
 
     def _pile(self, number: int) -> Pile:
-        pile = seen_pile(self._game, self._state, number, self._seat or 0)
+        pile = seen_pile(self._game.rules, self._state, number, self._seat or 0)
         if self._seat is not None:
             return pile
         cards = tuple(self._game.cards[card] for card in self._state.piles.get(number, ()))

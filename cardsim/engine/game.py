@@ -9,10 +9,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from cardsim.analysis import analyse
-from cardsim.core.naming import Naming
 from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine.interpreted import InterpretedSnapshot
-from cardsim.engine.pieces import Card
 from cardsim.engine.snapshot import Snapshot
 from cardsim.engine.state import State
 from cardsim.errors import Diagnostic, Source, UsageError
@@ -21,6 +19,7 @@ from cardsim.language.checker.constants import named_settings
 from cardsim.language.limits import Limits
 from cardsim.language.tree import Rules
 from cardsim.loading import parse_rules, read_rules
+from cardsim.narration.pieces import Card, cards_of
 
 ENGINES = ("native", "interpreter")
 
@@ -75,11 +74,7 @@ class Game:
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
-        words = Naming(self.rules)
-        return tuple(
-            Card(number, words.card(number), dict(card.attributes), card.back)
-            for number, card in enumerate(self.rules.cards)
-        )
+        return cards_of(self.rules)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:

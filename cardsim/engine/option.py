@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from cardsim.core.keys import OptionKey
 from cardsim.core.streams import Stream
-from cardsim.engine.pieces import Card, Pile, seen_pile
 from cardsim.engine.snapshot import Snapshot
 from cardsim.narration.options import Description, describe
+from cardsim.narration.pieces import Card, Pile, seen_pile
 
 
 class _Details(NamedTuple):
@@ -48,7 +48,7 @@ class _Menu:
     def _pile(self, pile: int) -> Pile:
         if pile not in self._piles:
             snapshot = self._snapshot
-            self._piles[pile] = seen_pile(snapshot.game, snapshot.table(), pile, snapshot.seat)
+            self._piles[pile] = seen_pile(snapshot.game.rules, snapshot.table(), pile, snapshot.seat)
         return self._piles[pile]
 
 

@@ -12,11 +12,11 @@ from cardsim.core.naming import Naming
 from cardsim.core.streams import Stream, split
 from cardsim.engine.history import memory_named
 from cardsim.engine.option import Option, options_at
-from cardsim.engine.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 from cardsim.engine.random import Random, random_key
 from cardsim.engine.snapshot import Estimate, Snapshot
 from cardsim.engine.state import State
 from cardsim.errors import UsageError
+from cardsim.narration.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 
 MOST_ROLLOUTS = 1_000_000
 _SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same options
@@ -48,12 +48,14 @@ class View:
     def piles(self) -> tuple[Pile, ...]:
         """Every pile, with its cards if this seat sees them."""
         state = self._snapshot.table()
-        return tuple(seen_pile(self.game, state, pile, self.seat) for pile in shown_piles(self.game, state))
+        return tuple(
+            seen_pile(self.game.rules, state, pile, self.seat) for pile in shown_piles(self.game.rules, state)
+        )
 
     @cached_property
     def storage(self) -> tuple[Cell, ...]:
         """Every stored number and name. Storage is public."""
-        return seen_cells(self.game, self._snapshot.table())
+        return seen_cells(self.game.rules, self._snapshot.table())
 
     def pile(self, name: str, seat: int | None = None, *, kind: str | None = None, index: int = 0) -> Pile:
         """A pile of `seat` or its team. Without `seat`, this seat's own, or else the game's."""
@@ -62,7 +64,9 @@ class View:
         place, owner = self._find("pile", places, name, seat)
         if index not in piles.families[place].indexes:
             raise UsageError(f"the pile {name} has no index {index!r}")
-        return seen_pile(self.game, self._snapshot.table(), piles.number(place, owner, index), self.seat)
+        return seen_pile(
+            self.game.rules, self._snapshot.table(), piles.number(place, owner, index), self.seat
+        )
 
     def stored(self, name: str, seat: int | None = None) -> int | str:
         """A stored number or name, whose owner is found as for `pile`."""

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
 from cardsim.analysis.places import Place
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
-
-if TYPE_CHECKING:
-    from cardsim.engine.game import Game
+from cardsim.language.tree import Rules
 
 _MOST_EMPTY = 64  # of one name and owner; a computed index can name hundreds that are never used
 
@@ -98,22 +97,35 @@ class Cell:
         return f"{self.title} = {self.value}"
 
 
-def seen_pile(game: Game, state: GameState, pile: int, seat: int) -> Pile:
-    facts = analyse(game.rules)
+_cards: WeakKeyDictionary[Rules, tuple[Card, ...]] = WeakKeyDictionary()
+
+
+def cards_of(rules: Rules) -> tuple[Card, ...]:
+    if rules not in _cards:
+        words = Naming(rules)
+        _cards[rules] = tuple(
+            Card(number, words.card(number), card.attributes, card.back)
+            for number, card in enumerate(rules.cards)
+        )
+    return _cards[rules]
+
+
+def seen_pile(rules: Rules, state: GameState, pile: int, seat: int) -> Pile:
+    facts = analyse(rules)
     place, owner, index = facts.piles.names[pile]
-    cards = tuple(game.cards[card] for card in state.piles.get(pile, ()))
+    cards = tuple(map(cards_of(rules).__getitem__, state.piles.get(pile, ())))
     backs = [card.back for card in cards]
     seen = facts.piles.is_seen(pile, seat)
     if not seen and place not in facts.order.piles:
         backs.sort()  # it is kept by card number, which the order of its backs would hint at
-    title = Naming(game.rules).pile(pile)
+    title = Naming(rules).pile(pile)
     return Pile(
         title, place.name, place.kind, *_owners(place, owner), index, tuple(backs), cards if seen else None
     )
 
 
-def shown_piles(game: Game, state: GameState) -> list[int]:
-    piles = analyse(game.rules).piles
+def shown_piles(rules: Rules, state: GameState) -> list[int]:
+    piles = analyse(rules).piles
     return [
         pile
         for pile, name in enumerate(piles.names)
@@ -121,8 +133,8 @@ def shown_piles(game: Game, state: GameState) -> list[int]:
     ]
 
 
-def seen_cells(game: Game, state: GameState) -> tuple[Cell, ...]:
-    words, owners = Naming(game.rules), analyse(game.rules).piles.owners
+def seen_cells(rules: Rules, state: GameState) -> tuple[Cell, ...]:
+    words, owners = Naming(rules), analyse(rules).piles.owners
     cells = []
     for place in words.cells:
         for owner in range(owners[place.owner]):
