@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass
-from operator import add
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from cardsim.language.limits import Cause
 from cardsim.measures.finished import finished, game_rows, unknown_games
 from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Mean, Value, share_interval
+from cardsim.measures.sums import Sums
 from cardsim.measures.wins import NONE_FINISHED
 from cardsim.records.batch import Batch
 
@@ -18,7 +18,7 @@ _LIMITS = [cause for cause in Cause if cause.is_limit]
 
 
 @dataclass(frozen=True)
-class Endings:
+class Endings(Sums):
     won: int  # by one side
     drawn: int  # first place was shared by opposing sides
     timed_out: int  # at any limit
@@ -33,9 +33,6 @@ class Endings:
             first.shape[1] - drawn, drawn, timed_out, len(batch.games.game) - first.shape[1] - timed_out
         )
 
-    def __add__(self, other: Endings) -> Endings:
-        return Endings(*map(add, astuple(self), astuple(other)))
-
     def share(self, count: int, doubtful: int = 0) -> Value:
         """`doubtful` of the other games might belong with these."""
         games = self.won + self.drawn + self.timed_out
@@ -49,7 +46,7 @@ class Endings:
 
 
 @dataclass(frozen=True)
-class Duration:
+class Duration(Sums):
     """Of finished games that kept their decisions."""
 
     decisions: Histogram
@@ -65,11 +62,4 @@ class Duration:
             Histogram.of(games.decisions),
             Histogram.of(games.decisions - forced),
             Mean.of(games.deal, forced, games.decisions).lacking(unknown.by_decision, 0, 1),
-        )
-
-    def __add__(self, other: Duration) -> Duration:
-        return Duration(
-            self.decisions + other.decisions,
-            self.unforced + other.unforced,
-            self.forced_share + other.forced_share,
         )

@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, exp, sqrt
 from statistics import NormalDist
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.measures.intervals import ALPHA, Value
+from cardsim.measures.sums import KEY, Sums, pooled
 
 _KEPT_BITS = 10  # larger numbers are counted coarsely, so that memory stays flat
 _NARROW = 4096  # a range that is quicker to count than to sort
 
 
 @dataclass(frozen=True)
-class Histogram:
-    values: NDArray[np.int64]  # ascending
+class Histogram(Sums):
+    values: Annotated[NDArray[np.int64], KEY]
     counts: NDArray[np.int64]
     powers: tuple[int, ...]  # the exact sums of the numbers' powers 0 to 4
 
@@ -34,19 +35,8 @@ class Histogram:
         exact = values.astype(object)
         powers = tuple(int((counts.astype(object) * exact**power).sum()) for power in range(5))
         dropped = np.maximum(np.frexp(values)[1] - _KEPT_BITS, 0)
-        return cls._pooled(values >> dropped << dropped, counts, powers)
-
-    @classmethod
-    def _pooled(cls, values: NDArray[Any], counts: NDArray[Any], powers: tuple[int, ...]) -> Histogram:
-        distinct, where = np.unique(values, return_inverse=True)
-        return cls(distinct, np.bincount(where, counts).astype(np.int64), powers)
-
-    def __add__(self, other: Histogram) -> Histogram:
-        return self._pooled(
-            np.concatenate([self.values, other.values]),
-            np.concatenate([self.counts, other.counts]),
-            tuple(ours + theirs for ours, theirs in zip(self.powers, other.powers, strict=True)),
-        )
+        values, counts = pooled(values >> dropped << dropped, counts)
+        return cls(values, counts, powers)
 
     @property
     def count(self) -> int:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from cardsim.measures.intervals import Floats, Mean, Unknown, Value
 from cardsim.measures.paired import Difference, Reading, difference
+from cardsim.measures.sums import Sums
 
 NOBODY = -1
 _UNIT = 2.0**-30  # multiples of this add up exactly
@@ -25,11 +26,11 @@ class CardEffect(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Holdings:
+class Holdings(Sums):
     """The holders' win shares, for all cards together and for each kind."""
 
     overall: Mean
-    kinds: Mapping[str, Mean]
+    kinds: dict[str, Mean]
 
     @classmethod
     def of(
@@ -52,10 +53,6 @@ class Holdings:
             return known.lacking(Unknown.of(deals[~finished], known.count, counts[~finished] * 1.0), 0, 1)
 
         return cls(mean(range(holders.shape[1])), {name: mean(cards) for name, cards in kinds.items()})
-
-    def __add__(self, other: Holdings) -> Holdings:
-        kinds = {name: mean + other.kinds[name] for name, mean in self.kinds.items()}
-        return Holdings(self.overall + other.overall, kinds)
 
     def effects(self) -> list[CardEffect]:
         """Of each kind that was ever held, the best first. The effects' intervals hold for all at once."""

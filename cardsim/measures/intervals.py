@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import inf, isfinite, sqrt
 from statistics import NormalDist
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from cardsim.measures.sums import KEY, Sums, same
 
 Floats = NDArray[np.float64]
 Bounds = tuple[float, float] | None
@@ -49,14 +51,16 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Unknown:
+class Unknown(Sums):
     """The games that a mean lacks because they did not finish, and the values that each could have given."""
 
     finished: int
     groups: Floats  # the games that did not, in each group; a single 0 if there are none
-    low: float = -inf
-    high: float = inf
-    is_long: bool = False  # the mean is over decisions, and such a game could have had any number
+    low: Annotated[float, same] = -inf
+    high: Annotated[float, same] = inf
+    is_long: Annotated[bool, same] = (
+        False  # the mean is over decisions, of which it could have had any number
+    )
 
     @classmethod
     def of(cls, deals: NDArray[np.int64], finished: int, weights: Floats | None = None) -> Unknown:
@@ -69,15 +73,12 @@ class Unknown:
     def by_decision(self) -> Unknown:
         return replace(self, is_long=True)
 
-    def __add__(self, other: Unknown) -> Unknown:
-        return replace(self, finished=self.finished + other.finished, groups=self.groups + other.groups)
-
 
 @dataclass(frozen=True)
-class Mean:
+class Mean(Sums):
     """A total over a count, both kept for each group of whole games so that games can be resampled."""
 
-    groups: NDArray[np.int16]  # those that hold anything, ascending
+    groups: Annotated[NDArray[np.int16], KEY]  # those that hold anything
     totals: Floats
     counts: Floats
     unknown: Unknown | None = None
@@ -94,16 +95,6 @@ class Mean:
         used = np.flatnonzero(sizes)
         sums = np.bincount(groups, totals)
         return cls(used.astype(np.int16), sums[used].astype(np.float64), sizes[used].astype(np.float64))
-
-    def __add__(self, other: Mean) -> Mean:
-        pooled = self._pooled(
-            np.concatenate([self.groups, other.groups]),
-            np.concatenate([self.totals, other.totals]),
-            np.concatenate([self.counts, other.counts]),
-        )
-        if self.unknown and other.unknown:
-            return replace(pooled, unknown=self.unknown + other.unknown)
-        return replace(pooled, unknown=self.unknown or other.unknown)
 
     def lacking(self, unknown: Unknown, low: float = -inf, high: float = inf) -> Mean:
         """The same mean, knowing that it lacks some games whose values would lie from `low` to `high`."""

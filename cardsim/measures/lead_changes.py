@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
 from cardsim.measures.intervals import Mean, Unknown
 from cardsim.measures.leads import Leads
 from cardsim.measures.option_values import MOST_VARIANCE
+from cardsim.measures.sums import Sums
 from cardsim.measures.wins import scaled_rank
 
 
 @dataclass(frozen=True)
-class Swings:
+class Swings(Sums):
     lead_change: Mean  # over games of two points or more
     decisiveness: Mean  # this and the next, over games that somebody lost
     decisive_level: Mean
@@ -55,6 +56,3 @@ class Swings:
             mean.lacking(unknown, 0, 1) for mean in (self.lead_change, self.decisiveness, self.decisive_level)
         )
         return Swings(*shares, self.stability.lacking(unknown, 0, MOST_VARIANCE))  # type: ignore[call-arg]
-
-    def __add__(self, other: Swings) -> Swings:
-        return Swings(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished, game_rows
 from cardsim.measures.intervals import Floats
+from cardsim.measures.sums import Sums
 from cardsim.measures.wins import scaled_rank
 from cardsim.records.batch import Batch
 
@@ -113,7 +114,7 @@ def drama_and_security_by_game(leads: Leads, convention: Convention) -> tuple[Fl
 
 
 @dataclass(frozen=True)
-class Trend:
+class Trend(Sums):
     """The mean lead history of each final place, at evenly spaced moments from start to result."""
 
     games: int
@@ -143,9 +144,6 @@ class Trend:
         sums += np.einsum("kmp,km->mp", by_length.take(before, axis=0), last - part)
         sums += np.einsum("kmp,km->mp", by_length.take(before + (part > 0), axis=0), part)
         return cls(games, sums)
-
-    def __add__(self, other: Trend) -> Trend:
-        return Trend(self.games + other.games, self.sums + other.sums)
 
     def curves(self) -> Floats:
         """Moments by places, in scaled rank. It needs at least one game and two seats."""

@@ -12,6 +12,7 @@ from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Floats, Mean, Value, share_interval
 from cardsim.measures.option_values import DecisionSpread
 from cardsim.measures.scores import SeatResults
+from cardsim.measures.sums import Sums
 from cardsim.measures.wins import NONE_FINISHED, skill_gain, win_share
 from cardsim.records.batch import Batch
 
@@ -19,7 +20,7 @@ NO_WIN = "the rules do not say which scores win"
 
 
 @dataclass(frozen=True)
-class Scored:
+class Scored(Sums):
     score: Mean
     won: Mean | None  # None unless the rules say what a win is
 
@@ -30,9 +31,6 @@ class Scored:
         if winning is not None:
             won = Mean.of(games.deal, are_won(scores, winning, higher_wins)).lacking(unknown, 0, 1)
         return cls(Mean.of(games.deal, scores).lacking(unknown), won)
-
-    def __add__(self, other: Scored) -> Scored:
-        return Scored(self.score + other.score, self.won and other.won and self.won + other.won)
 
     def win_rate(self) -> Value:
         return Value(reason=NO_WIN) if self.won is None else win_share(self.won)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.measures.finished import finished, game_rows
 from cardsim.measures.intervals import Floats, Mean, Unknown, Value
+from cardsim.measures.sums import KEY, Sums
 from cardsim.records.batch import Batch
 
 Budget = Callable[[int], int]  # the rollouts that each of so many options gets
@@ -93,19 +94,16 @@ def clarity(weighed: Weighed) -> tuple[Mean, Mean]:
     return narrowness, unevenness
 
 
-class GapLine(NamedTuple):
-    game: int
-    gaps: NDArray[np.int64]
-
-
 @dataclass(frozen=True)
-class DecisionSpread:
+class DecisionSpread(Sums):
     """The gap between the best and the worst option's estimated final score, against the largest such gap."""
 
     gaps: Mean
-    largest: int
-    by_number: Floats  # for each decision number, the games that reach it and the total of their gaps
-    lines: tuple[GapLine, ...]  # of the first games, in no set order
+    largest: Annotated[int, max]
+    numbers: Annotated[NDArray[np.intp], KEY]  # of decisions within a game
+    games: NDArray[np.intp]  # that reach each
+    totals: Floats  # of their gaps there
+    lines: dict[int, NDArray[np.int64]]  # the gaps of the first games, by game
 
     @classmethod
     def of(cls, weighed: Weighed, drawn: int) -> DecisionSpread:
@@ -116,19 +114,13 @@ class DecisionSpread:
         return cls(
             Mean.of(weighed.deal, weighed.by_game(gaps).astype(np.int64), lengths),
             int(gaps.max(initial=0)),
-            np.array([np.bincount(numbers), np.bincount(numbers, gaps)], np.float64),
-            tuple(
-                GapLine(int(weighed.game[row]), gaps[starts[row] : starts[row] + lengths[row]].copy())
+            np.arange(lengths.max(initial=0)),
+            np.bincount(numbers),
+            np.bincount(numbers, gaps).astype(np.float64),
+            {
+                int(weighed.game[row]): gaps[starts[row] : starts[row] + lengths[row]].copy()
                 for row in np.flatnonzero(weighed.game < drawn)
-            ),
-        )
-
-    def __add__(self, other: DecisionSpread) -> DecisionSpread:
-        shorter, longer = sorted((self.by_number, other.by_number), key=lambda sums: sums.shape[1])
-        sums = longer.copy()
-        sums[:, : shorter.shape[1]] += shorter
-        return DecisionSpread(
-            self.gaps + other.gaps, max(self.largest, other.largest), sums, self.lines + other.lines
+            },
         )
 
     @property
@@ -151,5 +143,5 @@ class DecisionSpread:
 
     def curve(self) -> Floats:
         """The mean at each decision number. It needs a gap above 0."""
-        curve: Floats = self.by_number[1] / self.by_number[0] / self.largest
+        curve: Floats = self.totals / self.games / self.largest
         return curve

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.measures.finished import finished, kept_decisions
 from cardsim.measures.intervals import Floats, Mean
+from cardsim.measures.sums import KEY, Sums
 from cardsim.records.batch import Batch
 
 
@@ -36,10 +37,10 @@ class OptionCurve(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OptionCounts:
+class OptionCounts(Sums):
     """How many games had each number of options at each decision number."""
 
-    cells: NDArray[np.int64]  # decision number << 32 | options, ascending
+    cells: Annotated[NDArray[np.int64], KEY]  # decision number << 32 | options, ascending
     games: NDArray[np.int64]
 
     @classmethod
@@ -49,13 +50,6 @@ class OptionCounts:
             return cls(np.zeros(0, np.int64), np.zeros(0, np.int64))
         cells = _decision_numbers(kept_decisions(batch)) << 32 | batch.decisions.options
         return cls(*np.unique(cells, return_counts=True))
-
-    def __add__(self, other: OptionCounts) -> OptionCounts:
-        if not len(other.cells):
-            return self
-        cells, where = np.unique(np.concatenate([self.cells, other.cells]), return_inverse=True)
-        games = np.bincount(where, np.concatenate([self.games, other.games]))
-        return OptionCounts(cells, games.astype(np.int64))
 
     def forced_share(self) -> float:
         """The share of decisions with one option. It needs at least one decision."""

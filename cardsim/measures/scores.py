@@ -12,12 +12,13 @@ from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished
 from cardsim.measures.histogram import Histogram, student
 from cardsim.measures.intervals import Value, covering, share_interval
+from cardsim.measures.sums import Sums
 from cardsim.measures.wins import NONE_FINISHED
 from cardsim.records.batch import Batch
 
 
 @dataclass(frozen=True)
-class SeatResults:
+class SeatResults(Sums):
     """What came to the seat that the convention gives to the lone skilled player, whoever sat there."""
 
     scores: Histogram
@@ -33,11 +34,6 @@ class SeatResults:
             cells += games.game - games.game // seats * seats  # NumPy's % is slower
         firsts = int(np.count_nonzero(games.ranks.take(cells) == 1))
         return cls(Histogram.of(games.scores.take(cells)), firsts, len(batch.games.game) - count)
-
-    def __add__(self, other: SeatResults) -> SeatResults:
-        return SeatResults(
-            self.scores + other.scores, self.firsts + other.firsts, self.unknown + other.unknown
-        )
 
 
 class TTest(NamedTuple):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Bounds, Floats, Mean, Value, covering, percentiles, share_interval
+from cardsim.measures.sums import Sums
 from cardsim.records.batch import Batch
 
 ONE_SIDE = "a game with one side has no places to compare"
@@ -26,7 +27,7 @@ def scaled_rank(rank: Any, seats: int) -> Any:
 
 
 @dataclass(frozen=True)
-class SeatWins:
+class SeatWins(Sums):
     games: int
     firsts: NDArray[np.int64]  # [seat, k - 1]: the games in which the seat was one of k winners
     unknown: int = 0  # further games, which did not finish
@@ -42,9 +43,6 @@ class SeatWins:
             if shared_by_k.any():
                 firsts[:, k - 1] = [np.count_nonzero(seat & shared_by_k) for seat in first]
         return cls(games, firsts, len(batch.games.game) - games)
-
-    def __add__(self, other: SeatWins) -> SeatWins:
-        return SeatWins(self.games + other.games, self.firsts + other.firsts, self.unknown + other.unknown)
 
     @property
     def seats(self) -> int:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from itertools import chain
+from typing import Annotated, Generic, TypeVar
 
 import numpy as np
 
 from cardsim.errors import Position
 from cardsim.language.limits import Cause
+from cardsim.measures.sums import Sums
 from cardsim.records.batch import Batch, RefereedBatch
 from cardsim.runs.plan import Plan
 from cardsim.runs.searches import notices, searched_otherwise
@@ -33,11 +35,11 @@ class Stop:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Tally(Sums):
     """How some games ended. Tallies add up, to the same sum in any order."""
 
     finished: int = 0
-    stops: tuple[Stop, ...] = ()  # in the order of their first games
+    stops: Annotated[tuple[Stop, ...], _merged] = ()  # in the order of their first games
     ties: int = 0  # finished games of two or more seats in which every seat came first
     without_decisions: int = 0  # finished games in which nobody had a decision
     rollouts: int = 0
@@ -80,16 +82,6 @@ class Tally:
             without_decisions=len(decisions) - int(np.count_nonzero(decisions)),
             rollouts=int(games.rollouts.sum()),
             failed_rollouts=int(games.failed_rollouts.sum()),
-        )
-
-    def __add__(self, other: Tally) -> Tally:
-        return Tally(
-            self.finished + other.finished,
-            _merged((*self.stops, *other.stops)),
-            self.ties + other.ties,
-            self.without_decisions + other.without_decisions,
-            self.rollouts + other.rollouts,
-            self.failed_rollouts + other.failed_rollouts,
         )
 
 
@@ -146,9 +138,9 @@ def _ties(batch: Batch) -> int:
     return int(np.count_nonzero(tied))
 
 
-def _merged(stops: Iterable[Stop]) -> tuple[Stop, ...]:
+def _merged(*stops: Iterable[Stop]) -> tuple[Stop, ...]:
     groups: dict[tuple[Cause, Position, int], Stop] = {}
-    for stop in sorted(stops, key=lambda stop: stop.game):
+    for stop in sorted(chain(*stops), key=lambda stop: stop.game):
         first = groups.get(kind := (stop.cause, stop.position, stop.player))
         groups[kind] = replace(first, count=first.count + stop.count) if first else stop
     return tuple(groups.values())

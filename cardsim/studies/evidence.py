@@ -15,6 +15,7 @@ import numpy as np
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.measures.one_side import Scored
 from cardsim.measures.sides import by_side
+from cardsim.measures.sums import Sums, added
 from cardsim.measures.wins import game_mean
 from cardsim.players import parse_player
 from cardsim.records.batch import Batch, no_games
@@ -27,12 +28,12 @@ from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, digest_for, experiments
 from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms
 from cardsim.studies.profile import Profile, shows_no_skill
-from cardsim.studies.quantities import Means, added
+from cardsim.studies.quantities import Means
 from cardsim.studies.variants import Variant
 
 
 @dataclass(frozen=True)
-class Sample:
+class Sample(Sums):
     """An experiment's digest, and its means by deal."""
 
     play: Any
@@ -64,9 +65,6 @@ class Sample:
         if course:
             means |= {"duration": length, "forced_share": course.duration.forced_share}
         return cls(play, means)
-
-    def __add__(self, other: Sample) -> Sample:
-        return Sample(self.play + other.play, added(self.means, other.means))
 
 
 def _side_wins(batch: Batch, terms: Terms) -> Means:
@@ -139,7 +137,7 @@ def play(
                 for variant, group in zip(variants, by_variant, strict=True)
                 for experiment in group
             ],
-            merge=Sample.__add__,
+            merge=added,
             workers=workers,
             out=out,
             progress=progress,
@@ -164,7 +162,7 @@ def reopen_played(folder: Path) -> list[Played]:
             if name not in (RANDOM, LONE, SKILLED):
                 raise KeyError(f"{label}/{RANDOM}")
             digest = Sample.digest(name, plan, replace(convention, player=players[label]))
-            outcome = stored_outcome(folder, stored, plan, digest, Sample.__add__)
+            outcome = stored_outcome(folder, stored, plan, digest, added)
             if shows_no_skill(outcome, convention):
                 outcome = replace(outcome, digests=[digest(no_games(plan.game.seats))])
             by_label.setdefault(label, {})[name] = outcome

@@ -15,6 +15,7 @@ from cardsim.errors import CardsimError, UsageError
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Floats, Mean, Value
+from cardsim.measures.sums import Sums
 from cardsim.players.own_modules import search_current_folder
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import Manifest
@@ -63,7 +64,7 @@ def own_measures(given: Given, experiments: Sequence[str]) -> tuple[OwnMeasure, 
 
 
 @dataclass(frozen=True)
-class OwnTotals:
+class OwnTotals(Sums):
     """Whole parts and fractions are summed apart, so that large numbers too add up exactly in any order."""
 
     parts: dict[str, tuple[Mean, Mean]]
@@ -84,14 +85,6 @@ class OwnTotals:
                 Mean.of(batch.games.deal[known], fraction),
             )
         return cls(parts)
-
-    def __add__(self, other: OwnTotals) -> OwnTotals:
-        return OwnTotals(
-            {
-                name: (a + other.parts[name][0], b + other.parts[name][1])
-                for name, (a, b) in self.parts.items()
-            }
-        )
 
     def estimate(self, name: str) -> Value:
         whole, fraction = self.parts[name]

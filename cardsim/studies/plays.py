@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from dataclasses import dataclass
+from operator import add
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from cardsim.measures import leads, options, skill_trace, wins
 from cardsim.measures.conventions import Convention
@@ -17,6 +18,7 @@ from cardsim.measures.one_side import Scored
 from cardsim.measures.option_values import MOST_VARIANCE, Budget, DecisionSpread, Weighed, clarity
 from cardsim.measures.scores import SeatResults
 from cardsim.measures.sides import by_side, side_weights
+from cardsim.measures.sums import Sums
 from cardsim.measures.wins import SeatWins
 from cardsim.players import parse_player
 from cardsim.players.builtin import strategy_of
@@ -50,21 +52,13 @@ class Terms(NamedTuple):
         return Scored.of(batch, self.winning_score, self.higher_wins) if is_by_score else None
 
 
-@dataclass(frozen=True)
-class _Parts:
-    def __add__(self, other: Self) -> Self:
-        pairs = {part.name: (getattr(self, part.name), getattr(other, part.name)) for part in fields(self)}
-        sums: dict[str, Any] = {name: None if a is None else a + b for name, (a, b) in pairs.items()}
-        return type(self)(**sums)
-
-
 @dataclass(frozen=True, kw_only=True)
-class Play(_Parts):
+class Play(Sums):
     own: OwnTotals | None = None  # the user's measures
 
 
 @dataclass(frozen=True)
-class Course(_Parts):
+class Course(Sums):
     """How games go when every seat is skilled, whether there is one side or many."""
 
     endings: Endings
@@ -149,7 +143,7 @@ class SkilledPlay(Play):
     drama: Mean
     security: Mean
     trend: leads.Trend
-    histories: tuple[leads.History, ...]  # in no set order
+    histories: Annotated[tuple[leads.History, ...], add]  # in no set order
     swings: Swings
     narrowness: Mean
     option_variance: Mean

@@ -56,10 +56,6 @@ _OF_WINS = ("win_rate", "random_win_rate")
 _GAINS = ("order", "skill_gain")  # they can be negative
 
 
-def added(first: Means, second: Means) -> Means:
-    return {**first, **{name: first[name] + mean if name in first else mean for name, mean in second.items()}}
-
-
 def quantities_of(variant: Variant) -> list[str]:
     """Those that a game with its sides can have."""
     if variant.sides > 1:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from cardsim.measures.intervals import Value, share_interval
 from cardsim.measures.one_side import NO_WIN, are_won
 from cardsim.measures.sides import by_side
+from cardsim.measures.sums import Sums
 from cardsim.measures.wins import SeatWins
 from cardsim.records.batch import Batch
 
@@ -47,7 +48,7 @@ class Moments:
 
 
 @dataclass(frozen=True)
-class Totals:
+class Totals(Sums):
     """Sums over finished games."""
 
     # By a game's number of decisions: how many games, and the sum and the sum of squares of their options.
@@ -75,18 +76,6 @@ class Totals:
             seat_wins,
             seat_wins if sided is batch else SeatWins.of(sided),
             None if winning is None else int(np.count_nonzero(are_won(scores[:, 0], winning, higher_wins))),
-        )
-
-    def __add__(self, other: Totals) -> Totals:
-        return Totals(
-            self.lengths + other.lengths,
-            self.option_sums + other.option_sums,
-            self.option_squares + other.option_squares,
-            tuple(map(sum, zip(self.score_sums, other.score_sums, strict=True))),
-            tuple(map(sum, zip(self.score_squares, other.score_squares, strict=True))),
-            self.seat_wins + other.seat_wins,
-            self.side_wins + other.side_wins,
-            None if self.won is None or other.won is None else self.won + other.won,
         )
 
     @property

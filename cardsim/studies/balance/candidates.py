@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from cardsim.measures.intervals import Value
+from cardsim.measures.sums import added
 from cardsim.runs.outcome import Tally
 from cardsim.studies.balance.targets import WORST, Loss, Target, loss
 from cardsim.studies.evidence import Played
-from cardsim.studies.quantities import QUANTITIES, Means, added, estimate, readings
+from cardsim.studies.quantities import QUANTITIES, Means, estimate, readings
 from cardsim.studies.variants import Setting, Variant, label_of
 
 MOST_UNFINISHED = 0.01

@@ -141,8 +141,8 @@ def _decision_spread(game: Profile, canvas: Canvas) -> Drawn | str:
     if game.course is None or value.value is None:
         return value.reason or game.why_no_games
     spread = game.course.decision_spread
-    length, cut = _usual_length(spread.by_number[0])
-    lines = [line.gaps / spread.largest for line in sorted(spread.lines, key=lambda line: line.game)]
+    length, cut = _usual_length(spread.games)
+    lines = [spread.lines[number] / spread.largest for number in sorted(spread.lines)]
     return Drawn(
         charts.decision_spread(canvas, spread.curve()[:length], lines),
         f"{_lead_in(game, game.course_experiment, 'the best option')} beats the worst by "

@@ -31,6 +31,7 @@ from cardsim.measures.finished import kept_decisions
 from cardsim.measures.holdings import NOBODY, Holdings
 from cardsim.measures.intervals import Floats, Mean, Unknown
 from cardsim.measures.sides import side_ranks
+from cardsim.measures.sums import Sums
 from cardsim.records.batch import Batch
 from cardsim.runs.rollouts import failures
 
@@ -53,7 +54,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Watched:
+class Watched(Sums):
     """What the rules did in some games."""
 
     counts: Counts
@@ -101,15 +102,6 @@ class Watched:
             Holdings.of(games.deal, wins, dealt, kinds),
             Holdings.of(games.deal, wins, kept, kinds),
             len(unfinished),
-        )
-
-    def __add__(self, other: Watched) -> Watched:
-        return Watched(
-            self.counts + other.counts,
-            self.forced + other.forced,
-            self.dealt + other.dealt,
-            self.kept + other.kept,
-            self.unfinished + other.unfinished,
         )
 
 
