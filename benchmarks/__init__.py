@@ -1,1 +1,1 @@
-"""cardsim's speed, as ratios of two sides measured in one run. See docs/performance.md."""
+"""cardsim's speed, as ratios of two sides measured in one run. See docs/explanation/performance.md."""

@@ -1,14 +1,18 @@
-"""Reading examples out of the manual, and running them."""
+"""Reading the manual's pages."""
 
 import re
-import shlex
-from contextlib import redirect_stderr, redirect_stdout, suppress
-from io import StringIO
-from pathlib import Path
+from typing import NamedTuple
 
-from cardsim.cli import main
+from support.paths import PROJECT
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = PROJECT / "docs"
+PAGES = ["../README.md", *sorted(path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md"))]
+
+
+class Block(NamedTuple):
+    language: str
+    text: str
+    file: str  # where the paragraph before it says to save it, if it does
 
 
 def page(name):
@@ -16,8 +20,12 @@ def page(name):
 
 
 def blocks(name):
-    """The language and the text of each fenced block."""
-    return re.findall(r"```(\w+)\n(.*?)```", page(name), re.DOTALL)
+    """Each fenced block."""
+    parts = re.split(r"^```(\S+)\n(.*?)^```$", page(name), flags=re.DOTALL | re.MULTILINE)
+    return [
+        Block(language, text, "".join(re.findall(r"[Ss]ave\s+this\s+as\s+`(.+?)`", before)))
+        for before, language, text in zip(parts[0::3], parts[1::3], parts[2::3], strict=False)
+    ]
 
 
 def rows(name, *headings):
@@ -29,25 +37,3 @@ def rows(name, *headings):
             found += [tuple(row[head.index(heading)].strip("`") for heading in headings) for row in body]
     assert found, f"{name} has no table with {headings}"
     return found
-
-
-def printed(command):
-    output = StringIO()
-    with redirect_stdout(output), redirect_stderr(output), suppress(SystemExit):
-        main(shlex.split(command)[1:])
-    return output.getvalue()
-
-
-def run_console(block):
-    """Each command must print the lines that follow it, where `...` stands for any lines."""
-    for session in block.split("$ cardsim")[1:]:
-        arguments, *lines = session.splitlines()
-        pattern = "".join(r"(?:.*\n)*?" if line == "..." else re.escape(line) + r" *\n" for line in lines)
-        output = printed(f"cardsim{arguments}").replace("\\", "/")
-        assert re.fullmatch(pattern, output), f"cardsim{arguments} printed\n{output}"
-
-
-def patched(text, diff):
-    old, new = ("".join(line[1:] for line in diff.splitlines(True) if line[0] == sign) for sign in "-+")
-    assert text.count(old) == 1
-    return text.replace(old, new)

@@ -39,13 +39,6 @@ def random_games(game, count):
     return play_batch(game, [RandomPlayer()], 1, numbers, numbers, seating, False).games
 
 
-def test_the_manual_lists_every_game_as_its_header_does():
-    manual = (GAMES["hearts"].parents[1] / "docs" / "games.md").read_text(encoding="utf-8")
-    listed = re.findall(r"(?m)^\| `([a-z-]+)` \| (.+?) \| (.+?) \|", manual)
-    assert sorted(listed) == sorted((name, header(name)["family"], header(name)["players"]) for name in GAMES)
-    assert len(listed) >= 30
-
-
 @pytest.mark.parametrize("name", GAMES)
 def test_it_plays_without_warnings_at_every_count_it_claims(name):
     assert load(name).seats in counts(name)

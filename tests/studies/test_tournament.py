@@ -1,8 +1,5 @@
 import csv
 import pickle
-import re
-import runpy
-import shutil
 from collections import Counter
 from itertools import combinations
 
@@ -12,7 +9,7 @@ from pandas.testing import assert_frame_equal
 from pytest import approx
 from support.folders import contents
 from support.games import odd_game
-from support.paths import FERRY, FORMATS, LEDGE, TESTS
+from support.paths import FERRY, FORMATS, LEDGE
 from support.processes import finish, python, wait_until
 
 import cardsim
@@ -306,21 +303,3 @@ def test_a_tournament_stored_by_the_first_release_opens_and_is_seated_alike():
     assert result.standings.values[:, :4].tolist() == [["mc", 30, 0.6, 1542.9], ["random", 30, 0.4, 1457.1]]
     seated = np.array(["random", "mc"])[result.outcomes[0].plan.seating(np.arange(30))]
     assert (cardsim.open_run(folder).games.filter(like="player_").to_numpy() == seated).all()
-
-
-def test_the_example_script(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    result = runpy.run_path(str(TESTS.parent / "docs" / "examples" / "tournament.py"))["result"]
-    assert result.verdict.startswith("mc is best")  # so few games cannot part the other two
-    assert result.games.finished[0] == 60
-    assert "Duck" in capsys.readouterr().out
-    assert (tmp_path / "results" / "duck" / "index.html").is_file()
-
-
-def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(TESTS.parent / "docs" / "examples" / "club.csv", "results.csv")
-    for page in "tournaments.md", "ratings.md":
-        text = (TESTS.parent / "docs" / page).read_text(encoding="utf-8")
-        exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
-        assert "win_share" in capsys.readouterr().out

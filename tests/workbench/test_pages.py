@@ -1,32 +1,13 @@
-"""The workbench's pages, and its page of the manual."""
+"""The workbench's pages."""
 
-import re
-import shlex
 import shutil
 
 import pandas as pd
 import pytest
 from support.commands import command
-from support.paths import FERRY, FORMATS, PROJECT
+from support.paths import FERRY, FORMATS
 
 import cardsim
-
-MANUAL = (PROJECT / "docs" / "workbench.md").read_text(encoding="utf-8")
-
-
-def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
-    shutil.copy(FERRY, "ferry.rcy")
-    shutil.copy(FERRY, "ferry-new.rcy")
-    lines = re.findall(r"^cardsim (.*)", MANUAL.replace("\\\n", ""), re.MULTILINE)
-    output = "".join(command(*shlex.split(line, comments=True)) for line in lines)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)), {})
-    assert "{'LIMIT': 4}" in capsys.readouterr().out
-    shown = "".join(re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)).splitlines()
-    # The figures move with the players and the bundled rules, and are tested against exact answers elsewhere.
-    figures = re.compile(r" *[0-9][0-9,.]*")
-    assert shown and [line for line in shown if figures.sub("#", line) not in figures.sub("#", output)] == []
 
 
 @pytest.mark.parametrize("kind", ["sweep", "balance", "coverage"])

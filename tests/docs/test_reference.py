@@ -1,27 +1,34 @@
-"""The tutorial, the language reference and the page on limits say what cardsim does."""
+"""The manual's tables, and the figures in its sentences, agree with the code."""
 
 import re
 from dataclasses import fields
 
 import pytest
-from docs.pages import blocks, page, patched, rows, run_console
+from docs.pages import PAGES, blocks, page, rows
 from support.order_oracle import with_every_order_read
 
+import cardsim
 from cardsim import Game, GameStopped
+from cardsim._extras import EXTRAS
+from cardsim.adapters import actions, openspiel
 from cardsim.analysis.bounds import CARDS_PER_GROUP
 from cardsim.analysis.steps import FREE_WORK
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
+from cardsim.engine import view
 from cardsim.engine.game import ENGINES
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.knowledge.redeal import SAMPLE_ATTEMPTS
 from cardsim.language import tree
 from cardsim.language.checker.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
+from cardsim.language.files import bundled_games
 from cardsim.language.limits import Cause, Limits
 from cardsim.loading import parse_rules
+from cardsim.runs import referee
 
-[SAMPLE] = [text for language, text in blocks("language.md") if language == "recycle"]
+LANGUAGE, LIMITS = "reference/language.md", "reference/limits.md"
+SAMPLE = next(block.text for block in blocks(LANGUAGE) if block.language == "recycle")
 
 
 def sample_with(block):
@@ -51,29 +58,18 @@ def shown(expression, after="(turn pass)"):
     return words(binding.type, interpreter.variables[binding])
 
 
-def test_the_tutorial(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    game = tmp_path / "orchard.rcy"
-    for language, text in blocks("tutorial.md"):
-        if language == "console":
-            run_console(text)
-        else:
-            game.write_text(patched(game.read_text(), text) if language == "diff" else text)
-    assert "orchard" in (tmp_path / "results" / "orchard" / "index.html").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize(("example", "result"), rows("language.md", "Example", "Gives"))
+@pytest.mark.parametrize(("example", "result"), rows(LANGUAGE, "Example", "Gives"))
 def test_values(example, result):
     assert shown(example) == result
 
 
-@pytest.mark.parametrize(("example", "result"), rows("language.md", "Example", "Then"))
+@pytest.mark.parametrize(("example", "result"), rows(LANGUAGE, "Example", "Then"))
 def test_statements(example, result):
     expression, value = result.split("` is `")
     assert shown(expression, after=example) == value
 
 
-@pytest.mark.parametrize(("statements", "count"), rows("language.md", "Statements", "Options"))
+@pytest.mark.parametrize(("statements", "count"), rows(LANGUAGE, "Statements", "Options"))
 def test_choices(statements, count):
     written_out = statements.replace("'ROW", "(game vloc ROW)").replace("'HAND", "((1 player) iloc HAND)")
     game = Game(sample_with(f"(choice ({written_out}))"), engine="interpreter")
@@ -84,14 +80,14 @@ def test_the_reference_has_every_keyword():
     templates = [one for table in (EXPRESSIONS, STATEMENTS) for forms in table.values() for one in forms]
     parts = [part for one in templates for part in (one.head, *one.parts) if not part.isupper()]
     keywords = {word for part in parts for word in part.split("|") if not word.startswith("'")}
-    code = " ".join(re.findall(r"`([^`\n]+)`", page("language.md")))
+    code = " ".join(re.findall(r"`([^`\n]+)`", page(LANGUAGE)))
     written = {*re.findall(r"[a-z]+", code), *re.findall(r"[^\s()]+", code)}
     assert {*keywords, *PILE_KINDS, *CELL_TYPES} - written == set()
 
 
 def test_the_table_of_limits():
     in_play = {cause.name.lower() for cause in Cause if cause.is_limit}
-    assert rows("limits.md", "Name", "Default", "Highest", "Applies") == [
+    assert rows(LIMITS, "Name", "Default", "Highest", "Applies") == [
         (
             limit.name,
             f"{limit.default:,}",
@@ -102,29 +98,47 @@ def test_the_table_of_limits():
     ]
 
 
-def test_the_figures_on_the_page_of_limits():
-    figures = [
-        f"at most {FREE_WORK:,} forms",
-        f"{CARDS_PER_GROUP} times",
-        f"{SAMPLE_ATTEMPTS} sampled worlds",
-    ]
-    assert [figure for figure in figures if figure not in page("limits.md")] == []
-
-
-def test_the_command_on_the_page_of_limits():
-    [(_, session)] = blocks("limits.md")
-    run_console(session)
-
-
 def test_every_fault_is_listed():
     faults = [cause.name.lower() for cause in Cause if cause and cause.is_of_rules and not cause.is_limit]
-    assert [name for (name,) in rows("limits.md", "Cause")] == faults
+    assert [name for (name,) in rows(LIMITS, "Cause")] == faults
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize(("cause", "example"), rows("limits.md", "Cause", "Example"))
+@pytest.mark.parametrize(("cause", "example"), rows(LIMITS, "Cause", "Example"))
 def test_faults(cause, example, engine):
     rules = sample_with(example if example.startswith("(choice") else with_piles(example))
     with pytest.raises(GameStopped) as stopped:
         Game(rules, engine=engine).new_state(1)
     assert stopped.value.cause.name.lower() == cause
+
+
+def test_the_figures_in_sentences():
+    floors = [one.split(">=")[1] for one in EXTRAS["pettingzoo"] + EXTRAS["openspiel"] if ">=" in one]
+    figures = [
+        f"at most {FREE_WORK:,} forms",
+        f"{CARDS_PER_GROUP} times",
+        f"{SAMPLE_ATTEMPTS} sampled worlds",
+        f"over {actions.MOST_ACTIONS:,} actions",
+        f"over {actions._MOST_WHOLE:,} options",
+        f"up to {openspiel.MOST_SURVEYED:,} nodes",
+        f"up to {view._SAMPLE_ATTEMPTS} worlds",
+        f"first {referee.TIMEOUTS_FROM_THE_START} games, or later in {referee.TIMEOUTS_IN_A_ROW} in a row",
+        "Gymnasium from {}, PettingZoo from {} and OpenSpiel from {}.".format(*floors),
+    ]
+    manual = " ".join(" ".join(map(page, PAGES)).split())
+    assert [figure for figure in figures if figure not in manual] == []
+
+
+def test_every_game_is_listed_as_its_header_says():
+    def header(path, key):
+        return re.search(rf"^;; {key}: (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)[1]
+
+    games = [
+        (name, header(path, "Family"), header(path, "Players")) for name, path in bundled_games().items()
+    ]
+    assert sorted(rows("reference/games.md", "Game", "Family", "Players")) == sorted(games)
+    assert len(games) >= 30
+
+
+def test_the_api_reference_has_every_public_name():
+    assert set(cardsim.__all__) <= set(re.findall(r"cardsim\.(\w+)", page("reference/api.md")))
