@@ -8,12 +8,34 @@ from typing import Literal, NamedTuple
 
 _SHOWN_WIDTH = 160
 
+# With these, a packed line fits in the 27 bits that a native status code has for it.
+MOST_FURTHER_FILES = 300
+MOST_FURTHER_LINES = 99_999
+_PAST_MAIN_FILE = 100_000_000  # the highest limit on the size of a file
+
+
+class LineAndColumn(NamedTuple):
+    line: int
+    column: int
+
 
 class Position(NamedTuple):
-    """Line and column, both from 1."""
+    """Line and column, both from 1, in one file of a game's bundle. The main file is number 0."""
 
     line: int
     column: int
+    file: int = 0
+
+    @property
+    def packed(self) -> LineAndColumn:
+        """As status codes and stored games hold it: line 12 of file 3 is line 100,300,012."""
+        before = self.file and _PAST_MAIN_FILE + self.file * (MOST_FURTHER_LINES + 1)
+        return LineAndColumn(before + self.line, self.column)
+
+    @classmethod
+    def unpacked(cls, line: int, column: int) -> Position:
+        file, line_within = divmod(line - _PAST_MAIN_FILE, MOST_FURTHER_LINES + 1)
+        return cls(line_within, column, file) if file > 0 else cls(line, column)
 
 
 @dataclass(frozen=True)
@@ -30,8 +52,13 @@ class Diagnostic:
 
     severity: Literal["error", "warning", "note"]
     source: Source
-    position: Position
+    at: Position
     message: str
+
+    @property
+    def position(self) -> LineAndColumn:
+        """Where in `source` it is."""
+        return LineAndColumn(self.at.line, self.at.column)
 
     def __str__(self) -> str:
         line, column = self.position

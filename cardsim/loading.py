@@ -10,8 +10,9 @@ from dataclasses import replace
 from functools import partial
 
 from cardsim.analysis import analyse
-from cardsim.errors import Diagnostic, RulesError, Source
+from cardsim.errors import Diagnostic, RulesError
 from cardsim.language import outline
+from cardsim.language.bundle import SourceBundle
 from cardsim.language.checker import check_game
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.checker.seating import requested_seats
@@ -43,7 +44,7 @@ def read_rules(
     RulesError for mistakes in the file, and UsageError for a wrong argument.
     """
     limits = Limits.of(limits)
-    return _checked(read_source(find_game(game), limits), seats, settings, limits)
+    return check_bundle(SourceBundle(read_source(find_game(game), limits)), seats, settings, limits)
 
 
 def parse_rules(
@@ -56,19 +57,21 @@ def parse_rules(
 ) -> Rules:
     """Like `read_rules`, for rules that are already text. `path` names them in messages."""
     limits = Limits.of(limits)
-    return _checked(text_source(text, path, limits), seats, settings, limits)
+    return check_bundle(SourceBundle(text_source(text, path, limits)), seats, settings, limits)
 
 
-def _checked(
-    source: Source, seats: int | None, settings: Mapping[str, object] | None, limits: Limits
+def check_bundle(
+    bundle: SourceBundle, seats: int | None, settings: Mapping[str, object] | None, limits: Limits
 ) -> Rules:
+    """Like `read_rules`, for files that are already decoded. It reads nothing from the disk."""
+    source = bundle.main
     seats = None if seats is None else requested_seats(seats, limits)
     settings = named_settings(settings)
-    findings = Findings(source)
+    findings = Findings(bundle)
     game, rest = outline.split_after_game(tokenise(source.text), limits)
     tokens = outline.without_strays(game, findings)
     depth = outline.check_outline(tokens, findings, limits)
-    tracer = Tracer(source, partial(_errors_in, source, limits))
+    tracer = Tracer(source, partial(_errors_in, bundle, limits))
     with _room_to_recurse(depth):
         if not outline.is_balanced(tokens):
             raise _with_errors(findings, tracer.unbalanced(tokens) or [outline.outside_game(tokens, source)])
@@ -77,9 +80,9 @@ def _checked(
             rules = check_game(nest(tokens), findings, limits, seats, settings)
         except RulesError:
             # The other errors would only be the echoes of a misplaced parenthesis.
-            in_the_file = not (seats or settings) or _errors_in(source, limits, tokens)
+            in_the_file = not (seats or settings) or _errors_in(bundle, limits, tokens)
             if in_the_file and not strays and (traced := tracer.misplaced(tokens)):
-                raise _with_errors(Findings(source), traced) from None
+                raise _with_errors(Findings(bundle), traced) from None
             raise
         if rest:
             findings.warn(rest.position, "this comes after the end of the game, and is ignored; remove it")
@@ -94,8 +97,8 @@ def _checked(
     return replace(rules, warnings=findings.in_order())
 
 
-def _errors_in(source: Source, limits: Limits, tokens: Sequence[Atom]) -> list[Diagnostic]:
-    findings = Findings(source)
+def _errors_in(bundle: SourceBundle, limits: Limits, tokens: Sequence[Atom]) -> list[Diagnostic]:
+    findings = Findings(bundle)
     with suppress(RulesError):
         check_game(nest(tokens), findings, limits)
     return findings.errors
@@ -103,7 +106,7 @@ def _errors_in(source: Source, limits: Limits, tokens: Sequence[Atom]) -> list[D
 
 def _with_errors(findings: Findings, errors: Sequence[Diagnostic]) -> RulesError:
     for error in errors:
-        findings.error(error.position, error.message)
+        findings.error(error.at, error.message)
     return findings.failure()
 
 

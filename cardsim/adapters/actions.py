@@ -67,7 +67,7 @@ class Actions:
         return found
 
     def _number(self, statement: t.Stmt) -> None:
-        where = "line {}:{}".format(*statement.position)
+        where = f"line {statement.position.line}:{statement.position.column}"
         labels = dict.fromkeys(filter(None, map(self._rules.labels.get, t.walk(statement))))  # type: ignore[arg-type]
         where += f" {'/'.join(labels)}" * bool(labels)
         ways = self._ways(statement)

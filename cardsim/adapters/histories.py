@@ -13,7 +13,7 @@ from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.engine import GameStopped
-from cardsim.errors import Diagnostic, UsageError
+from cardsim.errors import UsageError
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter, Slot
 from cardsim.interpreter.options import list_options
@@ -186,7 +186,7 @@ class Tree:
             if not stop.cause.is_limit:
                 message = explain(rules, witness.state, stop)
                 raise GameStopped(
-                    stop.cause, Diagnostic("error", rules.source, stop.node.position, message)
+                    stop.cause, rules.bundle.diagnostic("error", stop.node.position, message)
                 ) from None
             public = "stopped at a limit"
         seen = []

@@ -51,7 +51,9 @@ def game_of(parameters: Mapping[str, Any]) -> Game:
 
 def _digest(game: Game) -> str:
     # The letter keeps OpenSpiel from reading it as a number.
-    return "x" + sha256(game.rules.source.text.encode()).hexdigest()[:12]
+    return (
+        "x" + sha256("\0".join(source.text for source in game.rules.bundle.files).encode()).hexdigest()[:12]
+    )
 
 
 def _packed(values: Mapping[str, object]) -> str:

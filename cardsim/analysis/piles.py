@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardsim.analysis.bounds import Bounds
 from cardsim.analysis.places import OwnerKind, Place, Places
-from cardsim.errors import Diagnostic, RulesError
+from cardsim.errors import RulesError
 from cardsim.language import tree as t
 
 
@@ -48,7 +48,7 @@ class Piles:
                 total += len(indexes[family]) * self._holders(family)
                 if total > rules.limits.piles:
                     raise RulesError(
-                        [Diagnostic("error", rules.source, node.position, rules.limits.passed("piles"))]
+                        [rules.bundle.diagnostic("error", node.position, rules.limits.passed("piles"))]
                     )
         for family, found in indexes.items():
             family.indexes = sorted(found)

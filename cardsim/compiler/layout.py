@@ -14,6 +14,7 @@ from cardsim.analysis import analyse
 from cardsim.analysis.piles import Family, group_places
 from cardsim.analysis.places import Place
 from cardsim.compiler.point_maps import MapTables
+from cardsim.errors import Position
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
 
@@ -84,11 +85,13 @@ class Status(IntEnum):
     NO_SUCH_OPTION = 3
 
 
-def stop_code(cause: int, line: int, column: int) -> int:
+def stop_code(cause: int, position: Position) -> int:
+    line, column = position.packed
     return -(cause | line << 8 | column << 35)
 
 
 def stop_parts(code: _Number) -> tuple[_Number, _Number, _Number]:
+    """The cause, and the line and column for `Position.unpacked`."""
     packed = 0 - code
     return packed & 255, packed >> 8 & 2**27 - 1, packed >> 35
 

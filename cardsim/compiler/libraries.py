@@ -70,7 +70,7 @@ class Libraries:
             return machine_code(module_text(name, self.layout, has_pdep=self._target.has_pdep), self._target)
 
         rules = self.rules
-        game = rules.source.text, dict(rules.constants), rules.seats, rules.limits
+        game = rules.bundle.contents, dict(rules.constants), rules.seats, rules.limits
         return Library(cached(repr((name, self._target, game)), compile_module), self._target)
 
 

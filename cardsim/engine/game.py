@@ -13,12 +13,13 @@ from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.engine.snapshot import Snapshot
 from cardsim.engine.state import State
-from cardsim.errors import Diagnostic, Source, UsageError
+from cardsim.errors import Diagnostic, UsageError
 from cardsim.interpreter.sides import sides_of
+from cardsim.language.bundle import SourceBundle
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.limits import Limits
 from cardsim.language.tree import Rules
-from cardsim.loading import parse_rules, read_rules
+from cardsim.loading import check_bundle, read_rules
 from cardsim.narration.pieces import Card, cards_of
 
 ENGINES = ("native", "interpreter")
@@ -103,7 +104,7 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = tuple((name, tuple(v) if isinstance(v, list) else v) for name, v in self.settings.items())
-        return _rebuild, (self.rules.source, self.asked_seats, settings, self.rules.limits, self.engine)
+        return _rebuild, (self.rules.bundle, self.asked_seats, settings, self.rules.limits, self.engine)
 
 
 def load(
@@ -127,19 +128,18 @@ def load(
     if seats not in (None, game.seats) or settings or limits:
         if isinstance(limits, Mapping):
             limits = {**vars(rules.limits), **limits}
-        rules = parse_rules(
-            rules.source.text,
-            rules.source.path,
-            seats=game.asked_seats if seats is None else seats,
-            settings=merged,
-            limits=limits or rules.limits,
-        )
+        asked = game.asked_seats if seats is None else seats
+        rules = check_bundle(rules.bundle, asked, merged, Limits.of(limits or rules.limits))
     return Game(rules, merged, engine or game.engine, seats=game.asked_seats if seats is None else seats)
 
 
 @lru_cache(maxsize=256)
 def _rebuild(
-    source: Source, seats: int | None, settings: tuple[tuple[str, object], ...], limits: Limits, engine: str
+    bundle: SourceBundle,
+    seats: int | None,
+    settings: tuple[tuple[str, object], ...],
+    limits: Limits,
+    engine: str,
 ) -> Game:
-    rules = parse_rules(source.text, source.path, seats=seats, settings=dict(settings), limits=limits)
+    rules = check_bundle(bundle, seats, dict(settings), limits)
     return Game(rules, dict(settings), engine, seats=seats)

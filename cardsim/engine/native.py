@@ -30,7 +30,7 @@ class NativeSnapshot(Snapshot):
         self.halt = None
         if step.outcome < 0:
             cause, line, column = stop_parts(step.outcome)
-            self.halt = Halt(Cause(cause), Position(line, column), None)
+            self.halt = Halt(Cause(cause), Position.unpacked(line, column), None)
         self._table: GameState | None = None
 
     # A search passes through most moments without asking for these two.

@@ -121,7 +121,7 @@ class State:
                 if cause.is_limit
                 else cause.name.lower().replace("_", " ")
             )
-        raise GameStopped(cause, Diagnostic("error", self.game.rules.source, position, message))
+        raise GameStopped(cause, self.game.rules.bundle.diagnostic("error", position, message))
 
     def _refuse_if_moved(self, index: int) -> None:
         snapshot, listed = self._listed

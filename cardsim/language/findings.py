@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from cardsim.errors import Diagnostic, Position, RulesError, Source
+from cardsim.errors import Diagnostic, Position, RulesError
+from cardsim.language.bundle import SourceBundle
 
 MOST_OF_A_SEVERITY = 50
 
@@ -12,8 +13,8 @@ MOST_OF_A_SEVERITY = 50
 class Findings:
     """Errors, warnings and notes, each said once for a line. A flood of errors ends the reading."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, bundle: SourceBundle) -> None:
+        self.bundle = bundle
         self._found: dict[str, dict[tuple[int, str], Diagnostic]] = {
             "error": {},
             "warning": {},
@@ -27,7 +28,7 @@ class Findings:
     def error(self, position: Position, message: str) -> None:
         self._add("error", position, message)
         if len(self._found["error"]) >= MOST_OF_A_SEVERITY:
-            last = Diagnostic("note", self.source, position, f"stopped after {MOST_OF_A_SEVERITY} errors")
+            last = self.bundle.diagnostic("note", position, f"stopped after {MOST_OF_A_SEVERITY} errors")
             raise RulesError([*self.in_order(), last])
 
     def warn(self, position: Position, message: str) -> None:
@@ -38,12 +39,12 @@ class Findings:
 
     def in_order(self) -> tuple[Diagnostic, ...]:
         everything = (diagnostic for found in self._found.values() for diagnostic in found.values())
-        return tuple(sorted(everything, key=lambda diagnostic: diagnostic.position))
+        return tuple(sorted(everything, key=lambda diagnostic: diagnostic.at.packed))
 
     def failure(self) -> RulesError:
         return RulesError(self.in_order())
 
     def _add(self, severity: Literal["error", "warning", "note"], position: Position, message: str) -> None:
         if len(self._found[severity]) < MOST_OF_A_SEVERITY:
-            diagnostic = Diagnostic(severity, self.source, position, message)
-            self._found[severity].setdefault((position.line, message), diagnostic)
+            diagnostic = self.bundle.diagnostic(severity, position, message)
+            self._found[severity].setdefault((position.packed.line, message), diagnostic)

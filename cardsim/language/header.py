@@ -35,7 +35,7 @@ def claimed_seats(players: str) -> list[range] | None:
 
 
 def warn_of_unclaimed_seats(seats: int, findings: Findings) -> None:
-    field = header_field(findings.source.text, "Players")
+    field = header_field(findings.bundle.main.text, "Players")
     if field and (spans := claimed_seats(field.text)) and not any(seats in span for span in spans):
         findings.warn(
             field.position,

@@ -68,7 +68,7 @@ class _Repair:
             remedy += f", or line {following[0].position.line} starts inside it" if following else ""
         if start.line == line:
             return start, f"{form} is never closed: {remedy}"
-        return Position(line, end), f"{form} of line {start.line} is never closed: {remedy}"
+        return last.position._replace(column=end), f"{form} of line {start.line} is never closed: {remedy}"
 
     def _open_form(self) -> tuple[Position, str] | None:
         """The innermost list that is open at the repair, and words for it."""
@@ -133,7 +133,7 @@ class Tracer:
         likeliest = next(self._repairs(tokens, step)).explained(self._source)
         kind = "missing" if step < 0 else "surplus"
         message = f"the file has {count:,} {kind} ), and one is likely here: {likeliest.message}"
-        return Diagnostic("error", self._source, likeliest.position, message)
+        return Diagnostic("error", self._source, likeliest.at, message)
 
     def _best(self, tokens: Tokens, step: int, budget: int) -> tuple[_Repair, list[Diagnostic] | None]:
         """The likeliest single repair, and the errors left after it; None if it could not be checked."""
@@ -193,7 +193,7 @@ class Tracer:
         return list(accumulate(changes))
 
     def _indent(self, token: Atom) -> int:
-        line, column = token.position
+        line, column, _ = token.position
         return len(self._lines[line - 1][: min(column - 1, _WIDEST_INDENT)].expandtabs(4))
 
 

@@ -94,10 +94,10 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer="basic", transformer=Lists())
 
 
-def tokenise(text: str) -> Iterator[Atom]:
+def tokenise(text: str, file: int = 0) -> Iterator[Atom]:
     """Every text has tokens: what the language lacks comes as WORD, FOREIGN_COMMENT or STRAY."""
     for token in _parser().lex(text.translate(_LOOKALIKES)):
-        yield Atom(token.type, token.value, Position(token.line or 1, token.column or 1))
+        yield Atom(token.type, token.value, Position(token.line or 1, token.column or 1, file))
 
 
 def nest(tokens: Sequence[Atom]) -> list[Form]:

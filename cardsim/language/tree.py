@@ -13,6 +13,7 @@ from functools import cache
 from typing import Literal, TypeVar, dataclass_transform
 
 from cardsim.errors import Diagnostic, Position, Source
+from cardsim.language.bundle import SourceBundle
 from cardsim.language.limits import Limits
 
 
@@ -575,7 +576,7 @@ class Rules(Node):
     """A checked game. Its blocks begin with a Create for each deck."""
 
     name: str
-    source: Source
+    bundle: SourceBundle
     dialect: int
     constants: Mapping[str, int | str | tuple[str, ...] | range]  # each declared value, after settings
     limits: Limits
@@ -588,6 +589,11 @@ class Rules(Node):
     winning_score: int | None  # from `(win N)`: with one side, this score or a better one is a win
     labels: Mapping[Stmt, str]  # the names that `label` gives to options
     warnings: tuple[Diagnostic, ...]
+
+    @property
+    def source(self) -> Source:
+        """The main file."""
+        return self.bundle.main
 
 
 @cache

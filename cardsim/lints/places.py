@@ -32,7 +32,8 @@ def never_written(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
         else:
             message = f"nothing ever puts a card in {written(place)}"
         yield Lint(
-            node, message + (_likely_meant(place, writes) or "; give it something, or correct its name")
+            node,
+            message + (_likely_meant(rules, place, writes) or "; give it something, or correct its name"),
         )
 
 
@@ -51,7 +52,7 @@ def never_read(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
             misspelt = other[:2] == place[:2] and is_typo_of(place.name, other.name)
             mistaken = other.name == place.name and (place.kind in _UNWRITTEN) == (other.kind in _UNWRITTEN)
             if misspelt or mistaken:
-                remedy = f"did you mean {written(other)} (line {reads[other].position.line})?"
+                remedy = f"did you mean {written(other)} ({rules.bundle.line_of(reads[other].position)})?"
                 yield Lint(node, f"{written(place)} is written here but never read; {remedy}")
                 break
 
@@ -96,14 +97,14 @@ def _first_uses(places: Places, nodes: list[t.Expr]) -> dict[Place, t.Expr]:
     return first
 
 
-def _likely_meant(place: Place, writes: Mapping[Place, t.Expr]) -> str:
+def _likely_meant(rules: t.Rules, place: Place, writes: Mapping[Place, t.Expr]) -> str:
     is_cell = place.kind in CELL_KINDS.values()
     alike = [other for other in writes if (other.kind in CELL_KINDS.values()) == is_cell]
     alike.sort(key=lambda other: (other.owner != place.owner) + (other.kind != place.kind))
     for other in alike:
         if other.name == place.name:
             differs = "kind" if other.kind != place.kind else "owner"
-            where = f"{written(other)} (line {writes[other].position.line})"
+            where = f"{written(other)} ({rules.bundle.line_of(writes[other].position)})"
             noun = "cell" if is_cell else "pile"
             return f"; another {differs} makes another {noun}, so did you mean {where}?"
     same_kind = [other for other in alike if other.kind == place.kind]
@@ -111,5 +112,5 @@ def _likely_meant(place: Place, writes: Mapping[Place, t.Expr]) -> str:
         if name := closest(place.name, (other.name for other in candidates)):
             other = next(other for other in candidates if other.name == name)
             words = name if other[:2] == place[:2] else written(other)
-            return f"; did you mean {words} (line {writes[other].position.line})?"
+            return f"; did you mean {words} ({rules.bundle.line_of(writes[other].position)})?"
     return ""

@@ -93,7 +93,7 @@ class Match:
         )
         games.cause[0], games.decisions[0] = self.cause, len(moves)
         if fault := self.fault:
-            games.line[0], games.column[0] = fault.position
+            games.line[0], games.column[0] = fault.at.packed
             games.faulty_seat[0] = self.state.seat if self._forfeit else -1
         elif self.is_over:
             games.scores[0], games.ranks[0] = self.state.scores, self.state.ranks

@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
+from cardsim.errors import Source
+from cardsim.language.bundle import SourceBundle
 from cardsim.records.files import StorageError, require_plain, write_atomically
 from cardsim.records.player_code import change_in
 
@@ -44,6 +46,15 @@ class Experiment:
     stamp: str = ""  # each of its files carries this; none does in format 1
     adopted: list[str] = field(default_factory=list, repr=False)  # digests of its files from format 1
     stored: int = 0  # the games numbered below this have all been stored, so a gap among them is a loss
+    files: list[dict[str, str]] = field(default_factory=list, repr=False)  # its further source files
+
+    @property
+    def bundle(self) -> SourceBundle:
+        return SourceBundle(Source(self.path, self.rules), tuple(Source(**file) for file in self.files))
+
+    def to_json(self) -> dict[str, Any]:
+        """A game of one file has no `files`."""
+        return {name: value for name, value in asdict(self).items() if value or name != "files"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         document = {"format": FORMAT, "version": FORMAT_VERSION, **asdict(self)}
+        document["experiments"] = [experiment.to_json() for experiment in self.experiments]
         write_atomically(folder / MANIFEST, json.dumps(document, indent=2).encode("ascii") + b"\n")
 
     @classmethod
@@ -80,9 +92,7 @@ class Manifest:
             )
         try:
             values = checked_fields(cls, _from_format_1(document) if document["version"] == 1 else document)
-            experiments = [
-                Experiment(**checked_fields(Experiment, entry)) for entry in values.pop("experiments")
-            ]
+            experiments = [_experiment(entry) for entry in values.pop("experiments")]
             _check_experiments(experiments)
         except ValueError as error:
             raise StorageError(f"{path} is damaged: {error}") from error
@@ -98,7 +108,7 @@ class Manifest:
             yield _was("number of experiments", len(self.experiments), len(asked.experiments))
             return
         for old, new in zip(self.experiments, asked.experiments, strict=True):
-            if old.rules != new.rules:
+            if old.bundle.contents != new.bundle.contents:
                 same_name = old.game == new.game
                 yield (
                     f"the rules of {old.game} have changed" if same_name else _was("game", old.game, new.game)
@@ -146,6 +156,16 @@ def checked_fields(kind: type, entry: object) -> dict[str, Any]:
         if type(entry.get(part.name)) is not expected:
             raise ValueError(f"{part.name!r} is missing or of the wrong type")
     return {part.name: entry[part.name] for part in fields(kind)}
+
+
+def _experiment(entry: object) -> Experiment:
+    experiment = Experiment(
+        **checked_fields(Experiment, {"files": [], **entry} if isinstance(entry, dict) else entry)
+    )
+    for file in experiment.files:
+        if checked_fields(Source, file) != file:
+            raise ValueError(f"a source file of {experiment.name} has more than a path and a text")
+    return experiment
 
 
 def _check_experiments(experiments: list[Experiment]) -> None:

@@ -235,7 +235,7 @@ def _chosen(experiments: list[Experiment], wanted: str | int | None) -> Experime
 
 def _ending(batch: Batch, row: int) -> Ending:
     games = batch.games
-    cause, position = Cause(games.cause[row]), Position(int(games.line[row]), int(games.column[row]))
+    cause, position = Cause(games.cause[row]), Position.unpacked(int(games.line[row]), int(games.column[row]))
     scores = tuple(games.scores[row].tolist())
     return Ending(cause, position, int(games.decisions[row]), int(games.options[row]), scores)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cardsim.core.strategy import Strategy
-from cardsim.errors import Diagnostic, Position, RulesError
+from cardsim.errors import Position, RulesError
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import RandomPlayer, strategy_of
 from cardsim.runs.plan import Plan
@@ -29,7 +29,7 @@ def refuse_endless(plans: Sequence[Plan]) -> None:
                 "Rollouts would not finish either, so nothing was played. Check that this stage can end, "
                 f"or play all the same with --limit decisions={AFFORDABLE_DECISIONS}"
             )
-            raise RulesError([Diagnostic("error", rules.source, position, message)])
+            raise RulesError([rules.bundle.diagnostic("error", position, message)])
 
 
 def _searches_far(plan: Plan) -> bool:
@@ -45,5 +45,5 @@ def _where_endless(plan: Plan) -> Position | None:
         if games.cause[0] == Cause.NONE:
             return None
         if games.cause[0] == Cause.DECISIONS:
-            position = Position(int(games.line[0]), int(games.column[0]))
+            position = Position.unpacked(int(games.line[0]), int(games.column[0]))
     return position

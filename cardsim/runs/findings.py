@@ -150,14 +150,14 @@ def _of_stop(stop: Stop, plan: Plan, number: int, tally: Tally, *, replay: bool)
     rules, name = plan.game.rules, stop.cause.name.lower()
     severity: Literal["error", "warning"] = "warning" if stop.cause.is_limit and tally.finished else "error"
     explained = explanation(plan, number) if replay else None
-    if explained and explained.position == stop.position:
+    if explained and explained.at == stop.position:
         message = explained.message
     else:  # a player written in Python need not play the same way twice
         message = rules.limits.passed(name) if stop.cause.is_limit else name.replace("_", " ")
     ending = "went unfinished" if stop.cause.is_limit else "failed"
     return Finding(
         severity,
-        f"{Diagnostic(severity, rules.source, stop.position, message)}\n"
+        f"{rules.bundle.diagnostic(severity, stop.position, message)}\n"
         f"  {stop.count:,} of {tally.games:,} games {ending} here. "
         f"The first was {_named(plan, number)} with seed {plan.seed}; "
         f"to see it:\n    {command_for(plan, number)}",

@@ -116,7 +116,7 @@ def _stops(batch: Batch) -> tuple[Stop, ...]:
     return _merged(
         Stop(
             Cause(int(games.cause[row])),
-            Position(int(games.line[row]), int(games.column[row])),
+            Position.unpacked(int(games.line[row]), int(games.column[row])),
             int(count),
             int(games.game[row]),
             int(games.seating[row, games.faulty_seat[row]]) if games.faulty_seat[row] >= 0 else -1,

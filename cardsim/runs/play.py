@@ -79,10 +79,10 @@ def _refereed_batch(
                 )
                 estimates += [[one.rollouts, one.score_sum, *one.rank_sums] for one in decision.estimates]
         if play.forfeit:
-            games.cause[row], (games.line[row], games.column[row]) = play.forfeit.cause, play.position
+            games.cause[row], (games.line[row], games.column[row]) = play.forfeit.cause, play.position.packed
             games.faulty_seat[row], complaints[number] = state.seat, play.forfeit.words
         elif halt := state.snapshot.halt:
-            games.cause[row], (games.line[row], games.column[row]) = halt.cause, halt.position
+            games.cause[row], (games.line[row], games.column[row]) = halt.cause, halt.position.packed
         else:
             games.scores[row], games.ranks[row] = state.scores, state.ranks
         referee.outline(number, choices, int(games.cause[row]))
@@ -135,7 +135,7 @@ def narrate(
 
 def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str) -> Diagnostic:
     """A player's forfeit, shown at the choice that it failed to make."""
-    return Diagnostic("error", game.rules.source, position, f"the player {name}, in seat {seat}, {complaint}")
+    return game.rules.bundle.diagnostic("error", position, f"the player {name}, in seat {seat}, {complaint}")
 
 
 def _play_one(

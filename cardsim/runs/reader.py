@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from cardsim.engine import Game, Random, View
 from cardsim.errors import RulesError, UsageError
-from cardsim.loading import parse_rules
+from cardsim.language.limits import Limits
+from cardsim.loading import check_bundle
 from cardsim.players import Player
 from cardsim.records.batch import Batch, no_games
 from cardsim.records.files import StorageError
@@ -60,9 +61,7 @@ def stored_outcome(
 
 def stored_game(stored: Experiment) -> Game:
     def seated(seats: int | None) -> Game:
-        rules = parse_rules(
-            stored.rules, stored.path, seats=seats, settings=stored.settings, limits=stored.limits
-        )
+        rules = check_bundle(stored.bundle, seats, stored.settings, Limits.of(stored.limits))
         return Game(rules, stored.settings, seats=seats)
 
     try:

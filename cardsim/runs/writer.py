@@ -74,6 +74,7 @@ def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest
             keep_decisions=plan.keep_decisions,
             rules=plan.game.rules.source.text,
             player_code=[{} for _ in plan.players],
+            files=[asdict(source) for source in plan.game.rules.bundle.further],
         )
         for index, plan in enumerate(plans)
     ]
@@ -199,7 +200,7 @@ def _stamped(manifest: Manifest) -> Manifest:
     """Only the same command gives the same stamps, and its games are the same too."""
 
     def stamp(experiment: Experiment) -> str:
-        facts = manifest.streams, manifest.searches, manifest.study, asdict(replace(experiment, path=""))
+        facts = manifest.streams, manifest.searches, manifest.study, replace(experiment, path="").to_json()
         return experiment.stamp or sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
     return replace(manifest, experiments=[replace(each, stamp=stamp(each)) for each in manifest.experiments])

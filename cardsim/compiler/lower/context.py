@@ -65,7 +65,7 @@ class Context(ABC):
         self.f.goto(self._exit)
 
     def stop_if(self, test: Value, cause: Cause, node: t.Node) -> None:
-        self.leave_if(test, stop_code(cause, *node.position))
+        self.leave_if(test, stop_code(cause, node.position))
 
     def finish(self, on_exit: Callable[[], None]) -> None:
         """End the function. Every way out passes through `on_exit`."""

@@ -31,9 +31,8 @@ def declare(checker: Checker, forms: Sequence[Form], settings: Mapping[str, obje
                 source, variable = variable, source
             name = checker.variable_name(variable)
             if earlier := checker.variables.get(name):
-                message = (
-                    f"'{name} is already declared on line {earlier.position.line}; this value replaces it"
-                )
+                line = checker.findings.bundle.line_of(earlier.position)
+                message = f"'{name} is already declared on {line}; this value replaces it"
                 checker.findings.warn(variable.position, message)
             value = None
             with checker.recovering():

@@ -234,7 +234,8 @@ class Checker:
     def _in_scope(self, unknown: str) -> str:
         if not self.variables:
             return "a variable is made by declare, let, all, any or filter, and lives only inside that form"
-        names = [f"'{name} (line {known.position.line})" for name, known in reversed(self.variables.items())]
+        line_of = self.findings.bundle.line_of
+        names = [f"'{name} ({line_of(known.position)})" for name, known in reversed(self.variables.items())]
         match = closest(unknown, self.variables)
         return f"in scope {'are' if len(names) > 1 else 'is'} {listed(names)}" + (
             f"; did you mean '{match}?" if match else ""

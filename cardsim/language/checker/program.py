@@ -51,7 +51,7 @@ def check_game(
     settings = _with_seats(parts, settings or {}, seats)
     constants = declare(checker, parts.declarations, settings)
     if not findings.errors:
-        refuse_unknown(settings, constants, findings.source.path)
+        refuse_unknown(settings, constants, findings.bundle.main.path)
     teams = _teams(checker, parts, seats, resized=bool(seats or settings))
 
     cards: list[tree.Card] = []
@@ -68,8 +68,8 @@ def check_game(
         raise findings.failure()
     return tree.Rules(
         position=parts.game.position,
-        name=PurePath(findings.source.path).stem,
-        source=findings.source,
+        name=PurePath(findings.bundle.main.path).stem,
+        bundle=findings.bundle,
         dialect=checker.dialect.year,
         constants=constants,
         limits=limits,

@@ -97,7 +97,7 @@ class Survey:
             return "path", str(value)
         if isinstance(value, Game):
             constants = dict(value.rules.constants)
-            return "game", value.rules.source.text, value.seats, constants, value.rules.limits
+            return "game", *value.rules.bundle.contents, value.seats, constants, value.rules.limits
         if self._is_library(kind.__module__) and (pieces := self._of_library(value)):
             return pieces
         return (value.__func__, value.__self__) if kind is MethodType else self._object(value)

@@ -193,4 +193,4 @@ def games_for(count: int, convention: Convention) -> int:
 
 
 def _identity(game: Game) -> tuple[object, ...]:
-    return game.name, game.rules.source.text, game.seats, settings_of(game), game.rules.limits
+    return game.name, game.rules.bundle.contents, game.seats, settings_of(game), game.rules.limits

@@ -38,7 +38,14 @@ class Line(NamedTuple):
 def notes(coverage: Coverage) -> list[Note]:
     """Stages, and the numbers and names of an option, are left out unless there is a remark on them."""
     return [
-        Note(*site.position, _subject(site), _remark(site), _counts(site), site.is_finding)
+        Note(
+            site.position.line,
+            site.position.column,
+            _subject(site),
+            _remark(site),
+            _counts(site),
+            site.is_finding,
+        )
         for site in coverage.sites
         if site.remark or (site.kind != "stage" and site.pick is None)
     ]
@@ -50,7 +57,7 @@ def lines(coverage: Coverage) -> list[Line]:
     idle: dict[int, list[range]] = defaultdict(list)
     for site in coverage.sites:
         if site.remark in IDLE and site.position in closers:
-            (first, start), (last, stop) = site.position, closers[site.position]
+            (first, start, _), (last, stop, _) = site.position, closers[site.position]
             for number in range(first, last + 1):
                 text = texts[number - 1]
                 begin = start - 1 if number == first else len(text) - len(text.lstrip())
