@@ -11,11 +11,10 @@ from cardsim._version import __version__
 
 if TYPE_CHECKING:
     from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
-    from cardsim.errors import CardsimError, RulesError, UsageError
+    from cardsim.errors import CardsimError, RulesError, StorageError, UsageError
     from cardsim.players import Player
     from cardsim.players.habits import HabitPlayer, RuleOfThumb
     from cardsim.ratings.handicap import RunningHandicap
-    from cardsim.records.files import StorageError
     from cardsim.records.run import Run, open_run
     from cardsim.studies.balance.api import balance
     from cardsim.studies.compare.api import compare
@@ -61,11 +60,10 @@ __all__ = [
 
 _HOMES = {
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
-    "errors": ("CardsimError", "RulesError", "UsageError"),
+    "errors": ("CardsimError", "RulesError", "StorageError", "UsageError"),
     "players": ("Player",),
     "players.habits": ("HabitPlayer", "RuleOfThumb"),
     "ratings.handicap": ("RunningHandicap",),
-    "records.files": ("StorageError",),
     "records.run": ("Run", "open_run"),
     "studies.habits.study": ("habits",),
     "studies.balance.api": ("balance",),

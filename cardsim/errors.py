@@ -98,3 +98,31 @@ class RulesError(CardsimError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
+
+
+class StorageError(CardsimError):
+    """A run folder that cannot be read or written."""
+
+
+class StorageWarning(UserWarning):
+    """A run is used although it lacks some games, or its players have changed."""
+
+
+class NotKept(CardsimError):
+    """A game's moves are not on record, and cardsim cannot make them again."""
+
+
+class WorkerError(CardsimError):
+    """Work that cannot be done in another process."""
+
+
+class Stalled(CardsimError):
+    """A user's code was waited for in vain."""
+
+
+class MeasureError(CardsimError):
+    """A user's measure raised an error, or did not give a number for each game."""
+
+
+class MissingExtra(CardsimError, ImportError):
+    """An optional library is needed, but not installed."""

@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 from cardsim._extras import install_command
-from cardsim.errors import CardsimError
-
-
-class MissingExtra(CardsimError, ImportError):
-    pass
+from cardsim.errors import MissingExtra
 
 
 def missing(framework: str, extra: str) -> MissingExtra:

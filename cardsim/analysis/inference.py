@@ -72,18 +72,20 @@ class Inference(NamedTuple):
     claim: Claim
 
 
-_tells: WeakKeyDictionary[t.Rules, dict[t.Choice, list[Inference]]] = WeakKeyDictionary()
+_inferences: WeakKeyDictionary[t.Rules, dict[t.Choice, list[Inference]]] = WeakKeyDictionary()
 
 
 def inferences_of(rules: t.Rules) -> dict[t.Choice, list[Inference]]:
     """For each choice that can prove anything."""
-    if rules not in _tells:
+    if rules not in _inferences:
         choices = [node for node in analyse(rules).places.nodes if isinstance(node, t.Choice)]
-        _tells[rules] = {choice: found for choice in choices if (found := list(_find_tells(rules, choice)))}
-    return _tells[rules]
+        _inferences[rules] = {
+            choice: found for choice in choices if (found := list(_find_inferences(rules, choice)))
+        }
+    return _inferences[rules]
 
 
-def _find_tells(rules: t.Rules, choice: t.Choice) -> Iterator[Inference]:
+def _find_inferences(rules: t.Rules, choice: t.Choice) -> Iterator[Inference]:
     tested = [node.collection for node in t.walk(choice) if isinstance(node, t.Filter | t.Quantifier)]
     tested += [node.value for node in t.walk(choice) if isinstance(node, t.Let)]
     piles: list[t.Pile] = []

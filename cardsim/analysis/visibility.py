@@ -31,11 +31,11 @@ class Transfer(NamedTuple):
     as_it_lies: bool = False  # the cards go in their own order, even where the rules do not read that
 
 
-class Sight:
+class Visibility:
     def __init__(self, rules: t.Rules) -> None:
         self._facts = analyse(rules)
 
-    def lifts(self, action: t.Stmt) -> list[Transfer]:
+    def transfers(self, action: t.Stmt) -> list[Transfer]:
         """In the order that the action evaluates them."""
         facts = self._facts
         match action:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from cardsim.analysis.places import Place
-from cardsim.analysis.visibility import Sight
+from cardsim.analysis.visibility import Visibility
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import Cards, GameState, PointMap
 from cardsim.core.streams import Chance
@@ -67,7 +67,7 @@ class _Witness(Stacker):
         super().__init__(rules, state, chance, stacks)
         self.changes: list[Change] = []
         self.chosen = False
-        self._sight = Sight(rules)
+        self._visibility = Visibility(rules)
         self._statement: t.Stmt | None = None
         # Statements around a fork are not run through `run`, so a label is looked up from the inside.
         self._labels = {inner: label for outer, label in rules.labels.items() for inner in t.walk(outer)}
@@ -142,7 +142,7 @@ class _Witness(Stacker):
                 Change("more", statement.position.line, False, None, self.state.copy(), self.stacks)
             )
             return
-        lifts = self._sight.lifts(statement) if kind in ("move", "swap cards") else []
+        lifts = self._visibility.transfers(statement) if kind in ("move", "swap cards") else []
         self.changes.append(
             Change(
                 kind,

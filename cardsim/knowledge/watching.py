@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from cardsim.analysis.inference import Sign, inferences_of
-from cardsim.analysis.visibility import SHOWS, UNKNOWN, Sight, Transfer
+from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer, Visibility
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
 from cardsim.core.streams import Chance
@@ -43,7 +43,7 @@ class _Watcher(Interpreter):
     def __init__(self, rules: t.Rules, state: GameState, chance: Chance, beliefs: list[Belief]) -> None:
         super().__init__(rules, state, chance)
         self._minds, self._event = beliefs, Event(Capacities.of(rules))
-        self._sight, self._backs = Sight(rules), back_numbers(rules)
+        self._visibility, self._backs = Visibility(rules), back_numbers(rules)
         self.sign, self.played = Sign.STILL, 0
 
     def deduce(self, choice: t.Choice, key: OptionKey) -> None:
@@ -60,7 +60,7 @@ class _Watcher(Interpreter):
                         belief.narrow(number, self._event)
 
     def run(self, statement: t.Stmt) -> None:
-        lifts = self._sight.lifts(statement)
+        lifts = self._visibility.transfers(statement)
         for lift, card in self._foresee(lifts):
             self._take_up(lift, card)
         super().run(statement)

@@ -1,4 +1,4 @@
-"""Warnings for rules that are legal but surely a slip."""
+"""Warnings for rules that are legal but surely not meant."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ _SEARCHES = (
     flow.endless_stages,
     flow.certain_faults,
     flow.certain_ties,
-    secrets.telling_options,
+    secrets.revealing_options,
 )
 
 
 def find_lints(rules: Rules, analysis: Analysis, findings: Findings) -> None:
     for search in _SEARCHES:
-        for slip in islice(search(rules, analysis), MOST_OF_A_SEVERITY):
-            (findings.note if slip.is_note else findings.warn)(slip.node.position, slip.message)
+        for lint in islice(search(rules, analysis), MOST_OF_A_SEVERITY):
+            (findings.note if lint.is_note else findings.warn)(lint.node.position, lint.message)

@@ -1,4 +1,4 @@
-"""What a search for slips finds."""
+"""A lint: something in the rules that is legal, but hardly meant."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from cardsim.lints.lint import Lint, written
 COMING_DRAW = "a random draw that is still to come"
 
 
-def telling_options(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
+def revealing_options(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     for choice in analysis.places.nodes:
         if isinstance(choice, t.Choice):
             for statement in choice.statements:

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.records.files import StorageError, write_atomically
+from cardsim.errors import StorageError
+from cardsim.records.files import write_atomically
 
 NOTES = "notes.json"
 FORMAT = "cardsim-notes"

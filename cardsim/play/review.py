@@ -12,11 +12,10 @@ from cardsim.engine import STREAMS_VERSION, Game, load
 from cardsim.engine.option import options_at
 from cardsim.engine.snapshot import Snapshot
 from cardsim.engine.worth import unit
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.play.advice import T_99, adviser, badness, best_of, weigh
 from cardsim.play.notes import Note, read_notes
 from cardsim.play.seating import is_person
-from cardsim.records.files import StorageError
 from cardsim.records.gaps import name_gaps
 from cardsim.records.manifest import Manifest
 from cardsim.records.run import stored_source

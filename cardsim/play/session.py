@@ -8,7 +8,7 @@ from pathlib import Path
 from cardsim.analysis import analyse
 from cardsim.engine import Game, Option
 from cardsim.engine.snapshot import Snapshot
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.play import advice
 from cardsim.play.ledger import Ledger
 from cardsim.play.match import Match
@@ -17,7 +17,6 @@ from cardsim.play.review import Review, review_seat
 from cardsim.play.seating import Person, is_person, player_named, roster
 from cardsim.players import Player
 from cardsim.players.player import Decision
-from cardsim.records.files import StorageError
 
 
 class Session:

@@ -16,7 +16,7 @@ from math import inf
 from time import monotonic
 from typing import TypeVar
 
-from cardsim.errors import CardsimError, UsageError
+from cardsim.errors import Stalled, UsageError
 from cardsim.players.guard import own_frames
 
 T = TypeVar("T")
@@ -27,10 +27,6 @@ PATIENCE_SECONDS = 300.0
 FIRST_WORD_SECONDS = 5.0
 LAST_WORD_SECONDS = 60.0  # the most between two
 DEAF_SECONDS = 10.0  # for code that has been interrupted to give way
-
-
-class Stalled(CardsimError):
-    """A user's code was waited for in vain."""
 
 
 class Stopwatch:

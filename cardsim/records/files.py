@@ -12,21 +12,13 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from cardsim.errors import CardsimError, UsageError
+from cardsim.errors import StorageError, StorageWarning, UsageError
 
 LISTING = ".cardsim-files"
 _RUN_FILE = re.compile(
     rf"records|figures|replays|details|steps|pick|earlier|.*\.(json|html|csv|part|partial)|\.lock|{LISTING}",
     re.I,
 )
-
-
-class StorageError(CardsimError):
-    """A run folder that cannot be read or written."""
-
-
-class StorageWarning(UserWarning):
-    """A run is used although it lacks some games, or its players have changed."""
 
 
 def warn(words: str) -> None:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from cardsim.errors import UsageError
-from cardsim.records.files import StorageError, path_of, require_plain
+from cardsim.errors import StorageError, UsageError
+from cardsim.records.files import path_of, require_plain
 from cardsim.records.manifest import MANIFEST, RECORDS
 
 RESULTS = Path("results")

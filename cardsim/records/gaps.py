@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardsim.records.files import StorageError, warn
+from cardsim.errors import StorageError
+from cardsim.records.files import warn
 from cardsim.records.manifest import RECORDS, Experiment
 
 _MOST_NAMED = 4

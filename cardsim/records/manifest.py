@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
-from cardsim.errors import Source
+from cardsim.errors import Source, StorageError
 from cardsim.language.bundle import SourceBundle
-from cardsim.records.files import StorageError, require_plain, write_atomically
+from cardsim.records.files import require_plain, write_atomically
 from cardsim.records.player_code import change_in
 
 MANIFEST = "manifest.json"

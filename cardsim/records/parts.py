@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from cardsim.records.files import StorageError
+from cardsim.errors import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 
 

@@ -10,9 +10,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.records.batch import Batch, no_games
-from cardsim.records.files import StorageError, path_of
+from cardsim.records.files import path_of
 from cardsim.records.gaps import name_gaps, refuse_loss
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 

@@ -16,8 +16,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from cardsim.errors import StorageError
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError, set_aside, write_atomically
+from cardsim.records.files import set_aside, write_atomically
 from cardsim.records.manifest import Experiment
 from cardsim.records.soundness import flaws
 from cardsim.records.tables import TABLES, from_tables, to_table

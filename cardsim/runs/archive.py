@@ -14,11 +14,10 @@ import numpy as np
 from cardsim.core.streams import deal_key, split
 from cardsim.engine import STREAMS_VERSION, Game, State
 from cardsim.engine.snapshot import Estimate
-from cardsim.errors import CardsimError, Position, UsageError
+from cardsim.errors import NotKept, Position, StorageError, UsageError
 from cardsim.language.limits import Cause
 from cardsim.players.names import parse_built_in
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError
 from cardsim.records.gaps import name_gaps, refuse_loss
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 from cardsim.runs.play import play_batch
@@ -92,10 +91,6 @@ class Recalled:
 
     def mismatch(self, how: str) -> StorageError:
         return StorageError(f"game {self.number} of {self.experiment} does not match its record: {how}")
-
-
-class NotKept(CardsimError):
-    """A game's moves are not on record, and cardsim cannot make them again."""
 
 
 class Archive:

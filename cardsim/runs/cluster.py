@@ -17,10 +17,9 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 from cardsim._extras import install_command
-from cardsim.errors import CardsimError, UsageError
+from cardsim.errors import CardsimError, UsageError, WorkerError
 from cardsim.runs.beacon import Whereabouts
 from cardsim.runs.lookout import Lookout
-from cardsim.runs.processes import WorkerError
 from cardsim.runs.shipping import Parcel, packed, whereabouts
 from cardsim.runs.tasks import Done, Job, Objection, Task
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from cardsim.core.strategy import SEARCHES_VERSION
 from cardsim.engine import STREAMS_VERSION
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError, warn
+from cardsim.records.files import warn
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
 from cardsim.records.shards import Shard, list_shards, unstamped_files
 from cardsim.runs.archive import Archive, Recalled, play_again

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cardsim.errors import Stalled
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import RandomPlayer
-from cardsim.players.patience import LOG, Patience, Quiet, Stalled, Stopwatch
+from cardsim.players.patience import LOG, Patience, Quiet, Stopwatch
 from cardsim.runs.beacon import COMPILING, LOADING, NOBODY, Whereabouts
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import play_batch

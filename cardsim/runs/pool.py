@@ -23,6 +23,7 @@ from typing import Any
 
 import cloudpickle
 
+from cardsim.errors import WorkerError
 from cardsim.players.guard import in_brief
 from cardsim.players.holdings import Holding
 from cardsim.players.patience import TICK_SECONDS
@@ -31,7 +32,7 @@ from cardsim.runs.beacon import LOADING, Beacon, Whereabouts
 from cardsim.runs.bundles import bundled, unbundled
 from cardsim.runs.executors import Unsuited
 from cardsim.runs.lookout import Lookout
-from cardsim.runs.processes import WorkerError, flush_output, leave_signals_to_parent, starting
+from cardsim.runs.processes import flush_output, leave_signals_to_parent, starting
 from cardsim.runs.tasks import Done, Job, Objection, Task
 
 ATTEMPTS = 3  # at a task whose worker dies

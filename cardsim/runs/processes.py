@@ -12,12 +12,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
-from cardsim.errors import CardsimError
-
-
-class WorkerError(CardsimError):
-    """Work that cannot be done in another process."""
-
 
 def start_method(*, is_foreign: bool) -> str:
     """The program's choice, else the platform's, unless a fork would be unsafe.

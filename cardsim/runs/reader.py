@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from cardsim.engine import Game, Random, View
-from cardsim.errors import RulesError, UsageError
+from cardsim.errors import RulesError, StorageError, UsageError
 from cardsim.language.limits import Limits
 from cardsim.loading import check_bundle
 from cardsim.players import Player
 from cardsim.records.batch import Batch, no_games
-from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Experiment, Manifest
 from cardsim.records.run import stored_source
 from cardsim.runs.outcome import Outcome, Tally

@@ -18,12 +18,12 @@ import cloudpickle
 
 from cardsim._version import __version__
 from cardsim.engine import STREAMS_VERSION
+from cardsim.errors import WorkerError
 from cardsim.players.holdings import is_installed
 from cardsim.runs.apart import Checker
 from cardsim.runs.beacon import Beacon
 from cardsim.runs.play import prepare
 from cardsim.runs.pool import pickled_error
-from cardsim.runs.processes import WorkerError
 from cardsim.runs.tasks import Done, Job, Objection, Task
 
 RELEASE = f"{__version__} (streams {STREAMS_VERSION})"

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from cardsim.engine import Random, View
+from cardsim.errors import WorkerError
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import MonteCarloPlayer
 from cardsim.players.guard import PlayerError, ask, fresh, in_brief
@@ -25,7 +26,7 @@ from cardsim.players.patience import LOG, frames_of, oversee
 from cardsim.players.player import Decision, Player
 from cardsim.runs.bundles import bundled, unbundled
 from cardsim.runs.play import prepare
-from cardsim.runs.processes import WorkerError, flush_output, leave_signals_to_parent, starting
+from cardsim.runs.processes import flush_output, leave_signals_to_parent, starting
 from cardsim.runs.referee import FIRST_MOVE_SECONDS
 
 START_METHOD = "spawn"  # a fork would leave the players' threads behind

@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 from cardsim._version import __version__
 from cardsim.core.strategy import SEARCHES_VERSION
 from cardsim.engine import STREAMS_VERSION, Game
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.language.checker.constants import named_settings
 from cardsim.players import Player
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError, path_of, warn
+from cardsim.records.files import path_of, warn
 from cardsim.records.gaps import gaps_of, loss_in
 from cardsim.records.manifest import MANIFEST, RECORDS, Experiment, Manifest, folder_name
 from cardsim.records.player_code import TIME_LIMIT

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from cardsim.errors import StorageError
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.measures.one_side import Scored
 from cardsim.measures.sides import by_side
@@ -19,7 +20,6 @@ from cardsim.measures.sums import Sums, added
 from cardsim.measures.wins import game_mean
 from cardsim.players import parse_player
 from cardsim.records.batch import Batch, no_games
-from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome, Tally

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.errors import CardsimError, UsageError
+from cardsim.errors import MeasureError, UsageError
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.intervals import Floats, Mean, Value
@@ -23,10 +23,6 @@ from cardsim.records.run import Run
 
 Function = Callable[[Run], Any]
 Given = str | Function | Iterable[str | Function] | Mapping[str, str | Function] | None
-
-
-class MeasureError(CardsimError):
-    """A user's measure raised an error, or did not give a number for each game."""
 
 
 class OwnMeasure(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cardsim.records.files import StorageWarning
+from cardsim.errors import StorageWarning
 from cardsim.terminal.output import tell
 
 

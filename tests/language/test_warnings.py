@@ -1,4 +1,4 @@
-"""Slips are flagged, and sound games are left in peace."""
+"""What is hardly meant is flagged, and sound games are left in peace."""
 
 import json
 
@@ -43,7 +43,7 @@ def messages(text):
         ),
     ],
 )
-def test_slip(actions, words):
+def test_lint(actions, words):
     (message,) = messages(game(actions))
     assert words in message
 
@@ -91,7 +91,7 @@ def test_shuffling_after_the_deal_is_noted():
     assert (note.severity, note.position.line) == ("note", 14)
 
 
-PUBLIC_SLIPS = {
+PUBLIC_LINTS = {
     "2019/SaneEights.gdl": ["did you mean ACE?"],
     "2025/SaneEights4.rcy": ["did you mean ACE?"],
     "2025/Rummy2.rcy": ["did you mean DRAW "],
@@ -102,7 +102,7 @@ PUBLIC_SLIPS = {
 }
 
 
-def test_public_files_give_sound_trees_and_only_their_known_slips(public):
+def test_public_files_give_sound_trees_and_only_their_known_lints(public):
     for name, expected in json.loads((public / "expected.json").read_bytes()).items():
         if name in ("2019/CrazyEights.gdl", "2019/GoFish.gdl"):
             with pytest.raises(RulesError):
@@ -111,7 +111,7 @@ def test_public_files_give_sound_trees_and_only_their_known_slips(public):
         rules = read_rules(public / name)
         assert_well_typed(rules)
         assert rules.seats == len(expected.get("score", rules.seats * [None])), name
-        found = [slip.message for slip in rules.warnings if slip.severity == "warning"]
-        known = PUBLIC_SLIPS.get(name, [])
+        found = [lint.message for lint in rules.warnings if lint.severity == "warning"]
+        known = PUBLIC_LINTS.get(name, [])
         assert len(found) == len(known), name
         assert all(words in message for words, message in zip(known, found, strict=True)), name

@@ -10,11 +10,10 @@ from support.table import SCRIPT, sit
 
 import cardsim
 from cardsim import load, open_run
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.play.layout import Layout
 from cardsim.play.notes import Note, read_notes
 from cardsim.play.seating import seated
-from cardsim.records.files import StorageError
 
 
 def finish(session):

@@ -11,7 +11,8 @@ from support.folders import assert_same_records, contents
 from support.players import Fixed
 
 import cardsim
-from cardsim.runs.archive import Archive, NotKept
+from cardsim.errors import NotKept
+from cardsim.runs.archive import Archive
 from cardsim.studies.compare import baseline as sweep
 from cardsim.studies.compare import study as comparison
 

@@ -12,13 +12,13 @@ from support.players import Fixed
 from support.processes import finish, python
 
 import cardsim
+from cardsim.errors import WorkerError
 from cardsim.players import parse_player
 from cardsim.runs import execute as executing
 from cardsim.runs import processes, schedule, tasks
 from cardsim.runs.execute import execute
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
-from cardsim.runs.processes import WorkerError
 
 
 def ferry_plan(games, **options):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardsim.analysis.inference import Sign, inferences_of
-from cardsim.analysis.visibility import SHOWS, UNKNOWN, Sight, Transfer
+from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer, Visibility
 from cardsim.compiler.knowledge.watch import Watch, Word
 from cardsim.compiler.layout import CallFrame, Layout, Status
 from cardsim.compiler.lower.control import Control
@@ -23,7 +23,7 @@ from cardsim.language import tree as t
 class Watched(Control):
     def __init__(self, f: Function, layout: Layout) -> None:
         super().__init__(f, layout)
-        self._sight, self._watch = Sight(layout.rules), Watch(layout, self.run)
+        self._visibility, self._watch = Visibility(layout.rules), Watch(layout, self.run)
         self._is_listing = False
 
     def list_options(self, choice: t.Choice, rows: Array) -> Value:
@@ -37,7 +37,7 @@ class Watched(Control):
             super().perform(statement)
             return
         f, state, watch = self.f, self.storage.state, self._watch
-        if lifts := self._sight.lifts(statement):
+        if lifts := self._visibility.transfers(statement):
             with self._foreseeing():
                 for lift in lifts:
                     with self._each_card(lift, statement) as card:

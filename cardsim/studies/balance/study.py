@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.core.streams import deal_key
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.language.suggestions import listed
 from cardsim.measures.intervals import Value
-from cardsim.records.files import StorageError, path_of
+from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.parts import note_parts
 from cardsim.runs.execute import Progress, Workers

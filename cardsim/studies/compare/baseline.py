@@ -10,11 +10,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.measures.conventions import Convention
 from cardsim.measures.intervals import Value
 from cardsim.measures.paired import Difference, difference
-from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import MAX_GAMES, whole_number

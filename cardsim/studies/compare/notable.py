@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.errors import UsageError
-from cardsim.records.files import StorageError
+from cardsim.errors import NotKept, StorageError, UsageError
 from cardsim.records.manifest import MANIFEST
 from cardsim.report.replay import replay_page
-from cardsim.runs.archive import Archive, NotKept, Recalled, play_again
+from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.plan import Plan
 from cardsim.runs.replay import Replay
 from cardsim.studies.compare.study import Comparison

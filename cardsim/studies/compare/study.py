@@ -9,12 +9,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.measures.catalogue import BY_SCORE, FURTHER, MEASURES, Further
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import no_games
-from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.core.streams import STREAMS_VERSION
+from cardsim.errors import StorageError
 from cardsim.measures.holdings import CardEffect
 from cardsim.measures.intervals import Value
 from cardsim.players import Player, parse_player
-from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome

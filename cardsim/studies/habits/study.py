@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cardsim.errors import CardsimError, UsageError
+from cardsim.errors import CardsimError, NotKept, UsageError
 from cardsim.language.limits import Cause
 from cardsim.measures.habits import Fit
 from cardsim.measures.intervals import Unknown, Value
@@ -17,7 +17,7 @@ from cardsim.players.habits.general import general_rules
 from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
 from cardsim.players.habits.rule import RuleOfThumb
 from cardsim.records.files import path_of
-from cardsim.runs.archive import Archive, NotKept, with_moves
+from cardsim.runs.archive import Archive, with_moves
 from cardsim.runs.earlier import name_other_searches
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.studies.habits.reading import Reader

@@ -10,9 +10,8 @@ from operator import add
 from os import PathLike
 from pathlib import Path
 
-from cardsim.errors import UsageError
+from cardsim.errors import StorageError, UsageError
 from cardsim.records.batch import Batch
-from cardsim.records.files import StorageError
 from cardsim.records.manifest import MANIFEST, Manifest, checked_fields
 from cardsim.runs.execute import Progress, Status, Workers, execute
 from cardsim.runs.outcome import Outcome
