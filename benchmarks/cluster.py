@@ -11,13 +11,13 @@ from time import perf_counter
 from benchmarks.bench import Bench, Missing, Row, Wrong, duration, figure
 from benchmarks.loopback import Loopback
 from cardsim.engine import load
-from cardsim.runs.cluster import Cluster, ClusterExecutor, connected
-from cardsim.runs.executors import Executor, InProcess
 from cardsim.runs.plan import Plan
-from cardsim.runs.schedule import LONGEST_SECONDS
-from cardsim.runs.tasks import Done, Job, Task
 from cardsim.studies.simulate.study import seated
 from cardsim.studies.totals import Totals
+from cardsim.workers.cluster import Cluster, ClusterExecutor, connected
+from cardsim.workers.executors import Executor, InProcess
+from cardsim.workers.schedule import LONGEST_SECONDS
+from cardsim.workers.tasks import Done, Job, Task
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -19,7 +19,7 @@ from cardsim import cli
 from cardsim.compiler import program_for
 from cardsim.core.strategy import Strategy
 from cardsim.engine import Game
-from cardsim.runs.tasks import BATCH_GAMES
+from cardsim.workers.tasks import BATCH_GAMES
 
 
 def monte_carlo(bench: Bench) -> Iterator[Row]:

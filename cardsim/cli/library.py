@@ -38,7 +38,7 @@ def new(
 ) -> None:
     """Start a rules file of your own. An existing file is never replaced."""
     from cardsim.language.files import find_game
-    from cardsim.runs.findings import quoted
+    from cardsim.terminal.findings import quoted
 
     if not Path(name).name.strip(". ") or name.endswith(("/", "\\")) or not name.isprintable():
         raise UsageError(f"{name!r} is not a name for a file; try one such as my-game")

@@ -56,8 +56,8 @@ def play(
     from cardsim.play.seating import seated
     from cardsim.play.session import Session
     from cardsim.records.folder import claimed, folder_for
-    from cardsim.runs.findings import quoted
     from cardsim.runs.writer import choose_seed
+    from cardsim.terminal.findings import quoted
 
     (loaded,) = options.load_games([game], seats, settings, limits, engine)
     lineup, seed = seated(loaded, players, seat), choose_seed(seed, out)

@@ -43,6 +43,11 @@ def is_built_in(player: Player) -> bool:
     return type(player).__module__.startswith("cardsim.") and not player._is_guarded
 
 
+def has_own(players: Iterable[Player]) -> bool:
+    """Whether any of them runs a user's code."""
+    return not all(map(is_built_in, players))
+
+
 def fresh(player: Player, rng: Random) -> Player:
     """A copy for one seat of one game, so that no game depends on those that its worker played before.
 

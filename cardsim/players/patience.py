@@ -41,13 +41,13 @@ class Stopwatch:
         return self._seconds
 
 
-class Quiet:
+class Backoff:
     """Spaces out the words about a wait, ever more widely."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds, self._spoke = seconds, -inf
 
-    def is_broken(self, waited: float) -> bool:
+    def is_due(self, waited: float) -> bool:
         if min(waited, monotonic() - self._spoke) < self._seconds:
             return False
         self._seconds, self._spoke = min(2 * self._seconds, LAST_WORD_SECONDS), monotonic()
@@ -64,7 +64,7 @@ class Patience:
             self._seconds = float(given)
         if not self._seconds > 0:
             raise UsageError(f"CARDSIM_PATIENCE must be a number of seconds above 0, or inf, not {given!r}")
-        self._quiet = Quiet(min(FIRST_WORD_SECONDS, self._seconds / 2))
+        self._backoff = Backoff(min(FIRST_WORD_SECONDS, self._seconds / 2))
         self._awaited: object = None
         self._watch = Stopwatch()
 
@@ -77,7 +77,7 @@ class Patience:
     def wait(self, what: str, waited: float, more: float = 0.0) -> None:
         """Raises Stalled once it has waited long enough, and `more` seconds."""
         limit = self._seconds + more
-        if self._quiet.is_broken(waited):
+        if self._backoff.is_due(waited):
             ending = f"; the run stops at {limit:,.0f} s" if limit < inf else ""
             LOG.warning(f"note: waiting for {what}: {waited:,.0f} s so far{ending}")
         elif waited > limit:

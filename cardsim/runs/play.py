@@ -10,19 +10,17 @@ from numpy.typing import NDArray
 
 from cardsim.core.strategy import Strategy, is_worth_searching
 from cardsim.core.streams import deal_key, split
-from cardsim.engine import Game, GameStopped, Random, State, load
-from cardsim.engine.chronicle import Chronicle
+from cardsim.engine import Game, GameStopped, Random, State
 from cardsim.engine.snapshot import Snapshot
 from cardsim.errors import Diagnostic, Position
 from cardsim.interpreter.control import current_choice
 from cardsim.players import Player
 from cardsim.players.builtin import strategy_of
 from cardsim.players.guard import PlayerError
-from cardsim.players.patience import Patience, oversee
 from cardsim.players.player import Decision
 from cardsim.records.batch import Batch, GameColumns, RefereedBatch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns
-from cardsim.runs.referee import Referee, allowance, booth_for, mover
+from cardsim.runs.referee import Referee
 
 
 def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None:
@@ -63,9 +61,9 @@ def _refereed_batch(
     estimates: list[list[int]] = []
     complaints = {}
     for row, number in enumerate(games.game.tolist()):
-        referee.beacon.begin_game(number)
-        state = _new_state(game, seed, int(games.deal[row]))
-        play = _Play(state, referee, games.seating[row].tolist())
+        referee.heartbeat.begin_game(number)
+        state = new_state(game, seed, int(games.deal[row]))
+        play = Playthrough(state, referee, games.seating[row].tolist())
         choices = []
         for snapshot, decision in play:
             choices.append(decision.choice)
@@ -85,7 +83,7 @@ def _refereed_batch(
             games.cause[row], (games.line[row], games.column[row]) = halt.cause, halt.position.packed
         else:
             games.scores[row], games.ranks[row] = state.scores, state.ranks
-        referee.outline(number, choices, int(games.cause[row]))
+        referee.hash_moves(number, choices, int(games.cause[row]))
     batch = Batch(
         games,
         decision_columns(np.array(decisions, np.int64)),
@@ -94,79 +92,17 @@ def _refereed_batch(
     return RefereedBatch(**vars(batch), complaints=complaints) if complaints else batch
 
 
-def explain(
-    game: Game,
-    players: Sequence[Player],
-    seed: int,
-    deal: int,
-    seating_row: Sequence[int],
-    move_timeout: float | None = None,
-) -> Diagnostic | None:
-    """Why this game stopped early; None if it finishes."""
-    state = _new_state(game, seed, deal)
-    play, choices = _play_one(state, players, seed, deal, seating_row, move_timeout)
-    if play.forfeit:
-        name = players[seating_row[state.seat]].name
-        return forfeit(game, play.position, name, state.seat, play.forfeit.words)
-    if state.snapshot.halt and not state.snapshot.halt.cause.is_limit:
-        # The interpreter knows the piles involved. It repeats the moves, not the slow search for them.
-        state = _new_state(load(game, engine="interpreter"), seed, deal)
-        for choice in choices:
-            state.snapshot = state.snapshot.after(state.snapshot.keys[choice])
-    try:
-        state.raise_if_stopped()
-    except GameStopped as stopped:
-        return stopped.diagnostic
-    return None
-
-
-def narrate(
-    game: Game,
-    players: Sequence[Player],
-    seed: int,
-    deal: int,
-    seating_row: Sequence[int],
-    move_timeout: float | None = None,
-) -> Chronicle:
-    """Play one game, to its end or its fault, so that it can be told."""
-    _, choices = _play_one(_new_state(game, seed, deal), players, seed, deal, seating_row, move_timeout)
-    return Chronicle(game, seed, deal, choices)
-
-
 def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str) -> Diagnostic:
     """A player's forfeit, shown at the choice that it failed to make."""
-    return game.rules.bundle.diagnostic("error", position, f"the player {name}, in seat {seat}, {complaint}")
+    return game.rules.pickled.diagnostic("error", position, f"the player {name}, in seat {seat}, {complaint}")
 
 
-def _play_one(
-    state: State,
-    players: Sequence[Player],
-    seed: int,
-    deal: int,
-    seating_row: Sequence[int],
-    move_timeout: float | None,
-) -> tuple[_Play, list[int]]:
-    """Play a game outside a run, in which too a player may hang."""
-    patience = Patience()
-
-    def check() -> None:
-        if (where := referee.beacon.read()).player >= 0:
-            what = mover(players[where.player].name, where.seat, state.game.name, seed, deal, deal)
-            patience.wait(what, patience.waited_for(where), allowance(move_timeout))
-
-    with booth_for(players if move_timeout else ()) as booth:
-        referee = Referee(players, move_timeout, booth)
-        play = _Play(state, referee, seating_row)
-        with referee.playing():
-            return play, oversee(lambda: [decision.choice for _, decision in play], check)
-
-
-def _new_state(game: Game, seed: int, deal: int) -> State:
+def new_state(game: Game, seed: int, deal: int) -> State:
     chance, streams = split(deal_key(seed, int(deal)), game.seats)
     return State(game.first_snapshot(chance), streams)
 
 
-class _Play:
+class Playthrough:
     """Iterating plays to the end or to a forfeit, pausing at each decision before it is carried out."""
 
     def __init__(self, state: State, referee: Referee, seating_row: Sequence[int]) -> None:

@@ -5,26 +5,33 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from cardsim.engine import Random, View
 from cardsim.language.limits import Cause
 from cardsim.players.generators import globals_kept
-from cardsim.players.guard import PlayerError, ask, fresh, is_built_in
+from cardsim.players.guard import PlayerError, ask, fresh, has_own, is_built_in
 from cardsim.players.player import Decision, Player
-from cardsim.runs.beacon import NOBODY, Beacon
-
-if TYPE_CHECKING:
-    from cardsim.runs.timed import Booth
+from cardsim.runs.heartbeat import NOBODY, Heartbeat
 
 # After so many timeouts a player is no longer waited for, and forfeits at its first move of each game.
 TIMEOUTS_FROM_THE_START = 3  # without ever playing a game to its end
 TIMEOUTS_IN_A_ROW = 20
 FIRST_MOVE_SECONDS = 20.0  # the most that is allowed for loading or compiling within a first move
-OUTLINED_GAMES = 32
+HASHED_GAMES = 32
+FORFEITS = {
+    Cause.PLAYER_RAISED: "raised an error",
+    Cause.PLAYER_ILLEGAL: "gave an answer that is no option",
+    Cause.PLAYER_TIMEOUT: "ran out of time",
+}
 
 # What became of a timed player in a game. It is "asked" or "refused" at its first move.
-Event = tuple[int, Literal["asked", "refused", "late", "finished"]]
+TimingEvent = tuple[int, Literal["asked", "refused", "late", "finished"]]
+
+
+class Timer(Protocol):
+    def decide(self, player: Player, view: View, rng: Random, seconds: float, *, is_first: bool) -> Decision:
+        """The player's decision within so many seconds, or else a PlayerError."""
 
 
 @dataclass
@@ -38,7 +45,7 @@ class Lateness:
         most = TIMEOUTS_IN_A_ROW if index in self.proven else TIMEOUTS_FROM_THE_START
         return self.timeouts.get(index, 0) >= most
 
-    def after(self, events: Iterable[Event]) -> Lateness | None:
+    def after(self, events: Iterable[TimingEvent]) -> Lateness | None:
         """None if they could not have happened from here, as when a worker knew nothing of earlier games."""
         later = replace(self, timeouts=dict(self.timeouts))
         for index, event in events:
@@ -55,17 +62,16 @@ class Referee:
     """Players are given by their index. Each seat of each game has a new copy of its player."""
 
     def __init__(
-        self, players: Sequence[Player], move_timeout: float | None = None, booth: Booth | None = None
+        self, players: Sequence[Player], move_timeout: float | None = None, timer: Timer | None = None
     ) -> None:
         self.players = players
-        self.has_own_players = not all(map(is_built_in, players))
-        self.booth = booth if move_timeout and self.has_own_players else None
-        self.beacon = Beacon()
+        self.has_own_players = has_own(players)
+        self.heartbeat = Heartbeat()
         self.lateness = Lateness()
         # These two tell of a task's games, for comparing what different processes play.
-        self.events: list[Event] = []
-        self.outlines: dict[int, int] = {}  # of the first games, a checksum of the moves
-        self._seconds = move_timeout
+        self.events: list[TimingEvent] = []
+        self.hashes: dict[int, int] = {}  # of the first games, a hash of the moves
+        self._seconds, self._timer = move_timeout, timer
         self._seated: dict[int, Player] = {}
         self._moved: dict[int, int] = {}  # the timed player in each seat that has moved in this game
 
@@ -85,26 +91,26 @@ class Referee:
         for index in self._moved.values():
             self._note((index, "finished"))
 
-    def outline(self, number: int, choices: Sequence[int], cause: int) -> None:
-        if len(self.outlines) < OUTLINED_GAMES and cause != Cause.PLAYER_TIMEOUT:
-            self.outlines[number] = hash((*choices, cause))
+    def hash_moves(self, number: int, choices: Sequence[int], cause: int) -> None:
+        if len(self.hashes) < HASHED_GAMES and cause != Cause.PLAYER_TIMEOUT:
+            self.hashes[number] = hash((*choices, cause))
 
     def decide(self, index: int, view: View, rng: Random) -> Decision:
         player = self.players[index]
         if is_built_in(player):
             return player._decide(view, rng)
-        self.beacon.show(index, view.seat)
+        self.heartbeat.show(index, view.seat)
         try:
-            if self.booth:
+            if self._timer:
                 return self._decide_in_time(index, view, rng)
             if view.seat not in self._seated:
                 self._seated[view.seat] = fresh(player, rng)
             return ask(self._seated[view.seat], view, rng)
         finally:
-            self.beacon.show(NOBODY)
+            self.heartbeat.show(NOBODY)
 
     def _decide_in_time(self, index: int, view: View, rng: Random) -> Decision:
-        assert self.booth and self._seconds
+        assert self._timer and self._seconds
         is_first, self._moved[view.seat] = view.seat not in self._moved, index
         if self.lateness.refuses(index):
             self._note((index, "refused"))
@@ -114,30 +120,15 @@ class Referee:
         if is_first:
             self._note((index, "asked"))
         try:
-            return self.booth.decide(self.players[index], view, rng, self._seconds, is_first=is_first)
+            return self._timer.decide(self.players[index], view, rng, self._seconds, is_first=is_first)
         except PlayerError as error:
             if error.cause is Cause.PLAYER_TIMEOUT:
                 self._note((index, "late"))
             raise
 
-    def _note(self, event: Event) -> None:
+    def _note(self, event: TimingEvent) -> None:
         self.events.append(event)
         self.lateness = self.lateness.after([event]) or self.lateness
-
-
-@contextmanager
-def booth_for(timed: Iterable[Player]) -> Iterator[Booth | None]:
-    """One for all the plans of a run, so that the players start up once."""
-    if not (players := [player for player in timed if not is_built_in(player)]):
-        yield None
-        return
-    from cardsim.runs.timed import Booth
-
-    booth = Booth(players)
-    try:
-        yield booth
-    finally:
-        booth.close()
 
 
 def allowance(move_timeout: float | None) -> float:

@@ -16,8 +16,8 @@ from cardsim.engine.worth import is_typical, is_won, side_name
 from cardsim.errors import UsageError
 from cardsim.language.limits import Cause
 from cardsim.runs.archive import Recalled
-from cardsim.runs.findings import FORFEITS
 from cardsim.runs.play import forfeit
+from cardsim.runs.referee import FORFEITS
 from cardsim.runs.rollouts import failures
 from cardsim.runs.telling import account, consequences
 

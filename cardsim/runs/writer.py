@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsim._version import __version__
 from cardsim.core.strategy import SEARCHES_VERSION
@@ -26,9 +26,6 @@ from cardsim.records.player_code import TIME_LIMIT
 from cardsim.records.report_names import check_report_of
 from cardsim.runs.identity import Identity
 from cardsim.runs.plan import MAX_SEED, Plan, whole_number
-
-if TYPE_CHECKING:
-    from cardsim.runs.tasks import Done
 
 DRAWN_SEEDS = 10**9  # short enough to type, and exact in any reader of JSON
 
@@ -74,14 +71,14 @@ def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest
             keep_decisions=plan.keep_decisions,
             rules=plan.game.rules.source.text,
             player_code=[{} for _ in plan.players],
-            files=[asdict(source) for source in plan.game.rules.bundle.further],
+            files=[asdict(source) for source in plan.game.rules.pickled.further],
         )
         for index, plan in enumerate(plans)
     ]
     return Manifest(__version__, STREAMS_VERSION, _as_json(dict(study or {})), experiments, SEARCHES_VERSION)
 
 
-class Store:
+class RunWriter:
     """The records of some plans, in a folder that the caller has claimed. Close it when play ends."""
 
     def __init__(
@@ -136,11 +133,11 @@ class Store:
         except OSError as error:
             raise StorageError(f"cannot tidy {folder}: {error}") from error
 
-    def add(self, done: Done) -> None:
+    def add(self, job: int, games: range, files: Mapping[str, bytes]) -> None:
         from cardsim.records.shards import Shard
 
-        Shard(self._folders[done.task.job], done.task.games).write(done.files)
-        if plan := self._unproven.pop(done.task.job, None):
+        Shard(self._folders[job], games).write(files)
+        if plan := self._unproven.pop(job, None):
             logs = {label for one in plan.players for label in self._identities[id(one)].written_files()}
             if logs:
                 self._update([_without(logs, experiment) for experiment in self._manifest.experiments])
@@ -170,7 +167,7 @@ class Store:
 def continued(folder: Path, stored: Manifest, asked: Manifest) -> Manifest:
     """The manifest under which the run that is asked for carries on the stored one. Raises if it cannot."""
     from cardsim.records.shards import refuse_foreign
-    from cardsim.runs.earlier import adopted, refuse_other_searches
+    from cardsim.runs.compatibility import adopted, refuse_other_searches
 
     if difference := next(stored.differences(asked), None):
         raise UsageError(f"{folder} holds a different run ({difference}); use another folder")

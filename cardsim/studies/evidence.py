@@ -21,7 +21,6 @@ from cardsim.measures.wins import game_mean
 from cardsim.players import parse_player
 from cardsim.records.batch import Batch, no_games
 from cardsim.records.manifest import MANIFEST, Manifest
-from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.reader import stored_outcome, stored_plans
@@ -30,6 +29,7 @@ from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms
 from cardsim.studies.profile import Profile, shows_no_skill
 from cardsim.studies.quantities import Means
 from cardsim.studies.variants import Variant
+from cardsim.workers.execute import Progress, Workers, execute
 
 
 @dataclass(frozen=True)

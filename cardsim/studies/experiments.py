@@ -14,11 +14,11 @@ from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import Manifest
 from cardsim.runs.endless import TRIAL_GAMES
-from cardsim.runs.execute import execute
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import describe
 from cardsim.studies.own_measures import OwnMeasure, OwnTotals
 from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms, TracePlay
+from cardsim.workers.execute import execute
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

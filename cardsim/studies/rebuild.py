@@ -14,7 +14,7 @@ from cardsim.records.gaps import name_gaps
 from cardsim.records.manifest import Manifest
 from cardsim.records.parts import checked_parts
 from cardsim.records.report_names import check_report_of
-from cardsim.runs.earlier import check_moves, name_other_searches
+from cardsim.runs.compatibility import check_moves, name_other_searches
 
 # By the `kind` of study in the manifest: a function that takes the folder, writes its report and returns
 # the page's path. `cardsim.runs.reader` reads the plans and outcomes back for it.

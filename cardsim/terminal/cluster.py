@@ -27,8 +27,8 @@ def with_cluster(command: Callable[..., None]) -> Callable[..., None]:
             return command(**arguments)
         import logging
 
-        from cardsim.runs.cluster import Cluster, connected
-        from cardsim.runs.execute import worker_count
+        from cardsim.workers.cluster import Cluster, connected
+        from cardsim.workers.execute import worker_count
 
         most = worker_count(arguments["workers"])
         with connected(cluster) as client:

@@ -18,8 +18,8 @@ from cardsim.terminal.output import FAULT, counted, record_error, tell
 
 if TYPE_CHECKING:
     from cardsim.ratings.progress import Advance
-    from cardsim.runs.execute import Progress, Status
     from cardsim.runs.outcome import Outcome
+    from cardsim.workers.execute import Progress, Status
 
 INTERRUPTED = 128 + signal.SIGINT
 REDRAW_SECONDS = 0.1
@@ -34,7 +34,7 @@ def playing(folder: Path | None) -> Iterator[Progress]:
         with working("compiling", "the work") as advance:
             yield _minding_limits(partial(_count_games, advance))
     except KeyboardInterrupt:
-        from cardsim.runs.findings import quoted
+        from cardsim.terminal.findings import quoted
 
         words = "Interrupted."
         if folder is not None:
@@ -57,7 +57,7 @@ def _count_games(advance: Advance, status: Status) -> None:
 
 def conclude(outcomes: Sequence[Outcome[object]]) -> None:
     """Report what went wrong in play, and exit with a fault if a game failed or none finished."""
-    from cardsim.runs.findings import findings
+    from cardsim.terminal.findings import findings
 
     sys.stdout.flush()
     found = findings(outcomes)

@@ -11,7 +11,7 @@ from cardsim.engine import Random
 from cardsim.engine.game import ENGINES
 from cardsim.language.limits import Cause
 from cardsim.players import parse_player
-from cardsim.runs.play import explain
+from cardsim.workers.one_game import explain
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 

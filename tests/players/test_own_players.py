@@ -17,7 +17,8 @@ from support.processes import finish, python
 
 import cardsim
 from cardsim.players import parse_player
-from cardsim.runs import execute, in_order, processes, referee, timed
+from cardsim.runs import referee
+from cardsim.workers import execute, ordered, processes, timed
 
 METHODS = [method for method in ("fork", "spawn") if method in multiprocessing.get_all_start_methods()]
 
@@ -28,7 +29,7 @@ def pooled(request, monkeypatch):
     monkeypatch.setattr(processes, "start_method", lambda **_: request.param)
     monkeypatch.setattr(execute, "WORTH_FORKING", -1)
     monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
-    monkeypatch.setattr(in_order, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(ordered, "TRIAL_SECONDS", 0)
 
 
 @pytest.fixture(autouse=True)

@@ -44,7 +44,7 @@ def test_any_parquet_reader_can_read_a_table(tmp_path):
 
 def test_a_repeated_run_keeps_its_seed_and_plays_nothing(stored, monkeypatch):
     expected, before = play().to_json(), contents(stored)
-    monkeypatch.delattr("cardsim.runs.tasks.play_batch")
+    monkeypatch.delattr("cardsim.workers.tasks.play_batch")
     assert play(out=stored, seed=None, engine="interpreter").to_json() == expected
     assert contents(stored) == before
 

@@ -16,7 +16,7 @@ import cardsim
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
 from cardsim.jit import machine
-from cardsim.runs import execute, processes
+from cardsim.workers import execute, processes
 
 SEVEN = "define i64 @seven() { ret i64 7 }"
 

@@ -19,8 +19,8 @@ from support.processes import finish, python, wait_until
 import cardsim
 from benchmarks.loopback import Loopback
 from cardsim.cli import app
-from cardsim.runs import cluster as executor
-from cardsim.runs import shipping
+from cardsim.workers import cluster as executor
+from cardsim.workers import shipping
 
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 

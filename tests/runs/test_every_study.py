@@ -16,16 +16,16 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 STOPPING = """
 import itertools, os, signal, sys
 from cardsim.cli import main
-from cardsim.runs.writer import Store
+from cardsim.runs.writer import RunWriter
 
-add, shards = Store.add, itertools.count(1)
+add, shards = RunWriter.add, itertools.count(1)
 
-def add_and_stop(store, done):
-    add(store, done)
+def add_and_stop(*arguments):
+    add(*arguments)
     if next(shards) == int(sys.argv[1]):
         os.kill(os.getpid(), signal.SIGSTOP)
 
-Store.add = add_and_stop
+RunWriter.add = add_and_stop
 main(sys.argv[2:])
 """
 SHARDS = {"handicap": 12, "tournament": 2, "sweep": 8, "balance": 12, "coverage": 3}

@@ -14,11 +14,11 @@ from support.processes import finish, python
 import cardsim
 from cardsim.errors import WorkerError
 from cardsim.players import parse_player
-from cardsim.runs import execute as executing
-from cardsim.runs import processes, schedule, tasks
-from cardsim.runs.execute import execute
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
+from cardsim.workers import execute as executing
+from cardsim.workers import processes, schedule, tasks
+from cardsim.workers.execute import execute
 
 
 def ferry_plan(games, **options):
@@ -96,10 +96,10 @@ def test_a_player_that_cannot_be_pickled_plays_in_this_process(pooled, monkeypat
 def test_a_script_needs_no_main_guard(method, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(f"""
-import multiprocessing, cardsim, cardsim.runs.execute as executing
+import multiprocessing, cardsim, cardsim.workers.execute as executing
 multiprocessing.set_start_method({method!r})
 executing.WORTH_FORKING = executing.WORTH_SPAWNING = -1
-cardsim.runs.in_order.TRIAL_SECONDS = 0
+cardsim.workers.ordered.TRIAL_SECONDS = 0
 
 class Last(cardsim.Player):
     def choose(self, view, rng):

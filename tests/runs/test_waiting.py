@@ -13,11 +13,11 @@ from support.processes import finish, python
 import cardsim
 from cardsim.cli import main
 from cardsim.players import parse_player, patience
-from cardsim.runs import execute, lookout, processes
-from cardsim.runs.beacon import NOBODY, Whereabouts
+from cardsim.runs.heartbeat import NOBODY, Activity
 from cardsim.runs.plan import Plan
-from cardsim.runs.tasks import Job, Task
 from cardsim.terminal import running
+from cardsim.workers import execute, processes, watchdog
+from cardsim.workers.tasks import Job, Task
 
 STUCK = FAULTS / "Stuck2.rcy"
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and forks")
@@ -114,13 +114,13 @@ def test_time_for_which_the_program_was_suspended_does_not_count(monkeypatch):
 
 
 def test_a_slow_task_is_said_to_be_stuck_only_if_its_deals_reach_a_limit(monkeypatch, caplog):
-    monkeypatch.setattr(lookout, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(watchdog, "SLOW_SECONDS", 0)
     stuck = cardsim.simulate(STUCK, games=40, seed=1).to_json()["unfinished"]
     for path in STUCK, FERRY:
         game = cardsim.load(path)
         job = Job(Plan(game.name, game, [parse_player("mc")] * game.seats, 40, 1), len, None)
         with caplog.at_level("INFO", "cardsim"):
-            lookout.Lookout([job]).look(Task(0, range(40), False), Whereabouts(player=NOBODY))
+            watchdog.Watchdog([job]).check(Task(0, range(40), False), Activity(player=NOBODY))
     assert f"stuck on a limit: played at random, {stuck} of 40 reached more than 10,000" in caplog.messages[0]
     assert caplog.messages[1] == "note: still playing games 0 to 39 of Ferry3, after 0 s"
 

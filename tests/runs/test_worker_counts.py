@@ -18,12 +18,12 @@ from support.processes import finish, python
 
 import cardsim
 from cardsim.players.holdings import Inventory, first_change
-from cardsim.runs import execute, in_order, processes, schedule, tasks, timed
-from cardsim.runs.apart import Checker
-from cardsim.runs.beacon import Beacon
+from cardsim.runs.heartbeat import Heartbeat
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.referee import Lateness
+from cardsim.workers import execute, ordered, processes, schedule, tasks, timed
+from cardsim.workers.consistency import ConsistencyChecker
 
 HEAD = """
 import functools, itertools, multiprocessing, pathlib, queue, random, threading, time
@@ -79,7 +79,7 @@ def bots(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr(execute, "WORTH_FORKING", -1)
     monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
-    monkeypatch.setattr(in_order, "OUTLINED_GAMES", 4)
+    monkeypatch.setattr(ordered, "HASHED_GAMES", 4)
     monkeypatch.setattr(schedule, "MOST_ROWS", 40)
 
     def imported(text):
@@ -264,8 +264,8 @@ def test_a_worker_whose_player_has_learnt_gives_no_more_results():
             return chosen % len(view.options)
 
     plan = Plan("", cardsim.load(FERRY), [Learner()] * 3, 2, 1, keep_decisions=0)
-    checker = Checker(tasks.Job(plan, Tally.of, None))
+    checker = ConsistencyChecker(tasks.Job(plan, Tally.of, None))
     for games in range(1, 2), range(1):
         task = tasks.Task(0, games, False, tasks.Check((), is_first=False))
-        reply = checker.perform(task, Beacon())
+        reply = checker.perform(task, Heartbeat())
         assert isinstance(reply, tasks.Objection) and reply.task == task

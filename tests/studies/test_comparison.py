@@ -8,8 +8,8 @@ from support.paths import FERRY
 
 from cardsim.engine import load
 from cardsim.errors import UsageError
-from cardsim.runs import execute, schedule
 from cardsim.studies.compare.study import compare
+from cardsim.workers import execute, schedule
 
 
 def profile(game, count=20, **options):

@@ -10,11 +10,11 @@ from support.games import odd_game
 from support.paths import FERRY
 
 import cardsim
-from cardsim.runs import execute, schedule
 from cardsim.studies.compare import bundled
 from cardsim.studies.compare.study import reopen
 from cardsim.studies.flow import Flow
 from cardsim.studies.profile import NO_TRACE
+from cardsim.workers import execute, schedule
 
 
 def compare(games, count=20, **options):

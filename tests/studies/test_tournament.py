@@ -14,10 +14,10 @@ from support.processes import finish, python, wait_until
 
 import cardsim
 from cardsim.ratings import elo
-from cardsim.runs.findings import command_for
 from cardsim.studies.rebuild import rebuild
 from cardsim.studies.tournament import study
 from cardsim.studies.tournament.lineups import lineups
+from cardsim.terminal.findings import command_for
 
 FIELD = ["random", "mc:rollouts=1", "mc"]
 

@@ -22,7 +22,6 @@ from cardsim.measures.intervals import Value
 from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.parts import note_parts
-from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import whole_number
 from cardsim.studies.balance.candidates import Candidate, Field
 from cardsim.studies.balance.search import Search
@@ -31,6 +30,7 @@ from cardsim.studies.compare.baseline import MOST_VARIANTS, Sweep, games_for
 from cardsim.studies.evidence import Played, play, reopen_played
 from cardsim.studies.quantities import QUANTITIES, quantities_of
 from cardsim.studies.variants import SEARCHERS, SEATS, Setting, Variant, Vary, axes_of, standing
+from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,10 +10,10 @@ from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.language.files import with_all
 from cardsim.players import Player
-from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.writer import choose_seed
 from cardsim.studies.arguments import GameLike, one_or_more, writing_to
 from cardsim.studies.compare.against import compare_with
+from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     from cardsim.studies.compare.study import Comparison

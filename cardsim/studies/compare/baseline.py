@@ -15,7 +15,6 @@ from cardsim.measures.conventions import Convention
 from cardsim.measures.intervals import Value
 from cardsim.measures.paired import Difference, difference
 from cardsim.records.manifest import MANIFEST, Manifest
-from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.writer import settings_of
 from cardsim.studies.compare.study import Comparison, distinct_labels
@@ -23,6 +22,7 @@ from cardsim.studies.evidence import Played, play, reopen_played
 from cardsim.studies.experiments import LONE
 from cardsim.studies.quantities import QUANTITIES, estimate, readings
 from cardsim.studies.variants import Variant, Vary, axes_of, standing, variant_of
+from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,13 +15,13 @@ from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import no_games
 from cardsim.records.manifest import MANIFEST, Manifest
-from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
 from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE, digest_for, experiments, merged
 from cardsim.studies.own_measures import Given, OwnMeasure, own_measures
 from cardsim.studies.profile import Profile, has_barely_begun, shows_no_skill
+from cardsim.workers.execute import Progress, Workers, execute
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
-from cardsim.runs.execute import Progress, Workers
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.publishing import _published
 from cardsim.studies.variants import original
+from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     from cardsim.studies.coverage.study import Coverage

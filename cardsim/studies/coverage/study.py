@@ -16,13 +16,13 @@ from cardsim.measures.holdings import CardEffect
 from cardsim.measures.intervals import Value
 from cardsim.players import Player, parse_player
 from cardsim.records.manifest import MANIFEST, Manifest
-from cardsim.runs.execute import Progress, Workers, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
 from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.coverage.sites import Site, sites
 from cardsim.studies.coverage.watching import Watched
 from cardsim.studies.evidence import require_whole
+from cardsim.workers.execute import Progress, Workers, execute
 
 if TYPE_CHECKING:
     import pandas as pd

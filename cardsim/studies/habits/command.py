@@ -71,7 +71,7 @@ def _show_rules(portrait: Portrait) -> None:
 
 
 def _show_best(portrait: Portrait) -> None:
-    from cardsim.runs.findings import quoted
+    from cardsim.terminal.findings import quoted
 
     best = portrait.best
     if best is None:

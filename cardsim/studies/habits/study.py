@@ -18,7 +18,7 @@ from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
 from cardsim.players.habits.rule import RuleOfThumb
 from cardsim.records.files import path_of
 from cardsim.runs.archive import Archive, with_moves
-from cardsim.runs.earlier import name_other_searches
+from cardsim.runs.compatibility import name_other_searches
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.studies.habits.reading import Reader
 

@@ -13,13 +13,13 @@ from pathlib import Path
 from cardsim.errors import StorageError, UsageError
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import MANIFEST, Manifest, checked_fields
-from cardsim.runs.execute import Progress, Status, Workers, execute
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, Plan, whole_number
 from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.handicap.match import Match, Terms
 from cardsim.studies.handicap.result import Handicap, Shares, Trial, shares_in
 from cardsim.studies.handicap.search import most_trials, search
+from cardsim.workers.execute import Progress, Status, Workers, execute
 
 __all__ = ["Handicap", "Match", "handicap", "reopen"]
 

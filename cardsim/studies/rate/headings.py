@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cardsim.runs.findings import quoted
 from cardsim.studies.rate.cells import key, number, two_scores
+from cardsim.terminal.findings import quoted
 
 NAMES = ("player", "partner")
 SCORES = ("score", "share", "person")

@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
-from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import choose_seed
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.simulate import study as simulation
+from cardsim.workers.execute import Progress, Workers
 
 
 def simulate(

@@ -123,9 +123,9 @@ def _what_wins(game: Game) -> str:
 def _show_game(plan: Plan, number: int, as_json: bool) -> None:
     import numpy as np
 
-    from cardsim.runs.findings import explanation
-    from cardsim.runs.play import narrate
     from cardsim.runs.telling import account, headline
+    from cardsim.terminal.findings import explanation
+    from cardsim.workers.one_game import narrate
 
     numbers = np.array([number], np.int64)
     chronicle = narrate(

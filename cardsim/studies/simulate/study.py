@@ -17,12 +17,12 @@ from cardsim.records.batch import Batch
 from cardsim.records.files import path_of
 from cardsim.records.manifest import Manifest
 from cardsim.records.run import BatchSource, Run, stored_source
-from cardsim.runs.execute import Progress, Workers, execute
-from cardsim.runs.findings import findings
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import describe
 from cardsim.studies.totals import Totals
+from cardsim.terminal.findings import findings
+from cardsim.workers.execute import Progress, Workers, execute
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

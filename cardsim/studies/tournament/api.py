@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
-from cardsim.runs.execute import Progress, Workers
 from cardsim.runs.writer import choose_seed
 from cardsim.studies.arguments import GameLike, one_or_more, writing_to
+from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     from cardsim.studies.tournament.study import Tournament

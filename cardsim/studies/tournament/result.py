@@ -15,11 +15,11 @@ from cardsim.ratings.bradley_terry import Fit
 from cardsim.ratings.elo import START
 from cardsim.ratings.results import Integers, merged
 from cardsim.ratings.unfinished import covering_fit
-from cardsim.runs.findings import findings
 from cardsim.runs.outcome import Outcome, Tally, outdated
 from cardsim.studies.standings.ratings import Ratings, listed, records, share, standings_table
 from cardsim.studies.tournament.lineups import Duplicate
 from cardsim.studies.tournament.scoresheet import Scoresheet
+from cardsim.terminal.findings import findings
 
 FORMATS = ("round-robin", "gauntlet")
 FOLLOWED_GAMES = 3000  # ratings over time are updated one game at a time, in Python

@@ -17,7 +17,6 @@ from cardsim.records.batch import Batch
 from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.run import stored_source
-from cardsim.runs.execute import Progress, Status, Workers, execute
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
 from cardsim.runs.reader import stored_plans
@@ -25,6 +24,7 @@ from cardsim.studies.compare.study import distinct_labels
 from cardsim.studies.tournament.lineups import Duplicate, version_of
 from cardsim.studies.tournament.result import FORMATS, Tournament
 from cardsim.studies.tournament.scoresheet import Scoresheet
+from cardsim.workers.execute import Progress, Status, Workers, execute
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

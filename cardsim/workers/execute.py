@@ -9,21 +9,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from cardsim.errors import UsageError
+from cardsim.players.guard import has_own
 from cardsim.records.batch import Batch
-from cardsim.runs.bundles import refuse_while_loading
-from cardsim.runs.dispatch import Dispatcher, Worth
 from cardsim.runs.endless import refuse_endless
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan, whole_number
-from cardsim.runs.referee import booth_for
-from cardsim.runs.schedule import Schedule, Status
-from cardsim.runs.tasks import Job
-from cardsim.runs.writer import Store
+from cardsim.runs.writer import RunWriter
+from cardsim.workers.dispatch import Dispatcher, Worth
+from cardsim.workers.pickling import refuse_while_loading
+from cardsim.workers.schedule import Schedule, Status
+from cardsim.workers.tasks import Job
+from cardsim.workers.timed import timed_process_for
 
 if TYPE_CHECKING:
     from distributed import Client
 
-    from cardsim.runs.cluster import Cluster
+    from cardsim.workers.cluster import Cluster
 
 __all__ = ["Progress", "Status", "Workers", "execute"]
 
@@ -77,20 +78,23 @@ def execute(
     digests = [digest] * len(plans) if callable(digest) else digest
     stored: list[list[range]] = [[] for _ in plans]
     with ExitStack() as stack:
-        booth = stack.enter_context(
-            booth_for(one for plan in plans if plan.move_timeout for one in plan.players)
+        timed = stack.enter_context(
+            timed_process_for(one for plan in plans if plan.move_timeout for one in plan.players)
         )
-        jobs = [Job(plan, each, merge, booth=booth) for plan, each in zip(plans, digests, strict=True)]
+        jobs = [
+            Job(plan, each, merge, timed=timed if plan.move_timeout and has_own(plan.players) else None)
+            for plan, each in zip(plans, digests, strict=True)
+        ]
         gathered = [_Gathered(job) for job in jobs]
-        store = None
+        writer = None
         if out is not None:
             from cardsim.records.folder import claimed
 
-            store = Store(stack.enter_context(claimed(out)), plans, study, adding=adding)
-            stack.callback(store.close)
-            jobs = [replace(job, stamp=store.stamp(index)) for index, job in enumerate(jobs)]
+            writer = RunWriter(stack.enter_context(claimed(out)), plans, study, adding=adding)
+            stack.callback(writer.close)
+            jobs = [replace(job, stamp=writer.stamp(index)) for index, job in enumerate(jobs)]
             for index, job in enumerate(jobs):
-                for games, batch in store.recover(index):
+                for games, batch in writer.recover(index):
                     if only is None or games.start in only[index]:
                         gathered[index].add(games, [job.digest(batch)], Tally.of(batch))
                     stored[index].append(games)
@@ -104,8 +108,8 @@ def execute(
             jobs, schedule, cluster or count or _cores(), Worth(WORTH_FORKING, WORTH_SPAWNING)
         )
         for done in stack.enter_context(closing(dispatcher.results())):
-            if store:
-                store.add(done)
+            if writer:
+                writer.add(done.task.job, done.task.games, done.files)
             gathered[done.task.job].add(done.task.games, done.digests, done.tally)
             if progress:
                 progress(schedule.status())
@@ -138,7 +142,7 @@ class _Gathered:
 def _cluster(workers: Workers) -> Cluster | None:
     if workers is None or isinstance(workers, int):
         return None
-    from cardsim.runs.cluster import cluster_of
+    from cardsim.workers.cluster import cluster_of
 
     return cluster_of(workers)
 

@@ -9,12 +9,12 @@ import numpy as np
 from cardsim.errors import Stalled
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import RandomPlayer
-from cardsim.players.patience import LOG, Patience, Quiet, Stopwatch
-from cardsim.runs.beacon import COMPILING, LOADING, NOBODY, Whereabouts
+from cardsim.players.patience import LOG, Backoff, Patience, Stopwatch
+from cardsim.runs.heartbeat import COMPILING, LOADING, NOBODY, Activity
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import play_batch
 from cardsim.runs.referee import allowance, mover
-from cardsim.runs.tasks import Job, Task
+from cardsim.workers.tasks import Job, Task
 
 SLOW_SECONDS = 3.0  # for a task, which is cut to last less
 PROBED_DEALS = 1000
@@ -29,16 +29,16 @@ class TaskStalled(Stalled):
         return str(self.args[-1])
 
 
-class Lookout:
+class Watchdog:
     """It watches the oldest task alone, so that a run stops at the same game with any number of workers."""
 
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs
-        self._patience, self._quiet = Patience(), Quiet(SLOW_SECONDS)
+        self._patience, self._backoff = Patience(), Backoff(SLOW_SECONDS)
         self._task: Task | None = None
         self._playing = Stopwatch()
 
-    def look(self, task: Task, where: Whereabouts) -> None:
+    def check(self, task: Task, where: Activity) -> None:
         """Call it every second or so."""
         plan = self._jobs[task.job].plan
         if task != self._task or where.player in (LOADING, COMPILING):
@@ -51,7 +51,7 @@ class Lookout:
                 game = where.game if where.player != LOADING and where.game in task.games else 0
                 raise TaskStalled(task, game, str(error)) from None
         is_one_move = where.player >= 0 and waited > 1
-        if not is_one_move and self._quiet.is_broken(playing):
+        if not is_one_move and self._backoff.is_due(playing):
             games = task.games
             which = f"game {games[0]}" if len(games) == 1 else f"games {games[0]} to {games[-1]}"
             words = f"note: still playing {which} of {plan.name}, after {playing:,.0f} s"
@@ -61,7 +61,7 @@ class Lookout:
                 LOG.info(words)
 
 
-def _awaited(plan: Plan, where: Whereabouts) -> str:
+def _awaited(plan: Plan, where: Activity) -> str:
     if where.player == LOADING:
         return f"a worker to load the players of {plan.name}"
     deal = int(plan.deals(np.array([where.game]))[0])

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardsim.players.holdings import Inventory
 from cardsim.players.patience import LOG
-from cardsim.runs.executors import Executor, InProcess, Unsuited
-from cardsim.runs.in_order import InOrder, Trials
-from cardsim.runs.lookout import TaskStalled
-from cardsim.runs.schedule import Schedule
-from cardsim.runs.tasks import Done, Job, Task
+from cardsim.workers.executors import Executor, InProcess, NeedsOneProcess
+from cardsim.workers.ordered import OrderedExecutor, Trials
+from cardsim.workers.schedule import Schedule
+from cardsim.workers.tasks import Done, Job, Task
+from cardsim.workers.watchdog import TaskStalled
 
 if TYPE_CHECKING:
-    from cardsim.runs.cluster import Cluster
+    from cardsim.workers.cluster import Cluster
 
 RETRY_GROWTH = 4
 
@@ -46,7 +46,7 @@ class Dispatcher:
                 try:
                     with closing(self._executor()) as executor:
                         yield from self._drain(executor)
-                except Unsuited as refusal:
+                except NeedsOneProcess as refusal:
                     self._stay_here(refusal)
         except TaskStalled as stalled:
             task = stalled.finished
@@ -63,23 +63,23 @@ class Dispatcher:
         if monotonic() < self._alone_until:
             return self._here
         if not isinstance(self._workers, int):
-            from cardsim.runs.cluster import ClusterExecutor
+            from cardsim.workers.cluster import ClusterExecutor
 
             return self._checked(ClusterExecutor(self._jobs, self._workers), "cluster")
         if not self._is_time_for_pool():
             return self._here
-        from cardsim.runs.pool import Pool
-        from cardsim.runs.processes import start_method
+        from cardsim.workers.pool import Pool
+        from cardsim.workers.processes import start_method
 
         players = [player for job in self._jobs for player in job.plan.players]
         inventory = Inventory.of(players, [(job.digest, job.merge) for job in self._jobs])
         method = start_method(is_foreign=inventory.is_foreign)
-        booth = next((job.referee.booth for job in self._jobs if job.referee.booth), None)
-        self._spawns = method != "fork" or booth is not None
+        timed = next((job.timed for job in self._jobs if job.timed), None)
+        self._spawns = method != "fork" or timed is not None
         if not self._is_time_for_pool():
             return self._here
-        if booth:
-            booth.hand_over()
+        if timed:
+            timed.hand_over()
         pool = Pool(self._jobs, self._workers, method, inventory.holdings)
         return self._checked(pool, method)
 
@@ -90,10 +90,10 @@ class Dispatcher:
 
     def _checked(self, workers: Executor, kind: str) -> Executor:
         if self._has_own_players:
-            return InOrder(workers, self._jobs, self._trials, kind)
+            return OrderedExecutor(workers, self._jobs, self._trials, kind)
         return workers
 
-    def _stay_here(self, refusal: Unsuited) -> None:
+    def _stay_here(self, refusal: NeedsOneProcess) -> None:
         if not self._alone_until:
             LOG.info(f"note: playing in one process, because {refusal.reason}")
         # A cache fills and a model loads, so a pool is tried again, though ever more rarely.
@@ -107,7 +107,7 @@ class Dispatcher:
     def _drain(self, executor: Executor) -> Iterator[Done]:
         """One result from this process, or all from workers, who play on while the caller stores one."""
         running: dict[tuple[int, int], Task] = {}
-        schedule, in_order = self._schedule, isinstance(executor, InOrder)
+        schedule, in_order = self._schedule, isinstance(executor, OrderedExecutor)
 
         def fill() -> None:
             while len(running) < executor.slots and (
@@ -131,6 +131,6 @@ class Dispatcher:
                     return
                 fill()
                 yield done
-        except Unsuited:
+        except NeedsOneProcess:
             schedule.give_back(list(running.values()))
             raise

@@ -17,20 +17,16 @@ from cardsim.language import bundled_games
 from cardsim.language.limits import Cause
 from cardsim.runs.outcome import Outcome, Stop, Tally
 from cardsim.runs.plan import Plan
-from cardsim.runs.play import explain, forfeit
-from cardsim.runs.referee import TIMEOUTS_FROM_THE_START
+from cardsim.runs.play import forfeit
+from cardsim.runs.referee import FORFEITS, TIMEOUTS_FROM_THE_START
 from cardsim.runs.writer import settings_of
+from cardsim.workers.one_game import explain
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
     from cardsim.players import Player
 
 MOST_EXPLAINED = 20  # places in one game; each costs a replay in the interpreter
-FORFEITS = {
-    Cause.PLAYER_RAISED: "raised an error",
-    Cause.PLAYER_ILLEGAL: "gave an answer that is no option",
-    Cause.PLAYER_TIMEOUT: "ran out of time",
-}
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.records.batch import Batch, joined
-from cardsim.runs.beacon import COMPILING, NOBODY
+from cardsim.runs.heartbeat import COMPILING, NOBODY
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import play_batch, prepare
-from cardsim.runs.referee import Event, Referee
-
-if TYPE_CHECKING:
-    from cardsim.runs.timed import Booth
+from cardsim.runs.referee import Referee, TimingEvent
+from cardsim.workers.timed import TimedProcess
 
 BATCH_GAMES = 2**14  # few enough for a batch's columns to stay in the processor's cache
 
@@ -32,18 +30,18 @@ class Job:
     digest: Callable[[Batch], Any]
     merge: Callable[[Any, Any], Any] | None
     stamp: str = ""  # for its files, if it is stored
-    booth: Booth | None = None  # for timed players
+    timed: TimedProcess | None = None  # if the plan has a time limit and players of the user's own
 
     @cached_property
     def referee(self) -> Referee:
         """It lasts from batch to batch, so that it stops waiting for a player that always hangs."""
-        return Referee(self.plan.players, self.plan.move_timeout, self.booth)
+        return Referee(self.plan.players, self.plan.move_timeout, self.timed)
 
 
 class Check(NamedTuple):
     """What a worker needs in order to tell whether its results are those of a single process."""
 
-    trial: tuple[tuple[int, int], ...]  # games played elsewhere, with their outlines
+    trial: tuple[tuple[int, int], ...]  # games played elsewhere, with the hashes of their moves
     is_first: bool  # nothing of the job has been played anywhere, so the players may yet have to load
 
 
@@ -63,8 +61,8 @@ class Done:
     files: dict[str, bytes]  # its shard, if the job is stored
     rows: int  # recorded, over all tables
     seconds: float  # without the time to compile
-    outlines: dict[int, int] = field(default_factory=dict)
-    events: Sequence[Event] = ()
+    hashes: dict[int, int] = field(default_factory=dict)
+    events: Sequence[TimingEvent] = ()
     checking: float = 0.0  # seconds
 
 
@@ -79,10 +77,10 @@ class Objection:
 
 def perform(job: Job, task: Task) -> Done:
     plan, referee = job.plan, job.referee
-    referee.beacon.show(COMPILING)
+    referee.heartbeat.show(COMPILING)
     prepare(plan.game, plan.players, task.keep_decisions)
-    referee.beacon.show(NOBODY)
-    referee.events, referee.outlines = [], {}
+    referee.heartbeat.show(NOBODY)
+    referee.events, referee.hashes = [], {}
     # Once glibc has freed a large block it keeps its heap, rather than faulting in each batch's pages anew.
     np.empty(2**24, np.uint8)
     began = perf_counter()
@@ -103,7 +101,7 @@ def perform(job: Job, task: Task) -> Done:
         from cardsim.records.shards import encode
 
         files = encode(joined(batches), task.keep_decisions, job.stamp)
-    return Done(task, digests, tally, files, rows, seconds, referee.outlines, referee.events)
+    return Done(task, digests, tally, files, rows, seconds, referee.hashes, referee.events)
 
 
 def played(job: Job, numbers: NDArray[np.int64], *, keep_decisions: bool) -> Batch:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from cardsim.players.patience import oversee
-from cardsim.runs.lookout import Lookout
-from cardsim.runs.tasks import Done, Job, Objection, Task, perform
+from cardsim.workers.tasks import Done, Job, Objection, Task, perform
+from cardsim.workers.watchdog import Watchdog
 
 
-class Unsuited(Exception):
+class NeedsOneProcess(Exception):
     """Games that workers cannot play, or not with the same results. This process plays them instead."""
 
     def __init__(self, reason: str, is_lasting: bool = True) -> None:
@@ -45,7 +45,7 @@ class InProcess:
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs
         self._tasks: list[Task] = []
-        self._lookout = Lookout(jobs)
+        self._watchdog = Watchdog(jobs)
 
     def submit(self, task: Task) -> None:
         self._tasks.append(task)
@@ -54,7 +54,7 @@ class InProcess:
         task = self._tasks.pop()
         job = self._jobs[task.job]
         return oversee(
-            lambda: perform(job, task), lambda: self._lookout.look(task, job.referee.beacon.read())
+            lambda: perform(job, task), lambda: self._watchdog.check(task, job.referee.heartbeat.read())
         )
 
     def close(self) -> None:

@@ -11,7 +11,6 @@ import os
 import pickle
 import sys
 import threading
-import traceback
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -27,13 +26,13 @@ from cardsim.errors import WorkerError
 from cardsim.players.guard import in_brief
 from cardsim.players.holdings import Holding
 from cardsim.players.patience import TICK_SECONDS
-from cardsim.runs.apart import Checker
-from cardsim.runs.beacon import LOADING, Beacon, Whereabouts
-from cardsim.runs.bundles import bundled, unbundled
-from cardsim.runs.executors import Unsuited
-from cardsim.runs.lookout import Lookout
-from cardsim.runs.processes import flush_output, leave_signals_to_parent, starting
-from cardsim.runs.tasks import Done, Job, Objection, Task
+from cardsim.runs.heartbeat import LOADING, Activity, Heartbeat
+from cardsim.workers.consistency import ConsistencyChecker
+from cardsim.workers.executors import NeedsOneProcess
+from cardsim.workers.pickling import dump_with_globals, load_with_globals, pickled_error
+from cardsim.workers.processes import flush_output, leave_signals_to_parent, starting
+from cardsim.workers.tasks import Done, Job, Objection, Task
+from cardsim.workers.watchdog import Watchdog
 
 ATTEMPTS = 3  # at a task whose worker dies
 
@@ -42,7 +41,7 @@ ATTEMPTS = 3  # at a task whose worker dies
 class _Worker:
     process: BaseProcess
     pipe: Connection
-    beacon: Beacon
+    heartbeat: Heartbeat
     task: Task | None = None
     is_ready: bool = False  # sending to a worker that is starting up would keep the others from starting
 
@@ -59,13 +58,13 @@ class Pool:
         self._workers: list[_Worker] = []
         self._busy: dict[Task, _Worker] = {}  # the oldest task first
         self._deaths: Counter[Task] = Counter()
-        self._lookout, self._looked = Lookout(jobs), monotonic()
+        self._watchdog, self._watched = Watchdog(jobs), monotonic()
         if multiprocessing.current_process().daemon:
-            raise Unsuited("a daemon process cannot start workers")
+            raise NeedsOneProcess("a daemon process cannot start workers")
         try:
-            self._bundle = bundled(jobs, {} if method == "fork" else holdings)
+            self._pickled = dump_with_globals(jobs, {} if method == "fork" else holdings)
         except Exception as error:
-            raise Unsuited(f"a player or a measure cannot be pickled ({in_brief(error)})") from error
+            raise NeedsOneProcess(f"a player or a measure cannot be pickled ({in_brief(error)})") from error
 
     def submit(self, task: Task) -> None:
         worker = next((worker for worker in self._workers if worker.task is None), None) or self._start()
@@ -83,7 +82,7 @@ class Pool:
                 continue
             if not worker.is_ready:
                 worker.is_ready = True
-                _send(worker, self._bundle, worker.task)
+                _send(worker, self._pickled, worker.task)
                 continue
             assert worker.task
             del self._busy[worker.task]
@@ -107,19 +106,19 @@ class Pool:
         """Wait for a busy worker to send something or to die."""
         busy = [worker for worker in self._workers if worker.task]
         while True:
-            if monotonic() - self._looked > TICK_SECONDS:
+            if monotonic() - self._watched > TICK_SECONDS:
                 task, oldest = next(iter(self._busy.items()))
-                self._lookout.look(task, oldest.beacon.read())
-                self._looked = monotonic()
+                self._watchdog.check(task, oldest.heartbeat.read())
+                self._watched = monotonic()
             if ready := wait([worker.pipe for worker in busy], TICK_SECONDS):
                 return next(worker for worker in busy if worker.pipe in ready)
 
     def _start(self) -> _Worker:
         context: Any = multiprocessing.get_context(self._method)
         try:
-            (ours, theirs), cells = context.Pipe(), context.RawArray("q", Whereabouts(player=LOADING))
+            (ours, theirs), cells = context.Pipe(), context.RawArray("q", Activity(player=LOADING))
             process = context.Process(target=_serve, args=(theirs, cells), daemon=True)
-            worker = _Worker(process, ours, Beacon(cells))
+            worker = _Worker(process, ours, Heartbeat(cells))
             with theirs, starting(self._method):
                 worker.process.start()
                 self._workers.append(worker)
@@ -155,16 +154,16 @@ def _serve(pipe: Connection, cells: Any) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         pipe.send_bytes(b"")
-        bundle, task = pipe.recv(), pipe.recv()
+        pickled, task = pipe.recv(), pipe.recv()
         try:
-            checkers = [Checker(job) for job in unbundled(bundle)]
+            checkers = [ConsistencyChecker(job) for job in load_with_globals(pickled)]
         except (Exception, SystemExit) as error:
             reason = f"a worker cannot load a player or a measure ({in_brief(error)})"
-            return pipe.send(Unsuited(reason))
-        del bundle
+            return pipe.send(NeedsOneProcess(reason))
+        del pickled
         while True:
             try:
-                reply = cloudpickle.dumps(checkers[task.job].perform(task, Beacon(cells)))
+                reply = cloudpickle.dumps(checkers[task.job].perform(task, Heartbeat(cells)))
             except Exception as error:
                 reply = pickled_error(error)
             flush_output()
@@ -177,15 +176,3 @@ def _exit_with_parent() -> None:
     assert parent is not None
     parent.join()
     os._exit(1)
-
-
-def pickled_error(error: Exception) -> bytes:
-    """The error with its traceback as a note, or its words if it cannot cross between processes."""
-    trace = "In a worker:\n" + "".join(traceback.format_exception(error))
-    error.add_note(trace)
-    try:
-        reply: bytes = cloudpickle.dumps(error)
-        pickle.loads(reply)
-    except Exception:
-        return pickle.dumps(WorkerError(trace))
-    return reply

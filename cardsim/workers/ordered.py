@@ -10,9 +10,9 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cardsim.runs.executors import Executor, Unsuited
-from cardsim.runs.referee import OUTLINED_GAMES
-from cardsim.runs.tasks import Check, Done, Job, Objection, Task
+from cardsim.runs.referee import HASHED_GAMES
+from cardsim.workers.executors import Executor, NeedsOneProcess
+from cardsim.workers.tasks import Check, Done, Job, Objection, Task
 
 LEAD = 3  # tasks for each worker, so that the others play on while the oldest is awaited
 TRIAL_SECONDS = 0.2
@@ -31,20 +31,20 @@ class Trials:
     def add(self, done: Done) -> None:
         job, each = done.task.job, done.seconds / len(done.task.games)
         games = self.games.setdefault(job, {})
-        for game, outline in done.outlines.items():
+        for game, hashed in done.hashes.items():
             if not self._is_full(job):
                 # The first game's time may have gone on loading, unless it is very long.
                 self._seconds[job] = self._seconds.get(job, 0) + each * bool(
                     games or each > LONG_GAME_SECONDS
                 )
-                games[game] = outline
+                games[game] = hashed
         self.are_enough |= self._is_full(job)
 
     def _is_full(self, job: int) -> bool:
-        return len(self.games[job]) >= OUTLINED_GAMES or self._seconds.get(job, -1) >= TRIAL_SECONDS
+        return len(self.games[job]) >= HASHED_GAMES or self._seconds.get(job, -1) >= TRIAL_SECONDS
 
 
-class InOrder:
+class OrderedExecutor:
     def __init__(self, workers: Executor, jobs: Sequence[Job], trials: Trials, kind: str) -> None:
         """The `kind` of the workers is their start method, or "cluster"."""
         self._workers, self._jobs, self._trials, self._kind = workers, jobs, trials, kind
@@ -63,10 +63,10 @@ class InOrder:
         return max(self._workers.handover / LEAD, self._checking / CHECKING_SHARE / self.slots)
 
     def submit(self, task: Task) -> None:
-        referee = self._jobs[task.job].referee
-        if referee.has_own_players:
+        job = self._jobs[task.job]
+        if job.referee.has_own_players:
             known = self._trials.games.get(task.job)
-            is_copy = self._kind == "fork" and not referee.booth
+            is_copy = self._kind == "fork" and not job.timed
             trial = tuple(known.items()) if known and not is_copy else ()
             task = replace(task, check=Check(trial, is_first=known is None and self._kind == "cluster"))
         self._tasks.append(task)
@@ -80,10 +80,10 @@ class InOrder:
             self._send()
         reply = self._back.pop(self._tasks[0])
         if isinstance(reply, Objection):
-            raise Unsuited(reply.reason, is_lasting=reply.is_lasting)
+            raise NeedsOneProcess(reply.reason, is_lasting=reply.is_lasting)
         referee = self._jobs[reply.task.job].referee
         if (lateness := referee.lateness.after(reply.events)) is None:
-            raise Unsuited("a player keeps running out of time", is_lasting=False)
+            raise NeedsOneProcess("a player keeps running out of time", is_lasting=False)
         referee.lateness, self._checking = lateness, reply.checking or self._checking
         self._tasks.popleft()
         return reply

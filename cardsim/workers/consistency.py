@@ -10,14 +10,13 @@ from typing import TypeVar
 import numpy as np
 
 from cardsim.players.holdings import Inventory, first_change
-from cardsim.runs.beacon import LOADING, Beacon
-from cardsim.runs.referee import Referee
-from cardsim.runs.tasks import Done, Job, Objection, Task, perform, played
+from cardsim.runs.heartbeat import LOADING, Heartbeat
+from cardsim.workers.tasks import Done, Job, Objection, Task, perform, played
 
 T = TypeVar("T")
 
 
-class Checker:
+class ConsistencyChecker:
     """Performs the tasks of one job in one worker."""
 
     def __init__(self, job: Job) -> None:
@@ -26,16 +25,16 @@ class Checker:
         self._seconds = 0.0  # that one check takes
         self._objection: Objection | None = None
 
-    def perform(self, task: Task, beacon: Beacon) -> Done | Objection:
+    def perform(self, task: Task, heartbeat: Heartbeat) -> Done | Objection:
         # A cluster may bring an earlier task after a later one, so what play has changed taints them all.
         if self._objection:
             return replace(self._objection, task=task)
-        if isinstance(reply := self._checked(task, beacon), Objection):
+        if isinstance(reply := self._checked(task, heartbeat), Objection):
             self._objection = reply
         return reply
 
-    def _checked(self, task: Task, beacon: Beacon) -> Done | Objection:
-        self.job.referee.beacon = beacon
+    def _checked(self, task: Task, heartbeat: Heartbeat) -> Done | Objection:
+        self.job.referee.heartbeat = heartbeat
         if task.check is None:
             return perform(self.job, task)
         if task.check.trial and not self._is_tried:
@@ -47,8 +46,8 @@ class Checker:
 
     def rest(self) -> None:
         """End the process of any timed players."""
-        if self.job.booth:
-            self.job.booth.close()
+        if self.job.timed:
+            self.job.timed.close()
             self._is_tried = False
 
     def _try(self, task: Task, expected: dict[int, int]) -> Objection | None:
@@ -56,10 +55,10 @@ class Checker:
         referee = self.job.referee
 
         def play() -> dict[int, int]:
-            lateness, referee.outlines = referee.lateness, {}
+            lateness, referee.hashes = referee.lateness, {}
             played(self.job, np.array(list(expected), np.int64), keep_decisions=False)
             referee.lateness = lateness
-            return expected | referee.outlines
+            return expected | referee.hashes
 
         first, changed = self._observed(play, may_load=True)
         if changed or first == expected:
@@ -73,12 +72,11 @@ class Checker:
 
     def _observed(self, play: Callable[[], T], *, may_load: bool) -> tuple[T, str | None]:
         """The result of play, and the name of anything that it has changed for later games."""
-        referee = self.job.referee
-        referee.beacon.show(LOADING)
-        before = _checksums(referee)
+        self.job.referee.heartbeat.show(LOADING)
+        before = _checksums(self.job)
         result = play()
         began = perf_counter()
-        after = _checksums(referee)
+        after = _checksums(self.job)
         # Timed players lose what they held when their process is stopped.
         if before[0] != after[0]:
             return result, None
@@ -86,8 +84,8 @@ class Checker:
         return result, first_change(before[1], after[1], may_fill=may_load)
 
 
-def _checksums(referee: Referee) -> tuple[int, dict[str, int]]:
-    return referee.booth.checksums() if referee.booth else (0, Inventory.of(referee.players).checksums)
+def _checksums(job: Job) -> tuple[int, dict[str, int]]:
+    return job.timed.checksums() if job.timed else (0, Inventory.of(job.plan.players).checksums)
 
 
 def _keeps(task: Task, name: str) -> Objection:

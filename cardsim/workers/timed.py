@@ -7,8 +7,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from math import ceil
 from multiprocessing.connection import Connection, wait
 from time import perf_counter
@@ -20,14 +20,14 @@ from cardsim.engine import Random, View
 from cardsim.errors import WorkerError
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import MonteCarloPlayer
-from cardsim.players.guard import PlayerError, ask, fresh, in_brief
+from cardsim.players.guard import PlayerError, ask, fresh, in_brief, is_built_in
 from cardsim.players.holdings import Inventory
 from cardsim.players.patience import LOG, frames_of, oversee
 from cardsim.players.player import Decision, Player
-from cardsim.runs.bundles import bundled, unbundled
 from cardsim.runs.play import prepare
-from cardsim.runs.processes import flush_output, leave_signals_to_parent, starting
 from cardsim.runs.referee import FIRST_MOVE_SECONDS
+from cardsim.workers.pickling import dump_with_globals, load_with_globals
+from cardsim.workers.processes import flush_output, leave_signals_to_parent, starting
 
 START_METHOD = "spawn"  # a fork would leave the players' threads behind
 GRACE_SECONDS = 0.25  # for a reply to arrive on a busy machine; the move itself is timed where it is made
@@ -47,7 +47,7 @@ class _Reply(NamedTuple):
     seconds: float
 
 
-class Booth:
+class TimedProcess:
     """Starts its process when a move is needed, and again after it has been stopped.
 
     A player that cannot be sent there is timed in this process.
@@ -56,7 +56,7 @@ class Booth:
     def __init__(self, players: Iterable[Player]) -> None:
         self._players = list({id(player): player for player in players}.values())
         self._allowances: dict[int, float] = {}  # for each player's first move, once it has been seen
-        self._bundle: Any = None
+        self._pickled: Any = None
         self._reset()
 
     def _reset(self) -> None:
@@ -91,10 +91,10 @@ class Booth:
         return 0, _inventory(dict(enumerate(self._players))).checksums
 
     def hand_over(self) -> None:
-        """Have copies of this booth begin with the players as they are now."""
+        """Have copies of this object begin with the players as they are now."""
         if self._process:
             with suppress(EOFError, OSError):
-                self._bundle = self._ask("bundle")
+                self._pickled = self._ask("pickled")
 
     def close(self) -> int | None:
         process, self._process = self._process, None
@@ -109,7 +109,7 @@ class Booth:
         return code
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: vars(self)[name] for name in ("_players", "_allowances", "_bundle")}
+        return {name: vars(self)[name] for name in ("_players", "_allowances", "_pickled")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -132,7 +132,7 @@ class Booth:
             if request.is_first:
                 self._moves.recv()  # all is loaded, and the clock starts
             if not self._moves.poll(waited + GRACE_SECONDS):
-                raise _overrun(request.seconds, self._whereabouts())
+                raise _overrun(request.seconds, self._frames())
             reply: _Reply = self._moves.recv()
         except (EOFError, OSError):
             self._process.join(1)
@@ -169,7 +169,7 @@ class Booth:
         if self._process is None and (players := self._sendable()):
             try:
                 self._start()
-                problem = self._ask(self._bundle or bundled(players, _inventory(players).holdings))
+                problem = self._ask(self._pickled or dump_with_globals(players, _inventory(players).holdings))
             except (EOFError, OSError):
                 problem = "the process ended"
             except BaseException:
@@ -203,9 +203,19 @@ class Booth:
         self._moves.send(message)
         return self._moves.recv()
 
-    def _whereabouts(self) -> str:
+    def _frames(self) -> str:
         self._questions.send(None)
         return str(self._questions.recv()) if self._questions.poll(GRACE_SECONDS) else ""
+
+
+@contextmanager
+def timed_process_for(players: Iterable[Player]) -> Iterator[TimedProcess | None]:
+    """One for all the plans of a run, so that the players start up once. Built-in players need none."""
+    if own := [player for player in players if not is_built_in(player)]:
+        with closing(TimedProcess(own)) as timed:
+            yield timed
+    else:
+        yield None
 
 
 class _Seats:
@@ -248,12 +258,12 @@ def _serve(moves: Connection, questions: Connection) -> None:
     leave_signals_to_parent()
     threading.Thread(target=_watch, args=(questions, threading.get_ident()), daemon=True).start()
     with suppress(EOFError, OSError):
-        bundle = moves.recv()
+        pickled = moves.recv()
         try:
-            players = unbundled(bundle)
+            players = load_with_globals(pickled)
         except (Exception, SystemExit) as error:
             return moves.send(in_brief(error))
-        del bundle
+        del pickled
         moves.send(None)
         seats = _Seats(players)
         while True:
@@ -261,9 +271,9 @@ def _serve(moves: Connection, questions: Connection) -> None:
             reply: object = None
             if request == "checksums":
                 reply = _inventory(players).checksums
-            elif request == "bundle":
+            elif request == "pickled":
                 with suppress(Exception):
-                    reply = bundled(players, _inventory(players).holdings)
+                    reply = dump_with_globals(players, _inventory(players).holdings)
             else:
                 if request.is_first:
                     seats.seat(request)
@@ -283,7 +293,7 @@ def _end_process_in(seconds: int) -> None:
 
 
 def _watch(questions: Connection, mover: int) -> None:
-    """Tell the parent where a slow move has got to, and end when the parent does or lets go of the booth."""
+    """Tell the parent where a slow move has got to, and end when the parent does or closes the pipe."""
     parent = multiprocessing.parent_process()
     assert parent is not None
     with suppress(EOFError, OSError):

@@ -18,10 +18,10 @@ from uuid import uuid4
 
 from cardsim._extras import install_command
 from cardsim.errors import CardsimError, UsageError, WorkerError
-from cardsim.runs.beacon import Whereabouts
-from cardsim.runs.lookout import Lookout
-from cardsim.runs.shipping import Parcel, packed, whereabouts
-from cardsim.runs.tasks import Done, Job, Objection, Task
+from cardsim.runs.heartbeat import Activity
+from cardsim.workers.shipping import RemoteTask, activities, packed
+from cardsim.workers.tasks import Done, Job, Objection, Task
+from cardsim.workers.watchdog import Watchdog
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -87,7 +87,7 @@ class ClusterExecutor:
         self._finished: SimpleQueue[Future[bytes]] = SimpleQueue()
         self._replies: list[bytes] = []
         self._counted = self._staffed = monotonic()
-        self._lookout, self._awaited = Lookout(jobs), ""
+        self._watchdog, self._awaited = Watchdog(jobs), ""
         self._asking: Answer[dict[str, Any]] | None = None
         self.slots = 1
         with self._explained():
@@ -95,9 +95,9 @@ class ClusterExecutor:
 
     def submit(self, task: Task) -> None:
         key = f"cardsim-{uuid4().hex}"
-        parcel = pickle.dumps(Parcel(self._payloads[task.job], task, key))
+        remote = pickle.dumps(RemoteTask(self._payloads[task.job], task, key))
         with self._explained():
-            future = self._client.submit(pickle.loads, parcel, key=key)
+            future = self._client.submit(pickle.loads, remote, key=key)
         self._running[future] = task
         future.add_done_callback(self._finished.put)
 
@@ -106,7 +106,7 @@ class ClusterExecutor:
             while not self._replies:
                 if monotonic() - self._counted > COUNT_SECONDS:
                     self._count_workers()
-                    self._look()
+                    self._watch()
                 with suppress(Empty):
                     self._fetch(self._finished.get(timeout=COUNT_SECONDS))
         result: Done | Objection | BaseException = pickle.loads(self._replies.pop())
@@ -142,20 +142,20 @@ class ClusterExecutor:
     async def _gather(self, futures: list[Future[bytes]]) -> list[bytes]:
         return list(await self._client.gather(futures, asynchronous=True))
 
-    def _look(self) -> None:
+    def _watch(self) -> None:
         """While the oldest task stays the same, ask the workers where they are. None is waited for."""
         future, task = next(iter(self._running.items()))
         oldest = future.key
         if self._asking and self._asking.done():
             answers, self._asking = self._asking.result().values(), None
             if where := next((answer[oldest] for answer in answers if oldest in answer), None):
-                self._lookout.look(task, Whereabouts(*where))
+                self._watchdog.check(task, Activity(*where))
         if oldest == self._awaited and not self._asking:
             self._asking = asyncio.run_coroutine_threadsafe(self._ask(), self._client.loop.asyncio_loop)
         self._awaited = oldest
 
     async def _ask(self) -> dict[str, Any]:
-        return dict(await self._client.run(whereabouts, on_error="ignore"))
+        return dict(await self._client.run(activities, on_error="ignore"))
 
     def _failure(self, task: Task, error: Any) -> WorkerError:
         from distributed import KilledWorker

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from time import perf_counter
 
 from cardsim.runs.plan import Plan
-from cardsim.runs.tasks import Done, Task
+from cardsim.workers.tasks import Done, Task
 
 # A task lasts long enough to dwarf the cost of handing it over. As a run goes on its tasks lengthen,
 # which keeps a stored run's files few.

@@ -20,11 +20,11 @@ from cardsim._version import __version__
 from cardsim.engine import STREAMS_VERSION
 from cardsim.errors import WorkerError
 from cardsim.players.holdings import is_installed
-from cardsim.runs.apart import Checker
-from cardsim.runs.beacon import Beacon
+from cardsim.runs.heartbeat import Heartbeat
 from cardsim.runs.play import prepare
-from cardsim.runs.pool import pickled_error
-from cardsim.runs.tasks import Done, Job, Objection, Task
+from cardsim.workers.consistency import ConsistencyChecker
+from cardsim.workers.pickling import pickled_error
+from cardsim.workers.tasks import Done, Job, Objection, Task
 
 RELEASE = f"{__version__} (streams {STREAMS_VERSION})"
 
@@ -32,12 +32,12 @@ IDLE_SECONDS = 10.0  # between tasks, after which the process of timed players i
 
 _COMPILING = threading.Lock()
 _PLAYING = threading.Lock()  # for a user's players, as a worker's threads share the global generators
-_BEACONS: dict[str, Beacon] = {}
-_RESTS: dict[Checker, threading.Timer] = {}
+_HEARTBEATS: dict[str, Heartbeat] = {}
+_RESTS: dict[ConsistencyChecker, threading.Timer] = {}
 
 
 @dataclass(frozen=True)
-class Parcel:
+class RemoteTask:
     """Unpickling one performs its task. So the scheduler sees only bytes, and needs no cardsim.
 
     Each carries its job, so that any worker can take it, also one that has just joined.
@@ -52,7 +52,7 @@ class Parcel:
 
 
 def answer(release: str, payload: bytes, pickled_task: bytes) -> bytes:
-    """The pickled result, or error. Its name and arguments must last, for releases to tell one another."""
+    """The pickled result, or error."""
     try:
         if release != RELEASE:
             raise WorkerError(f"a worker has cardsim {RELEASE}, not {release}; install the same on all")
@@ -67,26 +67,26 @@ def answer(release: str, payload: bytes, pickled_task: bytes) -> bytes:
     return reply
 
 
-def whereabouts() -> dict[str, tuple[int, ...]]:
+def activities() -> dict[str, tuple[int, ...]]:
     """Where each of this worker's tasks has got to."""
-    return {key: tuple(beacon.read()) for key, beacon in list(_BEACONS.items())}
+    return {key: tuple(heartbeat.read()) for key, heartbeat in list(_HEARTBEATS.items())}
 
 
-def _performed(checker: Checker, task: Task, key: str) -> Done | Objection:
+def _performed(checker: ConsistencyChecker, task: Task, key: str) -> Done | Objection:
     if timer := _RESTS.pop(checker, None):
         timer.cancel()
     try:
-        return checker.perform(task, _BEACONS.setdefault(key, Beacon()))
+        return checker.perform(task, _HEARTBEATS.setdefault(key, Heartbeat()))
     finally:
-        del _BEACONS[key]
-        if checker.job.referee.booth:
+        del _HEARTBEATS[key]
+        if checker.job.timed:
             # A worker outlives the run, and is not told when that ends.
             timer = _RESTS[checker] = threading.Timer(IDLE_SECONDS, _rest, [checker])
             timer.daemon = True
             timer.start()
 
 
-def _rest(checker: Checker) -> None:
+def _rest(checker: ConsistencyChecker) -> None:
     with _PLAYING:
         if _RESTS.get(checker) is threading.current_thread():
             del _RESTS[checker]
@@ -111,13 +111,13 @@ def packed(jobs: Sequence[Job]) -> list[bytes]:
 
 
 @lru_cache(maxsize=256)
-def _unpacked(payload: bytes, thread: int) -> Checker:
+def _unpacked(payload: bytes, thread: int) -> ConsistencyChecker:
     """A copy for each thread, since a player may keep notes."""
     try:
         job: Job = pickle.loads(payload)[0]
     except ImportError as error:
         raise WorkerError(f"a worker lacks what a player needs ({error}); install it there") from error
-    return Checker(job)
+    return ConsistencyChecker(job)
 
 
 def _own_modules(homes: Iterable[str]) -> list[ModuleType]:

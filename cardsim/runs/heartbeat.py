@@ -9,20 +9,20 @@ COMPILING = -2
 NOBODY = -1
 
 
-class Whereabouts(NamedTuple):
+class Activity(NamedTuple):
     moves: int = 0  # asked for so far, which tells one from the next
     game: int = 0
     seat: int = 0
     player: int = COMPILING  # the index of the Python player that is to answer, or what is going on instead
 
 
-class Beacon:
+class Heartbeat:
     def __init__(self, cells: Any = None) -> None:
         """The cells are a list, or memory shared with another process."""
-        self.cells = list(Whereabouts()) if cells is None else cells
+        self.cells = list(Activity()) if cells is None else cells
 
-    def read(self) -> Whereabouts:
-        return Whereabouts(*self.cells[:])
+    def read(self) -> Activity:
+        return Activity(*self.cells[:])
 
     def begin_game(self, number: int) -> None:
         self.cells[1] = number
