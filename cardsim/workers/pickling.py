@@ -12,9 +12,8 @@ from typing import Any
 
 import cloudpickle
 
-from cardsim.errors import UsageError
+from cardsim.errors import UsageError, WorkerError
 from cardsim.players.holdings import Holding, checksum
-from cardsim.workers.processes import WorkerError
 
 _loading = False
 
