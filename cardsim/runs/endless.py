@@ -29,7 +29,7 @@ def refuse_endless(plans: Sequence[Plan]) -> None:
                 "Rollouts would not finish either, so nothing was played. Check that this stage can end, "
                 f"or play all the same with --limit decisions={AFFORDABLE_DECISIONS}"
             )
-            raise RulesError([rules.pickled.diagnostic("error", position, message)])
+            raise RulesError([rules.bundle.diagnostic("error", position, message)])
 
 
 def _searches_far(plan: Plan) -> bool:

@@ -94,7 +94,7 @@ def _refereed_batch(
 
 def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str) -> Diagnostic:
     """A player's forfeit, shown at the choice that it failed to make."""
-    return game.rules.pickled.diagnostic("error", position, f"the player {name}, in seat {seat}, {complaint}")
+    return game.rules.bundle.diagnostic("error", position, f"the player {name}, in seat {seat}, {complaint}")
 
 
 def new_state(game: Game, seed: int, deal: int) -> State:

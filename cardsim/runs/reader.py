@@ -60,7 +60,7 @@ def stored_outcome(
 
 def stored_game(stored: Experiment) -> Game:
     def seated(seats: int | None) -> Game:
-        rules = check_bundle(stored.pickled, seats, stored.settings, Limits.of(stored.limits))
+        rules = check_bundle(stored.bundle, seats, stored.settings, Limits.of(stored.limits))
         return Game(rules, stored.settings, seats=seats)
 
     try:

@@ -71,7 +71,7 @@ def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest
             keep_decisions=plan.keep_decisions,
             rules=plan.game.rules.source.text,
             player_code=[{} for _ in plan.players],
-            files=[asdict(source) for source in plan.game.rules.pickled.further],
+            files=[asdict(source) for source in plan.game.rules.bundle.further],
         )
         for index, plan in enumerate(plans)
     ]
