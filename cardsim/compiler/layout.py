@@ -143,6 +143,11 @@ class Layout:
     def shape(self, place: Place) -> Shape:
         return self.shapes[self.facts.piles.families[place]]
 
+    def family(self, expr: t.Expr) -> Family:
+        """The one family that holds every place that a cell, a PILE or PILES can be."""
+        families = self.cell_families if isinstance(expr, t.Cell) else self.facts.piles.families
+        return families[min(self.facts.places.of(expr))]
+
     def picks(self, statement: t.Node) -> int:
         """The most forks on one path through a statement."""
         inner = sum(self.picks(child) for child in t.children(statement) if isinstance(child, t.Stmt))

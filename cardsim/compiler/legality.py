@@ -1,7 +1,7 @@
 """Finding out whether a path is an option without running it.
 
-A rehearsal of some statements changes nothing, yet forks, acts and stops exactly as they would. It
-exists when nothing that matters reads what an earlier action wrote.
+Its statements are reduced to checks, which change nothing, yet fork, act and stop exactly as the
+statements would. That can be done when nothing that matters reads what an earlier action wrote.
 """
 
 from __future__ import annotations
@@ -48,12 +48,12 @@ class _NeedsTrial(Exception):
     pass
 
 
-def rehearse(
+def as_checks(
     statements: Sequence[t.Stmt], facts: Analysis, hazards: Hazards, *, acted: bool
 ) -> list[t.Stmt] | None:
     """The statements with each action replaced by its checks, and by a Pass where that decides an option."""
     try:
-        return _Rehearser(facts, hazards).sequence(statements, acted)
+        return _Reducer(facts, hazards).sequence(statements, acted)
     except _NeedsTrial:
         return None
 
@@ -74,7 +74,22 @@ def surely_acts(statement: t.Stmt) -> bool:
     )
 
 
-class _Rehearser:
+def flattened(statements: Sequence[t.Stmt]) -> list[t.Stmt]:
+    return [part for one in statements for part in (flattened(one.body) if isinstance(one, t.Do) else [one])]
+
+
+def leading_guards(statement: t.Stmt) -> tuple[list[t.Expr], t.Stmt]:
+    """The tests that must hold for a statement to do anything, and what it then does."""
+    match flattened([statement]):
+        case [t.Guard() as guard]:
+            tests, body = leading_guards(guard.body)
+            return [guard.test, *tests], body
+        case [only]:
+            return [], only
+    return [], statement
+
+
+class _Reducer:
     def __init__(self, facts: Analysis, hazards: Hazards) -> None:
         self._facts, self._hazards = facts, hazards
         self._written: set[Resource] = set()

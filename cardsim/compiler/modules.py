@@ -9,9 +9,9 @@ from functools import partial
 from cardsim.compiler.knowledge.deduction import write_deduce
 from cardsim.compiler.knowledge.translation import translate
 from cardsim.compiler.knowledge.watch import METHODS
-from cardsim.compiler.knowledge.watching import Watched, write_events, write_take
+from cardsim.compiler.knowledge.watching import Watcher, write_events, write_take
 from cardsim.compiler.layout import Layout
-from cardsim.compiler.lower.control import Control, write_advance, write_apply, write_playout
+from cardsim.compiler.lower.functions import write_advance, write_apply, write_playout
 from cardsim.compiler.routines.batches import write_games, write_random_games, write_repeat_playouts
 from cardsim.compiler.routines.monte_carlo import write_estimate, write_sample
 from cardsim.compiler.routines.tree_search import write_search
@@ -24,18 +24,14 @@ CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
     "playing": [write_playout, write_random_games, write_repeat_playouts],
     "stepping": [
         write_events,
-        partial(write_advance, lowering=Watched),
-        partial(write_apply, lowering=Watched),
+        partial(write_advance, listener=Watcher),
+        partial(write_apply, listener=Watcher),
         write_take,
         write_sample,
         write_estimate,
         write_games,
     ],
-    "searching": [
-        partial(write_advance, lowering=Control),
-        partial(write_apply, lowering=Control),
-        write_search,
-    ],
+    "searching": [write_advance, write_apply, write_search],
     "deducing": [write_deduce],
 }
 _FRAMES_FOR_EACH_LEVEL = 40

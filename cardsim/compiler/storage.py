@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -39,27 +39,6 @@ class Storage:
     def write_back(self) -> None:
         for name, local in self._local.items():
             self._in_state(name)[0] = local[0]
-
-    def saved(self, spans: Iterable[tuple[Array, int]], scratch: Array) -> Callable[[], None]:
-        """Put some parts of the state aside, and give the function that puts them back."""
-        copies: list[tuple[Array, int, Array | list[Value]]] = []
-        for array, length in spans:
-            if length * array.bits <= 512 and length <= 8:
-                copies.append((array, length, [array[index] for index in range(length)]))
-            else:
-                room = self.f.module.scratch(scratch, length, array.bits).viewed(array.bits)
-                room.copy_from(array, length)
-                copies.append((array, length, room))
-
-        def restore() -> None:
-            for array, length, copy in copies:
-                if isinstance(copy, Array):
-                    array.viewed(array.bits).copy_from(copy, length)
-                else:
-                    for index, value in enumerate(copy):
-                        array[index] = value
-
-        return restore
 
     def shape(self, pile: Pile) -> Shape | None:
         return None if pile.family is None else self.layout.shapes[pile.family]
@@ -178,10 +157,8 @@ class Storage:
         self.set_mask(pile, found.get() if mask is None else mask)
 
     def is_ordered(self, pile: Pile) -> Value:
-        names = self.layout.facts.piles.names
-        return self.f.table([self.layout.shape(name.place) is not Shape.SET for name in names])[
-            pile.number
-        ].ne(0)
+        ordered = [self.layout.shape(name.place) is not Shape.SET for name in self.layout.facts.piles.names]
+        return self.f.table(ordered)[pile.number].ne(0)
 
     def home(self, card: Value) -> Pile:
         """Search all the piles for a card."""
@@ -208,9 +185,8 @@ class Storage:
     def memory(self, pile: Pile) -> tuple[Array, Array]:
         """A `mem` pile's references, and the place that holds their count."""
         index = pile.number - self.layout.facts.piles.real_count
-        return self.field("memories").at(index * self.layout.facts.bounds.memory_size), self.field(
-            "memory sizes"
-        ).at(index)
+        references = self.field("memories").at(index * self.layout.facts.bounds.memory_size)
+        return references, self.field("memory sizes").at(index)
 
     def _in_state(self, name: str) -> Array:
         field = self.layout.fields[name]

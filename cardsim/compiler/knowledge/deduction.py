@@ -2,52 +2,67 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from cardsim.analysis.inference import Claim, Given, Joined, Lacks, Test, inferences_of
 from cardsim.compiler.knowledge.watch import Watch, Word
 from cardsim.compiler.layout import Layout, Status
-from cardsim.compiler.lower.control import Control
+from cardsim.compiler.lower.assembly import Lowering
+from cardsim.compiler.lower.context import Writer
+from cardsim.compiler.lower.expressions import Expressions
+from cardsim.compiler.lower.stages import resume_point
 from cardsim.compiler.lower.values import Card
+from cardsim.compiler.lower.variables import Variables
 from cardsim.jit.ir import Module, Value
 from cardsim.knowledge.belief import Memory
 
 
 def write_deduce(module: Module, layout: Layout) -> None:
-    """`deduce` narrows the minds that infer, by the sign of the option to come. A fault only ends it."""
-    game = Control(module.function("deduce", "*state", "*run", "*scratch"), layout)
-    f, watch, tells = game.f, Watch(layout, game.run), inferences_of(layout.rules)
-    for number, (choice, stages, _) in enumerate(layout.decisions):
-        for pile, sign, claim in tells.get(choice, ()):
-            is_due = game.storage.field("resume")[0].eq(2 * number + 1) & watch.words[Word.SIGN].eq(sign)
-            with f.when(is_due), game.inside(stages):
-                narrowed, event = game.pile(pile).number, watch.event()
-                event["allowed"][0] = _allowed_cards(game, claim, watch.words[Word.PLAYED])
+    """`deduce` narrows the beliefs that infer, by the sign of the option to come. A fault only ends it."""
+    f = module.function("deduce", "*state", "*run", "*scratch")
+    lowering = Lowering(f, layout)
+    context, claims = lowering.context, _Claims(lowering.context, lowering.variables, lowering.expressions)
+    watch, resume = Watch(layout, context.frame), context.storage.field("resume")
+    for choice, stages, _ in layout.decisions:
+        for pile, sign, claim in inferences_of(layout.rules).get(choice, ()):
+            is_due = resume[0].eq(resume_point(layout, choice)) & watch.words[Word.SIGN].eq(sign)
+            with f.when(is_due), lowering.turns.inside(stages):
+                narrowed, event = lowering.expressions.pile(pile).number, watch.event()
+                event["allowed"][0] = claims.allowed_cards(claim, watch.words[Word.PLAYED])
                 with watch.each_mind(Memory.INFER) as belief:
                     watch.call(Word.NARROW, belief, narrowed, event.address)
-    game.leave(Status.FINISHED)
-    game.finish(lambda: None)
+    context.exits.leave(Status.FINISHED)
+    context.exits.finish(lambda: None)
 
 
-def _allowed_cards(game: Control, claim: Claim, played: Value) -> Value:
-    f, everything, nothing = game.f, game.mask((1 << game.layout.deck) - 1), game.mask(0)
-    match claim:
-        case Test(test, expected):
-            return (game.value(test) ^ expected).choose(nothing, everything)
-        case Lacks(tests):
-            cards = f.variable(everything)
-            with f.loop(game.layout.deck) as card, f.block() as allowed:
-                for binding, (test, expected) in tests:
-                    game.variables[binding] = Card(card)
-                    f.goto_if(game.value(test) ^ expected, allowed)
-                cards.set(cards.get() ^ game.storage.single(card))
-            return cards.get()
-        case Given(binding, value, inner):
-            game.variables[binding] = Card(played) if value is None else game.value(value)
-            return _allowed_cards(game, inner, played)
-        case Joined(needs_all, parts):
-            cards = f.variable(everything if needs_all else nothing)
-            with f.block() as settled:
-                for part in parts:
-                    found = _allowed_cards(game, part, played)
-                    cards.set(cards.get() & found if needs_all else cards.get() | found)
-                    f.goto_if(cards.get().eq(nothing if needs_all else everything), settled)
-            return cards.get()
+@dataclass
+class _Claims(Writer):
+    variables: Variables
+    expressions: Expressions
+
+    def allowed_cards(self, claim: Claim, played: Value) -> Value:
+        """The mask of the cards that the claim lets its pile hold."""
+        f, evaluate = self.f, self.expressions.value
+        everything, nothing = self.context.mask((1 << self.layout.deck) - 1), self.context.mask(0)
+        match claim:
+            case Test(test, expected):
+                return (evaluate(test) ^ expected).choose(nothing, everything)
+            case Lacks(tests):
+                cards = f.variable(everything)
+                with f.loop(self.layout.deck) as card, f.block() as allowed:
+                    for binding, (test, expected) in tests:
+                        self.variables[binding] = Card(card)
+                        f.goto_if(evaluate(test) ^ expected, allowed)
+                    cards.set(cards.get() ^ self.storage.single(card))
+                return cards.get()
+            case Given(binding, value, inner):
+                self.variables[binding] = Card(played) if value is None else evaluate(value)
+                return self.allowed_cards(inner, played)
+            case Joined(needs_all, parts):
+                cards = f.variable(everything if needs_all else nothing)
+                with f.block() as settled:
+                    for part in parts:
+                        found = self.allowed_cards(part, played)
+                        cards.set(cards.get() & found if needs_all else cards.get() | found)
+                        f.goto_if(cards.get().eq(nothing if needs_all else everything), settled)
+                return cards.get()

@@ -1,80 +1,44 @@
-"""Playing a game in front of the seats' minds, as `knowledge/watching.py` does.
+"""Playing a game in front of the seats' beliefs, as `knowledge/watching.py` does.
 
 Only `advance` and `apply` can be watched, and only in a run that has a watch: rollouts have none.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from cardsim.analysis.inference import Sign, inferences_of
-from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer, Visibility
+from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer
 from cardsim.compiler.knowledge.watch import Watch, Word
 from cardsim.compiler.layout import CallFrame, Layout, Status
-from cardsim.compiler.lower.control import Control
+from cardsim.compiler.lower.context import Context
 from cardsim.compiler.storage import Pile, Storage
 from cardsim.jit import bits
-from cardsim.jit.ir import Array, Function, Module, Value
+from cardsim.jit.ir import Module, Value
 from cardsim.knowledge.seating import back_numbers
-from cardsim.language import tree as t
 
 
-class Watched(Control):
-    def __init__(self, f: Function, layout: Layout) -> None:
-        super().__init__(f, layout)
-        self._visibility, self._watch = Visibility(layout.rules), Watch(layout, self.run)
-        self._is_listing = False
+class Watcher:
+    """The lowering's `Listener`. It hands each event to a function that `write_events` writes."""
 
-    def list_options(self, choice: t.Choice, rows: Array) -> Value:
-        self._is_listing = True
-        count = super().list_options(choice, rows)
-        self._is_listing = False
-        return count
+    def __init__(self, context: Context) -> None:
+        self._f, self._state, self._frame = context.f, context.storage.state, context.frame
+        self.is_on = Watch(context.layout, context.frame).is_on
 
-    def perform(self, statement: t.Stmt) -> None:
-        if self._is_listing:
-            super().perform(statement)
-            return
-        f, state, watch = self.f, self.storage.state, self._watch
-        if lifts := self._visibility.transfers(statement):
-            with self._foreseeing():
-                for lift in lifts:
-                    with self._each_card(lift, statement) as card:
-                        f.call("take_up", state, self.run, card, lift.leaves, lift.lands, lift.face_up)
-        elif isinstance(statement, t.Shuffle) and not self.facts.places.is_memory(statement.pile):
-            with self._foreseeing():
-                f.call("show_shuffle", self.run, self.pile(statement.pile).number)
-        elif isinstance(statement, t.Create):
-            with self._foreseeing():
-                pile = self.pile(statement.pile).number
-                f.call("show_new_cards", self.run, pile, statement.cards.start, statement.cards.stop)
-        super().perform(statement)
-        if lifts:
-            with f.when(watch.is_on):
-                f.call("lay_down", state, self.run)
+    def take_up(self, card: Value, transfer: Transfer) -> None:
+        shown = transfer.leaves, transfer.lands, transfer.face_up
+        self._f.call("take_up", self._state, self._frame, card, *shown)
 
-    @contextmanager
-    def _foreseeing(self) -> Iterator[None]:
-        """Evaluate part of the coming action if the game is watched, without using up chance or steps."""
-        with self.f.when(self._watch.is_on):
-            chance, steps = self.chance.get(), self.steps.get()
-            yield
-            self.chance.set(chance)
-            self.steps.set(steps)
+    def lay_down(self) -> None:
+        self._f.call("lay_down", self._state, self._frame)
 
-    @contextmanager
-    def _each_card(self, lift: Transfer, action: t.Stmt) -> Iterator[Value]:
-        if lift.cards.type is t.Type.CARD:
-            yield self.present_card(lift.cards, action).number
-            return
-        cards = self.unsorted(lift.cards) if lift.as_it_lies else self.cards(lift.cards)
-        with self.listed(cards, lift.cards).each(downward=lift.top_first) as card:
-            yield card
+    def shuffle(self, pile: Pile) -> None:
+        self._f.call("show_shuffle", self._frame, pile.number)
+
+    def create(self, pile: Pile, cards: range) -> None:
+        self._f.call("show_new_cards", self._frame, pile.number, cards.start, cards.stop)
 
 
 def write_events(module: Module, layout: Layout) -> None:
-    """The functions that `Watched` code calls."""
+    """The functions that the code of a `Watcher` calls."""
     _write_take_up(module, layout)
     _write_lay_down(module, layout)
     for name, method, parameters in (
@@ -92,13 +56,13 @@ def write_take(module: Module, layout: Layout) -> None:
     """`take` is `apply` for the real game: those who infer first learn what the option proves."""
     f = module.function("take", "*state", "*run", "*scratch", "*row")
     state, run, scratch, row = f.array("state", 8), f.array("run"), f.array("scratch"), f.array("row")
-    watch, tells = Watch(layout, run), inferences_of(layout.rules)
-    if tells:
-        has_tells = f.table([decision.choice in tells for decision in layout.decisions])
+    watch, inferences = Watch(layout, run), inferences_of(layout.rules)
+    if inferences:
+        proves = f.table([decision.choice in inferences for decision in layout.decisions])
         with f.block() as done:
             f.goto_if(~watch.is_on, done)
             decision = Storage(f, layout, state).field("resume")[0] >> 1
-            f.goto_if(watch.words[Word.DEDUCE].eq(0) | has_tells[decision].eq(0), done)
+            f.goto_if(watch.words[Word.DEDUCE].eq(0) | proves[decision].eq(0), done)
             trial, chance = module.scratch(scratch, layout.size, 8).viewed(8), run[CallFrame.CHANCE]
             trial.copy_from(state, layout.size)
             watch.words[Word.ON_TRIAL], watch.words[Word.SIGN] = 1, Sign.STILL

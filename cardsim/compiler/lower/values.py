@@ -5,12 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cardsim.compiler.storage import Pile
 from cardsim.jit import bits
-from cardsim.jit.ir import Array, Value
+from cardsim.jit.ir import Array, Value, Variable
 
 Homes = tuple[Pile, ...] | None  # the piles that cards were read from, if those are few and known
 Body = Callable[[Any, Value], None]  # given a member and its place
@@ -29,10 +29,13 @@ class Listing:
     cards: Array
     count: Value
 
+    def at(self, place: Value, *, from_top: bool) -> Value:
+        return self.cards[self.count - 1 - place if from_top else place]
+
     @contextmanager
     def each(self, *, downward: bool = False) -> Iterator[Value]:
         with self.count.f.loop(self.count) as place:
-            yield self.cards[self.count - 1 - place if downward else place]
+            yield self.at(place, from_top=downward)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,36 @@ class Cards:
 
     def only(self, mask: Value) -> Cards:
         return Cards(mask, self.order, whole=False, homes=self.homes)
+
+
+class ShrinkingView:
+    """A view in a variable, which loses the cards that are moved off its ends."""
+
+    def __init__(self, cards: Cards) -> None:
+        self._cards = cards
+        if cards.mask is not None:
+            self.parts: list[Variable] = [cards.mask.f.variable(cards.mask)]
+        else:
+            count = cards.count()
+            self.parts = [count.f.variable(count), count.f.variable(0)]
+
+    def now(self) -> Cards:
+        if self._cards.mask is not None:
+            return self._cards.only(self.parts[0].get())
+        assert isinstance(self._cards.order, Listing)
+        count, start = (part.get() for part in self.parts)
+        return replace(self._cards, order=Listing(self._cards.order.cards.at(start), count))
+
+    def lose(self, card: Value, *, from_top: bool) -> None:
+        first = self.parts[0]
+        if self._cards.mask is not None:
+            first.set(first.get() ^ bits.single(card, first.bits))
+        else:
+            first.add(-1)
+            self.parts[1].add(0 if from_top else 1)
+
+    def lose_all(self) -> None:
+        self.parts[0].set(0)
 
 
 class Members(ABC):

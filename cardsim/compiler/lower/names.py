@@ -1,0 +1,65 @@
+"""Lookups by a name, or by a card's attribute. At run time a name is its number in `Places.all_names`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cardsim.compiler.layout import Layout
+from cardsim.jit.ir import Array, Value
+from cardsim.language import tree as t
+
+
+def by_name(layout: Layout, name: t.Expr, value: Value, results: Callable[[str], int]) -> Value:
+    """The result for whichever name the expression has. `value` is that name."""
+    f, places = value.f, layout.facts.places
+    possible = places.names(name)
+    if len(possible) == 1:
+        return f.constant(results(next(iter(possible))))
+    return f.table([results(one) if one in possible else 0 for one in places.all_names])[value]
+
+
+def attribute(layout: Layout, key: t.Expr, key_value: Value, card: Value) -> Value:
+    """The value of a card's attribute. It is the empty name if there is no card."""
+    numbers, blanks = layout.facts.places.name_numbers, [0] * (layout.nodes - layout.deck)
+    return _row(layout, key, key_value, lambda values: [numbers[one] for one in values] + blanks)[card]
+
+
+def cards_with(layout: Layout, key: t.Expr, key_value: Value, value: Value) -> Value:
+    """The mask of all cards whose attribute has this value."""
+
+    def by_value(values: list[str]) -> list[int]:
+        masks = _masks(values)
+        return [masks.get(name, 0) for name in layout.facts.places.all_names]
+
+    return _row(layout, key, key_value, by_value, layout.mask_bits)[value]
+
+
+def cards_alike(layout: Layout, key: t.Expr, key_value: Value) -> Array:
+    """For each card, the mask of all cards that share its value of the attribute."""
+
+    def by_card(values: list[str]) -> list[int]:
+        masks = _masks(values)
+        return [masks[value] for value in values]
+
+    return _row(layout, key, key_value, by_card, layout.mask_bits)
+
+
+def _row(
+    layout: Layout,
+    key: t.Expr,
+    key_value: Value,
+    row: Callable[[list[str]], list[int]],
+    bits: int | None = None,
+) -> Array:
+    """One row of a table that has one for each attribute that `key` can name, made from the cards' values."""
+    keys = sorted(layout.facts.places.names(key))
+    rows = [row([card.attributes.get(one, "") for card in layout.rules.cards]) for one in keys]
+    table = key_value.f.table([item for one in rows for item in one], bits)
+    return table.at(by_name(layout, key, key_value, keys.index) * len(rows[0]))
+
+
+def _masks(values: list[str]) -> dict[str, int]:
+    masks = dict.fromkeys(values, 0)
+    for card, value in enumerate(values):
+        masks[value] |= 1 << card
+    return masks

@@ -1,0 +1,93 @@
+"""Whose turn it is. The state has a frame for each depth of player stages, and of team stages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from cardsim.compiler.lower.context import Writer
+from cardsim.jit.ir import Array, Value
+from cardsim.language import tree as t
+
+Over = Literal["player", "team"]
+
+
+@dataclass
+class Turns(Writer):
+    _player_depth = 0
+    _team_depth = 0
+    _may_queue = False  # whether a `cycle next` can reach the innermost player frame
+
+    @contextmanager
+    def inside(self, stages: Sequence[t.Stage]) -> Iterator[None]:
+        """Write code that stands in these stages."""
+        before = self._player_depth, self._team_depth, self._may_queue
+        players = [stage for stage in stages if stage.over == "player"]
+        self._player_depth, self._team_depth = len(players), len(stages) - len(players)
+        self._may_queue = _queues((players[-1] if players else self.rules).blocks)
+        yield
+        self._player_depth, self._team_depth, self._may_queue = before
+
+    def count(self, over: Over) -> int:
+        return self.rules.seats if over == "player" else len(self.rules.teams)
+
+    def current(self, over: Over) -> Value:
+        return self._slot(over)[0]
+
+    def previous(self, over: Over) -> Value:
+        return _turned(self.current(over), -1, self.count(over))
+
+    def next(self, over: Over) -> Value:
+        following = _turned(self.current(over), 1, self.count(over))
+        if over == "team" or not self._may_queue:
+            return following
+        queued = self._queue()[0]
+        return queued.ne(0).choose(queued - 1, following)
+
+    def begin(self, over: Over, who: Value) -> None:
+        """Start a turn, with nobody yet named to follow."""
+        self._slot(over)[0] = who
+        if over == "player":
+            self._queue()[0] = 0
+
+    def set_current(self, seat: Value) -> None:
+        self._slot("player")[0] = seat
+
+    def set_next(self, seat: Value) -> None:
+        self._queue()[0] = seat + 1
+
+    def fields(self) -> dict[str, str]:
+        """The fields of the state that `cycle current` and `cycle next` write here."""
+        return {"current": f"seat {self._player_depth}", "next": f"queued {self._player_depth}"}
+
+    def _slot(self, over: Over) -> Array:
+        name = self.fields()["current"] if over == "player" else f"team {self._team_depth}"
+        return self.storage.field(name)
+
+    def _queue(self) -> Array:
+        return self.storage.field(self.fields()["next"])
+
+
+def over_of(expr: t.Expr) -> Over:
+    """Whether an expression is about players or teams."""
+    return "player" if expr.type in (t.Type.PLAYER, t.Type.PLAYERS) else "team"
+
+
+def _turned(current: Value, by: int, count: int) -> Value:
+    if count & (count - 1) == 0:
+        return (current + by) & count - 1
+    if by > 0:
+        return current.eq(count - 1).choose(0, current + 1)
+    return current.eq(0).choose(count - 1, current - 1)
+
+
+def _queues(blocks: Sequence[t.Block]) -> bool:
+    """Whether a `cycle next` acts on the frame that these blocks run in."""
+    return any(
+        block.over == "team" and _queues(block.blocks)
+        if isinstance(block, t.Stage)
+        else any(isinstance(node, t.Cycle) and node.which == "next" for node in t.walk(block))
+        for block in blocks
+    )

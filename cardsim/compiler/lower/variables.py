@@ -1,0 +1,70 @@
+"""The values of the rules' variables. None lives past the end of its block, so none is in the state."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from cardsim.analysis.effects import Resource
+from cardsim.compiler.lower.context import Writer
+from cardsim.compiler.lower.sequences import Sequences
+from cardsim.compiler.lower.values import Card, Cards, ShrinkingView
+from cardsim.jit.ir import Value
+from cardsim.language import tree as t
+
+
+@dataclass
+class Variables(Writer):
+    sequences: Sequences
+    _values: dict[t.Binding, Any] = field(default_factory=dict)
+
+    def __getitem__(self, binding: t.Binding) -> Any:
+        value = self._values[binding]
+        return value.now() if isinstance(value, ShrinkingView) else value
+
+    def __setitem__(self, binding: t.Binding, value: Card | Value) -> None:
+        self._values[binding] = value
+
+    def bind(self, binder: t.Loop | t.Let, value: object) -> None:
+        """Give the binder's variable any value, in a shape that stays right throughout the body."""
+        if isinstance(value, Cards):
+            if self._outlives_piles(binder):
+                value = self.sequences.lasting(value, self.facts.places.source(binder.binding))
+            if binder.binding in self.facts.provenance.consumed:
+                value = ShrinkingView(value)
+        self._values[binder.binding] = value
+
+    def clear(self) -> None:
+        self._values.clear()
+
+    def view(self, binding: t.Binding) -> ShrinkingView:
+        """A variable that cards are moved from."""
+        view: ShrinkingView = self._values[binding]
+        return view
+
+    def views(self, resources: frozenset[Resource]) -> list[ShrinkingView]:
+        """Those of the resources that are bound. Some may be left over from a finished scope."""
+        return [self.view(binding) for binding in self._values if binding in resources]
+
+    def is_disturbed(self, binder: t.Loop | t.Let) -> bool:
+        """Whether the body may change a pile that the variable's cards come from."""
+        source = self.facts.places.source(binder.binding)
+        if source.type not in (*t.CARD_SEQUENCES, *t.GROUP_SEQUENCES):
+            return False
+        written = self.facts.effects.writes(binder.body)
+        return not self.facts.provenance.origin_places(source).isdisjoint(written)
+
+    def _outlives_piles(self, binder: t.Loop | t.Let) -> bool:
+        """Whether a pile that lends its order to the variable may change before the variable is read."""
+        provenance = self.facts.provenance
+        # A view that has been moved from may lie anywhere, but it borrowed its order before that.
+        if not self.is_disturbed(binder):
+            return False
+        origins = provenance.origin_places(self.facts.places.source(binder.binding))
+        if isinstance(binder, t.ForEach) or any(place.kind == "mem" for place in origins):
+            return True
+        return any(
+            isinstance(node, t.Shuffle)
+            or (isinstance(node, t.Var) and node.binding is binder.binding and not provenance.is_fresh(node))
+            for node in t.walk(binder.body)
+        )
