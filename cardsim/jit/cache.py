@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -11,6 +10,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+from cardsim._atomic import write_atomically
 
 _DIGEST_SIZE = 32
 _MOST_FILES = 4000
@@ -49,10 +50,7 @@ def _folder() -> Path | None:
 
 def _store(path: Path, data: bytes) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(data)
-        draft.replace(path)
+    write_atomically(path, data)
     files = list(path.parent.glob(_OURS))
     if len(files) > _MOST_FILES:
         for old in sorted(files, key=lambda file: file.stat().st_mtime)[: _MOST_FILES // 2]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardsim.errors import StorageError
-from cardsim.records.files import write_atomically
+from cardsim.records.files import write_run_file
 
 NOTES = "notes.json"
 FORMAT = "cardsim-notes"
@@ -25,7 +25,7 @@ def write_notes(folder: Path, notes: Mapping[tuple[int, int], Note]) -> None:
     """`notes` are by game and decision."""
     rows = [{"game": key[0], "decision": key[1], **note._asdict()} for key, note in sorted(notes.items())]
     document = {"format": FORMAT, "version": FORMAT_VERSION, "notes": rows}
-    write_atomically(folder / NOTES, json.dumps(document, indent=2).encode("ascii") + b"\n")
+    write_run_file(folder / NOTES, json.dumps(document, indent=2).encode("ascii") + b"\n")
 
 
 def read_notes(folder: Path) -> dict[tuple[int, int], Note]:

@@ -1,17 +1,16 @@
-"""Writing files so that a crash leaves either the whole of one or nothing."""
+"""The files of a run's folder: naming, checking and writing them."""
 
 from __future__ import annotations
 
 import os
 import re
-import secrets
 import stat
-import time
 import warnings
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from cardsim._atomic import write_atomically
 from cardsim.errors import StorageError, StorageWarning, UsageError
 
 LISTING = ".cardsim-files"
@@ -23,16 +22,6 @@ _RUN_FILE = re.compile(
 
 def warn(words: str) -> None:
     warnings.warn(words, StorageWarning, stacklevel=2)
-
-
-def _put_in_place(draft: Path, path: Path) -> None:
-    """Windows will not replace a file that a reader or a virus scanner has open, so wait a little."""
-    for pause in 0.01, 0.05, 0.2, 0.5:
-        with suppress(PermissionError):
-            draft.replace(path)
-            return
-        time.sleep(pause)
-    draft.replace(path)
 
 
 def path_of(given: object) -> Path:
@@ -56,33 +45,17 @@ def require_plain(folder: Path) -> None:
                 raise StorageError(f"{path} is a link or a device, and a run may hold only plain files")
 
 
-def replace_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
-    """By way of a draft with a new name. The caller has made sure that `path` is cardsim's to replace."""
-    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(6)}.partial")
-    file = draft.open("xb")
-    try:
-        with file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        _put_in_place(draft, path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
 def set_aside(path: Path, ending: str) -> None:
     """Keep a file under a new, hidden name."""
     names = (path.with_name(f".{path.name[:100]}.{number}.{ending}") for number in count(1))
     path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_run_file(path: Path, data: bytes) -> None:
     """A file of a run. Its caller has read and recognised any that is there."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_whole(path, data, durable=True)
+        write_atomically(path, data, durable=True)
     except OSError as error:
         raise StorageError(
             f"cannot write {path}: {error.strerror or error}. "

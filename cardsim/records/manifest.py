@@ -11,7 +11,7 @@ from typing import Any, get_origin, get_type_hints
 
 from cardsim.errors import Source, StorageError
 from cardsim.language.bundle import SourceBundle
-from cardsim.records.files import require_plain, write_atomically
+from cardsim.records.files import require_plain, write_run_file
 from cardsim.records.player_code import change_in
 
 MANIFEST = "manifest.json"
@@ -69,7 +69,7 @@ class Manifest:
     def write(self, folder: Path) -> None:
         document = {"format": FORMAT, "version": FORMAT_VERSION, **asdict(self)}
         document["experiments"] = [experiment.to_json() for experiment in self.experiments]
-        write_atomically(folder / MANIFEST, json.dumps(document, indent=2).encode("ascii") + b"\n")
+        write_run_file(folder / MANIFEST, json.dumps(document, indent=2).encode("ascii") + b"\n")
 
     @classmethod
     def read(cls, folder: Path) -> Manifest:

@@ -12,8 +12,9 @@ from hashlib import sha256
 from os.path import lexists
 from pathlib import Path
 
+from cardsim._atomic import write_atomically
 from cardsim.errors import CardsimError, UsageError
-from cardsim.records.files import LISTING, replace_whole, set_aside
+from cardsim.records.files import LISTING, set_aside
 from cardsim.records.unmarked import is_of_first_release
 
 _LISTING_HEAD = b"cardsim-files 1: the files here that cardsim wrote, and so may replace"
@@ -34,7 +35,7 @@ def write_file(path: Path, contents: str | bytes) -> Path:
             data = b"%s\n<!-- cardsim-page 1 %s -->\n%s" % (doctype, _digest(doctype + b"\n" + rest), rest)
         else:
             _list(path, data)  # first, so that a crash leaves either version known
-        replace_whole(path, data)
+        write_atomically(path, data)
     except OSError as error:
         raise CardsimError(f"cannot write {path}: {error.strerror or error}") from error
     return path

@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 
 from cardsim.errors import StorageError
 from cardsim.records.batch import Batch
-from cardsim.records.files import set_aside, write_atomically
+from cardsim.records.files import set_aside, write_run_file
 from cardsim.records.manifest import Experiment
 from cardsim.records.soundness import flaws
 from cardsim.records.tables import TABLES, from_tables, to_table
@@ -58,7 +58,7 @@ class Shard:
     def write(self, files: Mapping[str, bytes]) -> None:
         for table in reversed(TABLES):
             if table in files:
-                write_atomically(self.path(table), files[table])
+                write_run_file(self.path(table), files[table])
 
     def remove(self) -> None:
         """After `refuse_foreign`. A file too damaged to show whose it is is kept, under a hidden name."""

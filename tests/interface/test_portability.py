@@ -114,9 +114,9 @@ def test_a_file_that_a_reader_holds_is_replaced_once_it_is_free(tmp_path, monkey
         return replace(draft, path)
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
-    monkeypatch.setattr(files.time, "sleep", lambda seconds: None)
-    files.write_atomically(tmp_path / "file", b"first")
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    files.write_run_file(tmp_path / "file", b"first")
     refusals += [1] * 100
     with pytest.raises(StorageError, match="Access is denied"):
-        files.write_atomically(tmp_path / "file", b"second")
+        files.write_run_file(tmp_path / "file", b"second")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]
