@@ -13,7 +13,7 @@ from typing import Any
 import cloudpickle
 
 from cardsim.errors import UsageError, WorkerError
-from cardsim.players.holdings import Holding, checksum
+from cardsim.workers.inventory import Holding, checksum
 
 _loading = False
 

@@ -19,7 +19,7 @@ import cloudpickle
 from cardsim._version import __version__
 from cardsim.engine import STREAMS_VERSION
 from cardsim.errors import WorkerError
-from cardsim.players.holdings import is_installed
+from cardsim.players.introspection import is_installed
 from cardsim.runs.heartbeat import Heartbeat
 from cardsim.runs.play import prepare
 from cardsim.workers.consistency import ConsistencyChecker

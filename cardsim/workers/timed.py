@@ -21,11 +21,11 @@ from cardsim.errors import WorkerError
 from cardsim.language.limits import Cause
 from cardsim.players.builtin import MonteCarloPlayer
 from cardsim.players.guard import PlayerError, ask, fresh, in_brief, is_built_in
-from cardsim.players.holdings import Inventory
 from cardsim.players.patience import LOG, frames_of, oversee
 from cardsim.players.player import Decision, Player
 from cardsim.runs.play import prepare
 from cardsim.runs.referee import FIRST_MOVE_SECONDS
+from cardsim.workers.inventory import Inventory
 from cardsim.workers.pickling import dump_with_globals, load_with_globals
 from cardsim.workers.processes import flush_output, leave_signals_to_parent, starting
 

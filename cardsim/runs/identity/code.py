@@ -18,7 +18,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-_INSTALLED = {"site-packages", "dist-packages"}
+from cardsim.players.introspection import inner_code, is_installed
+
 _STANDARD = Path(sysconfig.get_path("stdlib"))
 _IMPORTERS = {"import_module", "__import__"}
 
@@ -41,7 +42,7 @@ def global_names(code: CodeType) -> Iterator[list[str]]:
             later = (listed[index] for index in range(at + 1, len(listed)))
             chain = takewhile(lambda one: one.opname in ("LOAD_ATTR", "LOAD_METHOD"), later)
             yield [step.argval, *(one.argval for one in chain)]
-    for inner in _inner(code):
+    for inner in inner_code(code):
         yield from global_names(inner)
 
 
@@ -61,7 +62,7 @@ def imports(code: CodeType, package: str | None) -> Iterator[ModuleSpec]:
                 yield spec
                 within = spec.submodule_search_locations
                 spec = PathFinder.find_spec(f"{spec.name}.{rest.pop(0)}", within) if rest and within else None
-    for inner in _inner(code):
+    for inner in inner_code(code):
         yield from imports(inner, package)
 
 
@@ -76,12 +77,8 @@ def is_library(module: str, file: str | None = None) -> bool:
     if not file:
         return top in sys.stdlib_module_names
     standard = top in sys.stdlib_module_names and _STANDARD.parent in Path(file).parents
-    return standard or top == "cardsim" or bool(_INSTALLED & {*Path(file).parts})
+    return standard or top == "cardsim" or is_installed(file)
 
 
 def _instructions(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname not in ("NOP", "EXTENDED_ARG")]
-
-
-def _inner(code: CodeType) -> list[CodeType]:
-    return [constant for constant in code.co_consts if isinstance(constant, CodeType)]

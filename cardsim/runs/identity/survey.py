@@ -6,7 +6,6 @@ A library's are known by name and version. Any other object is taken apart as `c
 
 from __future__ import annotations
 
-import copyreg
 import os
 import re
 import secrets
@@ -24,6 +23,7 @@ from weakref import ReferenceType
 import numpy as np
 
 from cardsim.engine import Game
+from cardsim.players.introspection import closure, reduced
 from cardsim.runs.identity.code import global_names, imports, is_library, steps
 
 STATE = "its settings and state"
@@ -119,17 +119,16 @@ class Survey:
     def _object(self, value: Any) -> Iterable[object]:
         kind = type(value)
         try:
-            reduce = copyreg.dispatch_table.get(kind)
-            reduced = reduce(value) if reduce else value.__reduce_ex__(4)
+            parts = reduced(value, 4)
         except Exception:
             if state := getattr(value, "__dict__", None):
                 return kind, sorted(state.items())
             # Python's own are locks, open files and the like.
             is_standard = kind.__module__.partition(".")[0] in sys.stdlib_module_names
             return kind, None if is_standard else self._unknowable(value)
-        if isinstance(reduced, str):
-            return self._named(getattr(value, "__module__", None) or kind.__module__, reduced)
-        make, arguments, state, items, pairs = (*reduced, None, None, None)[:5]
+        if isinstance(parts, str):
+            return self._named(getattr(value, "__module__", None) or kind.__module__, parts)
+        make, arguments, state, items, pairs = (*parts, None, None, None)[:5]
         if type(state) is dict and all(type(name) is str for name in state):
             state = dict(sorted(state.items()))
         return kind, None if make is _NEW else make, arguments, state, list(items or ()), list(pairs or ())
@@ -137,10 +136,8 @@ class Survey:
     def _function(self, function: FunctionType) -> Iterable[object]:
         code, namespace = function.__code__, function.__globals__
         module = namespace.get("__name__") or "__main__"
-        held = [function.__defaults__, function.__kwdefaults__, vars(function)]
-        for cell in function.__closure__ or ():
-            with suppress(ValueError):  # it is empty
-                held.append(cell.cell_contents)
+        held: list[object] = [function.__defaults__, function.__kwdefaults__, vars(function)]
+        held += (value for _, _, value in closure(function))
         if self._is_library(module):
             is_made = "<locals>" in code.co_qualname  # perhaps around a function of the user's
             return *self._named(module, code.co_qualname), held if is_made else None

@@ -1,29 +1,27 @@
 """What a user's code holds from one game to the next: globals, class attributes, closures and shared parts.
 
 Each gets a checksum of its pickle, which tells whether play has changed it, or another process has the same.
-Unlike the digests of `runs.identity` these are not stored, but taken around every task, so they are quick.
+The walk of `runs.identity` cannot serve. Its digests are stored, so it leaves out caches and whatever the
+code does not name, and it is too slow to repeat around every task.
 """
 
 from __future__ import annotations
 
-import copyreg
 import pickle
 import sys
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from pathlib import Path
-from types import CellType, CodeType, FunctionType, GeneratorType, ModuleType
+from types import CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardsim.players.generators import globals_kept, seed_globals
+from cardsim.players.introspection import closure, inner_code, is_installed, reduced
 from cardsim.players.player import Player
 
-_INSTALLED = {"site-packages", "dist-packages"}
 _EMPTY = -1
 _FAMILIAR = {"cardsim", "numpy", *sys.stdlib_module_names}
 
@@ -49,7 +47,7 @@ class Inventory:
                 name, value, address = self._waiting.popleft()
                 while name in self.holdings:
                     name += "'"
-                self.holdings[name] = Holding(value, _Summer(self).checksum(value), address)
+                self.holdings[name] = Holding(value, _Checksummer(self).checksum(value), address)
 
     @classmethod
     def of(cls, players: Iterable[Player], *more: object) -> Inventory:
@@ -74,7 +72,8 @@ class Inventory:
         if not self._is_own(home):
             if not isinstance(code, FunctionType):
                 return None
-            return vars(code).get("__wrapped__"), _cells(code) if home.startswith("cardsim.") else None
+            held = [value for _, _, value in closure(code)] if home.startswith("cardsim.") else None
+            return vars(code).get("__wrapped__"), held
         if isinstance(code, FunctionType):
             self._meet_function(code, home)
             return None
@@ -95,9 +94,8 @@ class Inventory:
                 self._add(function.__globals__, name, f"{home}.{name}", value, (home, "", name))
             elif name in sys.modules and self._is_own(name):  # imported within the function
                 self._add(sys.modules, name, name, sys.modules[name])
-        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-            if _is_filled(cell):
-                self._add(cell, "", f"{name} in {function.__qualname__}", cell.cell_contents)
+        for name, cell, value in closure(function):
+            self._add(cell, "", f"{name} in {function.__qualname__}", value)
         kept = function.__defaults__, function.__kwdefaults__, vars(function)
         self._add(function, "", f"a default or an attribute of {function.__qualname__}", kept)
 
@@ -114,7 +112,7 @@ class Inventory:
 
 
 def checksum(value: object) -> int:
-    return _Summer(Inventory({})).checksum(value)
+    return _Checksummer(Inventory({})).checksum(value)
 
 
 def first_change(before: Mapping[str, int], after: Mapping[str, int], *, may_fill: bool) -> str | None:
@@ -123,12 +121,7 @@ def first_change(before: Mapping[str, int], after: Mapping[str, int], *, may_fil
     return next((name for name in names if before.get(name) != after.get(name)), None)
 
 
-@lru_cache(maxsize=1024)
-def is_installed(file: str) -> bool:
-    return not _INSTALLED.isdisjoint(Path(file).parts)
-
-
-class _Summer(pickle.Pickler):
+class _Checksummer(pickle.Pickler):
     """Pickles into a checksum. Code, and what cannot be pickled, stands as its name."""
 
     def __init__(self, inventory: Inventory) -> None:
@@ -152,17 +145,16 @@ class _Summer(pickle.Pickler):
             return str, (name,), self._inventory.meet(thing)
         if not issubclass(kind, np.memmap):  # which may be larger than memory
             with suppress(Exception):
-                reducer: Any = copyreg.dispatch_table.get(kind)
-                if not isinstance(reduced := reducer(thing) if reducer else thing.__reduce_ex__(5), str):
-                    return reduced
-        return str, (kind.__qualname__,), _glimpse(thing)
+                if not isinstance(parts := reduced(thing, 5), str):
+                    return parts
+        return str, (kind.__qualname__,), _visible_state(thing)
 
 
 def _is_empty(value: object) -> bool:
     return value is None or value is False or (isinstance(value, dict | list | set) and not value)
 
 
-def _glimpse(thing: Any) -> object:
+def _visible_state(thing: Any) -> object:
     """What can be seen within something that does not pickle its contents."""
     if isinstance(thing, GeneratorType):
         return thing.gi_frame and (thing.gi_frame.f_lasti, dict(thing.gi_frame.f_locals))
@@ -175,20 +167,7 @@ def _glimpse(thing: Any) -> object:
     return getattr(thing, "__dict__", None) if not isinstance(thing, np.memmap) else None
 
 
-def _cells(function: FunctionType) -> list[object]:
-    return [cell.cell_contents for cell in function.__closure__ or () if _is_filled(cell)]
-
-
-def _is_filled(cell: CellType) -> bool:
-    try:
-        cell.cell_contents  # noqa: B018
-    except ValueError:
-        return False
-    return True
-
-
 def _names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+    for inner in inner_code(code):
+        yield from _names_in(inner)
