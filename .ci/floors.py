@@ -20,7 +20,7 @@ PYTHON = FLOORS / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UV = shutil.which("uv") or sys.exit("uv is not on the path; run this through bootstrap.py")
 os.environ.setdefault("UV_SYSTEM_CERTS", "true")
 
-TEST_TOOLS = "choix", "hypothesis", "playwright", "pytest", "pytest-xdist"
+TEST_TOOLS = "choix", "grimp", "hypothesis", "playwright", "pytest", "pytest-xdist"
 # Between them, these use every library that computes a result.
 JOBS = (
     "compare whist agram golf-patience --games 40",
