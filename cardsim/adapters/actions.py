@@ -198,13 +198,7 @@ class Actions:
                 for fork, number in zip(fitting[0], key[1:], strict=True)
             ]
         else:
-            taken = []
-            carry_out(
-                Interpreter(self._rules, state.copy(), Stream(chance)),
-                choice,
-                key,
-                lambda *pick: taken.append(pick),
-            )
+            taken = carry_out(Interpreter(self._rules, state.copy(), Stream(chance)), choice, key) or []
         return [
             (fork, sorted(member) if self._kind(fork) is Key.CONTENT else number)
             for (fork, member), number in zip(taken, key[1:], strict=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, assert_never
 
 from cardsim.adapters.actions import Actions, Decision
 from cardsim.analysis import analyse
@@ -15,7 +15,8 @@ from cardsim.core.streams import Stream
 from cardsim.engine import GameStopped
 from cardsim.errors import UsageError
 from cardsim.interpreter import control
-from cardsim.interpreter.actions import Interpreter, Slot
+from cardsim.interpreter import events as e
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
@@ -50,39 +51,33 @@ class _Script:
 _Transfer = tuple[int, int, int]  # a card, the pile it is in, and the pile it goes to or is noted in
 
 
-class _Witness(Interpreter):
-    """Keeps the table after each block, and the cards that moved in it."""
+class _Log:
+    """Keeps the state after each block, and the cards that moved in it. The state shows all other changes."""
 
-    def __init__(self, rules: t.Rules, state: GameState, chance: _Script) -> None:
-        super().__init__(rules, state, chance)
+    def __init__(self, state: GameState) -> None:
         self.blocks: list[tuple[list[_Transfer], GameState]] = []
+        self._state = state
         self._transfers: list[_Transfer] = []
-        self._depth = 0
-        self.in_option = False  # its statements are run one by one, but make one block
 
-    def run(self, statement: t.Stmt) -> None:
-        self._depth += 1
-        super().run(statement)
-        self._depth -= 1
-        if not self._depth and not self.in_option:
-            self.end_block()
-
-    def end_block(self) -> None:
-        self.blocks.append((self._transfers, self.state.copy()))
-        self._transfers = []
-
-    def move(self, card: int, pile: int, slot: Slot, node: t.Move | t.MoveAll) -> None:
-        self._transfers.append((card, self.home(card), pile))
-        super().move(card, pile, slot, node)
-
-    def remember(self, card: int, pile: int, slot: Slot, node: t.Remember) -> None:
-        self._transfers.append((card, pile, pile))
-        super().remember(card, pile, slot, node)
-
-    def swap_cards(self, first: int, second: int) -> None:
-        here, there = self.home(first), self.home(second)
-        self._transfers += [(first, here, there), (second, there, here)]
-        super().swap_cards(first, second)
+    def hear(self, event: e.Event) -> None:
+        match event:
+            case e.Finished():
+                self.blocks.append((self._transfers, self._state.copy()))
+                self._transfers = []
+            case e.Progress():
+                pass
+            case e.Moved(handled, pile):
+                self._transfers.append((handled.card, handled.home, pile))
+            case e.Remembered(handled, pile):
+                self._transfers.append((handled.card, pile, pile))
+            case e.SwappedCards(one, other):
+                self._transfers += [(one.card, one.home, other.home), (other.card, other.home, one.home)]
+            case e.Created() | e.Forgot() | e.Shuffled() | e.SwappedPiles():
+                pass
+            case e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed():
+                pass
+            case _:
+                assert_never(event)
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,33 +153,28 @@ class Tree:
 
     def _run(self, node: Node) -> Node:
         """From the last decision, with the draws made since, to the next draw, decision or end."""
-        rules = self._rules
-        witness = _Witness(rules, node.state.copy(), _Script(node.draws))
+        rules, state = self._rules, node.state.copy()
+        log = _Log(state)
+        interpreter = Interpreter(rules, state, _Script(node.draws), log.hear)
         decision, scores, public = None, None, ""
         try:
-            if node.key is not None:
-                witness.in_option = True
-                if not control.decide(witness, node.key):
-                    raise _no_tree(rules, control.current_choice(rules, node.state).position.line)
-                witness.in_option = False
-                witness.end_block()
-            if choice := control.advance(witness):
-                trial = Interpreter(rules, witness.state, Stream(_TRIAL_CHANCE))
-                trial.meter = witness.meter
+            if node.key is not None and not control.decide(interpreter, node.key):
+                raise _no_tree(rules, control.current_choice(rules, node.state).position.line)
+            if choice := control.advance(interpreter):
+                trial = Interpreter(rules, state, Stream(_TRIAL_CHANCE))
+                trial.meter = interpreter.meter
                 decision = Decision(
-                    self._actions.spellings(witness.state, _TRIAL_CHANCE, list_options(trial, choice))
+                    self._actions.spellings(state, _TRIAL_CHANCE, list_options(trial, choice))
                 )
-                public = (
-                    f"seat {witness.state.seat} to choose at {choice.position.line}:{choice.position.column}"
-                )
+                public = f"seat {state.seat} to choose at {choice.position.line}:{choice.position.column}"
             else:
-                scores = control.final_scores(witness)
+                scores = control.final_scores(interpreter)
                 public = f"scores {' '.join(map(str, scores))}"
         except _Undrawn as draw:
             return replace(node, outcomes=draw.count)
         except Stop as stop:
             if not stop.cause.is_limit:
-                message = explain(rules, witness.state, stop)
+                message = explain(rules, state, stop)
                 raise GameStopped(
                     stop.cause, rules.bundle.diagnostic("error", stop.node.position, message)
                 ) from None
@@ -192,14 +182,14 @@ class Tree:
         seen = []
         for seat, lines in enumerate(node.seen):
             news, before = [], node.state
-            for transfers, state in witness.blocks:
-                news.append("; ".join(self._moved(transfers, seat) + self._changes(before, state, seat)))
-                before = state
-            if seat == witness.state.seat and decision:
+            for transfers, after in log.blocks:
+                news.append("; ".join(self._moved(transfers, seat) + self._changes(before, after, seat)))
+                before = after
+            if seat == state.seat and decision:
                 # Where the rules let the options depend on unseen cards, they are news too.
                 news.append(f"options {decision.summary}")
             seen.append((*lines, *filter(None, news), public))
-        return Node(witness.state, tuple(seen), decision=decision, scores=scores)
+        return Node(state, tuple(seen), decision=decision, scores=scores)
 
     def _moved(self, transfers: list[_Transfer], seat: int) -> list[str]:
         """Sorted, since a loop over unseen cards may take them in the order of their numbers."""

@@ -7,6 +7,7 @@ chose the card by its place: the place of one chosen by its face would tell some
 from __future__ import annotations
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
 from cardsim.analysis.provenance import inputs
@@ -98,3 +99,14 @@ class Visibility:
             is_plain = not any(isinstance(node, t.Guard | t.Repeat | t.ForEach) for node in inside)
             return is_plain and binder.collection in self._facts.order.cards
         return isinstance(binder, t.Let)
+
+
+_transfers: WeakKeyDictionary[t.Rules, dict[t.Expr, Transfer]] = WeakKeyDictionary()
+
+
+def transfers_of(rules: t.Rules) -> dict[t.Expr, Transfer]:
+    """Every transfer in the rules, by the expression that finds its cards."""
+    if rules not in _transfers:
+        visibility, actions = Visibility(rules), (node for node in t.walk(rules) if isinstance(node, t.Stmt))
+        _transfers[rules] = {one.cards: one for action in actions for one in visibility.transfers(action)}
+    return _transfers[rules]

@@ -29,6 +29,13 @@ class GameState:
     def seat(self) -> int:
         return self.frames[-1].seat
 
+    def home(self, card: int, real_count: int) -> int:
+        """The pile that a card lies in. Piles numbered from `real_count` up only remember cards."""
+        for pile, cards in self.piles.items():
+            if pile < real_count and card in cards:
+                return pile
+        raise LookupError(f"card {card} lies in no pile")
+
     def copy(self) -> GameState:
         return GameState(
             self.piles.copy(),

@@ -2,31 +2,52 @@
 
 from __future__ import annotations
 
-from cardsim.analysis.places import Place
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, ParamSpec
+
 from cardsim.analysis.provenance import consumed_view
-from cardsim.core.state import Cards, Frame, PointMap
-from cardsim.core.streams import shuffled
+from cardsim.core.state import Cards, Frame, GameState, PointMap
+from cardsim.core.streams import Chance
+from cardsim.interpreter import events as e
 from cardsim.interpreter.arithmetic import checked
+from cardsim.interpreter.dealer import Dealer
 from cardsim.interpreter.expressions import Evaluator
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 
-Slot = t.End | int  # where a card goes in a pile
+_Fields = ParamSpec("_Fields")
 
 
 class Interpreter(Evaluator):
     """One method for each kind of statement, named after it.
 
-    Every change to the state passes through the methods under "Changes", which a subclass can watch.
+    A statement changes the game only through the methods under "Changes". They tell the listener.
     """
 
-    acted = False
+    def __init__(
+        self,
+        rules: t.Rules,
+        state: GameState,
+        chance: Chance,
+        listener: e.Listener | None = None,
+        dealer: Dealer | None = None,
+    ) -> None:
+        super().__init__(rules, state, chance, listener)
+        self.dealer = dealer or Dealer()
+        self.acted = False  # a path through a choice is an option only if it makes a change
 
     def run(self, statement: t.Stmt) -> None:
+        if self.listener:
+            self.listener(e.Began(statement))
         getattr(self, type(statement).__name__)(statement)
-        if isinstance(statement, t.SINGLE_ACTIONS):
-            self.acted = True
+
+    def emit(self, event: Callable[_Fields, e.Event], *fields: _Fields.args, **named: _Fields.kwargs) -> None:
+        """The event is made only if someone listens."""
+        if self.listener:
+            self.listener(event(*fields, **named))
+
+    # What statements ask
 
     def bound_value(self, let: t.Let) -> object:
         return (
@@ -35,78 +56,114 @@ class Interpreter(Evaluator):
             else self.value(let.value)
         )
 
+    def holds(self, node: t.Stmt | t.Stage, test: t.Expr) -> bool:
+        outcome: bool = self.value(test)
+        self.emit(e.Tested, node, outcome, self.acted)
+        return outcome
+
     def repeats(self, node: t.Repeat) -> int:
         count = max(0, int(self.value(node.count)))
+        self.emit(e.Tested, node, count > 0, self.acted)
         self.pay(node, count)
         return count
 
+    def rounds(self, loop: t.ForEach | t.Fork) -> Sequence[Any]:
+        """The members of a loop or fork, paid for."""
+        members = self.members(loop.collection)
+        self.emit(e.Tested, loop, len(members) > 0, self.acted)
+        self.pay(loop, len(members), loop.binding)
+        return members if isinstance(loop, t.Fork) else self.dealer.in_turn(loop, loop.collection, members)
+
+    def gather(self, node: t.Stmt, expr: t.Expr) -> Sequence[int]:
+        """The cards that a statement is to move one by one."""
+        cards = self.cards(expr, as_they_lie=True)
+        self.emit(e.Gathered, expr, cards)
+        return self.dealer.in_turn(node, expr, cards if expr in self.facts.order.cards else sorted(cards))
+
     # Changes
 
-    def put(self, pile: int, cards: Cards) -> None:
-        ordered = self.facts.piles.names[pile].place in self.facts.order.piles
-        self.state.piles[pile] = cards if ordered else tuple(sorted(cards))
-
-    def move(self, card: int, pile: int, slot: Slot, node: t.Move | t.MoveAll) -> None:
+    def move(self, card: int, found_by: t.Expr, pile: int, slot: e.Slot, to: t.CardAt) -> None:
         home = self.home(card)
-        self.put(home, tuple(other for other in self.contents(home) if other != card))
-        self._insert(card, pile, slot, node.to)
+        self._put(home, tuple(other for other in self.contents(home) if other != card))
+        self._insert(card, pile, slot, to)
+        self._made(e.Moved, e.Handled(card, home, found_by), pile, slot)
 
-    def remember(self, card: int, pile: int, slot: Slot, node: t.Remember) -> None:
-        if len(self.contents(pile)) >= self.facts.bounds.memory_size:
-            raise Stop(Cause.REMEMBERED, node)
-        self._insert(card, pile, slot, node.to)
+    def remember(self, card: int, found_by: t.Expr, pile: int, slot: e.Slot, to: t.CardAt) -> None:
+        self._insert(card, pile, slot, to)
+        self._made(e.Remembered, e.Handled(card, self.home(card), found_by), pile)
 
     def forget(self, pile: int, places: range) -> None:
         cards = self.contents(pile)
-        self.put(pile, cards[: places.start] + cards[places.stop :])
+        self._put(pile, cards[: places.start] + cards[places.stop :])
+        self._made(e.Forgot, cards[places.start : places.stop], pile)
 
     def shuffle(self, pile: int) -> None:
         if self.facts.piles.names[pile].place in self.facts.order.piles:
-            self.put(pile, tuple(shuffled(self.contents(pile), self.chance)))
+            self._put(pile, self.dealer.shuffle(self.contents(pile), self.chance))
+        self._made(e.Shuffled, pile)
 
-    def swap_cards(self, first: int, second: int) -> None:
+    def swap_cards(self, first: int, second: int, found_by: tuple[t.Expr, t.Expr]) -> None:
+        here, there = self.home(first), self.home(second)
         exchange = {first: second, second: first}
-        for pile in {self.home(first), self.home(second)}:
-            self.put(pile, tuple(exchange.get(card, card) for card in self.contents(pile)))
+        for pile in {here, there}:
+            self._put(pile, tuple(exchange.get(card, card) for card in self.contents(pile)))
+        self._made(e.SwappedCards, e.Handled(first, here, found_by[0]), e.Handled(second, there, found_by[1]))
 
-    def swap_piles(self, first: int, second: int) -> None:
+    def swap_piles(self, first: int, second: int, found_by: tuple[t.Expr, t.Expr]) -> None:
         cards = self.contents(first)
-        self.put(first, self.contents(second))
-        self.put(second, cards)
+        self._put(first, self.contents(second))
+        self._put(second, cards)
+        self._made(e.SwappedPiles, first, second, found_by)
 
-    def write(self, address: tuple[Place, int], value: int | str | PointMap) -> None:
-        self.state.cells[address] = value
+    def store(self, cell: e.Address, value: int | str | PointMap) -> None:
+        before = self.state.cells.get(cell, "" if isinstance(value, str) else 0)
+        self.state.cells[cell] = value
+        if isinstance(value, tuple) or isinstance(before, tuple):
+            self._made(e.StoredMap, cell)
+        else:
+            self._made(e.Stored, cell, before, value)
 
-    def cycle(self, which: str, seat: int) -> None:
+    def add(self, cell: e.Address, amount: int, node: t.Node) -> None:
+        before = self.state.cells.get(cell, 0)
+        assert isinstance(before, int)
+        self.state.cells[cell] = value = checked(before + amount, node)
+        self._made(e.Added, cell, before, value)
+
+    def give_turn(self, which: Literal["current", "next"], seat: int) -> None:
         current, queued = self.state.frames[-1]
         self.state.frames[-1] = Frame(seat, queued) if which == "current" else Frame(current, seat)
+        self._made(e.GaveTurn, which, seat)
 
     # Statements
 
     def Create(self, node: t.Create) -> None:
         pile = self.value(node.pile)
-        self.put(pile, self.contents(pile) + tuple(node.cards))
+        self._put(pile, self.contents(pile) + tuple(node.cards))
+        if node.cards:
+            self._made(e.Created, node.cards, pile)
 
     def Move(self, node: t.Move) -> None:
         card = self.card(node.card, node, "move")
-        self.move(card, *self._destination(node.to), node)
+        self.move(card, node.card, *self._destination(node.to), node.to)
         if view := consumed_view(node):
             assert isinstance(node.card, t.CardAt)
             cards = self.variables[view]
             self.variables[view] = cards[:-1] if node.card.at == "top" else cards[1:]
 
     def MoveAll(self, node: t.MoveAll) -> None:
-        cards = self.cards(node.source.cards)
+        cards = self.gather(node, node.source.cards)
         pile, slot = self._destination(node.to)
         for card in reversed(cards) if node.source.at == "top" else cards:
-            self.move(card, pile, slot, node)
-            self.acted = True
+            self.move(card, node.source.cards, pile, slot, node.to)
         if view := consumed_view(node):
             self.variables[view] = ()
 
     def Remember(self, node: t.Remember) -> None:
         card = self.card(node.card, node, "remember")
-        self.remember(card, *self._destination(node.to), node)
+        pile, slot = self._destination(node.to)
+        if len(self.contents(pile)) >= self.facts.bounds.memory_size:
+            raise Stop(Cause.REMEMBERED, node)
+        self.remember(card, node.card, pile, slot, node.to)
 
     def Forget(self, node: t.Forget) -> None:
         pile = self.value(node.place.cards)
@@ -120,19 +177,19 @@ class Interpreter(Evaluator):
         pile = self.value(node.pile)
         if count := len(self.contents(pile)):
             self.forget(pile, range(count))
-            self.acted = True
 
     def Shuffle(self, node: t.Shuffle) -> None:
         self.shuffle(self.value(node.pile))
 
     def SwapCards(self, node: t.SwapCards) -> None:
-        self.swap_cards(self.card(node.first, node, "swap"), self.card(node.second, node, "swap"))
+        first, second = self.card(node.first, node, "swap"), self.card(node.second, node, "swap")
+        self.swap_cards(first, second, (node.first, node.second))
 
     def SwapPiles(self, node: t.SwapPiles) -> None:
-        self.swap_piles(self.value(node.first), self.value(node.second))
+        self.swap_piles(self.value(node.first), self.value(node.second), (node.first, node.second))
 
     def SetCell(self, node: t.SetCell) -> None:
-        self.write(self.address(node.cell), self.value(node.value))
+        self.store(self.address(node.cell), self.value(node.value))
 
     def SetMap(self, node: t.SetMap) -> None:
         address = self.address(node.cell)
@@ -143,18 +200,16 @@ class Interpreter(Evaluator):
             for number, card in enumerate(self.rules.cards):
                 if all(card.attributes.get(key, "") == value for key, value in tests):
                     scores[number] += points
-        self.write(address, tuple(scores))
+        self.store(address, tuple(scores))
 
     def Increase(self, node: t.Increase) -> None:
-        address = self.address(node.cell)
-        amount = node.sign * self.value(node.amount)
-        self.write(address, checked(self.state.cells.get(address, 0) + amount, node))
+        self.add(self.address(node.cell), node.sign * self.value(node.amount), node)
 
     def Cycle(self, node: t.Cycle) -> None:
-        self.cycle(node.which, self.value(node.player))
+        self.give_turn(node.which, self.value(node.player))
 
     def Pass(self, node: t.Pass) -> None:
-        pass
+        self._made(e.Passed)
 
     def Repeat(self, node: t.Repeat) -> None:
         count = self.repeats(node)
@@ -170,11 +225,12 @@ class Interpreter(Evaluator):
             self.run(statement)
 
     def Guard(self, node: t.Guard) -> None:
-        if self.value(node.test):
+        if self.holds(node, node.test):
             self.run(node.body)
 
     def ForEach(self, node: t.ForEach) -> None:
-        for member in self.each(node):
+        for member in self.rounds(node):
+            self.variables[node.binding] = member
             try:
                 self.run(node.body)
             except Stop as stop:
@@ -187,12 +243,22 @@ class Interpreter(Evaluator):
         self.variables[node.binding] = self.bound_value(node)
         self.run(node.body)
 
-    def _destination(self, to: t.CardAt) -> tuple[int, Slot]:
+    def _made(
+        self, change: Callable[_Fields, e.Change], *fields: _Fields.args, **named: _Fields.kwargs
+    ) -> None:
+        self.acted = True
+        self.emit(change, *fields, **named)
+
+    def _put(self, pile: int, cards: Cards) -> None:
+        ordered = self.facts.piles.names[pile].place in self.facts.order.piles
+        self.state.piles[pile] = cards if ordered else tuple(sorted(cards))
+
+    def _destination(self, to: t.CardAt) -> tuple[int, e.Slot]:
         return self.value(to.cards), to.at if isinstance(to.at, str) else self.value(to.at)
 
-    def _insert(self, card: int, pile: int, slot: Slot, to: t.CardAt) -> None:
+    def _insert(self, card: int, pile: int, slot: e.Slot, to: t.CardAt) -> None:
         cards = self.contents(pile)
         if isinstance(slot, str):
             slot = len(cards) if slot == "top" else 0
         self.within(slot, 0, len(cards), to)
-        self.put(pile, (*cards[:slot], card, *cards[slot:]))
+        self._put(pile, (*cards[:slot], card, *cards[slot:]))

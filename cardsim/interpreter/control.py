@@ -5,6 +5,7 @@ from __future__ import annotations
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import Frame, GameState
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.events import Finished
 from cardsim.interpreter.options import carry_out
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
@@ -54,6 +55,7 @@ def advance(interpreter: Interpreter) -> t.Choice | None:
             _start_pass(interpreter, stages, first=True)
         else:
             interpreter.run(block)
+            interpreter.emit(Finished, block)
             state.block[-1] += 1
 
 
@@ -61,8 +63,10 @@ def decide(interpreter: Interpreter, key: OptionKey) -> bool:
     """Carry out an option of the choice that the game stands at, if it has one with this key."""
     interpreter.meter.left = interpreter.rules.limits.steps
     interpreter.state.decisions += 1
-    if not carry_out(interpreter, current_choice(interpreter.rules, interpreter.state), key):
+    choice = current_choice(interpreter.rules, interpreter.state)
+    if carry_out(interpreter, choice, key) is None:
         return False
+    interpreter.emit(Finished, choice)
     interpreter.state.block[-1] += 1
     interpreter.meter.left = interpreter.rules.limits.steps
     return True
@@ -80,7 +84,7 @@ def final_scores(interpreter: Interpreter) -> tuple[int, ...]:
 def _start_pass(interpreter: Interpreter, stages: list[t.Stage], *, first: bool) -> None:
     """Make the end test of the innermost stage, then leave it or give the turn to the next in line."""
     stage, state = stages[-1], interpreter.state
-    if interpreter.value(stage.end):
+    if interpreter.holds(stage, stage.end):
         (state.frames if stage.over == "player" else state.team_frames).pop()
         stages.pop()
         state.block.pop()

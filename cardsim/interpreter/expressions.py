@@ -16,6 +16,7 @@ from cardsim.core.state import Cards, GameState, PointMap
 from cardsim.core.streams import Chance
 from cardsim.interpreter import groups as grouping
 from cardsim.interpreter.arithmetic import calculate, checked
+from cardsim.interpreter.events import Address, Listener, Looked
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
@@ -43,12 +44,15 @@ class Evaluator:
     A card is its number, or None for no card. A PILE is its number, and CARDS a tuple of cards.
     """
 
-    def __init__(self, rules: t.Rules, state: GameState, chance: Chance) -> None:
+    def __init__(
+        self, rules: t.Rules, state: GameState, chance: Chance, listener: Listener | None = None
+    ) -> None:
         self.rules = rules
         self.facts = analyse(rules)
         self.words = Naming(rules)
         self.state = state
         self.chance = chance
+        self.listener = listener
         self.variables: dict[t.Binding, Any] = {}
         self.meter = Meter(rules.limits.steps)
         self.last_pile: int | None = None  # to name the pile when a card is missing
@@ -56,11 +60,11 @@ class Evaluator:
     def value(self, expr: t.Expr) -> Any:
         return getattr(self, type(expr).__name__)(expr)
 
-    def cards(self, expr: t.Expr) -> Cards:
+    def cards(self, expr: t.Expr, *, as_they_lie: bool = False) -> Cards:
         """A pile or view as cards: by number, unless the rules read their order."""
         value = self.value(expr)
         cards: Cards = self.contents(value) if expr.type is t.Type.PILE else value
-        return cards if expr in self.facts.order.cards else tuple(sorted(cards))
+        return cards if as_they_lie or expr in self.facts.order.cards else tuple(sorted(cards))
 
     def groups(self, expr: t.Expr) -> list[Cards]:
         groups: list[Cards]
@@ -76,17 +80,13 @@ class Evaluator:
         members: Sequence[Any] = self.groups(expr) if expr.type is t.Type.GROUPS else self.value(expr)
         return members
 
-    def rounds(self, loop: t.Loop) -> Sequence[Any]:
-        """The members of a loop, paid for."""
+    def each(self, loop: t.Filter | t.Quantifier | t.SumOver | t.GroupEach) -> Iterator[Any]:
+        """Pay for a loop, and bind its variable to each member in turn."""
         members = self.members(loop.collection)
         if isinstance(loop, t.GroupEach) or (isinstance(loop, t.Filter) and loop.type is t.Type.INTS):
             self._check_members(loop, len(members))
         self.pay(loop, len(members), loop.binding)
-        return members
-
-    def each(self, loop: t.Loop) -> Iterator[Any]:
-        """Bind a loop's variable to each member in turn."""
-        for member in self.rounds(loop):
+        for member in members:
             self.variables[loop.binding] = member
             yield member
 
@@ -107,15 +107,15 @@ class Evaluator:
             raise Stop(Cause.NO_CARD, user, f"there is no card to {verb}{self._which_is_empty()}")
         return card
 
-    def face(self, card: int) -> int:
-        """Every look at a card's face comes through here, so that a subclass can notice secrets."""
-        return card
+    def look(self, node: t.Expr, cards: Cards) -> None:
+        """Call this before reading anything from cards, or an option's words will take it for no secret."""
+        if self.listener:
+            self.listener(Looked(node, cards))
 
     def home(self, card: int) -> int:
-        real = self.facts.piles.real_count
-        return next(pile for pile, cards in self.state.piles.items() if pile < real and card in cards)
+        return self.state.home(card, self.facts.piles.real_count)
 
-    def address(self, cell: t.Cell) -> tuple[Place, int]:
+    def address(self, cell: t.Cell) -> Address:
         owner = self.value(cell.owner) if cell.owner else 0
         return Place(owner_kind(cell.owner), CELL_KINDS[cell.type], self.value(cell.key)), owner
 
@@ -157,11 +157,12 @@ class Evaluator:
         return checked(len(self.members(node.collection)), node)
 
     def Score(self, node: t.Score) -> int:
-        card = self.face(self.card(node.card, node, "score"))
+        card = self.card(node.card, node, "score")
+        self.look(node, (card,))
         return checked(self.value(node.points)[card], node)
 
     def Total(self, node: t.Total) -> int:
-        cards, points = self._scored(node.cards, node.points)
+        cards, points = self._scored(node)
         scores = [points[card] for card in cards]
         if node.operator == "sum":
             return checked(sum(scores), node)
@@ -181,8 +182,9 @@ class Evaluator:
     def Compare(self, node: t.Compare) -> bool:
         left, right = self._compared(node.left), self._compared(node.right)
         if node.left.type is t.Type.CARD:
-            same = left is not None and right is not None and self.face(left) == self.face(right)
-            return same == (node.operator == "==")
+            if left is None or right is None:
+                return node.operator != "=="
+            self.look(node, (left, right))
         return bool(COMPARISONS[node.operator](left, right))
 
     def Logic(self, node: t.Logic) -> bool:
@@ -199,10 +201,11 @@ class Evaluator:
 
     def Attribute(self, node: t.Attribute) -> str:
         key, card = self.value(node.key), self.value(node.card)
-        return "" if card is None else self.attribute(key, card)
+        return "" if card is None else self.attribute(node, key, card)
 
-    def attribute(self, key: str, card: int) -> str:
-        return self.rules.cards[self.face(card)].attributes.get(key, "")
+    def attribute(self, node: t.Expr, key: str, card: int) -> str:
+        self.look(node, (card,))
+        return self.rules.cards[card].attributes.get(key, "")
 
     def CardAt(self, node: t.CardAt) -> int | None:
         cards = self.cards(node.cards)
@@ -211,7 +214,7 @@ class Evaluator:
 
     def BestCard(self, node: t.BestCard) -> int:
         self.last_pile = None
-        cards, points = self._scored(node.cards, node.points)
+        cards, points = self._scored(node)
         if not cards:
             raise Stop(
                 Cause.NO_CARD, node, f"{node.operator} has no cards to pick from{self._which_is_empty()}"
@@ -232,7 +235,9 @@ class Evaluator:
         return self.within(self.value(node.number), node.base, node.base + count - 1, node) - node.base
 
     def OwnerOf(self, node: t.OwnerOf) -> int:
-        home = self.home(self.card(node.card, node, "find the owner of"))
+        card = self.card(node.card, node, "find the owner of")
+        self.look(node, (card,))
+        home = self.home(card)
         place, owner, _ = self.facts.piles.names[home]
         if place.owner != "player":
             raise Stop(Cause.NO_OWNER, node, f"no player owns this card: it lies in {self.words.pile(home)}")
@@ -280,6 +285,7 @@ class Evaluator:
         if node.operator == "union":
             self._check_members(node, len(cards))
             return cards
+        self.look(node, cards)
         wanted = len(groups) if node.operator == "intersect" else 1
         return tuple(card for card, count in Counter(cards).items() if count == wanted)
 
@@ -290,7 +296,7 @@ class Evaluator:
 
     def RunAtEnd(self, node: t.RunAtEnd) -> Cards:
         least = self.value(node.length)
-        cards, points = self._scored(node.cards, node.points)
+        cards, points = self._scored(node)
         return grouping.run_at_start(cards[::-1] if node.end == "top" else cards, least, points)
 
     def GroupAt(self, node: t.GroupAt) -> Any:
@@ -311,7 +317,7 @@ class Evaluator:
     def Partition(self, node: t.Partition) -> list[Cards]:
         key = self.value(node.key)
         return self._regroup(
-            node, lambda cards: grouping.partition(cards, lambda card: self.attribute(key, card))
+            node, lambda cards: grouping.partition(cards, lambda card: self.attribute(node, key, card))
         )
 
     def Subsets(self, node: t.Subsets) -> list[Cards]:
@@ -324,12 +330,12 @@ class Evaluator:
 
     def Tuples(self, node: t.Tuples) -> list[Cards]:
         count = self.value(node.count)
-        cards, points = self._scored(node.cards, node.points)
+        cards, points = self._scored(node)
         return self._gather(node, grouping.tuples(cards, count, points), counted=True)
 
     def Runs(self, node: t.Runs) -> list[Cards]:
         least = self.value(node.length)
-        cards, points = self._scored(node.cards, node.points)
+        cards, points = self._scored(node)
         return self._gather(node, grouping.runs(cards, least, points, largest=node.largest), counted=True)
 
     def Indexed(self, node: t.Indexed) -> list[int]:
@@ -355,8 +361,10 @@ class Evaluator:
             return self.state.seat, self.rules.seats
         return self.state.team_frames[-1], len(self.rules.teams)
 
-    def _scored(self, cards: t.Expr, points: t.Cell) -> tuple[Cards, PointMap]:
-        return tuple(map(self.face, self.cards(cards))), self.value(points)
+    def _scored(self, node: t.Total | t.BestCard | t.RunAtEnd | t.Tuples | t.Runs) -> tuple[Cards, PointMap]:
+        cards = self.cards(node.cards)
+        self.look(node, cards)
+        return cards, self.value(node.points)
 
     def _regroup(
         self, node: t.Partition | t.Subsets, make: Callable[[Cards], Iterable[Cards]]

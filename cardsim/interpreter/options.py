@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from cardsim.analysis.forks import Key
 from cardsim.core.keys import OptionKey
 from cardsim.core.streams import WORD
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.events import Began, Listener
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.language.limits import Cause
@@ -36,18 +37,23 @@ class _Path(NamedTuple):
     key: OptionKey
 
 
-def list_options(interpreter: Interpreter, choice: t.Choice) -> list[OptionKey]:
-    """Try every path, depth first, on copies of the state and of the chance stream."""
+def list_options(
+    interpreter: Interpreter, choice: t.Choice, listener: Listener | None = None
+) -> list[OptionKey]:
+    """Try every path, depth first, on copies of the state and of the chance stream.
+
+    None of this happens in the game, so the interpreter's own listener hears nothing of it.
+    """
     options: list[OptionKey] = []
     for number, statement in enumerate(choice.statements):
         start = _branch(interpreter)
-        start.acted = False
+        start.acted, start.listener = False, listener
         waiting: list[Iterator[_Path]] = [iter([_Path(start, _Todo(statement, None), (number,))])]
         while waiting:
             path = next(waiting[-1], None)
             if path is None:
                 waiting.pop()
-            elif fork := _run_to_fork(path):
+            elif fork := _run_to_fork(path.interpreter, path.todo, len(path.key) - 1):
                 waiting.append(_branches(path, *fork))
             elif path.interpreter.acted:
                 options.append(path.key)
@@ -58,54 +64,62 @@ def list_options(interpreter: Interpreter, choice: t.Choice) -> list[OptionKey]:
     return options
 
 
-def carry_out(
-    interpreter: Interpreter,
-    choice: t.Choice,
-    key: OptionKey,
-    on_pick: Callable[[t.Fork, Any], None] | None = None,
-) -> bool:
-    """Run one path for real. False, with the state spoilt, if there is no option with this key."""
+def carry_out(interpreter: Interpreter, choice: t.Choice, key: OptionKey) -> list[tuple[t.Fork, Any]] | None:
+    """Run one path for real, and give the member that it took at each fork.
+
+    None, with the state spoilt, if there is no option with this key.
+    """
     interpreter.acted = False
-    path = _Path(interpreter, _Todo(choice.statements[key[0]], None), key[:1])
-    while found := _run_to_fork(path):
-        fork, members, todo = found
-        if len(path.key) == len(key):
-            return False
-        wanted = key[len(path.key)]
-        keys = member_keys(interpreter, fork, members)
+    picks: list[tuple[t.Fork, Any]] = []
+    for fork, members in forks_met(interpreter, choice.statements[key[0]]):
+        if len(picks) == len(key) - 1:
+            return None
+        wanted, keys = key[len(picks) + 1], member_keys(interpreter, fork, members)
         place = next((place for place, candidate in enumerate(keys) if candidate == wanted), None)
         if place is None:
-            return False
+            return None
         interpreter.variables[fork.binding] = members[place]
-        if on_pick:
-            on_pick(fork, members[place])
-        path = _Path(interpreter, todo, (*path.key, wanted))
-    return interpreter.acted and path.key == key
+        picks.append((fork, members[place]))
+    return picks if interpreter.acted and len(picks) == len(key) - 1 else None
 
 
-def _run_to_fork(path: _Path) -> tuple[t.Fork, Sequence[Any], _Todo] | None:
+def forks_met(interpreter: Interpreter, statement: t.Stmt) -> Iterator[tuple[t.Fork, Sequence[Any]]]:
+    """Run a statement, pausing at each fork that has members for the caller to bind its variable to one."""
+    todo, picks = _Todo(statement, None), 0
+    while found := _run_to_fork(interpreter, todo, picks):
+        fork, members, todo = found
+        yield fork, members
+        picks += 1
+
+
+def _run_to_fork(
+    interpreter: Interpreter, todo: _Todo | None, picks: int
+) -> tuple[t.Fork, Sequence[Any], _Todo] | None:
     """Run until a fork that has members, and give what follows it; None at the path's end."""
-    interpreter, todo, key = path
     while todo:
         step, todo = todo
+        if isinstance(step, _Rounds):
+            loop, members, done = step
+            if done < len(members):
+                if isinstance(loop, t.ForEach):
+                    interpreter.variables[loop.binding] = members[done]
+                todo = _Todo(loop.body, _Todo(_Rounds(loop, members, done + 1), todo))
+            continue
+        if step not in interpreter.facts.forks.forking:
+            interpreter.run(step)
+            continue
+        interpreter.emit(Began, step)
         match step:
-            case _Rounds(loop, members, done):
-                if done < len(members):
-                    if isinstance(loop, t.ForEach):
-                        interpreter.variables[loop.binding] = members[done]
-                    todo = _Todo(loop.body, _Todo(_Rounds(loop, members, done + 1), todo))
-            case _ if step not in interpreter.facts.forks.forking:
-                interpreter.run(step)
             case t.Fork():
                 if members := interpreter.rounds(step):
-                    if len(key) > interpreter.rules.limits.picks:
+                    if picks >= interpreter.rules.limits.picks:
                         raise Stop(Cause.PICKS, step)
                     return step, members, _Todo(step.body, todo)
             case t.Do():
                 for statement in reversed(step.body):
                     todo = _Todo(statement, todo)
             case t.Guard():
-                todo = _Todo(step.body, todo) if interpreter.value(step.test) else todo
+                todo = _Todo(step.body, todo) if interpreter.holds(step, step.test) else todo
             case t.Let():
                 interpreter.variables[step.binding] = interpreter.bound_value(step)
                 todo = _Todo(step.body, todo)
@@ -113,6 +127,8 @@ def _run_to_fork(path: _Path) -> tuple[t.Fork, Sequence[Any], _Todo] | None:
                 todo = _Todo(_Rounds(step, interpreter.rounds(step), 0), todo)
             case t.Repeat():
                 todo = _Todo(_Rounds(step, range(interpreter.repeats(step)), 0), todo)
+            case _:
+                raise NotImplementedError(f"{type(step).__name__} cannot yet hold a fork")
     return None
 
 

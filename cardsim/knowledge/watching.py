@@ -1,16 +1,19 @@
-"""Playing a game in front of the seats' minds. `compiler/knowledge/watching.py` is its twin."""
+"""Playing a game in front of the seats' beliefs. `compiler/knowledge/watching.py` is its twin."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import assert_never
 
+from cardsim.analysis import analyse
 from cardsim.analysis.inference import Sign, inferences_of
-from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer, Visibility
+from cardsim.analysis.visibility import SHOWS, UNKNOWN, transfers_of
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
 from cardsim.core.streams import Chance
 from cardsim.interpreter import control
+from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
 from cardsim.knowledge.belief import Belief, Event, Memory
@@ -28,103 +31,105 @@ def watch(
     beliefs: list[Belief],
     memory: Memory,
 ) -> None:
-    """Run to the next decision and on through these options, changing the table and the minds."""
-    watcher = _Watcher(rules, state, chance, beliefs)
-    choice = control.advance(watcher)
+    """Run to the next decision and on through these options, changing the state and the beliefs."""
+    interpreter = Interpreter(rules, state, chance, _Watcher(rules, state, beliefs).hear)
+    choice = control.advance(interpreter)
     for key in keys:
         assert choice
         if memory is Memory.INFER and choice in inferences_of(rules):
-            watcher.deduce(choice, key)
-        control.decide(watcher, key)
-        choice = control.advance(watcher)
+            _deduce(Interpreter(rules, state, chance), choice, key, beliefs)
+        control.decide(interpreter, key)
+        choice = control.advance(interpreter)
 
 
-class _Watcher(Interpreter):
-    def __init__(self, rules: t.Rules, state: GameState, chance: Chance, beliefs: list[Belief]) -> None:
-        super().__init__(rules, state, chance)
-        self._minds, self._event = beliefs, Event(Capacities.of(rules))
-        self._visibility, self._backs = Visibility(rules), back_numbers(rules)
+def _deduce(reader: Interpreter, choice: t.Choice, key: OptionKey, beliefs: list[Belief]) -> None:
+    """Learn what the option proves of the piles as they are now. A trial shows what it will do."""
+    rules, state = reader.rules, reader.state.copy()
+    trial, finding = _Watcher(rules, state, []), Event(Capacities.of(rules))
+    control.decide(Interpreter(rules, state, reader.chance.copy(), trial.hear), key)
+    with suppress(Stop):  # a test was tried on a card that the rules never try it on
+        for pile, sign, claim in inferences_of(rules)[choice]:
+            if sign is trial.sign:
+                number = reader.value(pile)
+                finding.allowed = allowed_cards(reader, claim, trial.played)
+                for belief in beliefs:
+                    belief.narrow(number, finding)
+
+
+class _Watcher:
+    """Shows each action to the beliefs as a whole: all its cards are taken up, and then all laid down."""
+
+    def __init__(self, rules: t.Rules, state: GameState, beliefs: list[Belief]) -> None:
         self.sign, self.played = Sign.STILL, 0
+        self._facts, self._transfers, self._backs = analyse(rules), transfers_of(rules), back_numbers(rules)
+        self._beliefs, self._action = beliefs, Event(Capacities.of(rules))
+        self._state, self._before = state, state.copy()  # as the action found it
 
-    def deduce(self, choice: t.Choice, key: OptionKey) -> None:
-        """Learn what the option proves of the piles as they are now. A trial shows what it will do."""
-        trial = _Watcher(self.rules, self.state.copy(), self.chance.copy(), [])
-        control.decide(trial, key)
-        reader = Interpreter(self.rules, self.state, self.chance)
-        with suppress(Stop):  # a test was tried on a card that the rules never try it on
-            for pile, sign, claim in inferences_of(self.rules)[choice]:
-                if sign is trial.sign:
-                    number = reader.value(pile)
-                    self._event.allowed = allowed_cards(reader, claim, trial.played)
-                    for belief in self._minds:
-                        belief.narrow(number, self._event)
+    def hear(self, event: e.Event) -> None:
+        match event:
+            case e.Began() | e.Finished():
+                if self._action.size:
+                    self._lay_down()
+            case e.Gathered(found_by, cards):
+                if self._transfers[found_by].as_it_lies:
+                    self._take_up(found_by, reversed(cards))
+            case e.Progress():
+                pass
+            case e.Moved(handled) | e.Remembered(handled):
+                self._take_up(handled.found_by, [handled.card])
+            case e.SwappedCards(first, second):
+                for handled in first, second:
+                    self._take_up(handled.found_by, [handled.card])
+            case e.SwappedPiles(one, other, expressions):
+                for pile, found_by in zip((one, other), expressions, strict=True):
+                    self._take_up(found_by, reversed(self._before.piles.get(pile, ())))
+            case e.Created(new, pile):
+                for belief in self._beliefs:
+                    belief.create(pile, new.start, new.stop)
+                self._before = self._state.copy()
+            case e.Shuffled(pile):
+                for belief in self._beliefs if pile < self._facts.piles.real_count else ():
+                    belief.shuffle(pile)
+                self._before = self._state.copy()
+            case e.Forgot() | e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed():
+                pass  # they show no card
+            case _:
+                assert_never(event)
 
-    def run(self, statement: t.Stmt) -> None:
-        lifts = self._visibility.transfers(statement)
-        for lift, card in self._foresee(lifts):
-            self._take_up(lift, card)
-        super().run(statement)
-        if lifts:
-            self._lay_down()
-
-    def Create(self, node: t.Create) -> None:
-        super().Create(node)
-        if node.cards:
-            for belief in self._minds:
-                belief.create(self.home(node.cards[0]), node.cards.start, node.cards.stop)
-
-    def shuffle(self, pile: int) -> None:
-        super().shuffle(pile)
-        if pile < self.facts.piles.real_count:
-            for belief in self._minds:
-                belief.shuffle(pile)
-
-    def _foresee(self, lifts: list[Transfer]) -> Iterator[tuple[Transfer, int]]:
-        """The cards that an action is about to handle, found without using up chance or steps."""
-        if not lifts:
-            return
-        chance, steps = self.chance, self.meter.left
-        self.chance = chance.copy()
-        for lift in lifts:
-            if lift.cards.type is t.Type.CARD:
-                cards: Sequence[int] = [self.card(lift.cards, lift.cards, "move")]
-            elif lift.as_it_lies:
-                value = self.value(lift.cards)
-                cards = self.contents(value) if lift.cards.type is t.Type.PILE else value
-            else:
-                cards = self.cards(lift.cards)
-            yield from ((lift, card) for card in (reversed(cards) if lift.top_first else cards))
-        self.chance, self.meter.left = chance, steps
-
-    def _take_up(self, lift: Transfer, card: int) -> None:
-        event, index = self._event, self._event.size
-        if not has(event.in_hand, card):
-            event.size += 1
-            event.cards[index], event.face_up[index] = card, lift.face_up
-            event.sources[index], event.source_depths[index] = self._locate(card, lift.leaves)
-            event.target_depths[index] = lift.lands
-            event.in_hand |= single(card)
+    def _take_up(self, found_by: t.Expr, cards: Iterable[int]) -> None:
+        action, transfer = self._action, self._transfers[found_by]
+        for card in cards:
+            if not has(action.in_hand, card):
+                index, action.size = action.size, action.size + 1
+                action.cards[index], action.face_up[index] = card, transfer.face_up
+                action.sources[index], action.source_depths[index] = self._locate(
+                    self._before, card, transfer.leaves
+                )
+                action.target_depths[index] = transfer.lands
+                action.in_hand |= single(card)
 
     def _lay_down(self) -> None:
-        event, names = self._event, self.facts.piles.names
-        for index, card in enumerate(event.cards[: event.size]):
-            event.in_hand ^= single(card)
-            event.targets[index], event.target_depths[index] = self._locate(card, event.target_depths[index])
-            source, target = (names[piles[index]].place.kind for piles in (event.sources, event.targets))
+        action, names = self._action, self._facts.piles.names
+        for index, card in enumerate(action.cards[: action.size]):
+            action.in_hand ^= single(card)
+            action.targets[index], action.target_depths[index] = self._locate(
+                self._state, card, action.target_depths[index]
+            )
+            source, target = (names[piles[index]].place.kind for piles in (action.sources, action.targets))
             if self.sign is not Sign.PLAYED:
                 self.sign, self.played = Sign.PLAYED if target == "vloc" != source else Sign.HANDLED, card
-        for belief in self._minds:
-            belief.observe(event)
-        event.size = 0
+        for belief in self._beliefs:
+            belief.observe(action)
+        action.size, self._before = 0, self._state.copy()
 
-    def _locate(self, card: int, shown: int) -> tuple[int, int]:
+    def _locate(self, state: GameState, card: int, shown: int) -> tuple[int, int]:
         """A card's pile, and what shows of its depth there among the cards with its back."""
-        pile = self.home(card)
-        place = self.facts.piles.names[pile].place
+        pile = state.home(card, self._facts.piles.real_count)
+        place = self._facts.piles.names[pile].place
         if shown != SHOWS:
             return pile, shown
-        if place.kind == "vloc" or place not in self.facts.order.piles:
+        if place.kind == "vloc" or place not in self._facts.order.piles:
             return pile, UNKNOWN
-        cards = self.contents(pile)
-        above = (other for other in cards[cards.index(card) + 1 :] if not has(self._event.in_hand, other))
+        cards = state.piles[pile]
+        above = (other for other in cards[cards.index(card) + 1 :] if not has(self._action.in_hand, other))
         return pile, sum(self._backs[other] == self._backs[card] for other in above)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardsim.analysis import analyse
 from cardsim.core.keys import OptionKey
@@ -14,7 +14,7 @@ from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.control import current_choice
 from cardsim.interpreter.options import carry_out
 from cardsim.language import tree as t
-from cardsim.narration.narrator import Account, Narrator, Pick
+from cardsim.narration.preview import Account, Menu, Pick, Preview
 
 _MOST_PHRASES = 4
 
@@ -29,19 +29,18 @@ def describe(
     rules: t.Rules, state: GameState, chance: Chance, keys: Sequence[OptionKey]
 ) -> list[Description]:
     """What each option does, as far as that is settled by what the chooser sees."""
-    choice, stand_ins = current_choice(rules, state), masked(rules, state, state.seat)
-    forks: dict[OptionKey, dict[int, Any]] = {}
+    choice, menu = current_choice(rules, state), Menu(rules, masked(rules, state, state.seat))
     accounts, texts = [], []
     for key in keys:
         statement = choice.statements[key[0]]
-        narrator = Narrator(rules, stand_ins, key, forks)
-        account = narrator.follow(statement)
+        preview = Preview(menu, key)
+        account = preview.follow(statement)
         told = len(account.picks)
         # Picks beyond a secret are still the chooser's own, so it must be told which they are.
         if told < len(key) - 1:
-            taken = _picks(Interpreter(rules, state.copy(), chance.copy()), choice, key)
+            taken = carry_out(Interpreter(rules, state.copy(), chance.copy()), choice, key) or []
             for (fork, member), number in list(zip(taken, key[1:], strict=True))[told:]:
-                narrator.note_pick(fork, member, number)
+                preview.note_pick(fork, member, number)
         accounts.append(account)
         texts.append(_text(account, told, statement))
 
@@ -74,12 +73,6 @@ def masked(rules: t.Rules, state: GameState, seat: int) -> GameState:
             cards if facts.piles.names[pile].place in facts.order.piles else sorted(cards)
         )
     return world
-
-
-def _picks(interpreter: Interpreter, choice: t.Choice, key: OptionKey) -> list[tuple[t.Fork, Any]]:
-    taken: list[tuple[t.Fork, Any]] = []
-    carry_out(interpreter, choice, key, lambda fork, member: taken.append((fork, member)))
-    return taken
 
 
 def _text(account: Account, told: int, statement: t.Stmt) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import combinations
 from math import ceil, sqrt
 from typing import Literal, NamedTuple
@@ -14,7 +16,10 @@ from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.engine import Game, Random
-from cardsim.engine.witness import Change, witness
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.events import Event, Moved
+from cardsim.interpreter.stop import Stop
 
 _TRIAL_GAMES = 4
 _TRIAL_DECISIONS = 100
@@ -57,25 +62,32 @@ class Layout:
 
     def _try(self, rng: Random) -> None:
         state, chance = GameState(), Stream(rng.stream.next())
-        snapshot, key = self._game.first_snapshot(chance.copy()), None
+        snapshot = self._game.first_snapshot(chance.copy())
+        interpreter = Interpreter(self._game.rules, state, chance)
+        key = None
         for _ in range(_TRIAL_DECISIONS):
-            changes, _ = witness(self._game.rules, state, chance, key, {})
-            for change in changes:
-                if change.kind == "move":
-                    self._note_move(change)
-            self._note_table(state)
+            with suppress(Stop):
+                if key:
+                    interpreter.listener = partial(self._note_move, chosen=True)
+                    control.decide(interpreter, key)
+                interpreter.listener = partial(self._note_move, chosen=False)
+                control.advance(interpreter)
+            self._note_state(state)
             if not snapshot.keys:
                 return
             key = rng.choice(snapshot.keys)
             snapshot = snapshot.after(key)
 
-    def _note_move(self, change: Change) -> None:
-        source, target = (self._facts.piles.names[pile].place for pile in change.piles)
-        if change.chosen and source.kind == "iloc":
-            self._played_to.add(target)
-        (self._choosable if change.chosen else self._swept).add(source)
+    def _note_move(self, event: Event, *, chosen: bool) -> None:
+        if isinstance(event, Moved):
+            source, target = (
+                self._facts.piles.names[pile].place for pile in (event.handled.home, event.pile)
+            )
+            if chosen and source.kind == "iloc":
+                self._played_to.add(target)
+            (self._choosable if chosen else self._swept).add(source)
 
-    def _note_table(self, state: GameState) -> None:
+    def _note_state(self, state: GameState) -> None:
         sharers = defaultdict(list)
         for pile, cards in state.piles.items():
             place, owner, index = self._facts.piles.names[pile]

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from cardsim.engine import Game, Random
-from cardsim.engine.chronicle import Chronicle
+from cardsim.engine.chronicled import ChronicledGame
 from cardsim.engine.snapshot import Snapshot
 from cardsim.errors import Diagnostic, Stalled
 from cardsim.interpreter.control import current_choice
@@ -29,7 +29,7 @@ class Match:
     def __init__(self, game: Game, lineup: Sequence[Player], seed: int, number: int, deal: int) -> None:
         self.game, self.lineup, self.number = game, list(lineup), number
         self.people = [seat for seat, player in enumerate(lineup) if isinstance(player, Person)]
-        self.chronicle = Chronicle(game, seed, deal)
+        self.chronicle = ChronicledGame(game, seed, deal)
         self.state = self.chronicle.state
         self.moves: list[tuple[Snapshot, Decision]] = []
         self.notes: dict[int, Note] = {}  # by decision

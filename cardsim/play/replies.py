@@ -10,9 +10,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from cardsim.engine import Card, Game, Option, State
-from cardsim.engine.events import Scene
 from cardsim.engine.worth import is_won, places, unit
 from cardsim.measures.sides import members
+from cardsim.narration.scenes import Scene
 from cardsim.play import advice
 from cardsim.play.layout import Layout
 from cardsim.play.match import Match

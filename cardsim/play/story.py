@@ -7,8 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from cardsim.engine.chronicle import Step
-from cardsim.engine.events import Event, Scene
+from cardsim.interpreter.events import Moved, Shuffled, SwappedCards, SwappedPiles
+from cardsim.narration.chronicle import Step
+from cardsim.narration.scenes import Scene
+from cardsim.narration.telling import ToldEvent
 from cardsim.play.match import Match
 
 _MOST_GLIMPSES = 4
@@ -24,7 +26,7 @@ def seat_name(match: Match, seat: int) -> str:
 
 def aftermath(step: Step, viewer: int) -> list[str]:
     """What followed a decision by itself, less the bookkeeping."""
-    told = [event for event in step.events if not (event.chosen or event.minor)]
+    told = step.consequences
     writes = Counter(event.cell for event in told if event.cell)
     last_writes = {event.cell: event for event in told}
     told = [event for event in told if not event.cell or last_writes[event.cell] is event]
@@ -51,11 +53,11 @@ def addressed(text: str, viewer: int) -> str:
     return re.sub(rf"\bseat {viewer}'s", "your", text)
 
 
-def _likeness(number: int, event: Event) -> object:
+def _likeness(number: int, event: ToldEvent) -> object:
     """Seen cards that are gathered into one pile go together, as do unseen ones dealt from one."""
-    if event.kind == "move" and all(event.cards):
+    if event.kind is Moved and all(event.cards):
         return "to", event.piles[1]
-    if event.kind == "move" and not any(event.cards):
+    if event.kind is Moved and not any(event.cards):
         return "from", event.piles[0]
     return number
 
@@ -65,10 +67,10 @@ def glimpses(step: Step) -> Iterator[Scene]:
     shown: set[str] = set()
     left, scene = _MOST_GLIMPSES, step.scene
     for event in step.events:
-        if event.kind in ("move", "shuffle", "swap cards", "swap piles") and event.piles[0] in shown and left:
+        if event.kind in (Moved, Shuffled, SwappedCards, SwappedPiles) and event.piles[0] in shown and left:
             yield scene
             shown, left = set(), left - 1
-        if event.kind == "move" and any(event.cards):
+        if event.kind is Moved and any(event.cards):
             shown.add(event.piles[1])
         scene = event.scene
 

@@ -13,11 +13,11 @@ import jinja2
 from markupsafe import Markup
 
 from cardsim.engine import Cell, Game, Pile, worth
-from cardsim.engine.chronicle import Step
-from cardsim.engine.events import Laid, Scene
 from cardsim.engine.snapshot import Estimate
 from cardsim.measures.leads import threshold
 from cardsim.measures.sides import members
+from cardsim.narration.chronicle import Step
+from cardsim.narration.scenes import Laid, Scene
 from cardsim.report import words
 from cardsim.report.files import write_file
 from cardsim.report.page import templates
@@ -25,7 +25,6 @@ from cardsim.report.preface import preface
 from cardsim.runs.archive import Recalled
 from cardsim.runs.replay import ROLLOUTS, Replay
 from cardsim.runs.rollouts import failures
-from cardsim.runs.telling import consequences
 
 MOST_DECISIONS = 2_000
 _MOST_OPTIONS = 200  # a longer menu is only counted
@@ -100,7 +99,7 @@ def _template() -> tuple[jinja2.Template, str]:
 
 def _frames(step: Step) -> Iterator[Frame]:
     """A move whose consequences move cards takes two frames, so that a full trick is there to see."""
-    after, decision = consequences(step), step.number - 1
+    after, decision = step.consequences, step.number - 1
     texts = [event.text for event in after]
     if len(texts) > _MOST_EVENTS:
         texts[_MOST_EVENTS - 1 :] = [f"and {len(texts) - _MOST_EVENTS + 1:,} more changes"]

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 from cardsim.core.ranks import ranks_of
 from cardsim.core.streams import deal_key
 from cardsim.engine import GameStopped, Random, State
-from cardsim.engine.chronicle import Chronicle, Step
+from cardsim.engine.chronicled import ChronicledGame
 from cardsim.engine.snapshot import Estimate
 from cardsim.engine.worth import is_typical, is_won, side_name
 from cardsim.errors import UsageError
 from cardsim.language.limits import Cause
+from cardsim.narration.chronicle import Step
 from cardsim.runs.archive import Recalled
 from cardsim.runs.play import forfeit
 from cardsim.runs.referee import FORFEITS
 from cardsim.runs.rollouts import failures
-from cardsim.runs.telling import account, consequences
 
 ROLLOUTS = 10  # for a point of a lead history that no player recorded
 _MOST_POINTS = 200
@@ -45,7 +45,7 @@ class Replay:
         if seat is not None and seat not in range(game.seats):
             raise UsageError(f"there is no seat {seat}; the seats are 0 to {game.seats - 1}")
         self.record, self.seat = record, seat
-        self.chronicle = Chronicle(game, record.seed, record.deal, record.choices[:most])
+        self.chronicle = ChronicledGame(game, record.seed, record.deal, record.choices[:most])
         self.is_cut = len(self.chronicle) <= len(record.moves)
         self.notes = {
             at: note
@@ -129,7 +129,7 @@ class Replay:
             f"{record.experiment}: game {record.number} with seed {record.seed}, {self.viewpoint}",
             "players: " + ", ".join(record.players),
             *again * record.played_again,
-            *account(self.chronicle, self.seat, self.notes),
+            *self.chronicle.lines(self.seat, self.notes),
             self.result,
         ]
 
@@ -137,7 +137,7 @@ class Replay:
         record, (deal, *steps) = self.record, self.steps
 
         def events(step: Step) -> list[dict[str, Any]]:
-            return [{"text": event.text, "line": event.line} for event in consequences(step)]
+            return [{"text": event.text, "line": event.line} for event in step.consequences]
 
         return {
             "game": record.game.name,

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from functools import partial
+from typing import Literal, NamedTuple, assert_never
 
 from cardsim.analysis import analyse
 from cardsim.core.state import GameState
 from cardsim.core.streams import deal_key, split
 from cardsim.interpreter import control
+from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
@@ -54,14 +56,12 @@ class Flow:
             state = GameState()
             games += 1
             with suppress(Stop):
-                watcher = _Watcher(moves, rules, state, chance)
-                while work < MOST_WORK and (choice := control.advance(watcher)):
-                    # Options are found by trying them, which must not count as moving cards.
-                    trier = Interpreter(rules, state, chance)
+                interpreter = Interpreter(rules, state, chance, partial(_count, moves, state))
+                while work < MOST_WORK and (choice := control.advance(interpreter)):
+                    trier = Interpreter(rules, state, chance)  # with a meter of its own
                     keys = list_options(trier, choice)
                     work += 1 + rules.limits.steps - trier.meter.left
-                    watcher = _Watcher(moves, rules, state, chance)
-                    control.decide(watcher, keys[streams[state.seat].draw(len(keys))])
+                    control.decide(interpreter, keys[streams[state.seat].draw(len(keys))])
             decisions += state.decisions
         cards: Counter[Edge] = Counter()
         for (source, target), count in moves.items():
@@ -69,33 +69,24 @@ class Flow:
         return cls(games, dict(cards), work < MOST_WORK)
 
 
-class _Watcher(Interpreter):
-    def __init__(self, moves: Counter[tuple[int, int]], *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._moves = moves
-
-    def move(self, card: int, pile: int, *rest: Any, **named: Any) -> None:
-        source = self.home(card)
-        super().move(card, pile, *rest, **named)
-        self._note(source, pile)
-
-    def remember(self, card: int, pile: int, *rest: Any, **named: Any) -> None:
-        super().remember(card, pile, *rest, **named)
-        self._note(self.home(card), pile)
-
-    def swap_cards(self, first: int, second: int, *rest: Any, **named: Any) -> None:
-        self._note(self.home(first), self.home(second))
-        self._note(self.home(second), self.home(first))
-        super().swap_cards(first, second, *rest, **named)
-
-    def swap_piles(self, first: int, second: int, *rest: Any, **named: Any) -> None:
-        self._note(first, second, len(self.contents(first)))
-        self._note(second, first, len(self.contents(second)))
-        super().swap_piles(first, second, *rest, **named)
-
-    def _note(self, source: int, target: int, cards: int = 1) -> None:
+def _count(moves: Counter[tuple[int, int]], state: GameState, event: e.Event) -> None:
+    """Add the cards that went from one pile to another."""
+    match event:
+        case e.Moved(handled, pile) | e.Remembered(handled, pile):
+            ways = [(handled.home, pile, 1)]
+        case e.SwappedCards(one, other):
+            ways = [(one.home, other.home, 1), (other.home, one.home, 1)]
+        case e.SwappedPiles(first, second):
+            ways = [(first, second, len(state.piles[second])), (second, first, len(state.piles[first]))]
+        case e.Created() | e.Forgot() | e.Shuffled():
+            return
+        case e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed() | e.Progress():
+            return
+        case _:
+            assert_never(event)
+    for source, target, cards in ways:
         if source != target and cards:
-            self._moves[source, target] += cards
+            moves[source, target] += cards
 
 
 def _edge(rules: Rules, source: int, target: int) -> Edge:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardsim.engine import Game, GameStopped, State, load
-from cardsim.engine.chronicle import Chronicle
+from cardsim.engine.chronicled import ChronicledGame
 from cardsim.errors import Diagnostic
 from cardsim.players import Player
 from cardsim.players.patience import Patience, oversee
@@ -47,10 +47,10 @@ def narrate(
     deal: int,
     seating_row: Sequence[int],
     move_timeout: float | None = None,
-) -> Chronicle:
+) -> ChronicledGame:
     """Play one game, to its end or its fault, so that it can be told."""
     _, choices = _play_one(new_state(game, seed, deal), players, seed, deal, seating_row, move_timeout)
-    return Chronicle(game, seed, deal, choices)
+    return ChronicledGame(game, seed, deal, choices)
 
 
 def _play_one(

@@ -17,7 +17,7 @@ from cardsim.engine import Random
 from cardsim.language import bundled_games
 from cardsim.loading import read_rules
 from cardsim.narration import options as describe
-from cardsim.narration.narrator import Narrator
+from cardsim.narration.preview import Preview
 from cardsim.players import parse_player
 
 NOTED = "(remember (top 'STOCK) (top 'NOTES))"
@@ -54,7 +54,7 @@ def test_public_games(public):
 def test_random_games(stand_ins, monkeypatch):
     """Without stand-ins for the unseen cards, the same words show that stand-ins make none of them false."""
     if not stand_ins:
-        monkeypatch.setattr(describe, "masked", lambda rules, table, seat: table)
+        monkeypatch.setattr(describe, "masked", lambda rules, state, seat: state)
     counts = checked((rules_of(generate(2 * seed + stand_ins)) for seed in range(35)), 10, 1)
     assert min(counts["changed"], counts["alike"]) > 100
 
@@ -118,8 +118,8 @@ def test_a_leak_would_be_caught(leak, monkeypatch):
     if leak == "pile":
         monkeypatch.setattr(Piles, "is_seen", lambda self, pile, seat: True)
     else:
-        monkeypatch.setattr(describe, "masked", lambda rules, table, seat: table)
-        monkeypatch.setattr(Narrator, "face", lambda self, card: card)
+        monkeypatch.setattr(describe, "masked", lambda rules, state, seat: state)
+        monkeypatch.setattr(Preview, "_needs_no_face", lambda self, expr: True)
     rng = random.Random(1)
     with pytest.raises(AssertionError):
         for _ in range(10):

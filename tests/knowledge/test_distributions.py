@@ -11,6 +11,7 @@ from scipy.stats import chisquare
 from support.beliefs import allows, arrangement, outlook
 from support.enumeration import Script, Unscripted, draws_for
 from support.games import game_of
+from support.spying import Spied
 
 from cardsim.analysis import analyse
 from cardsim.core.state import GameState
@@ -85,32 +86,25 @@ def test_masks_that_allow_no_deal_give_none(masks, most_picky):
         assert deals(masks, 5) == []
 
 
-class Witness(Interpreter):
-    """Notes what seat 0 sees after each change."""
-
-    def put(self, pile, cards):
-        super().put(pile, cards)
-        if self.facts.piles.is_seen(pile, 0):
-            self.trace += ((pile, self.state.piles[pile]),)
-        else:
-            self.trace += ((pile, *sorted(self.rules.cards[card].back for card in cards)),)
-
-
 def courses(rules, chance, decisions):
-    """Each way to reach a later decision: the keys taken, what seat 0 saw, and the table."""
+    """Each way to a later decision: the keys taken, what seat 0 saw after each change, and the state."""
 
     def go_on(state, trace, chance, keys):
-        interpreter = Witness(rules, state, chance)
-        interpreter.trace = trace
+        def put(pile, cards):
+            seen = analyse(rules).piles.is_seen(pile, 0)
+            trace.append((pile, cards) if seen else (pile, *sorted(rules.cards[card].back for card in cards)))
+
+        state.piles = Spied(state.piles, put)
+        interpreter = Interpreter(rules, state, chance)
         assert not keys or control.decide(interpreter, keys[-1])
         choice = control.advance(interpreter)
         if len(keys) == decisions:
-            yield keys, (interpreter.trace, outlook(rules, state, 0)), state
+            yield keys, (tuple(trace), outlook(rules, state, 0)), state
             return
         for key in list_options(Interpreter(rules, state, chance), choice):
-            yield from go_on(state.copy(), interpreter.trace, chance.copy(), (*keys, key))
+            yield from go_on(state.copy(), trace.copy(), chance.copy(), (*keys, key))
 
-    return go_on(GameState(), (), chance, ())
+    return go_on(GameState(), [], chance, ())
 
 
 def all_courses(rules, decisions):

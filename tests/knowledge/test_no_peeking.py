@@ -8,6 +8,7 @@ from support.agreement import TooSlow, effort, rules_of
 from support.beliefs import arrangement, hidden_piles, outlook
 from support.games import snapshots
 from support.generator import generate
+from support.spying import Spied
 
 from cardsim.analysis import analyse
 from cardsim.analysis.forks import Key
@@ -25,25 +26,20 @@ from cardsim.loading import read_rules
 SEAT = 0
 
 
-class Witness(Interpreter):
+class Witness:
     """Notes all that the seat sees after each change, and the cards among that."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
-        self.trace, self.seen = [], set()
+    def __init__(self, first, keys):
+        self.rules, self.state, self.trace, self.seen = first.game.rules, first.table().copy(), [], set()
+        self.state.piles = Spied(self.state.piles, self.put)
+        interpreter = Interpreter(self.rules, self.state, Stream(first.chance))
+        for key in keys:
+            control.decide(interpreter, key)
+            control.advance(interpreter)
 
     def put(self, pile, cards):
-        super().put(pile, cards)
         self.trace.append(outlook(self.rules, self.state, SEAT))
-        self.seen.update(cards if self.facts.piles.is_seen(pile, SEAT) else ())
-
-
-def witnessed(first, keys):
-    witness = Witness(first.game.rules, first.table().copy(), Stream(first.chance))
-    for key in keys:
-        control.decide(witness, key)
-        control.advance(witness)
-    return witness
+        self.seen.update(cards if analyse(self.rules).piles.is_seen(pile, SEAT) else ())
 
 
 def course(game, state, chance, keys):
@@ -85,11 +81,11 @@ def pairs_compared(rules, decisions):
         return 0
     start, keys = played[0], played[-1].history.keys
     first, last = course(game, start.table(), start.chance, keys)
-    witness, compared = witnessed(first, keys), 0
+    witness, compared = Witness(first, keys), 0
     noted = {
         card
         for pile, cards in start.table().piles.items()
-        if witness.facts.piles.is_seen(pile, SEAT)
+        if analyse(rules).piles.is_seen(pile, SEAT)
         for card in cards
     }
     unseen = sorted(
@@ -106,7 +102,7 @@ def pairs_compared(rules, decisions):
                     outlook(rules, a.table(), SEAT) == outlook(rules, b.table(), SEAT)
                     for a, b in zip(twins, (first, last), strict=True)
                 )
-                and witnessed(twins[0], other_keys).trace == witness.trace
+                and Witness(twins[0], other_keys).trace == witness.trace
             ):
                 assert samples(twins[1]) == samples(last)
                 compared += 1

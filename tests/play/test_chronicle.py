@@ -8,13 +8,14 @@ from support.paths import BLUFF, LEDGE, WAGER
 from support.table import Eyes, cards_in
 
 from cardsim import load
-from cardsim.engine.chronicle import Chronicle
+from cardsim.engine.chronicled import ChronicledGame
 from cardsim.errors import UsageError
+from cardsim.interpreter.events import Created, Moved
 from cardsim.language.limits import Cause
 
 
 def scripted(game, seed, most=60):
-    chronicle, eyes, rng = Chronicle(game, seed, 2), Eyes(game, seed, 2), random.Random(seed)
+    chronicle, eyes, rng = ChronicledGame(game, seed, 2), Eyes(game, seed, 2), random.Random(seed)
     while not chronicle.state.is_over and len(chronicle) <= most:
         keys = chronicle.state.snapshot.keys
         choice = rng.randrange(len(keys))
@@ -47,8 +48,8 @@ def test_the_events_account_for_every_card(name):
     places = {}
     for step in chronicle.steps():
         for event in step.events:
-            if event.kind in ("create", "move"):
-                assert event.kind == "create" or {places[card] for card in event.cards} == {event.piles[0]}
+            if event.kind in (Created, Moved):
+                assert event.kind is Created or {places[card] for card in event.cards} == {event.piles[0]}
                 places |= dict.fromkeys(event.cards, event.piles[-1])
         real = [pile for pile in step.scene.piles if pile.kind != "mem"]
         assert places == {card: pile.title for pile in real for card in pile.cards}
@@ -57,10 +58,10 @@ def test_the_events_account_for_every_card(name):
 
 def test_a_card_shown_in_passing_is_told_to_everyone():
     game = load("concentration", engine="interpreter")
-    chronicle = Chronicle(game, 1, 0, [0, 0])
+    chronicle = ChronicledGame(game, 1, 0, [0, 0])
     (second,) = next(pile.cards for pile in chronicle.step(0).scene.piles if pile.title == "PLACE 2")
     step = chronicle.step(2, seat=1)
-    turned, *_ = (event for event in step.events if event.kind == "move")
+    turned, *_ = (event for event in step.events if event.kind is Moved)
     assert (turned.chosen, turned.cards, turned.piles) == (True, (second,), ("PLACE 2", "TURNED"))
     assert second in next(pile.cards for pile in turned.scene.piles if pile.name == "TURNED")
     assert all(second not in (pile.cards or ()) for pile in step.scene.piles)
@@ -68,19 +69,21 @@ def test_a_card_shown_in_passing_is_told_to_everyone():
 
 
 def test_a_label_is_told_unless_it_could_give_a_card_away():
-    chronicle = Chronicle(load(BLUFF, engine="interpreter"), 1, 0, [0])
+    chronicle = ChronicledGame(load(BLUFF, engine="interpreter"), 1, 0, [0])
     assert chronicle.step(1, 0).text in ("TRUTH: play GOOD to PILE", "LIE: play BAD to PILE")
     assert chronicle.step(1, 1).text == "play a card to PILE"
-    assert Chronicle(load(WAGER, engine="interpreter"), 1, 0, [0]).step(1, 1).text == "WIN: set SCORE to 1"
+    assert (
+        ChronicledGame(load(WAGER, engine="interpreter"), 1, 0, [0]).step(1, 1).text == "WIN: set SCORE to 1"
+    )
 
 
 def test_a_move_that_only_stores_its_label_is_told_by_that():
-    assert Chronicle(load("kuhn-poker", engine="interpreter"), 1, 0, [1]).step(1, 1).text == "BET"
+    assert ChronicledGame(load("kuhn-poker", engine="interpreter"), 1, 0, [1]).step(1, 1).text == "BET"
 
 
 @pytest.mark.parametrize("engine", ["native", "interpreter"])
 def test_it_runs_up_to_a_fault(engine):
-    chronicle = Chronicle(load(LEDGE, engine=engine), 1, 0, [0, 2])
+    chronicle = ChronicledGame(load(LEDGE, engine=engine), 1, 0, [0, 2])
     assert chronicle.stopped.cause is Cause.DIVISION_BY_ZERO
     assert "on seat 1's turn" in str(chronicle.stopped)
     assert Counter(step.text for step in chronicle.steps()) == Counter(

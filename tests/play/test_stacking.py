@@ -12,12 +12,12 @@ from support.table import SCRIPT
 import cardsim
 from cardsim.analysis.forks import Key
 from cardsim.core.state import GameState
-from cardsim.engine.chronicle import Chronicle
-from cardsim.engine.stacking import Stacker, stacked
+from cardsim.engine.chronicled import ChronicledGame
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
+from cardsim.narration.scenes import Stacking, stacked
 from cardsim.play import text
 from cardsim.report.replay import write_replay
 from cardsim.runs.archive import Archive
@@ -36,7 +36,7 @@ def test_the_replay_of_whist_shows_the_last_trick_on_top(page, tmp_path):
 
 
 def test_order_is_carried_only_from_piles_that_everyone_sees():
-    chronicle = Chronicle(cardsim.load(HEAPS, engine="interpreter"), 1, 0, [0])
+    chronicle = ChronicledGame(cardsim.load(HEAPS, engine="interpreter"), 1, 0, [0])
     dealt = [card for event in chronicle.step(0).events if "FIRST" in event.piles for card in event.cards]
     first = [dealt[-1], *dealt[:-1]]
     assert first != sorted(first, key=lambda card: card.number)
@@ -59,16 +59,16 @@ def test_a_pile_with_no_top_shows_none(table):
 def orders_compared(rules_text):
     """Against a game in which every order is kept."""
     rules, whole = rules_of(rules_text), with_every_order_read(rules_of(rules_text))
-    ours, theirs = (
-        Stacker(rules, GameState(), FixedChance(), {}),
-        Interpreter(whole, GameState(), FixedChance()),
-    )
+    state = GameState()
+    stacking = Stacking(rules, state, {})
+    ours = Interpreter(rules, state, FixedChance(), stacking.hear, stacking)
+    theirs = Interpreter(whole, GameState(), FixedChance())
     compared = 0
     with suppress(Stop, TooSlow), effort(30_000):
         while True:
             choice, _ = control.advance(ours), control.advance(theirs)
             for pile, cards in theirs.state.piles.items():
-                laid = stacked(ours.facts, ours.state, ours.stacks, pile)
+                laid = stacked(ours.facts, ours.state, stacking.stacks, pile)
                 assert laid in (None, cards), ours.words.pile(pile)
                 compared += laid is not None and laid != ours.state.piles.get(pile, ())
             if not choice or ours.state.decisions > 12:

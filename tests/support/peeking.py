@@ -10,9 +10,11 @@ from cardsim.engine import Random
 from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.events import Shuffled
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree
 from cardsim.players import parse_player
+from support.spying import Spied
 
 
 def may_see(rules, pile, seat):
@@ -102,32 +104,23 @@ def check_distinct(state):
         assert option == other or has_equal_cards, option
 
 
-class Spectator(Interpreter):
-    """Lists the changes to the table, with a card's face only where the seat may see it."""
-
-    def __init__(self, state, seat):
-        super().__init__(state.game.rules, state.snapshot.table().copy(), Stream(state.snapshot.chance))
-        self.seat, self.events = seat, []
-
-    def put(self, pile, cards):
-        backs = [self.rules.cards[card].back for card in cards]
-        self.events.append((pile, cards if may_see(self.rules, pile, self.seat) else backs))
-        super().put(pile, cards)
-
-    def write(self, address, value):
-        self.events.append((address, value))
-        super().write(address, value)
-
-    def shuffle(self, pile):
-        self.events.append(pile)
-        super().shuffle(pile)
-
-
 def watched(state, seat, key):
-    spectator = Spectator(state, seat)
-    control.decide(spectator, key)
-    control.advance(spectator)
-    return spectator.events, spectator.state.block
+    """The changes that an option leads to, with a card's face only where the seat may see it."""
+    rules, after, changes = state.game.rules, state.snapshot.table().copy(), []
+
+    def put(pile, cards):
+        backs = [rules.cards[card].back for card in cards]
+        changes.append((pile, cards if may_see(rules, pile, seat) else backs))
+
+    def hear(event):
+        if isinstance(event, Shuffled):
+            changes.append(event)
+
+    after.piles, after.cells = Spied(after.piles, put), Spied(after.cells, lambda *cell: changes.append(cell))
+    interpreter = Interpreter(rules, after, Stream(state.snapshot.chance), hear)
+    control.decide(interpreter, key)
+    control.advance(interpreter)
+    return changes, after.block
 
 
 def check_memory(state, seat, rng, decisions):

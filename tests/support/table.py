@@ -14,25 +14,26 @@ from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.play.seating import seated
 from cardsim.play.session import Session
+from support.spying import Spied
 
 SCRIPT = "person:script"
 
 
-class Eyes(Interpreter):
+class Eyes:
     """Follows a game apart from the chronicle, and gathers every card that lay where a seat could see it."""
 
     def __init__(self, game, seed, deal=0):
-        super().__init__(game.rules, GameState(), split(deal_key(seed, deal), game.seats)[0])
         self.game, self.seen = game, [set() for _ in range(game.seats)]
-        control.advance(self)
+        chance, _ = split(deal_key(seed, deal), game.seats)
+        self.interpreter = Interpreter(game.rules, GameState(Spied({}, self.put)), chance)
+        control.advance(self.interpreter)
 
     def follow(self, key):
-        control.decide(self, key)
-        control.advance(self)
+        control.decide(self.interpreter, key)
+        control.advance(self.interpreter)
 
     def put(self, pile, cards):
-        super().put(pile, cards)
-        place, owner, _ = self.facts.piles.names[pile]
+        place, owner, _ = self.interpreter.facts.piles.names[pile]
         holders = {"game": (), "player": (owner,), "team": self.game.teams[owner % len(self.game.teams)]}
         for seat, seen in enumerate(self.seen):
             owns = seat in holders[place.owner]

@@ -11,12 +11,12 @@ from support.paths import TESTS
 import cardsim
 from cardsim.core.state import GameState
 from cardsim.core.streams import deal_key, split
-from cardsim.interpreter import control
+from cardsim.interpreter import control, events
+from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.studies.coverage.switches import Switches
-from cardsim.studies.coverage.watching import Onlooker, Watcher
 from cardsim.studies.flow import Flow
 
 ODDS, SWITCHED = TESTS / "workbench" / "Odds.rcy", TESTS / "workbench" / "Switched.rcy"
@@ -75,30 +75,32 @@ def test_the_passing_stage_of_hearts(passed):
     assert (stage.remark, stage.is_finding) == (None if passed else "switched off", False)
 
 
-class Everything(Watcher):
-    def _note(self, node, outcome):
-        self._onlooker.note(node, "yes" if outcome else "no")
+def outcomes_in_play(rules, seed):
+    """Each test with each outcome that it had in one game, whether in play or in listing options."""
+    outcomes, (chance, streams) = set(), split(deal_key(seed, 0), rules.seats)
+
+    def hear(event):
+        if isinstance(event, events.Tested):
+            outcomes.add((event.node, event.outcome))
+
+    interpreter = Interpreter(rules, GameState(), chance, hear)
+    with suppress(Stop, TooSlow), effort(5_000):
+        while choice := control.advance(interpreter):
+            keys = list_options(interpreter, choice, hear)
+            control.decide(interpreter, keys[streams[0].draw(len(keys))])
+    return outcomes
 
 
 def test_no_switch_is_contradicted_by_play_in_random_games():
     checked = 0
     for seed in range(30):
         rules = rules_of(generate(seed))
-        onlooker, state, (chance, streams) = (
-            Onlooker(rules),
-            GameState(),
-            split(deal_key(seed, 0), rules.seats),
-        )
-        with suppress(Stop, TooSlow), effort(5_000):
-            while choice := control.advance(watcher := Everything(onlooker, state, chance)):
-                keys = list_options(watcher, choice)
-                control.decide(watcher, keys[streams[0].draw(len(keys))])
-        switches = Switches(rules)
+        outcomes, switches = outcomes_in_play(rules, seed), Switches(rules)
         for node in switches.off | switches.on:
-            yes, no = (onlooker.counts[onlooker.numbers[node], None, event] for event in ("yes", "no"))
+            yes, no = (node, True) in outcomes, (node, False) in outcomes
             assert not (no if isinstance(node, t.Stage) or node in switches.on else yes), (
                 seed,
                 node.position,
             )
-            checked += bool(yes + no)
+            checked += yes or no
     assert checked >= 10

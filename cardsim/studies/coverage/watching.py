@@ -24,6 +24,7 @@ from cardsim.engine.worth import cost, is_won
 from cardsim.errors import CardsimError
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.events import Event, Tested
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
@@ -112,34 +113,40 @@ class Onlooker:
         self.rules = rules
         self.counts: Counts = Counter()
         self.numbers = {node: number for number, node in enumerate(t.walk(rules))}
-        self.tests: dict[t.Expr, t.Node] = {}
         self.conditions = conditions(rules)
         self._picks: dict[t.Stmt, t.Type] = {}
         self._names = {number: name for name, number in analyse(rules).places.name_numbers.items()}
         for node in self.numbers:
-            if isinstance(node, t.Guard | t.Stage):
-                self.tests[node.test if isinstance(node, t.Guard) else node.end] = node
-            elif isinstance(node, t.Choice):
+            if isinstance(node, t.Choice):
                 self._picks |= {rule: kind for rule in node.statements if (kind := _first_pick(rule))}
 
     def replay(self, chance: Chance, moves: Sequence[Move]) -> tuple[GameState, tuple[int, ...] | None]:
         """The last table and the scores; no scores if the game stopped early or strayed from its record."""
         state, left = GameState(), iter(moves)
-        watcher = Watcher(self, state, chance)
+        interpreter = Interpreter(self.rules, state, chance, self._hear_play)
         with suppress(Stop):
-            while choice := control.advance(watcher):
-                watcher.is_trying = True
-                keys, move = list_options(watcher, choice), next(left, None)
+            while choice := control.advance(interpreter):
+                keys, move = list_options(interpreter, choice, self._hear_trial), next(left, None)
                 if move is None or move.options != len(keys):
                     return state, None
                 self._note_decision(choice, keys, move)
-                watcher = Watcher(self, state, chance)
-                control.decide(watcher, keys[move.choice])
-            return state, control.final_scores(watcher)
+                control.decide(interpreter, keys[move.choice])
+            return state, control.final_scores(interpreter)
         return state, None
 
     def note(self, node: t.Node, event: str) -> None:
         self.counts[self.numbers[node], None, event] += 1
+
+    def _hear_play(self, event: Event) -> None:
+        if isinstance(event, Tested) and event.node not in self.conditions:
+            self.note(event.node, "yes" if event.outcome else "no")
+
+    def _hear_trial(self, event: Event) -> None:
+        """An option's conditions do their work when the options are listed. All else counts when played."""
+        if isinstance(event, Tested) and event.node in self.conditions:
+            self.note(event.node, "yes" if event.outcome else "no")
+        elif isinstance(event, Tested) and not (event.outcome or event.acted):
+            self.note(event.node, "barred")  # it may be why a move was not on offer
 
     def _note_decision(self, choice: t.Choice, keys: Sequence[OptionKey], move: Move) -> None:
         self.note(choice, "yes" if len(keys) > 1 else "no")
@@ -167,38 +174,6 @@ class Onlooker:
                 self.counts[*offer, "chance"] += CHANCE_UNIT * len(options) // len(keys)
             elif hope < fear or rival_hope < rival_fear:
                 self.counts[*offer, "undecided"] += 1
-
-
-class Watcher(Interpreter):
-    """Plays as any actor does. Its copies, which try out options, tell the same onlooker.
-
-    An option's conditions do their work when the options are listed. All else counts only when it is played.
-    """
-
-    is_trying = False
-
-    def __init__(self, onlooker: Onlooker, state: GameState, chance: Chance) -> None:
-        super().__init__(onlooker.rules, state, chance)
-        self._onlooker = onlooker
-
-    def value(self, expr: t.Expr) -> Any:
-        # Not by way of super(), whose frames would deepen the stack for deeply nested rules.
-        value = getattr(self, type(expr).__name__)(expr)
-        if expr in self._onlooker.tests:
-            self._note(self._onlooker.tests[expr], value)
-        return value
-
-    def pay(self, node: t.Node, count: int, priced_by: t.Binding | None = None) -> None:
-        # Noted first, as a loop that is too long for the limit on steps stops the game here.
-        if isinstance(node, t.ForEach | t.Fork | t.Repeat):
-            self._note(node, count)
-        super().pay(node, count, priced_by)
-
-    def _note(self, node: t.Node, outcome: object) -> None:
-        if self.is_trying == (node in self._onlooker.conditions):
-            self._onlooker.note(node, "yes" if outcome else "no")
-        elif self.is_trying and not (outcome or self.acted):
-            self._onlooker.note(node, "barred")  # it may be why a move was not on offer
 
 
 def conditions(rules: t.Rules) -> set[t.Stmt]:

@@ -123,7 +123,6 @@ def _what_wins(game: Game) -> str:
 def _show_game(plan: Plan, number: int, as_json: bool) -> None:
     import numpy as np
 
-    from cardsim.runs.telling import account, headline
     from cardsim.terminal.findings import explanation
     from cardsim.workers.one_game import narrate
 
@@ -139,10 +138,10 @@ def _show_game(plan: Plan, number: int, as_json: bool) -> None:
     stopped = explanation(plan, number)
     if as_json:
         document = {"game": plan.game.name, "seats": plan.game.seats, "seed": plan.seed, "number": number}
-        moves = [headline(step) for step in chronicle.steps()[1:]]
+        moves = [step.headline for step in chronicle.steps()[1:]]
         show_json({**document, "finished": stopped is None, "moves": moves})
     else:
-        show("\n".join([f"{plan.game.name}: game {number} with seed {plan.seed}", *account(chronicle)]))
+        show("\n".join([f"{plan.game.name}: game {number} with seed {plan.seed}", *chronicle.lines()]))
     if stopped:
         tell(stopped)
         raise Exit(FAULT)

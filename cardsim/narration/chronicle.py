@@ -1,0 +1,182 @@
+"""All that happened in one game, step by step, from one seat's view or with all cards shown.
+
+for step in chronicle.steps(seat):      # seat None shows all cards
+    print(step.seat, step.text, [event.text for event in step.events], step.scene.piles)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream
+from cardsim.errors import UsageError
+from cardsim.interpreter import control
+from cardsim.interpreter import events as e
+from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.stop import Stop
+from cardsim.language import tree as t
+from cardsim.narration.options import describe
+from cardsim.narration.scenes import Scene, Stacking, Stacks
+from cardsim.narration.telling import MOST_CHANGES, Record, Teller, ToldEvent, labelled
+
+_INDENT = " " * 6
+
+
+class _Decision(NamedTuple):
+    rules: t.Rules
+    state: GameState  # before it
+    chance: Stream
+    keys: Sequence[OptionKey]
+    choice: int
+
+    @property
+    def line(self) -> int:
+        statements = control.current_choice(self.rules, self.state).statements
+        return statements[self.keys[self.choice][0]].position.line
+
+
+class _Entry(NamedTuple):
+    decision: _Decision | None  # None for the deal
+    records: list[Record]
+    state: GameState  # after them
+    stacks: Stacks
+    turn: int | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """The deal (number 0), or one decision, with all that followed by itself up to the next decision.
+
+    `choice` and `options` would tell of the mover's hand, so another seat gets None and no options. The
+    lines are given to every seat, and can tell apart two rules that look alike from there.
+    """
+
+    number: int
+    seat: int | None  # the mover
+    line: int | None  # of the statement chosen
+    text: str  # what the mover did, such as "play Q♠ to TRICK"; "" for the deal
+    events: tuple[ToldEvent, ...]
+    scene: Scene  # at the next decision, at the end, or at the fault
+    turn: int | None  # who decides next
+    _decision: _Decision | None
+
+    @property
+    def choice(self) -> int | None:
+        return self._decision.choice if self._decision else None
+
+    @property
+    def option_count(self) -> int | None:
+        return len(self._decision.keys) if self._decision else None
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        """What the mover chose from, in the words that it was given."""
+        if not self._decision:
+            return ()
+        rules, state, chance, keys, _ = self._decision
+        return tuple(description.text for description in describe(rules, state, chance, keys))
+
+    @property
+    def headline(self) -> str:
+        """The mover, its move and, for those who may know, how many options it had."""
+        count = self.option_count
+        among = "" if not count else " (forced)" if count == 1 else f" (1 of {count})"
+        return f"seat {self.seat}: {self.text}{among}"
+
+    @property
+    def consequences(self) -> list[ToldEvent]:
+        """What followed by itself, less the bookkeeping."""
+        return [event for event in self.events if not (event.chosen or event.minor)]
+
+
+class Chronicle:
+    """Follows a game in the interpreter. Listing options is slow there, so that is left to an engine."""
+
+    def __init__(self, rules: t.Rules, chance: Stream, turn: int | None) -> None:
+        """Deal. `turn` is the seat that decides first, if any does."""
+        self._rules, self._chance, self._labelled = rules, chance, labelled(rules)
+        self._scores: tuple[int, ...] | None = None
+        self._entries: list[_Entry] = []
+        self._enter(None, GameState(), {}, turn)
+
+    def __len__(self) -> int:
+        """The number of steps: one for the deal and one for each decision."""
+        return len(self._entries)
+
+    def follow(self, keys: Sequence[OptionKey], choice: int, turn: int | None) -> None:
+        """Add a decision among these options. `turn` is the seat that decides next, if any does."""
+        last = self._entries[-1]
+        decision = _Decision(self._rules, last.state, self._chance.copy(), keys, choice)
+        self._enter(decision, last.state.copy(), last.stacks, turn)
+
+    def steps(self, seat: int | None = None) -> list[Step]:
+        return [self.step(number, seat) for number in range(len(self))]
+
+    def step(self, number: int, seat: int | None = None) -> Step:
+        if seat is not None and seat not in range(self._rules.seats):
+            raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self._rules.seats - 1}")
+        decision, records, state, stacks, turn = self._entries[number]
+        mover = decision.state.seat if decision else None
+        teller = Teller(self._rules, seat, mover)
+        events = teller.events(records)
+        return Step(
+            number % len(self),
+            mover,
+            decision.line if decision else None,
+            teller.decision(records, events) if decision else "",
+            events,
+            Scene(self._rules, state, stacks, seat),
+            turn,
+            decision if seat in (None, mover) else None,
+        )
+
+    def lines(self, seat: int | None = None, notes: Mapping[int, str] | None = None) -> Iterator[str]:
+        """The deal, each decision with what followed, and any final scores. `notes` are by decision."""
+        for number in range(len(self)):
+            step = self.step(number, seat)
+            yield f"{number - 1:>3} {step.headline}  [line {step.line}]" if number else "The deal"
+            if notes and seat in (None, step.seat) and (note := notes.get(number - 1)):
+                yield f"{_INDENT}note: {' '.join(note.split())}"
+            for event in step.consequences:
+                yield f"{_INDENT}{event.text}  [line {event.line}]"
+        if self._scores:
+            yield "scores: " + ", ".join(map(str, self._scores))
+
+    def _enter(self, decision: _Decision | None, state: GameState, stacks: Stacks, turn: int | None) -> None:
+        """Carry out the option, if any, and run on to the next decision, the end or a fault."""
+        stacking, records = Stacking(self._rules, state, stacks), list[Record]()
+        statement: t.Node = self._rules
+        chosen = decision is not None
+
+        def hear(event: e.Event) -> None:
+            nonlocal statement, chosen
+            stacking.hear(event)
+            if isinstance(event, e.Began):
+                statement = event.statement
+            elif isinstance(event, e.Finished):
+                chosen = False
+            elif not isinstance(event, e.Progress) and len(records) <= MOST_CHANGES:
+                line, after = statement.position.line, (state.copy(), stacking.stacks)
+                if len(records) < MOST_CHANGES:
+                    records.append(
+                        Record(event, line, chosen, self._label(statement) if chosen else None, *after)
+                    )
+                else:
+                    records.append(Record(None, line, False, None, *after))
+
+        interpreter = Interpreter(self._rules, state, self._chance, hear, stacking)
+        with suppress(Stop):
+            if decision:
+                control.decide(interpreter, decision.keys[decision.choice])
+            if not control.advance(interpreter):
+                self._scores = control.final_scores(interpreter)
+        self._entries.append(_Entry(decision, records, state, stacking.stacks, turn))
+
+    def _label(self, statement: t.Node) -> str | None:
+        return self._rules.labels[self._labelled[statement]] if statement in self._labelled else None

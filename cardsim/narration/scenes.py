@@ -1,0 +1,169 @@
+"""The piles and cells as they are drawn for a seat.
+
+The engines keep a pile sorted if the rules never read its order. A drawing should still have the last card
+played on top, so `Stacking` follows how such cards would lie.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple, assert_never
+
+from cardsim.analysis import Analysis, analyse
+from cardsim.core.state import Cards, GameState
+from cardsim.interpreter import events as e
+from cardsim.interpreter.dealer import Dealer
+from cardsim.language import tree as t
+from cardsim.narration.pieces import Cell, Pile, cards_of, seen_cells, seen_pile, shown_piles
+
+_HANDS = ("iloc", "oloc")
+
+Stacks = Mapping[int, Cards | None]  # by pile, bottom first; None after a shuffle, or cards in no known order
+
+
+def stacked(facts: Analysis, state: GameState, stacks: Stacks, pile: int) -> Cards | None:
+    """A pile from bottom to top, if it has a top."""
+    cards = state.piles.get(pile, ())
+    return cards if len(cards) < 2 or facts.piles.names[pile].place in facts.order.piles else stacks.get(pile)
+
+
+class Stacking(Dealer):
+    """Follows only what a seat that sees the pile could: no order is carried over from a hidden pile."""
+
+    def __init__(self, rules: t.Rules, state: GameState, stacks: Stacks) -> None:
+        self.stacks = stacks  # replaced at each change, so that it can be kept without a copy
+        self._facts, self._state = analyse(rules), state
+        self._before = state.copy()  # as the last change left it
+        self._jumbled: set[int] = set()  # cards that a loop takes in no known order
+
+    def in_turn(self, loop: t.Stmt, collection: t.Expr, members: Sequence[Any]) -> Sequence[Any]:
+        """Cards that are moved together go as they lay. Their order is not read, so the game is the same."""
+        order = self._facts.order
+        if len(members) < 2:
+            return members
+        if collection.type is t.Type.GROUPS and collection not in order.groups:
+            self._jumbled.update(*members)
+        elif collection.type in t.CARD_SEQUENCES and collection not in order.cards:
+            if self._only_moves(loop) and (lying := self._source(collection, members[0])):
+                return tuple(filter(set(members).__contains__, lying))
+            self._jumbled.update(members)
+        return members
+
+    def hear(self, event: e.Event) -> None:
+        match event:
+            case e.Created(cards, pile):
+                under = self._stacked(pile)
+                self._lay({pile: None if under is None else (*under, *cards)})
+            case e.Moved(e.Handled(card, home), pile, slot):
+                left, under = (_without(self._stacked(each), card) for each in (home, pile))
+                laid = None if under is None or card in self._jumbled else _with(under, card, slot)
+                self._lay({home: left, pile: laid})
+                self._jumbled.discard(card)
+            case e.Shuffled(pile):
+                self._lay({pile: None})
+            case e.SwappedCards(one, other):
+                exchange = {one.card: other.card, other.card: one.card}
+                self._lay({pile: _swapped(self._stacked(pile), exchange) for pile in (one.home, other.home)})
+            case e.SwappedPiles(first, second):
+                self._lay({first: self._public(second), second: self._public(first)})
+            case e.Remembered() | e.Forgot():
+                pass  # a `mem` pile always keeps its order
+            case e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed() | e.Progress():
+                pass
+            case _:
+                assert_never(event)
+
+    def _only_moves(self, loop: t.Stmt) -> bool:
+        if not isinstance(loop, t.ForEach):
+            return True
+        # A draw would go to another card if the rounds changed places.
+        return isinstance(loop.body, t.Move) and not self._facts.effects.draws(loop.body)
+
+    def _source(self, cards: t.Expr, member: int) -> Cards | None:
+        """The pile that all these cards come from, if everyone can see how it lies."""
+        while isinstance(cards, t.Filter):
+            cards = cards.collection
+        if cards.type is not t.Type.PILE or self._facts.places.is_memory(cards):
+            return None
+        return self._public(self._state.home(member, self._facts.piles.real_count))
+
+    def _stacked(self, pile: int) -> Cards | None:
+        return stacked(self._facts, self._before, self.stacks, pile)
+
+    def _public(self, pile: int) -> Cards | None:
+        return self._stacked(pile) if self._facts.piles.names[pile].place.kind == "vloc" else None
+
+    def _lay(self, piles: Stacks) -> None:
+        names, ordered = self._facts.piles.names, self._facts.order.piles
+        laid = {pile: cards for pile, cards in piles.items() if names[pile].place not in ordered}
+        self.stacks, self._before = {**self.stacks, **laid}, self._state.copy()
+
+
+def _without(cards: Cards | None, card: int) -> Cards | None:
+    return cards and tuple(other for other in cards if other != card)
+
+
+def _with(cards: Cards, card: int, slot: e.Slot) -> Cards:
+    at = len(cards) if slot == "top" else 0 if isinstance(slot, str) else slot
+    return (*cards[:at], card, *cards[at:])
+
+
+def _swapped(cards: Cards | None, exchange: Mapping[int, int]) -> Cards | None:
+    return cards and tuple(exchange.get(card, card) for card in cards)
+
+
+class Laid(NamedTuple):
+    """A pile as it is drawn."""
+
+    pile: Pile  # from bottom to top, unless it is sorted
+    is_sorted: bool  # it is face up and has no top, so its cards go by their numbers
+
+    @property
+    def caveat(self) -> str:
+        """Nobody takes a hand for a stack."""
+        return " (sorted)" * (self.is_sorted and self.pile.kind not in _HANDS)
+
+
+class Scene:
+    """A state as a seat sees it, or with all cards shown if the seat is None."""
+
+    def __init__(self, rules: t.Rules, state: GameState, stacks: Stacks, seat: int | None) -> None:
+        self._rules, self._state, self._stacks, self._seat = rules, state, stacks, seat
+
+    @cached_property
+    def piles(self) -> tuple[Pile, ...]:
+        """As in a view: by card number, where the rules never read the order."""
+        return tuple(map(self._pile, shown_piles(self._rules, self._state)))
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        return seen_cells(self._rules, self._state)
+
+    def laid(self, earlier: Scene | None = None) -> list[Laid]:
+        """The piles that differ from an earlier scene's, even unseen; by default all that hold a card."""
+        now, then = self._state.piles, earlier._state.piles if earlier else {}
+        stacks = earlier._stacks if earlier else self._stacks
+        return [
+            self._laid(pile)
+            for pile in sorted({*now, *then})
+            if now.get(pile, ()) != then.get(pile, ()) or self._stacks.get(pile) != stacks.get(pile)
+        ]
+
+    def _laid(self, number: int) -> Laid:
+        pile = self._pile(number)
+        if not pile.cards:
+            return Laid(pile, False)
+        order = stacked(
+            analyse(self._rules), self._state, {} if pile.kind in _HANDS else self._stacks, number
+        )
+        return Laid(pile, True) if order is None else Laid(self._showing(pile, order), False)
+
+    def _pile(self, number: int) -> Pile:
+        pile = seen_pile(self._rules, self._state, number, self._seat or 0)
+        return self._showing(pile, self._state.piles.get(number, ())) if self._seat is None else pile
+
+    def _showing(self, pile: Pile, numbers: Cards) -> Pile:
+        cards = tuple(map(cards_of(self._rules).__getitem__, numbers))
+        return replace(pile, cards=cards, backs=tuple(card.back for card in cards))
