@@ -11,7 +11,7 @@ from enum import Enum, auto
 from hashlib import blake2b
 
 from cardsim.analysis.places import Place, Places
-from cardsim.analysis.provenance import Provenance, inputs, taken_from
+from cardsim.analysis.provenance import Provenance
 from cardsim.language import tree as t
 
 
@@ -53,8 +53,10 @@ class Forks:
             while before != (len(self._secret), self._turn_changed):
                 before = len(self._secret), self._turn_changed
                 self._note_effects(t.walk(node))
-        if isinstance(node, t.Fork):
+        elif isinstance(node, t.Fork):
             self.keys[node.binding] = self._key(node)
+        elif not isinstance(node, t.Action | t.Do | t.Guard | t.Let):
+            raise t.UnknownNode(node, "what the flow is")
         self._note_effects([node])
         for child in t.children(node):
             if isinstance(child, t.Stmt):
@@ -62,15 +64,14 @@ class Forks:
 
     def _note_effects(self, nodes: Iterable[t.Node]) -> None:
         for node in nodes:
-            if isinstance(node, t.Cycle) and node.which == "current":
-                self._turn_changed = True
-            taken = (node.card,) if isinstance(node, t.Remember) else taken_from(node)
-            if all(map(self._is_seen, taken)):
-                continue
-            if isinstance(node, t.Move | t.MoveAll | t.Remember):
-                self._secret |= self._places.of(node.to.cards)
-            else:
-                self._secret.update(*map(self._provenance.homes, taken))
+            self._turn_changed |= "current" in node.facts.writes
+            for handling in node.facts.handlings:
+                if all(map(self._is_seen, handling.handled)):
+                    continue
+                if handling.manner == "swap":
+                    self._secret.update(*map(self._provenance.homes, handling.handled))
+                else:
+                    self._secret |= self._places.of(handling.onto)
 
     def _key(self, fork: t.Fork) -> Key:
         if fork.binding.type not in (t.Type.CARD, t.Type.CARDS):
@@ -82,7 +83,7 @@ class Forks:
             return Key.VALUE
         maker = fork.collection
         while isinstance(maker, t.Filter | t.Var):
-            maker = inputs(maker, self._places)[0]
+            [maker] = self._places.sources(maker)
         unique = isinstance(maker, t.Partition | t.Subsets | t.Tuples | t.Runs)
         return Key.CONTENT if unique and self._provenance.is_distinct(maker) else Key.POSITION
 

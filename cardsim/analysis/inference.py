@@ -17,7 +17,6 @@ from weakref import WeakKeyDictionary
 from cardsim.analysis import analyse
 from cardsim.analysis.effects import Resource
 from cardsim.analysis.provenance import taken_from
-from cardsim.analysis.visibility import HANDLING
 from cardsim.language import tree as t
 
 _MOST_PILES = 4  # for one choice
@@ -141,7 +140,9 @@ class _Reader:
                 return self.gives_sign(statement.body)
             case t.ForEach() | t.Repeat():
                 return self._after(statement.body).gives_sign(statement.body)
-        return ANYTHING if self._may_give(statement) >= self.sign else NOTHING
+            case t.Action():
+                return ANYTHING if self._may_give(statement) >= self.sign else NOTHING
+        raise t.UnknownNode(statement, "what the flow is")
 
     def is_public(self, node: t.Node) -> bool:
         match node:
@@ -151,9 +152,9 @@ class _Reader:
                 return all(map(self.is_public, t.children(pile)))
             case t.Pile() | t.Indexed() if not _is_open(node):
                 return False
-            case t.OwnerOf() | t.Random() | t.BestCard():
+            case t.Plain() if any(read == "chance" or isinstance(read, t.Homes) for read in node.facts.reads):
                 return False
-            case t.Filter() | t.Quantifier() | t.SumOver() | t.GroupEach():
+            case t.Loop():
                 return self.is_public(node.collection) and self._knowing(node.binding).is_public(node.body)
         return all(map(self.is_public, t.children(node)))
 
@@ -224,15 +225,14 @@ class _Reader:
         )
 
     def _may_give(self, action: t.Node) -> Sign:
-        if not isinstance(action, HANDLING):
-            return Sign.STILL
-        if isinstance(action, t.Remember):
-            return Sign.HANDLED
         sources = self._kinds_taken(action)
-        targets = self._kinds(action.to.cards) if isinstance(action, t.Move | t.MoveAll) else sources
-        return Sign.PLAYED if "vloc" in targets and sources - {"vloc"} else Sign.HANDLED
+        for manner, _, onto, _ in action.facts.handlings:
+            if "vloc" in (sources if manner == "swap" else self._kinds(onto)) and sources - {"vloc"}:
+                return Sign.PLAYED
+        return Sign.HANDLED if action.facts.handlings else Sign.STILL
 
     def _surely_gives(self, statement: t.Stmt) -> Sign:
+        """The least that it gives, so STILL is right for any statement."""
         match statement:
             case t.Do():
                 return max(map(self._surely_gives, statement.body), default=Sign.STILL)
@@ -262,8 +262,8 @@ def _is_open(pile: t.Pile | t.Indexed) -> bool:
 
 def _alike(one: object, other: object) -> bool:
     """Whether two parts of the rules are written the same way."""
-    if isinstance(one, t.Node) and type(one) is type(other):
-        return all(_alike(part, vars(other)[name]) for name, part in vars(one).items() if name != "position")
+    if isinstance(one, t.Node) and isinstance(other, t.Node) and type(one) is type(other):
+        return all(map(_alike, t.parts(one), t.parts(other)))
     if isinstance(one, tuple) and isinstance(other, tuple):
         return len(one) == len(other) and all(map(_alike, one, other))
     return one == other

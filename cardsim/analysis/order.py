@@ -9,8 +9,8 @@ from __future__ import annotations
 from cardsim.analysis.effects import Effects, Resource
 from cardsim.analysis.forks import Forks
 from cardsim.analysis.piles import Piles
-from cardsim.analysis.places import Place, Places
-from cardsim.analysis.provenance import Provenance, inputs
+from cardsim.analysis.places import Place, Places, lineage_of
+from cardsim.analysis.provenance import Provenance
 from cardsim.language import tree as t
 
 _CARD_ORDERS = (*t.CARD_SEQUENCES, *t.GROUP_SEQUENCES)
@@ -38,31 +38,27 @@ class Order:
         self.cards: set[t.Expr] = set()  # cards whose order is read, or groups of such cards
         self.groups: set[t.Expr] = set()  # groups whose order among themselves is read
 
+        handlings = [(node, handling) for node in places.nodes for handling in node.facts.handlings]
+        sweeps = [(node, handling) for node, handling in handlings if handling.manner == "move all"]
+        # Laying a card in a pile reads no order, and moving them all does so only if that order is kept.
+        unread = {handling.onto for _, handling in handlings} | {sweep.cards for _, sweep in sweeps}
         for node in places.nodes:
-            if isinstance(node, t.GroupAt):
-                self._read_groups(node.groups)
-            elif isinstance(node, t.Slice | t.RunAtEnd):
-                self._read_cards(node.cards)
-            elif isinstance(node, t.Fork) and node.binding in self._blind:
+            for shown in node.facts.shows:
+                if isinstance(shown, t.Depths) and shown.sequence not in unread:
+                    self._read_members(shown.sequence)
+            if isinstance(node, t.Fork) and node.binding in self._blind:
                 self._read_members(node.collection)
-        skipped = {node.to for node in places.nodes if isinstance(node, t.Move | t.MoveAll | t.Remember)}
-        skipped |= {node.source for node in places.nodes if isinstance(node, t.MoveAll)}
-        for node in places.nodes:
-            if isinstance(node, t.CardAt) and node not in skipped:
-                self._read_cards(node.cards)
 
+        loops = [node for node in places.nodes if isinstance(node, t.ForEach)]
         known = -1
         while known != len(self.piles):
             known = len(self.piles)
-            for node in places.nodes:
-                if isinstance(node, t.MoveAll) and self._keeps_order(node):
-                    self._read_cards(node.source.cards)
-                elif (
-                    isinstance(node, t.ForEach)
-                    and node.collection.type in _CARD_ORDERS
-                    and not self._commutes(node)
-                ):
-                    self._read_members(node.collection)
+            for node, sweep in sweeps:
+                if self._keeps_order(node, sweep.onto):
+                    self._read_cards(sweep.cards)
+            for loop in loops:
+                if loop.collection.type in _CARD_ORDERS and not self._commutes(loop):
+                    self._read_members(loop.collection)
 
     def _read_members(self, collection: t.Expr) -> None:
         if collection.type in t.CARD_SEQUENCES:
@@ -74,35 +70,34 @@ class Order:
         if expr in self.cards:
             return
         self.cards.add(expr)
-        match expr:
-            case t.Pile() | t.Indexed():
-                for place in self._places.of(expr):
-                    self.piles.update(self._families[place].places)
-            case t.Runs() | t.RunAtEnd():
-                return  # sorted by score, whatever the source's order
-            case t.Combine():
-                self._read_groups(expr.groups)
-            case t.Tuples():
-                self._read_groups(expr)
-            case t.Partition() | t.Subsets() if not self._provenance.is_distinct(expr):
-                self._read_groups(expr)
-        for inner in inputs(expr, self._places):
-            self._read_cards(inner)
+        order, sources = lineage_of(expr).order, self._places.sources(expr)
+        if order == "sorted":
+            return
+        if not sources:
+            for place in self._places.of(expr):
+                self.piles.update(self._families[place].places)
+        # The engines make these two from sorted cards, and then put each group back in its own order.
+        is_restored = isinstance(expr, t.Partition | t.Subsets) and self._provenance.is_distinct(expr)
+        if order == "regrouped" and not is_restored:
+            self._read_groups(expr)
+        for source in sources:
+            if order == "joined":
+                self._read_groups(source)
+            self._read_cards(source)
 
     def _read_groups(self, expr: t.Expr) -> None:
         if expr in self.groups:
             return
         self.groups.add(expr)
-        match expr:
-            case t.Partition() | t.Subsets() | t.Tuples():
-                self._read_cards(expr.cards)
-            case t.GroupEach():
-                self._read_members(expr.collection)
-            case t.Var() | t.Filter():
-                self._read_groups(inputs(expr, self._places)[0])
+        order = lineage_of(expr).order
+        if order == "listed" and isinstance(expr, t.Loop):
+            self._read_members(expr.collection)
+        elif order not in ("listed", "sorted"):
+            for source in self._places.sources(expr):
+                self._read_members(source)
 
-    def _keeps_order(self, move: t.Move | t.MoveAll) -> bool:
-        return move not in self._reshuffled and not self.piles.isdisjoint(self._places.of(move.to.cards))
+    def _keeps_order(self, move: t.Node, onto: t.Expr) -> bool:
+        return move not in self._reshuffled and not self.piles.isdisjoint(self._places.of(onto))
 
     def _lost(self, block: t.Do) -> list[t.MoveAll]:
         """The moves into a pile of the game that is shuffled before anything reads it."""
@@ -134,7 +129,7 @@ class Order:
                 case (
                     t.Move(card=t.Var(binding=moved)) | t.MoveAll(source=t.CardAt(cards=t.Var(binding=moved)))
                 ):
-                    if moved is not loop.binding or self._keeps_order(node):
+                    if moved is not loop.binding or self._keeps_order(node, node.to.cards):
                         return False
                     reads |= self._effects.address_reads(node.to)
                     moves.append(node)
@@ -143,7 +138,7 @@ class Order:
                         if isinstance(part, t.Expr):
                             reads |= self._effects.reads(part)
                 case _:
-                    return False
+                    return False  # the order is then kept, which is right for any statement
         if moves and loop.binding.type is t.Type.CARD and not self._provenance.is_distinct(loop.collection):
             return False
         if (

@@ -42,7 +42,7 @@ class Piles:
                 family = self.families[next(iter(places.of(node)))]
                 wanted = range(1)
                 if isinstance(node, t.Pile):
-                    wanted = self.index_ranges[node] = _index_range(node, bounds, rules.limits.pile_index)
+                    wanted = self.index_ranges[node] = bounds.index_range(node.index)
                 total -= len(indexes[family]) * self._holders(family)
                 indexes[family].update(wanted)
                 total += len(indexes[family]) * self._holders(family)
@@ -79,16 +79,6 @@ class Piles:
         return sum(self.owners[place.owner] for place in family.places)
 
 
-def _index_range(pile: t.Pile, bounds: Bounds, limit: int) -> range:
-    """Every index that the pile can have if those are few, else the ones within the limit."""
-    if pile.index is None:
-        return range(1)
-    low, high = bounds.span(pile.index)
-    if high - low > 2 * limit:
-        low, high = min(max(low, -limit), limit), max(min(high, limit), -limit)
-    return range(low, high + 1)
-
-
 def group_places(mixed: Iterable[frozenset[Place]]) -> dict[Place, Family]:
     """The families that result when the places of each set must be laid out alike."""
     families: dict[Place, Family] = {}
@@ -103,5 +93,6 @@ def _mixed_piles(places: Places) -> Iterator[frozenset[Place]]:
     for node in places.nodes:
         if isinstance(node, t.Pile | t.Indexed):
             yield places.of(node)
-        elif isinstance(node, t.SwapPiles):
-            yield places.of(node.first) | places.of(node.second)
+        for handling in node.facts.handlings:
+            if handling.manner == "swap" and handling.cards.type is t.Type.PILE:
+                yield places.of(handling.cards) | places.of(handling.onto)

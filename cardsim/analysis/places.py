@@ -25,6 +25,12 @@ def owner_kind(owner: t.Expr | None) -> OwnerKind:
     return "player" if owner.type is t.Type.PLAYER else "team"
 
 
+def lineage_of(expr: t.Expr) -> t.Lineage:
+    if expr.facts.lineage is None:
+        raise t.UnknownNode(expr, "what the lineage is")
+    return expr.facts.lineage
+
+
 class Places:
     def __init__(self, rules: t.Rules) -> None:
         self.nodes = [node for node in t.walk(rules) if node is not rules]
@@ -37,6 +43,7 @@ class Places:
                 self.values[key].add(value)
         self._stored: dict[Place, set[str]] = defaultdict(set)
         self._names: dict[t.Expr, frozenset[str]] = {}
+        self._refuse_unknown_writes()
         self._settle_stored_names()
 
         written = {
@@ -49,6 +56,10 @@ class Places:
         """The value of a `let`, or the collection that a loop takes its members from."""
         binder = self.binders[binding]
         return binder.value if isinstance(binder, t.Let) else binder.collection
+
+    def sources(self, expr: t.Expr) -> list[t.Expr]:
+        """The expressions that its members, its card or its name are taken from."""
+        return [self.source(one) if isinstance(one, t.Binding) else one for one in lineage_of(expr).sources]
 
     def names(self, expr: t.Expr) -> frozenset[str]:
         """Every value that a name, or a member of a list of names, can have."""
@@ -63,12 +74,10 @@ class Places:
                 kind, key = CELL_KINDS[expr.type], expr.key
             case t.Pile() | t.Indexed():
                 kind, key = expr.kind, expr.name
-            case t.Var():
-                return self.of(self.source(expr.binding))
-            case t.GroupAt(groups=inner) | t.Filter(collection=inner):
-                return self.of(inner)
+            case t.Expr(type=t.Type.PILE | t.Type.PILES) if sources := self.sources(expr):
+                return frozenset().union(*map(self.of, sources))
             case _:
-                raise TypeError(f"{type(expr).__name__} names no place")
+                raise t.UnknownNode(expr, "what the places are")
         return frozenset(Place(owner_kind(expr.owner), kind, name) for name in self.names(key))
 
     def is_memory(self, expr: t.Expr) -> bool:
@@ -81,15 +90,20 @@ class Places:
                 return frozenset([expr.value])
             case t.Names():
                 return frozenset(expr.values)
-            case t.Var():
-                return self.names(self.source(expr.binding))
-            case t.Filter():
-                return self.names(expr.collection)
             case t.Attribute():
                 return frozenset([""]).union(*(self.values.get(key, ()) for key in self.names(expr.key)))
             case t.Cell():
                 return frozenset([""]).union(*(self._stored[place] for place in self.of(expr)))
-        raise TypeError(f"{type(expr).__name__} gives no name")
+            case t.Expr() if sources := self.sources(expr):
+                return frozenset().union(*map(self.names, sources))
+        raise t.UnknownNode(expr, "what the names are")
+
+    def _refuse_unknown_writes(self) -> None:
+        """The names and the point maps that cells can hold are found from these two actions alone."""
+        for node in self.nodes:
+            is_setting = any(cell.type in (t.Type.STR, t.Type.MAP) for cell in node.facts.filled)
+            if is_setting and not isinstance(node, t.SetCell | t.SetMap):
+                raise t.UnknownNode(node, "what the stored names and maps are")
 
     def _settle_stored_names(self) -> None:
         writes = [node for node in self.nodes if isinstance(node, t.SetCell) and node.cell.type is t.Type.STR]

@@ -5,59 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from cardsim.analysis.places import Place, Places
+from cardsim.analysis.places import Place, Places, lineage_of
 from cardsim.language import tree as t
 
-MOVES = (t.Move, t.MoveAll, t.SwapCards, t.SwapPiles)
 
-
-def inputs(expr: t.Expr, places: Places) -> tuple[t.Expr, ...]:
-    """The expressions whose cards a card, cards or groups are taken from."""
-    match expr:
-        case t.Pile() | t.Indexed():
-            return ()
-        case t.Var():
-            return (places.source(expr.binding),)
-        case t.Filter():
-            return (expr.collection,)
-        case t.GroupEach():
-            return (expr.body,)
-        case t.GroupList():
-            return expr.groups
-        case t.Combine() | t.GroupAt():
-            return (expr.groups,)
-        case t.CardAt() | t.BestCard() | t.Slice() | t.RunAtEnd():
-            return (expr.cards,)
-        case t.Partition() | t.Tuples() | t.Subsets() | t.Runs():
-            return (expr.cards,)
-    raise TypeError(f"{type(expr).__name__} gives no cards")
-
-
-def taken_from(action: t.Node) -> tuple[t.Expr, ...]:
+def taken_from(action: t.Node) -> list[t.Expr]:
     """The cards or piles that an action takes out of their homes."""
-    match action:
-        case t.Move():
-            return (action.card,)
-        case t.MoveAll():
-            return (action.source.cards,)
-        case t.SwapCards() | t.SwapPiles():
-            return (action.first, action.second)
-    return ()
+    return [written.cards for written in action.facts.writes if isinstance(written, t.Homes)]
+
+
+def handled_by(action: t.Node) -> list[t.Expr]:
+    """The cards or piles that an action moves, swaps or remembers."""
+    return [cards for handling in action.facts.handlings for cards in handling.handled]
 
 
 def consumed_view(action: t.Node) -> t.Binding | None:
     """The variable that loses a card when this action moves its top or bottom."""
-    card = (
-        action.card
-        if isinstance(action, t.Move)
-        else action.source
-        if isinstance(action, t.MoveAll)
-        else None
-    )
-    match card:
-        case t.CardAt(cards=t.Var(type=t.Type.CARDS, binding=binding), at=str()):
-            return binding
-    return None
+    return next((written for written in action.facts.writes if isinstance(written, t.Binding)), None)
 
 
 class Provenance:
@@ -101,32 +65,29 @@ class Provenance:
         if isinstance(expr, t.Pile | t.Indexed):
             return frozenset([expr]), expr.kind != "mem"
         if expr not in self._traces:
-            traces = [self._trace(inner) for inner in inputs(expr, self._places)]
+            traces = [self._trace(inner) for inner in self._places.sources(expr)]
+            if not traces:
+                raise t.UnknownNode(expr, "what the origins are")
             fresh = expr not in self._stale and all(fresh for _, fresh in traces)
             self._traces[expr] = frozenset().union(*(origins for origins, _ in traces)), fresh
         return self._traces[expr]
 
     def _find_distinct(self, expr: t.Expr) -> bool:
-        match expr:
-            case t.Pile() | t.Indexed():
-                return expr.kind != "mem"
-            case t.Names():
-                return len(set(expr.values)) == len(expr.values)
-            case t.Combine(operator="union"):
-                return self.is_distinct(expr.groups) and self.are_disjoint(expr.groups)
-            case t.Combine() | t.RunAtEnd() | t.Runs() | t.Range() | t.Everyone() | t.Members():
-                return True
-        return all(map(self.is_distinct, inputs(expr, self._places)))
+        repeats, sources = lineage_of(expr).repeats, self._places.sources(expr)
+        if repeats in ("never", "maybe"):
+            return repeats == "never"
+        is_inherited = all(map(self.is_distinct, sources))
+        return is_inherited and (repeats == "as its sources do" or all(map(self.are_disjoint, sources)))
 
     def are_disjoint(self, groups: t.Expr) -> bool:
-        """Whether no card can be in two of the groups."""
+        """Whether it is proved that no card can be in two of the groups. No is always a safe answer."""
         match groups:
             case t.Indexed():
                 return groups.kind != "mem"
             case t.Partition():
                 return True
             case t.Var() | t.Filter():
-                return self.are_disjoint(inputs(groups, self._places)[0])
+                return self.are_disjoint(*self._places.sources(groups))
             case t.GroupList():
                 return len(groups.groups) < 100 and all(
                     self.homes(one).isdisjoint(self.homes(other))
@@ -163,11 +124,13 @@ class Provenance:
                 if any(_moves_in(node.body)):
                     moved.update(scope)
                 self._find_stale(node.body, moved, scope)
-            case _:
+            case t.Plain() | t.Do() | t.Guard() | t.Choice() | t.Stage():
                 for child in t.children(node):
                     self._find_stale(child, moved, scope)
-                if isinstance(node, MOVES):
+                if taken_from(node):
                     moved.update(scope)
+            case _:
+                raise t.UnknownNode(node, "what the flow is")
 
     def _moves_only_its_member(self, loop: t.ForEach, moves: list[t.Node]) -> bool:
         taken = [cards for move in moves for cards in taken_from(move)]
@@ -179,7 +142,7 @@ class Provenance:
 
 
 def _moves_in(statement: t.Node) -> Iterator[t.Node]:
-    return (node for node in t.walk(statement) if isinstance(node, MOVES))
+    return (node for node in t.walk(statement) if taken_from(node))
 
 
 def _picked_by(origin: t.Pile | t.Indexed, binding: t.Binding) -> str | None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cardsim.analysis.bounds import ANY_NUMBER, Bounds, Span
+from cardsim.analysis.bounds import Bounds
 from cardsim.analysis.effects import Effects
 from cardsim.analysis.places import Places
 from cardsim.language import tree as t
+from cardsim.language.tree import ANY_NUMBER, Span
 
 
 class Scoring:
@@ -32,7 +33,7 @@ class Scoring:
         return [
             node
             for node in self._places.nodes
-            if isinstance(node, t.SetCell | t.Increase | t.SetMap) and meant & self._places.of(node.cell)
+            if any(meant & self._places.of(written) for written in node.facts.filled)
         ]
 
     def _spans(self, score: t.Expr, bounds: Bounds) -> list[Span]:
@@ -82,8 +83,8 @@ def _uses_of_seat(node: t.Node) -> Iterator[t.Node]:
         case t.Cell(owner=t.Turn(type=t.Type.PLAYER, which="current")):
             yield node
             yield from _uses_of_seat(node.key)
-        case t.Turn(type=t.Type.PLAYER) | t.Everyone(type=t.Type.PLAYERS, others=True):
+        case t.Plain() if "current" in node.facts.reads:
             yield node
-        case _:
+        case t.Plain():
             for child in t.children(node):
                 yield from _uses_of_seat(child)

@@ -41,18 +41,12 @@ class Steps:
                 return 1
             case t.Choice():
                 return 1  # the count starts afresh after it
-            case t.Shuffle():
-                return work + self._bounds.size(node.pile)
-            case t.Subsets() | t.Tuples() | t.Runs() if self._bounds.size(node) > 64:
+            case t.Expr() if node.facts.pays_for_groups and self._bounds.size(node) > 64:
                 self.prices[node] = 1 + self._bounds.width(node) // WORK_PER_STEP
-                return work + self._bounds.size(node.cards)
-            case t.Combine():
-                return work + self._bounds.volume(node.groups) // 8
-            case t.Total() | t.BestCard() | t.Slice() | t.RunAtEnd() | t.Partition():
-                return work + self._bounds.size(node.cards) // 8
-            case t.MoveAll():
-                return work + self._bounds.size(node.source.cards) // 8
-        return work
+                return work + sum(map(self._bounds.size, self._bounds.sources(node)))
+            case t.Plain() | t.Guard() | t.Let():
+                return work + node.facts.work(self._bounds)
+        raise t.UnknownNode(node, "what the flow is")
 
     def _loop_work(self, loop: t.Loop | t.Repeat, followed_by_fork: bool) -> int:
         paid_by: t.Node | t.Binding

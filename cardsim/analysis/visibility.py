@@ -10,15 +10,12 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
-from cardsim.analysis.provenance import inputs
 from cardsim.language import tree as t
 
 # What shows of a card's place. In an event, a place that shows is given as a depth from 0.
 SHOWS = 0
 UNKNOWN = -1
 ANY = -2  # the whole pile goes, in an order that the rules never read
-
-HANDLING = (t.Move, t.MoveAll, t.Remember, t.SwapCards, t.SwapPiles)
 
 
 class Transfer(NamedTuple):
@@ -38,33 +35,32 @@ class Visibility:
 
     def transfers(self, action: t.Stmt) -> list[Transfer]:
         """In the order that the action evaluates them."""
-        facts = self._facts
-        match action:
-            case t.Move():
-                return [Transfer(action.card, self._place(action.card), SHOWS, self._is_noted(action.card))]
-            case t.Remember():
-                return [Transfer(action.card, self._place(action.card), self._place(action.card), True)]
-            case t.MoveAll(source=t.CardAt(cards=t.Slice() as cards)) if cards not in facts.order.cards:
+        return [transfer for handling in action.facts.handlings for transfer in self._transfers(handling)]
+
+    def _transfers(self, handling: t.Handling) -> list[Transfer]:
+        facts, cards, onto = self._facts, handling.cards, handling.onto
+        match handling.manner:
+            case "move":
+                return [Transfer(cards, self._place(cards), SHOWS, self._is_noted(cards))]
+            case "remember":
+                return [Transfer(cards, self._place(cards), self._place(cards), True)]
+            case "move all" if isinstance(cards, t.Slice) and cards not in facts.order.cards:
                 return [Transfer(cards, self._place(cards), UNKNOWN, self._is_noted(cards), as_it_lies=True)]
-            case t.MoveAll(source=t.CardAt(cards=cards, at=end)):
+            case "move all":
                 is_whole = cards.type is t.Type.PILE and not facts.places.is_memory(cards)
                 leaves = self._place(cards) if cards in facts.order.cards else ANY if is_whole else UNKNOWN
-                return [Transfer(cards, leaves, SHOWS, self._is_noted(cards), end == "top")]
-            case t.SwapCards(first=first, second=second):
-                one, other = self._place(first), self._place(second)
-                if not facts.provenance.homes(first).isdisjoint(facts.provenance.homes(second)):
+                return [Transfer(cards, leaves, SHOWS, self._is_noted(cards), handling.end == "top")]
+            case "swap" if cards.type is t.Type.CARD:
+                one, other = self._place(cards), self._place(onto)
+                if not facts.provenance.homes(cards).isdisjoint(facts.provenance.homes(onto)):
                     one = other = min(one, other)  # whether they are one card must not show
                 return [
-                    Transfer(first, one, other, self._is_noted(first)),
-                    Transfer(second, other, one, self._is_noted(second)),
+                    Transfer(cards, one, other, self._is_noted(cards)),
+                    Transfer(onto, other, one, self._is_noted(onto)),
                 ]
-            case t.SwapPiles():
-                leaves = SHOWS if facts.places.of(action.first) <= facts.order.piles else ANY
-                return [
-                    Transfer(pile, leaves, SHOWS, False, as_it_lies=True)
-                    for pile in (action.first, action.second)
-                ]
-        return []
+            case "swap":
+                leaves = SHOWS if facts.places.of(cards) <= facts.order.piles else ANY
+                return [Transfer(pile, leaves, SHOWS, False, as_it_lies=True) for pile in handling.handled]
 
     def _is_noted(self, cards: t.Expr) -> bool:
         return all(origin.kind == "mem" for origin in self._facts.provenance.origins(cards))
@@ -85,18 +81,18 @@ class Visibility:
             case t.Combine(operator="union"):
                 pass
             case _:
-                return False
-        return all(map(self._goes_by_place, inputs(expr, self._facts.places)))
+                return False  # a place that does not show gives nothing away, whatever the node
+        return all(map(self._goes_by_place, self._facts.places.sources(expr)))
 
     def _keeps_place(self, binder: t.Loop | t.Let) -> bool:
         """Whether everyone can tell where the variable's cards lie when it is used."""
         inside = list(t.walk(binder.body))
-        if any(isinstance(node, t.Shuffle) for node in inside):
+        if any(isinstance(written, t.Reordered) for node in inside for written in node.facts.writes):
             return False
         if isinstance(binder, t.Fork):
             return binder.binding in self._facts.forks.blind
         if isinstance(binder, t.ForEach):
-            is_plain = not any(isinstance(node, t.Guard | t.Repeat | t.ForEach) for node in inside)
+            is_plain = all(isinstance(node, t.Plain | t.Do | t.Let | t.Fork) for node in inside)
             return is_plain and binder.collection in self._facts.order.cards
         return isinstance(binder, t.Let)
 

@@ -5,25 +5,18 @@ from __future__ import annotations
 from collections.abc import Hashable, Set
 
 from cardsim.analysis import analyse
-from cardsim.analysis.bounds import is_sum
 from cardsim.language import tree as t
-
-_LOOPING = (t.Partition, t.Subsets, t.Tuples, t.Runs, t.RunAtEnd, t.Slice, t.Indexed, t.GroupAt)
 
 
 class Hazards:
     def __init__(self, rules: t.Rules) -> None:
-        self._rules = rules
         self._facts = analyse(rules)
         self._can_stop: dict[t.Node, bool] = {}
         self._weights: dict[t.Node, int] = {}
 
     def is_sure(self, card: t.Expr) -> bool:
         """Whether the expression, if it gives anything, gives a real card."""
-        if isinstance(card, t.Var):
-            binder = self._facts.places.binders[card.binding]
-            return not isinstance(binder, t.Let) or self.is_sure(binder.value)
-        return not (isinstance(card, t.CardAt) and isinstance(card.at, str))
+        return self._facts.bounds.is_sure(card)
 
     def can_stop(self, node: t.Node, present: Set[t.Node] = frozenset()) -> bool:
         """Whether evaluating it can meet a fault or count toward a limit, given cards known to be present."""
@@ -46,7 +39,7 @@ class Hazards:
     def weight(self, node: t.Node) -> int:
         """A rough count of the instructions that it takes."""
         if node not in self._weights:
-            weight = 1 + sum(map(self.weight, t.children(node))) + 200 * isinstance(node, _LOOPING)
+            weight = 1 + sum(map(self.weight, t.children(node))) + 200 * node.facts.is_slow
             if isinstance(node, t.Loop) and node.binding.type is not t.Type.CARD:
                 weight += (self._facts.bounds.size(node.collection) - 1) * self.weight(node.body)
             self._weights[node] = max(weight, 1)
@@ -54,37 +47,16 @@ class Hazards:
 
     def may_outgrow(self, node: t.Expr) -> bool:
         """Whether the collection can pass the limit on members."""
-        bounds = self._facts.bounds
-        if node.type in t.GROUP_SEQUENCES and bounds.volume(node) >= bounds.most_volume:
-            return True
-        return bounds.size(node) >= bounds.members
+        return t.Outgrows(node)(self._facts.bounds)
 
     def _stops_itself(self, node: t.Node, present: Set[t.Node]) -> bool:
         bounds, prices = self._facts.bounds, self._facts.steps.prices
         if node in prices or (isinstance(node, t.Loop) and node.binding in prices):
             return True
-        match node:
-            case t.Score() if not (self.is_sure(node.card) or node.card in present):
-                return True
-            case t.Arithmetic(operator="//" | "%") if bounds.span(node.operands[1]).low <= 0:
-                return True
-            case t.Arithmetic() | t.Score() | t.Total() | t.Size() | t.SumOver():
-                return not bounds.raw_span(node).fits
-            case t.Random():
-                return bounds.span(node.low).high > bounds.span(node.high).low
-            case t.Numbered():
-                count = self._rules.seats if node.type is t.Type.PLAYER else len(self._rules.teams)
-                low, high = bounds.span(node.number)
-                return low < node.base or high >= node.base + count
-            case t.Pile(index=t.Expr() as index):
-                return not all(end in self._facts.piles.index_ranges[node] for end in bounds.span(index))
-            case t.BestCard() | t.OwnerOf() | t.Slice() | t.GroupAt() | t.CardAt(at=t.Expr()):
-                return True
-            case t.Filter(type=t.Type.INTS) | t.Combine() | t.GroupEach() | t.GroupList() | t.Indexed():
-                return self.may_outgrow(node)
-            case t.Subsets() | t.Tuples() | t.Runs() | t.Var(type=t.Type.PILES):
-                return self.may_outgrow(node)
-        return False
+        return any(
+            is_possible(bounds) and not (isinstance(is_possible, t.Missing) and is_possible.card in present)
+            for is_possible in node.facts.faults.values()
+        )
 
 
 def _parts(node: t.Node) -> list[t.Node]:
@@ -95,7 +67,7 @@ def _parts(node: t.Node) -> list[t.Node]:
 
 def terms(expr: t.Expr, sign: int = 1) -> list[tuple[int, t.Expr]]:
     """The signed terms of one side of a comparison, whose sums are exact."""
-    if not (isinstance(expr, t.Arithmetic) and is_sum(expr)):
+    if not (isinstance(expr, t.Arithmetic) and t.is_sum(expr)):
         return [(sign, expr)]
     later = sign if expr.operator == "+" else -sign
     return terms(expr.operands[0], sign) + [
@@ -106,8 +78,7 @@ def terms(expr: t.Expr, sign: int = 1) -> list[tuple[int, t.Expr]]:
 def outline(part: object, renamed: t.Binding | None = None) -> Hashable:
     """Equal for nodes that are written alike, wherever they stand and whatever `renamed` is called."""
     if isinstance(part, t.Node):
-        fields = (value for name, value in vars(part).items() if name != "position")
-        return type(part), *(outline(value, renamed) for value in fields)
+        return type(part), *(outline(value, renamed) for value in t.parts(part))
     if isinstance(part, tuple):
         return tuple(outline(item, renamed) for item in part)
     return "it" if renamed is not None and part is renamed else part

@@ -14,6 +14,7 @@ from cardsim.analysis.effects import Resource
 from cardsim.analysis.places import Place
 from cardsim.compiler.hazards import Hazards, outline
 from cardsim.language import tree as t
+from cardsim.language.limits import Cause
 
 
 @t.node
@@ -22,10 +23,16 @@ class Evaluate(t.Stmt):
 
     expr: t.Expr
 
+    def declare(self) -> t.Facts:
+        return t.Facts()
+
 
 @t.node
 class NeedCard(t.Stmt):
     card: t.Expr
+
+    def declare(self) -> t.Facts:
+        return t.Facts(faults={Cause.NO_CARD: t.Missing(self.card)})
 
 
 @t.node
@@ -33,6 +40,9 @@ class NeedRoom(t.Stmt):
     """Stop if this `mem` pile is full."""
 
     pile: t.Expr
+
+    def declare(self) -> t.Facts:
+        return t.Facts(faults={Cause.REMEMBERED: t.always})
 
 
 @t.node
@@ -42,6 +52,9 @@ class NeedNoOverflow(t.Stmt):
     cell: t.Cell
     sign: int
     amount: t.Expr
+
+    def declare(self) -> t.Facts:
+        return t.Facts(faults={Cause.OVERFLOW: t.always})
 
 
 class _NeedsTrial(Exception):
@@ -67,11 +80,7 @@ def has_fork(statement: t.Node) -> bool:
 def surely_acts(statement: t.Stmt) -> bool:
     if isinstance(statement, t.Do):
         return any(map(surely_acts, statement.body))
-    return (
-        surely_acts(statement.body)
-        if isinstance(statement, t.Let)
-        else isinstance(statement, t.SINGLE_ACTIONS)
-    )
+    return surely_acts(statement.body) if isinstance(statement, t.Let) else statement.always_acts
 
 
 def flattened(statements: Sequence[t.Stmt]) -> list[t.Stmt]:

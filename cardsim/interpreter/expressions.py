@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardsim.analysis import analyse
-from cardsim.analysis.bounds import is_sum
 from cardsim.analysis.places import CELL_KINDS, Place, owner_kind
 from cardsim.core.naming import Naming
 from cardsim.core.state import Cards, GameState, PointMap
@@ -350,7 +349,7 @@ class Evaluator:
 
     def _compared(self, expr: t.Expr) -> Any:
         """Sums and differences that are only compared are exact, and so cannot overflow."""
-        if isinstance(expr, t.Arithmetic) and is_sum(expr):
+        if isinstance(expr, t.Arithmetic) and t.is_sum(expr):
             first, *rest = map(self._compared, expr.operands)
             return first + sum(rest) if expr.operator == "+" else first - rest[0]
         return self.value(expr)

@@ -43,7 +43,7 @@ def _certain_actions(rules: t.Rules, blocks: tuple[t.Block, ...], times: int) ->
             case t.ForEach(collection=t.Range(low=t.Number(value=low), high=t.Number(value=high))):
                 yield from _certain_actions(rules, (block.body,), times * max(high - low + 1, 0))
             case _:
-                yield block, times
+                yield block, times  # whole, to be judged by all that it can write
 
 
 def _refilled_in_loops(rules: t.Rules, analysis: Analysis) -> set[Place]:
@@ -53,8 +53,7 @@ def _refilled_in_loops(rules: t.Rules, analysis: Analysis) -> set[Place]:
         for action, times in _certain_actions(rules, rules.blocks, 1)
         if times > 1
         for node in t.walk(action)
-        if isinstance(node, t.Move | t.MoveAll | t.SwapPiles)
-        for pile in ((node.first, node.second) if isinstance(node, t.SwapPiles) else (node.to.cards,))
+        for pile in node.facts.filled
         for place in analysis.places.of(pile)
     }
 

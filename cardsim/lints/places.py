@@ -59,31 +59,20 @@ def never_read(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
 
 def _turned_over(analysis: Analysis) -> Iterator[Place]:
     """A move between two kinds of one pile is how cards are shown, and nothing need read them afterwards."""
-    for move in analysis.places.nodes:
-        if isinstance(move, t.Move | t.MoveAll):
-            sources = {origin.name for origin in analysis.provenance.origin_places(taken_from(move)[0])}
-            yield from (place for place in analysis.places.of(move.to.cards) if place.name in sources)
+    for node in analysis.places.nodes:
+        for manner, cards, onto, _ in node.facts.handlings:
+            if manner in ("move", "move all"):
+                sources = {origin.name for origin in analysis.provenance.origin_places(cards)}
+                yield from (place for place in analysis.places.of(onto) if place.name in sources)
 
 
 def _targets(places: Places) -> list[t.Expr]:
     """The expressions that name what an action fills."""
-    targets: list[t.Expr] = []
-    for node in places.nodes:
-        match node:
-            case t.Move() | t.MoveAll() | t.Remember():
-                targets.append(node.to.cards)
-            case t.Create():
-                targets.append(node.pile)
-            case t.SwapPiles():
-                targets += [node.first, node.second]
-            case t.SetCell() | t.SetMap() | t.Increase():
-                targets.append(node.cell)
-    return targets
+    return [target for node in places.nodes for target in node.facts.filled]
 
 
 def _reads(places: Places) -> list[t.Expr]:
-    swapped = {side for node in places.nodes if isinstance(node, t.SwapPiles) for side in t.children(node)}
-    targets = set(_targets(places)) - swapped
+    targets = set(_targets(places)).difference(*map(taken_from, places.nodes))  # a swapped pile is also read
     return [
         node for node in places.nodes if isinstance(node, t.Cell | t.Pile | t.Indexed) and node not in targets
     ]

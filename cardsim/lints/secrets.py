@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from cardsim.analysis import Analysis
 from cardsim.analysis.effects import Resource
 from cardsim.analysis.places import Place, owner_kind
-from cardsim.analysis.provenance import taken_from
+from cardsim.analysis.provenance import handled_by, taken_from
 from cardsim.language import tree as t
 from cardsim.lints.lint import Lint, written
 
@@ -63,8 +63,10 @@ class _Search:
                     self._visit(node.body, control, acts_anyway=acts_anyway)
                     if isinstance(node, t.Guard | t.Fork):
                         break  # else a later round sees what an earlier one did
-            case _:
+            case t.Action():
                 self._act(node, control, acts_anyway=acts_anyway)
+            case _:
+                raise t.UnknownNode(node, "what the flow is")
 
     def _act(self, node: t.Stmt, control: str | None, *, acts_anyway: bool) -> None:
         facts = self._facts
@@ -72,17 +74,16 @@ class _Search:
             source = node.source.cards if isinstance(node, t.MoveAll) else node.pile
             if secret := self._secret(source):
                 self.found[source] = secret
-        taken = (node.card,) if isinstance(node, t.Remember) else taken_from(node)
         secret = control or _first(map(self._secret, t.children(node)))
-        if not isinstance(node, t.Remember):
-            secret = secret or _first(map(self._unknown_home, taken))
+        secret = secret or _first(map(self._unknown_home, taken_from(node)))
         written_to = facts.effects.writes(node) - {"chance"}
         if secret:
             self._changed = dict.fromkeys(written_to, secret) | self._changed
-        elif unseen := _first(map(self._unseen, taken)):
+        elif unseen := _first(map(self._unseen, handled_by(node))):
             self._veiled = {one: unseen for one in written_to if isinstance(one, Place)} | self._veiled
-        if isinstance(node, t.Shuffle):
-            self._shuffled |= facts.places.of(node.pile)
+        self._shuffled.update(
+            *(facts.places.of(one.pile) for one in node.facts.writes if isinstance(one, t.Reordered))
+        )
         self._turn_changed |= "current" in written_to
 
     def _secret(self, node: t.Node) -> str | None:
@@ -94,29 +95,25 @@ class _Search:
         return _first(map(self._secret, t.children(node))) or self._own_secret(node)
 
     def _own_secret(self, node: t.Node) -> str | None:
-        match node:
-            case t.Random():
+        if isinstance(node, t.Var) and node.binding in self._changed:
+            return self._changed[node.binding]
+        reads = sorted(self._facts.effects.own(node.facts.reads), key=str) if self._changed else []
+        return _first(map(self._given_away, node.facts.shows)) or _first(map(self._changed.get, reads))
+
+    def _given_away(self, shown: t.Shown) -> str | None:
+        match shown:
+            case "draw":
                 return COMING_DRAW
-            case t.Var() if node.binding in self._changed:
-                return self._changed[node.binding]
-            case t.Score() | t.Attribute():
-                return self._unseen(node.card)
-            case t.Compare() if node.left.type is t.Type.CARD:
-                return self._unseen(node.left) or self._unseen(node.right)
-            case t.Total() | t.BestCard() | t.RunAtEnd() | t.Partition() | t.Tuples() | t.Runs():
-                return self._unseen(node.cards) or (
-                    self._drawn(node.cards) if isinstance(node, t.RunAtEnd) else None
-                )
-            case t.CardAt() | t.Slice():
-                return self._drawn(node.cards)
-            case t.Combine(operator="intersect" | "disjunction") if self._through_memory(node):
-                return self._unseen(node)
-            case t.OwnerOf():
-                homes = self._facts.provenance.homes(node.card)
-                return self._unknown_home(node.card) or _first(map(self._changed.get, sorted(homes)))
-            case t.Cell() | t.Pile() | t.Indexed() | t.Var() | t.Turn() | t.Everyone() if self._changed:
-                return _first(map(self._changed.get, sorted(self._facts.effects.reads(node), key=str)))
-        return None
+            case t.Faces():
+                return self._unseen(shown.cards)
+            case t.Depths():
+                return self._drawn(shown.sequence) if shown.sequence.type in t.CARD_SEQUENCES else None
+            case t.Identities():
+                return self._unseen(shown.cards) if self._through_memory(shown.cards) else None
+            case t.Homes():
+                return self._unknown_home(shown.cards)
+            case t.Handling():
+                return None  # no value depends on it
 
     def _unseen(self, cards: t.Expr) -> str | None:
         for origin in sorted(self._facts.provenance.origins(cards), key=lambda origin: origin.position):
@@ -175,7 +172,7 @@ def _surely_acts(node: t.Stmt) -> bool:
             return _surely_acts(node.body)
         case t.Repeat(count=t.Number(value=count)):
             return count > 0 and _surely_acts(node.body)
-    return isinstance(node, t.SINGLE_ACTIONS)
+    return node.always_acts
 
 
 def _first(secrets: Iterable[str | None]) -> str | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from conformance.expectations import expectations, unmet
 from support.agreement import rules_of
+from support.trees import KINDS_OF_NODE
 
 import cardsim
 from cardsim.engine.game import ENGINES
@@ -27,9 +28,8 @@ def test_program(name, engine):
 
 def test_every_form_and_every_cause_has_a_program():
     programs = list(map(read, PROGRAMS))
-    kinds = {kind for kind in vars(tree).values() if isinstance(kind, type) and issubclass(kind, tree.Node)}
     used = {type(node) for rules in programs for node in tree.walk(rules)}
-    assert kinds - used == {tree.Node, tree.Expr, tree.Stmt}
+    assert used == KINDS_OF_NODE
     stated = [one for rules in programs for one in expectations(rules.source.text)]
     of_rules = {cause for cause in Cause if cause and cause.is_of_rules}
     assert {Cause[one.value] for one in stated if one.subject == "stop"} == of_rules

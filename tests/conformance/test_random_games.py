@@ -10,6 +10,7 @@ from support.agreement import CHECKS, TooSlow, disagreement, effort, play, rules
 from support.generator import generate
 from support.order_oracle import compared_layers
 from support.paths import EXACT
+from support.trees import KINDS_OF_NODE
 
 from cardsim.analysis import analyse
 from cardsim.analysis.order import Order
@@ -26,10 +27,10 @@ def games():
 
 @pytest.fixture(scope="module")
 def records(games):
-    found = []
-    for rules in games:
+    found = {}
+    for seed, rules in enumerate(games):
         with suppress(TooSlow), effort(20_000):
-            found.append(play(rules, "interpreter", ["random"], [0]).games)
+            found[seed] = play(rules, "interpreter", ["random"], [0]).games
     return found
 
 
@@ -50,9 +51,17 @@ def test_a_seed_gives_one_game():
 
 
 def test_every_kind_of_node_is_generated(games):
-    kinds = {kind for kind in vars(tree).values() if isinstance(kind, type) and issubclass(kind, tree.Node)}
     generated = {type(node) for rules in games for node in tree.walk(rules)}
-    assert kinds - generated == {tree.Node, tree.Expr, tree.Stmt}
+    assert generated == KINDS_OF_NODE
+
+
+def test_a_game_stops_only_for_a_cause_that_its_node_declares(games, records):
+    stops = [(games[seed], one) for seed, one in records.items() if one.cause[0] not in (0, Cause.STEPS)]
+    assert len({one.cause[0] for _, one in stops}) >= 8
+    for rules, one in stops:
+        facts, cause = analyse(rules), Cause(one.cause[0])
+        there = [node for node in facts.places.nodes if node.position.packed == (one.line[0], one.column[0])]
+        assert any(node.facts.faults[cause](facts.bounds) for node in there if cause in node.facts.faults)
 
 
 def test_a_variable_of_every_type_is_used(games):
@@ -70,10 +79,10 @@ def test_tables_vary(games):
 
 
 def test_every_cause_is_met_but_most_games_finish(records):
-    causes = Counter(Cause(record.cause[0]) for record in records)
+    causes = Counter(Cause(record.cause[0]) for record in records.values())
     assert set(causes) == {cause for cause in Cause if cause.is_of_rules}
     assert causes[Cause.NONE] > len(records) / 2
-    assert median(record.decisions[0] for record in records) >= 6
+    assert median(record.decisions[0] for record in records.values()) >= 6
 
 
 def test_orders_that_count_as_unread_change_nothing():

@@ -24,7 +24,7 @@ class Statements(Writer):
     def perform(self, statement: t.Stmt) -> None:
         with self.announcer.transfers(statement):
             self.dispatcher.lower(statement)
-            if isinstance(statement, t.SINGLE_ACTIONS):
+            if statement.always_acts:
                 self.note_action(self.f.constant(1, 1))
 
     def note_action(self, happens: Value) -> None:

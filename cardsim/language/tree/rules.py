@@ -1,0 +1,43 @@
+"""The root of the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cardsim.errors import Diagnostic, Source
+from cardsim.language.bundle import SourceBundle
+from cardsim.language.limits import Limits
+from cardsim.language.tree.base import Expr, Node, Stmt, node
+from cardsim.language.tree.control import Block
+
+
+@dataclass(frozen=True)
+class Card:
+    attributes: Mapping[str, str]
+    back: str
+
+
+@node
+class Rules(Node):
+    """A checked game. Its blocks begin with a Create for each deck."""
+
+    name: str
+    bundle: SourceBundle
+    dialect: int
+    constants: Mapping[str, int | str | tuple[str, ...] | range]  # each declared value, after settings
+    limits: Limits
+    seats: int
+    teams: tuple[tuple[int, ...], ...]  # seats from 0; teams of one if the file lists none
+    cards: tuple[Card, ...]  # a card's number is its index here
+    blocks: tuple[Block, ...]
+    higher_wins: bool
+    scoring: Expr
+    winning_score: int | None  # from `(win N)`: with one side, this score or a better one is a win
+    labels: Mapping[Stmt, str]  # the names that `label` gives to options
+    warnings: tuple[Diagnostic, ...]
+
+    @property
+    def source(self) -> Source:
+        """The main file."""
+        return self.bundle.main
