@@ -28,7 +28,7 @@ class Drawn(NamedTuple):
     key: str  # how to read any such figure
 
 
-class Plate(NamedTuple):
+class Figure(NamedTuple):
     name: str
     title: str
     picture: Picture | None
@@ -36,7 +36,7 @@ class Plate(NamedTuple):
     key: str = ""
 
 
-def plates(game: Profile, canvas: Canvas) -> list[Plate]:
+def figures(game: Profile, canvas: Canvas) -> list[Figure]:
     wanted = [
         ("measures", "The main measures", _measures),
         ("seats", f"Win share by {_unit(game, 'seat')}", _win_shares),
@@ -50,7 +50,7 @@ def plates(game: Profile, canvas: Canvas) -> list[Plate]:
     ]
     results = ((name, title, draw(game, canvas)) for name, title, draw in wanted)
     return [
-        Plate(name, title, None, drawn) if isinstance(drawn, str) else Plate(name, title, *drawn)
+        Figure(name, title, None, drawn) if isinstance(drawn, str) else Figure(name, title, *drawn)
         for name, title, drawn in results
     ]
 

@@ -19,7 +19,7 @@ _OUTSTANDING = 0.85  # the share of the bundled games that a game must surely pa
 class Finding(NamedTuple):
     claim: str
     evidence: str  # a number with its interval
-    figure: str  # the plate that shows it
+    figure: str  # the figure that shows it
     found: bool = True  # false if the claim is only that nothing was found
 
 

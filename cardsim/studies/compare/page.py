@@ -19,7 +19,7 @@ from cardsim.report.page import templates
 from cardsim.report.preface import Preface, preface
 from cardsim.runs.outcome import Tally
 from cardsim.studies.compare.bundled import library
-from cardsim.studies.compare.figures import Plate, plates
+from cardsim.studies.compare.figures import Figure, figures
 from cardsim.studies.compare.findings import Finding, findings
 from cardsim.studies.compare.notable import notable_games
 from cardsim.studies.compare.standing import Strip, is_comparable, standing
@@ -29,7 +29,7 @@ from cardsim.studies.experiments import LONE, RANDOM, SKILLED
 from cardsim.studies.profile import FEWEST_GAMES, NO_TRACE, Profile
 
 _EXPERIMENTS = {RANDOM: "All random", LONE: "One thinking player", SKILLED: "All thinking players"}
-_CHIEF = ("leads", "trend", "seats", "options")  # the plates that the summary shows too
+_CHIEF = ("leads", "trend", "seats", "options")  # the figures that the summary shows too
 
 
 class Sheet(NamedTuple):
@@ -40,13 +40,13 @@ class Sheet(NamedTuple):
     heading: str
     about: Preface
     findings: list[Finding]
-    plates: list[Plate]
+    figures: list[Figure]
 
     @classmethod
     def of(cls, number: int, game: Profile, board: Canvas) -> Sheet:
         about = preface(game.name, game.game.rules.source.text)
         return cls(
-            game, folder_name(number, game.label), heading(game), about, findings(game), plates(game, board)
+            game, folder_name(number, game.label), heading(game), about, findings(game), figures(game, board)
         )
 
     @property
@@ -54,12 +54,12 @@ class Sheet(NamedTuple):
         return f"{self.stem}.html"
 
     @property
-    def drawn(self) -> dict[str, Plate]:
-        return {plate.name: plate for plate in self.plates if plate.picture}
+    def drawn(self) -> dict[str, Figure]:
+        return {figure.name: figure for figure in self.figures if figure.picture}
 
     @property
-    def chief(self) -> list[Plate]:
-        return [plate for name in _CHIEF for plate in self.plates if plate.name == name]
+    def chief(self) -> list[Figure]:
+        return [figure for name in _CHIEF for figure in self.figures if figure.name == name]
 
     @property
     def played(self) -> dict[str, Tally]:
@@ -97,9 +97,9 @@ def comparison_files(
     for sheet in shared["sheets"]:
         replays[sheet.stem] = list(notable_games(comparison, sheet.game, sheet.stem, records))
         yield from ((each.path, each.page) for each in replays[sheet.stem] if each.page)
-        for plate in sheet.drawn.values():
-            yield f"figures/{sheet.stem}-{plate.name}.svg", plate.picture.svg
-            yield f"figures/{sheet.stem}-{plate.name}.png", plate.picture.png
+        for figure in sheet.drawn.values():
+            yield f"figures/{sheet.stem}-{figure.name}.svg", figure.picture.svg
+            yield f"figures/{sheet.stem}-{figure.name}.png", figure.picture.png
         yield sheet.page, environment.get_template("game.html").render(shared, sheet=sheet, game=sheet.game)
     yield "index.html", environment.get_template("comparison.html").render(shared, files=tables)
 
