@@ -50,9 +50,10 @@ def _peak_bytes() -> int | None:
 
 def main(file: str, *arguments: str) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy is imported
-    from cardsim import cli, report
+    from cardsim import cli
+    from cardsim.report.files import Report
 
-    with native_time() as native, clocked(report, "write_comparison", process_time) as reporting:
+    with native_time() as native, clocked(Report, "write", process_time) as reporting:
         try:
             cli.main(list(arguments))
         finally:

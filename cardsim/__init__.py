@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cardsim.studies.balance.api import balance
     from cardsim.studies.compare.api import compare
     from cardsim.studies.coverage.api import coverage
-    from cardsim.studies.habits.study import habits
+    from cardsim.studies.habits.api import habits
     from cardsim.studies.handicap.api import handicap
     from cardsim.studies.rate.api import rate
     from cardsim.studies.simulate.api import simulate
@@ -58,6 +58,7 @@ __all__ = [
     "tournament",
 ]
 
+# Any other public name is the call of the study that has its name.
 _HOMES = {
     "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
     "errors": ("CardsimError", "RulesError", "StorageError", "UsageError"),
@@ -65,15 +66,6 @@ _HOMES = {
     "players.habits": ("HabitPlayer", "RuleOfThumb"),
     "ratings.handicap": ("RunningHandicap",),
     "records.run": ("Run", "open_run"),
-    "studies.habits.study": ("habits",),
-    "studies.balance.api": ("balance",),
-    "studies.compare.api": ("compare",),
-    "studies.coverage.api": ("coverage",),
-    "studies.handicap.api": ("handicap",),
-    "studies.rate.api": ("rate",),
-    "studies.simulate.api": ("simulate",),
-    "studies.sweep.api": ("sweep",),
-    "studies.tournament.api": ("tournament",),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
@@ -82,6 +74,8 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
         for module, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"cardsim.{module}"), name)
+        if name in __all__:
+            return getattr(import_module(f"cardsim.studies.{name}.api"), name)
         raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
 
 

@@ -19,17 +19,8 @@ from cardsim.cli.play import play, review
 from cardsim.cli.replay import replay
 from cardsim.cli.report import report
 from cardsim.errors import CardsimError, UsageError
-from cardsim.studies.balance.command import balance
-from cardsim.studies.compare.command import compare
-from cardsim.studies.coverage.command import coverage
-from cardsim.studies.habits.command import habits
-from cardsim.studies.handicap.command import handicap
-from cardsim.studies.rate.command import rate
-from cardsim.studies.simulate.command import simulate
-from cardsim.studies.sweep.command import sweep
-from cardsim.studies.tournament.command import tournament
+from cardsim.studies import registry
 from cardsim.terminal import notices
-from cardsim.terminal.cluster import with_cluster
 from cardsim.terminal.one_object import OneObject, is_asked_for
 from cardsim.terminal.output import FAULT, WRONG_USAGE, record_error, tell, tell_error
 from cardsim.terminal.running import INTERRUPTED
@@ -37,32 +28,28 @@ from cardsim.terminal.storage_warnings import storage_warnings_told
 
 _OWN_CODE = re.compile(r"\w:\s*[^\W\d][\w.]*\s*($|[,:@])")  # as in bots:Duck, but not mc:rollouts=5
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+_COMMANDS = {command.__name__: command for command in (check, play, review, replay, report, games, new)}
+# In the help. Any other command follows these.
+_ORDER = (
+    *("check", "simulate", "compare", "sweep", "balance", "coverage", "tournament", "rate", "handicap"),
+    *("play", "review", "replay", "habits", "report", "games", "new"),
 )
-for command in (
-    check,
-    simulate,
-    compare,
-    sweep,
-    balance,
-    coverage,
-    tournament,
-    rate,
-    handicap,
-    play,
-    review,
-    replay,
-    habits,
-    report,
-    games,
-    new,
-):
-    app.command()(with_cluster(command))
+
+
+def application(asked: str | None = None) -> typer.Typer:
+    """With every command, or only with the one that is asked for, so that it starts without the others."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_overview)
+    names = dict.fromkeys([*_ORDER, *_COMMANDS, *registry.names()])
+    for name in [asked] if asked in names else names:
+        app.command()(_COMMANDS.get(name) or registry.command_of(name))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -71,7 +58,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _overview(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -118,10 +104,11 @@ def _fix_order_of_sets() -> None:
 
 
 def _run(arguments: list[str] | None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
     try:
         try:
             with storage_warnings_told(), notices.shown():
-                app(arguments, prog_name="cardsim")
+                application(next(iter(words), None))(arguments, prog_name="cardsim")
         finally:
             sys.stdout.flush()
     except SystemExit as ending:

@@ -9,17 +9,9 @@ from typer import Exit, Option
 
 from cardsim.errors import Diagnostic, RulesError, UsageError
 from cardsim.language.limits import Limits
+from cardsim.report.text import counted
 from cardsim.terminal import options
-from cardsim.terminal.output import (
-    FAULT,
-    WRONG_USAGE,
-    counted,
-    record_error,
-    show,
-    show_json,
-    tell,
-    tell_error,
-)
+from cardsim.terminal.output import FAULT, WRONG_USAGE, record_error, show, show_json, tell, tell_error
 
 
 def check(

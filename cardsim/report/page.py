@@ -9,7 +9,9 @@ from pathlib import Path, PurePath
 import jinja2
 from markupsafe import Markup
 
+from cardsim._version import __version__
 from cardsim.report import words
+from cardsim.report.text import counted
 from cardsim.runs.outcome import outdated
 
 
@@ -23,13 +25,14 @@ def templates(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        counted=words.counted,
+        counted=counted,
         file_name=lambda path: PurePath(path).name,
         fixed=words.fixed,
         interval=words.interval,
         measured=words.measured,
         ordinal=words.ordinal,
         outdated=outdated,
+        percent=words.percent,
         setting=words.setting,
         why_stopped=words.why_stopped,
         # A place along a bar that runs from 0 to 1.
@@ -38,6 +41,8 @@ def templates(*packages: str) -> jinja2.Environment:
     # A page that sets `sortable` may run this one script, known to the browser by its hash, and no other.
     script = Path(__file__).with_name("templates").joinpath("sort.js").read_text(encoding="utf-8")
     environment.globals.update(
-        sort_script=Markup(script), sort_hash=Markup(b64encode(sha256(script.encode()).digest()).decode())
+        version=__version__,
+        sort_script=Markup(script),
+        sort_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
     )
     return environment

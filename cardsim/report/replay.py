@@ -18,8 +18,8 @@ from cardsim.measures.leads import threshold
 from cardsim.measures.sides import members
 from cardsim.narration.chronicle import Step
 from cardsim.narration.scenes import Laid, Scene
+from cardsim.records.outputs import write_file
 from cardsim.report import words
-from cardsim.report.files import write_file
 from cardsim.report.page import templates
 from cardsim.report.preface import preface
 from cardsim.runs.archive import Recalled

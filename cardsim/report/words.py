@@ -29,10 +29,6 @@ def seats_named(seats: Sequence[int]) -> str:
     return f"{', '.join(others)} and {last} seats" if others else f"{last} seat"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def fixed(number: float, decimals: int = 2) -> str:
     """With a true minus sign, and none on a zero."""
     return f"{number:z,.{decimals}f}".replace("-", "−")

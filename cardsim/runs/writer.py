@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from hashlib import sha256
@@ -23,7 +23,6 @@ from cardsim.records.files import path_of, warn
 from cardsim.records.gaps import gaps_of, loss_in
 from cardsim.records.manifest import MANIFEST, RECORDS, Experiment, Manifest, folder_name
 from cardsim.records.player_code import TIME_LIMIT
-from cardsim.records.report_names import check_report_of
 from cardsim.runs.identity import Identity
 from cardsim.runs.plan import MAX_SEED, Plan, whole_number
 
@@ -82,7 +81,13 @@ class RunWriter:
     """The records of some plans, in a folder that the caller has claimed. Close it when play ends."""
 
     def __init__(
-        self, folder: Path, plans: Sequence[Plan], study: Mapping[str, Any] | None, *, adding: bool = False
+        self,
+        folder: Path,
+        plans: Sequence[Plan],
+        study: Mapping[str, Any] | None,
+        *,
+        adding: bool = False,
+        check: Callable[[Path, Manifest], None] | None = None,
     ) -> None:
         players = {id(player): player for plan in plans for player in plan.players}
         self._identities = {key: Identity(player) for key, player in players.items()}
@@ -98,7 +103,8 @@ class RunWriter:
         manifest = _stamped(manifest)
         if stored:
             manifest = continued(folder, stored, manifest)
-        check_report_of(folder, manifest)
+        if check:
+            check(folder, manifest)
         manifest.write(folder)
         self._folder, self._manifest = folder, manifest
         self._experiments = [manifest.experiments[place] for place in self._places]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +27,9 @@ from cardsim.studies.experiments import LONE, RANDOM, SKILLED, digest_for, exper
 from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms
 from cardsim.studies.profile import Profile, shows_no_skill
 from cardsim.studies.quantities import Means
+from cardsim.studies.runner import Runner
 from cardsim.studies.variants import Variant
-from cardsim.workers.execute import Progress, Workers, execute
+from cardsim.workers.execute import Workers, execute
 
 
 @dataclass(frozen=True)
@@ -102,18 +102,16 @@ class Played:
 
 
 def play(
+    runner: Runner,
     variants: Sequence[Variant],
     count: int,
-    seed: int,
-    study: Mapping[str, Any],
+    terms: Mapping[str, Any],
     *,
     needs: Collection[str] | None = None,
-    workers: Workers = None,
-    out: str | PathLike[str] | None = None,
-    progress: Progress | None = None,
 ) -> list[Played]:
     """Play each variant's experiments, or only the random one and those in `needs`."""
-    _compile(variants, seed, workers)
+    seed = runner.seed
+    _compile(variants, seed, runner.workers)
     by_variant = [
         [
             experiment
@@ -130,7 +128,7 @@ def play(
     # As pairs, since the order of the names is part of the study.
     described = [[one.label, list(one.settings.items()), one.convention.player] for one in variants]
     outcomes = iter(
-        execute(
+        runner.play(
             [experiment.plan for experiment in every],
             [
                 Sample.digest(experiment.name, experiment.plan, variant.convention)
@@ -138,10 +136,7 @@ def play(
                 for experiment in group
             ],
             merge=added,
-            workers=workers,
-            out=out,
-            progress=progress,
-            study={**study, "convention": convention.name, "variants": described},
+            terms={**terms, "convention": convention.name, "variants": described},
         )
     )
     return [

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -27,11 +26,15 @@ MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
 REPORT_HELP = (
     "The folder for the report and records; by default a new one under results/. A stored run carries on."
 )
+PAGE_HELP = REPORT_HELP.replace("the report", "the page")
 
 OneGame = Annotated[str, Argument(metavar="GAME", help=GAME_HELP)]
 SeveralGames = Annotated[list[str], Argument(metavar="GAME...", help=GAME_HELP)]
 Seed = Annotated[int | None, Option(metavar="S", help="Fixes every deal and move. By default one is drawn.")]
 Workers = Annotated[int | None, Option(metavar="W", help="Processes to play in. By default one a core.")]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is at HOST:PORT.")
+]
 Engine = Annotated[EngineName, Option(help="Both give the same results; the interpreter is far slower.")]
 Seats = Annotated[int | None, Option(metavar="N", help="The number of players.")]
 Settings = Annotated[
@@ -45,10 +48,8 @@ MoveTimeout = Annotated[
     Option(metavar="SECONDS", help="A Python player that takes longer over a move forfeits the game."),
 ]
 Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]
-Out = Annotated[
-    Path | None, Option(metavar="DIR", help="Store the run here. The same command carries on a stored run.")
-]
-ReportOut = Annotated[Path | None, Option(metavar="DIR", help=REPORT_HELP)]
+Convention = Annotated[str, Option(metavar="default|blog", help="How the measures are computed.")]
+Player = Annotated[str | None, Option(metavar="P", help="The thinking player, such as mc:rollouts=100.")]
 Measures = Annotated[list[str] | None, Option("--measure", metavar="MODULE:FUNCTION", help=MEASURE_HELP)]
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
@@ -66,6 +67,18 @@ def parse_limits(assignments: Sequence[str] | None) -> dict[str, int]:
             raise UsageError(f"--limit {name} takes a whole number, not {value!r}")
         limits[name] = int(digits)
     return limits
+
+
+def parse_vary(assignments: Sequence[str]) -> dict[str, str]:
+    axes = {}
+    for assignment in assignments:
+        name, _, values = map(str.strip, assignment.partition("="))
+        if not name or not values:
+            raise UsageError(f"--vary takes NAME=VALUES, as in LIMIT=4,5,6 or seats=2..6, not {assignment!r}")
+        if name in axes:
+            raise UsageError(f"{name} is varied twice")
+        axes[name] = values
+    return axes
 
 
 def load_games(
@@ -92,6 +105,13 @@ def load_games(
     if len(games) < len(names):
         raise Exit(FAULT)
     return games
+
+
+def tell_new_warnings(game: Game, variants: Iterable[Game]) -> None:
+    """Those that only some variants of a loaded game have."""
+    for warning in dict.fromkeys(warning for variant in variants for warning in variant.warnings):
+        if warning.severity == "warning" and warning not in game.warnings:
+            tell(warning)
 
 
 def _pairs(option: str, form: str, assignments: Sequence[str] | None) -> dict[str, str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from cardsim.errors import CardsimError
+from cardsim.report.text import Summary, Table
 from cardsim.terminal.one_object import OneObject
 
 FAULT = 1
@@ -27,6 +28,7 @@ class HasJson(Protocol):
 
 
 Study = TypeVar("Study", bound=HasJson)
+Summarise = Callable[[Study], Summary]
 
 
 def show(text: object = "") -> None:
@@ -55,14 +57,22 @@ def show_json(document: dict[str, Any]) -> None:
     OneObject.current.document = json.loads(json.dumps(document, allow_nan=False))
 
 
-def show_study(study: Study, summarise: Callable[[Study], None], folder: Path, as_json: bool) -> None:
+def show_study(study: Study, summarise: Summarise[Study], folder: Path, as_json: bool) -> None:
     """Its summary or its JSON, with the path of its report."""
     report = folder / "index.html"
     if as_json:
         show_json({**study.to_json(), "report": str(report)})
     else:
-        summarise(study)
+        show_summary(summarise(study))
         show(f"\nReport: {report}")
+
+
+def show_summary(summary: Summary) -> None:
+    for part in summary:
+        if isinstance(part, Table):
+            show_table(*part)
+        else:
+            show(part)
 
 
 def show_table(rows: Sequence[Sequence[str]], labels: int) -> None:
@@ -85,14 +95,6 @@ def show_table(rows: Sequence[Sequence[str]], labels: int) -> None:
         return _GAP.join(row[at] + pad if at < labels else pad + row[at] for at, pad in padded).rstrip()
 
     show("\n\n".join("\n".join(line(row, block) for row in rows) for block in blocks))
-
-
-def figure(value: float | None, form: str = ".2f") -> str:
-    return "n/a" if value is None else format(value, "z" + form)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def printable(text: object) -> str:

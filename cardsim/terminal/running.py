@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
+from cardsim.report.text import counted
 from cardsim.terminal.notices import NOTICES
-from cardsim.terminal.output import FAULT, counted, record_error, tell
+from cardsim.terminal.output import FAULT, record_error, tell
 
 if TYPE_CHECKING:
     from cardsim.ratings.progress import Advance

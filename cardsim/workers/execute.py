@@ -6,11 +6,13 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from cardsim.errors import UsageError
 from cardsim.players.guard import has_own
 from cardsim.records.batch import Batch
+from cardsim.records.manifest import Manifest
 from cardsim.runs.endless import refuse_endless
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan, whole_number
@@ -49,6 +51,7 @@ def execute(
     study: Mapping[str, Any] | None = None,
     only: Sequence[range] | None = None,
     adding: bool = False,
+    check: Callable[[Path, Manifest], None] | None = None,
 ) -> list[Outcome[T]]:
     """Play the plans on one pool, and give an outcome for each, in their order.
 
@@ -64,6 +67,7 @@ def execute(
     `only` gives each plan a range outside which nothing is played or digested, for a study in stages.
     With `adding`, the plans join the stored ones by name, for a study that picks its plans as it goes.
     Its first call must always name the same plans, as they are what tells it from a different run.
+    `check` sees the folder and the manifest before anything is stored, and may refuse them by raising.
     `workers` is at most how many processes play; the default is one for each core. Or it is a Dask client,
     whose cluster plays every game.
     """
@@ -90,7 +94,7 @@ def execute(
         if out is not None:
             from cardsim.records.folder import claimed
 
-            writer = RunWriter(stack.enter_context(claimed(out)), plans, study, adding=adding)
+            writer = RunWriter(stack.enter_context(claimed(out)), plans, study, adding=adding, check=check)
             stack.callback(writer.close)
             jobs = [replace(job, stamp=writer.stamp(index)) for index, job in enumerate(jobs)]
             for index, job in enumerate(jobs):

@@ -31,10 +31,11 @@ def test_strict_counts_warnings_but_not_notes(name, strict):
     assert (status, json.loads(output)["games"][0]["ok"]) == (strict, not strict)
 
 
-def test_check_imports_nothing_heavy():
-    status, _, errors = finish(python("-X", "importtime", "-m", "cardsim", "check", FERRY))
+@pytest.mark.parametrize("words", [["check", FERRY], ["--help"]], ids=["check", "help"])
+def test_check_and_help_import_nothing_heavy(words):
+    status, _, errors = finish(python("-X", "importtime", "-m", "cardsim", *words))
     imported = set(re.findall(r"\| +(\w+)", errors))
-    assert status == 0 and "lark" in imported
+    assert status == 0 and "typer" in imported
     assert not imported & {"llvmlite", "numpy", "pandas", "pyarrow", "matplotlib", "scipy"}
 
 

@@ -11,7 +11,7 @@ from support.paths import FERRY, MISTAKES
 from support.processes import finish, python, wait_until
 from typer.main import get_command
 
-from cardsim.cli import app
+from cardsim.cli import application
 from cardsim.studies.simulate import study as simulation
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
@@ -66,7 +66,7 @@ def test_a_terminated_command_says_so(tmp_path):
     assert (status, json.loads(output)) == (128 + signal.SIGTERM, {"error": "Terminated."})
 
 
-@pytest.mark.parametrize("command", [*get_command(app).commands, "shuffle"])
+@pytest.mark.parametrize("command", [*get_command(application()).commands, "shuffle"])
 def test_wrong_arguments(command):
     status, document = answer(command, "--nonsense")
     assert (status, list(document)) == (2, ["error"])

@@ -27,7 +27,7 @@ from docs.pages import DOCS, PAGES, blocks
 from typer.main import get_command
 
 import cardsim
-from cardsim.cli import app, main
+from cardsim.cli import application, main
 
 
 @pytest.fixture(autouse=True)
@@ -35,9 +35,7 @@ def readers_folder(tmp_path, monkeypatch):
     shutil.copytree(DOCS / "examples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr(
-        "cardsim.studies.compare.baseline_page.MOST_DETAILED", 0
-    )  # the variants' own reports are slow
+    monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)  # the variants' own reports are slow
 
 
 def assert_shows(shown, printed):
@@ -89,7 +87,7 @@ class Reader:
 
     def bash(self, text):
         for name, *arguments in commands(text):
-            get_command(app).commands[name].make_context(name, arguments)
+            get_command(application()).commands[name].make_context(name, arguments)
 
     def python(self, text):
         with redirect_stdout(StringIO()) as printed:

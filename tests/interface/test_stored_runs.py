@@ -8,13 +8,13 @@ from support.formats import EXPECTED, KINDS, RUNS, tables, unpack
 
 import cardsim
 from cardsim.records.manifest import FORMAT_VERSION
-from cardsim.studies.rebuild import REBUILDERS
+from cardsim.studies.rebuild import rebuildable
 
 STORED = [path.name.removesuffix(".tar.xz") for path in sorted(RUNS.glob("*.tar.xz"))]
 
 
 def test_there_is_a_run_of_each_kind_in_each_format():
-    assert set(REBUILDERS) <= set(KINDS)
+    assert set(rebuildable()) <= set(KINDS)
     assert {f"{kind}-{version}" for kind in KINDS for version in range(1, FORMAT_VERSION + 1)} <= set(STORED)
 
 

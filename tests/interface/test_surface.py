@@ -14,7 +14,7 @@ from support.paths import DUEL
 from typer.main import get_command
 
 import cardsim
-from cardsim.cli import app
+from cardsim.cli import application
 
 SURFACE = tomllib.loads(Path(__file__).with_name("surface.toml").read_text(encoding="utf-8"))
 CLUB = "game,player,score\n1,a,1\n1,b,0\n2,a,0\n2,b,1\n"
@@ -141,7 +141,7 @@ def test_games_states_and_results_can_be_pickled(examples):
 def test_the_commands_and_options_are_exactly_those_listed():
     found = {
         name: {flag for one in command.params for flag in one.opts + one.secondary_opts if flag[0] == "-"}
-        for name, command in get_command(app).commands.items()
+        for name, command in get_command(application()).commands.items()
     }
     found["play"].discard("--browser")  # the default, which comes with --no-browser
     assert found == {name: set(listed.split()) for name, listed in SURFACE["options"].items()}

@@ -90,7 +90,7 @@ def test_a_report_names_lost_and_foreign_records():
 
 
 def test_a_search_knows_its_steps_and_its_pick(monkeypatch):
-    monkeypatch.setattr("cardsim.studies.balance.page.write_balance", lambda *_: Path())
+    monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: Path())
     for seed in 1, 2:
         cardsim.balance(FERRY, {"LIMIT": "4,5"}, games=2, seed=seed, workers=1, out=str(seed))
     assert run("report", 1)[0] == 0

@@ -11,7 +11,7 @@ import cardsim
 from cardsim.jit import cache
 from cardsim.records.manifest import Manifest
 from cardsim.records.outputs import refuse_others, write_file
-from cardsim.records.report_names import check_report_of
+from cardsim.studies.runner import check_report
 
 CLUB = TESTS.parent / "docs" / "examples" / "club.csv"
 MINE = b"game,my notes\r\n"
@@ -40,13 +40,13 @@ def test_a_report_is_written_again_and_each_of_its_files_is_foreseen(kind, first
     assert run(*line)[0] == 0
     assert all((folder / name).read_bytes() == MINE for name in beside)
     manifest = Manifest.read(folder)
-    check_report_of(folder, manifest)
+    check_report(folder, manifest)
     for path in report_files(folder):
         if path.name not in beside:
             ours = path.read_bytes()
             path.write_bytes(ours + b"an edit")
             with pytest.raises(cardsim.UsageError, match=path.name):
-                check_report_of(folder, manifest)
+                check_report(folder, manifest)
             path.write_bytes(ours)
 
 

@@ -222,8 +222,7 @@ def test_an_unchanged_player_resumes_in_another_process_and_folder(written, tmp_
     ],
 )
 def test_every_study_knows_its_players(line, written, monkeypatch):
-    for name in "page", "baseline_page":
-        monkeypatch.setattr(f"cardsim.studies.compare.{name}.write_comparison", lambda *_: None)  # slow
+    monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: None)  # which takes seconds
     command, *options = line.split()
     options += ["--seed", 1, "--out", "run", *["--games", 3, "--workers", 1] * (command != "play")]
     for _ in range(2):
@@ -237,7 +236,7 @@ def test_every_study_knows_its_players(line, written, monkeypatch):
 
 
 def test_an_edited_measure_is_worked_out_again(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.studies.compare.page.write_comparison", lambda *_: None)
+    monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: None)
     for factor in 1, 2:
         measures = {"mine": lambda run, factor=factor: factor * run.games.decisions}
         result = cardsim.compare(FERRY, games=2, seed=1, measures=measures, out=tmp_path)

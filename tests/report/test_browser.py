@@ -6,10 +6,10 @@ import pytest
 from support.games import MARKUP, odd_game
 from support.paths import FERRY
 
+from cardsim import compare
 from cardsim.engine import load
 from cardsim.studies.compare.notebook import shown
-from cardsim.studies.compare.page import write_comparison
-from cardsim.studies.compare.study import compare
+from cardsim.studies.compare.page import REPORT
 
 LABEL = "zz\"'><b>" + "Wide" * 20
 PAGES = ("index.html", "01-ferry3.html", "02-solo.html", "03-zz-b-" + "wide" * 13 + ".html")
@@ -19,13 +19,13 @@ PAGES = ("index.html", "01-ferry3.html", "02-solo.html", "03-zz-b-" + "wide" * 1
 def comparison(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
     games = [load(FERRY), odd_game(folder, "solo"), odd_game(folder, "plain", comment=f";; {MARKUP}")]
-    found = compare(games, count=60, seed=1)
+    found = compare(games, games=60, seed=1)
     return replace(found, games=(*found.games[:2], replace(found.games[2], label=LABEL)))
 
 
 @pytest.fixture(scope="module")
 def folder(comparison, tmp_path_factory):
-    return write_comparison(comparison, tmp_path_factory.mktemp("report")).parent
+    return REPORT.write(comparison, tmp_path_factory.mktemp("report")).parent
 
 
 def column(page, index):

@@ -9,6 +9,7 @@ import pytest
 from support.games import odd_game
 from support.paths import FERRY
 
+from cardsim import compare
 from cardsim.engine import load
 from cardsim.measures.intervals import Value
 from cardsim.measures.wins import SeatWins
@@ -16,11 +17,10 @@ from cardsim.report import words
 from cardsim.runs.outcome import Tally
 from cardsim.studies.compare import standing
 from cardsim.studies.compare.findings import findings, seat_finding
-from cardsim.studies.compare.study import compare
 
 
 def profile(game, count, seed=1):
-    return compare([game], count=count, seed=seed, workers=1).games[0]
+    return compare([game], games=count, seed=seed, workers=1).games[0]
 
 
 def test_ferry_favours_its_first_seat_and_rewards_skill():

@@ -10,7 +10,7 @@ import pytest
 from matplotlib.image import imread
 from support.games import KINDS, odd_game
 
-from cardsim import __version__
+from cardsim import __version__, compare
 from cardsim.errors import CardsimError
 from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.conventions import DEFAULT
@@ -18,8 +18,7 @@ from cardsim.measures.intervals import Value
 from cardsim.report import words
 from cardsim.report.preface import preface
 from cardsim.studies.compare.bundled import library
-from cardsim.studies.compare.page import write_comparison
-from cardsim.studies.compare.study import compare
+from cardsim.studies.compare.page import REPORT
 
 
 class Page(HTMLParser):
@@ -58,12 +57,12 @@ def game_page(report, kind):
 @pytest.fixture(scope="module")
 def comparison(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
-    return compare([odd_game(folder, kind) for kind in KINDS], count=12, seed=4321)
+    return compare([odd_game(folder, kind) for kind in KINDS], games=12, seed=4321)
 
 
 @pytest.fixture(scope="module")
 def report(comparison, tmp_path_factory):
-    return write_comparison(comparison, tmp_path_factory.mktemp("report") / "new")
+    return REPORT.write(comparison, tmp_path_factory.mktemp("report") / "new")
 
 
 @pytest.fixture(scope="module")
@@ -190,9 +189,9 @@ def test_the_csv_files_hold_the_same_numbers(comparison, report):
 
 def test_text_from_a_game_stays_text(tmp_path):
     name, comment = "=SUM(1,2) <b id='x'> $\\frac$ {{ 7 }} é", "<script>alert(1)</script> & {{ 7 * 7 }}"
-    comparison = compare([odd_game(tmp_path, "plain", comment=f";; {comment}")], count=3, seed=1)
+    comparison = compare([odd_game(tmp_path, "plain", comment=f";; {comment}")], games=3, seed=1)
     comparison = replace(comparison, games=(replace(comparison.games[0], label=name),))
-    write_comparison(comparison, tmp_path)
+    REPORT.write(comparison, tmp_path)
     for path, scripts in zip(sorted(tmp_path.glob("*.html")), (0, 1), strict=True):
         page = Page(path)
         assert name in " ".join(page.text.values()) and comment in " ".join(page.text.values())
@@ -203,17 +202,17 @@ def test_text_from_a_game_stays_text(tmp_path):
 
 
 def test_the_users_matplotlib_settings_neither_matter_nor_change(tmp_path):
-    comparison = compare([odd_game(tmp_path, "plain")], count=1, seed=1, convention="blog")
-    plain = write_comparison(comparison, tmp_path / "plain").read_bytes()
+    comparison = compare([odd_game(tmp_path, "plain")], games=1, seed=1, convention="blog")
+    plain = REPORT.write(comparison, tmp_path / "plain").read_bytes()
     with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
-        assert write_comparison(comparison, tmp_path / "styled").read_bytes() == plain
+        assert REPORT.write(comparison, tmp_path / "styled").read_bytes() == plain
         assert matplotlib.rcParams["font.size"] == 30
 
 
 def test_a_folder_that_cannot_be_written(comparison, tmp_path):
     (tmp_path / "taken").write_text("")
     with pytest.raises(CardsimError, match=r"cannot write .*taken"):
-        write_comparison(comparison, tmp_path / "taken")
+        REPORT.write(comparison, tmp_path / "taken")
 
 
 @pytest.mark.parametrize(

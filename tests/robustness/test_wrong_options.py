@@ -6,9 +6,9 @@ from support.paths import FERRY
 from typer.main import get_command
 
 import cardsim
-from cardsim.cli import app
+from cardsim.cli import application
 
-COMMANDS = get_command(app).commands
+COMMANDS = get_command(application()).commands
 HUGE = "9" * 30
 WRONG = ["-1", HUGE, "", "nan", "no/such", "~nobody-at-all", "a" * 300, "²"]
 UNTRIED = ("--cluster", "--out", "--precision", "page")  # an address; three that accept some of those

@@ -18,7 +18,7 @@ from support.processes import finish, python, wait_until
 
 import cardsim
 from benchmarks.loopback import Loopback
-from cardsim.cli import app
+from cardsim.cli import application
 from cardsim.workers import cluster as executor
 from cardsim.workers import shipping
 
@@ -57,7 +57,7 @@ def cluster(tmp_path_factory):
 
 
 def test_every_command_that_plays_takes_a_cluster():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(application()).commands
     options = {name: {option.name for option in command.params} for name, command in commands.items()}
     assert {"simulate", "compare"} <= {name for name in options if "cluster" in options[name]}
     assert all(("workers" in names) == ("cluster" in names) for names in options.values())

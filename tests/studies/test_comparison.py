@@ -6,14 +6,20 @@ import pytest
 from support.games import odd_game
 from support.paths import FERRY
 
+from cardsim import compare
 from cardsim.engine import load
 from cardsim.errors import UsageError
-from cardsim.studies.compare.study import compare
 from cardsim.workers import execute, schedule
 
 
+@pytest.fixture(autouse=True)
+def no_report(monkeypatch):
+    """Drawing it would take most of a stored comparison's time."""
+    monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: None)
+
+
 def profile(game, count=20, **options):
-    return compare([game], count=count, seed=1, workers=1, **options).games[0]
+    return compare([game], games=count, seed=1, workers=1, **options).games[0]
 
 
 def undefined(game):
@@ -46,7 +52,7 @@ def test_order_comes_near_that_of_perfect_play(tmp_path):
 )
 def test_the_three_experiments(convention, random_games, rotates):
     plans = [
-        outcome.plan for outcome in compare([load(FERRY)], count=5, seed=1, convention=convention).outcomes
+        outcome.plan for outcome in compare([load(FERRY)], games=5, seed=1, convention=convention).outcomes
     ]
     assert [(plan.games, plan.rotate) for plan in plans] == [(random_games, False), (5, rotates), (5, False)]
     assert [sum(player.name != "random" for player in plan.players) for plan in plans] == [0, 1, 3]
@@ -56,7 +62,7 @@ def test_workers_cuts_and_storage_change_nothing(tmp_path, monkeypatch):
     games = [load(FERRY), odd_game(tmp_path, "fragile")]
 
     def everything(**options):
-        comparison = compare(games, count=40, seed=3, **options)
+        comparison = compare(games, games=40, seed=3, **options)
         curves = [(game.skilled.trend.sums, *game.random.options.curve()) for game in comparison.games]
         return comparison.to_json(), curves
 
@@ -68,7 +74,7 @@ def test_workers_cuts_and_storage_change_nothing(tmp_path, monkeypatch):
 
 
 def test_the_table_and_the_json_agree(tmp_path):
-    comparison = compare([load(FERRY), odd_game(tmp_path, "solo")], count=20, seed=1)
+    comparison = compare([load(FERRY), odd_game(tmp_path, "solo")], games=20, seed=1)
     ferry, solo = json.loads(json.dumps(comparison.to_json(), allow_nan=False))["games"]
     table = pickle.loads(pickle.dumps(comparison)).table
     assert (ferry["name"], ferry["seats"]) == ("Ferry3", 3)
@@ -118,7 +124,7 @@ def test_sixteen_players(tmp_path):
 
 def test_a_game_that_never_ends_gets_only_a_trial(tmp_path):
     endless, plain = compare(
-        [odd_game(tmp_path, kind) for kind in ("endless", "plain")], count=20, seed=1
+        [odd_game(tmp_path, kind) for kind in ("endless", "plain")], games=20, seed=1
     ).games
     assert set(undefined(endless).values()) == {"no random game finished"} and len(undefined(endless)) == 7
     assert (endless.tally.games, endless.tally.unfinished, endless.tally.rollouts) == (100, 100, 0)
@@ -135,7 +141,7 @@ def test_failed_games_are_counted_apart(tmp_path):
 
 def test_namesakes_are_told_apart(tmp_path):
     two, three = (odd_game(tmp_path, "plain", seats=seats) for seats in (2, 3))
-    comparison = compare([two, three, two], count=2, seed=1, out=tmp_path / "run")
+    comparison = compare([two, three, two], games=2, seed=1, out=tmp_path / "run")
     assert list(comparison.table.index) == [
         "plain (2 players) (1)",
         "plain (3 players)",
@@ -146,7 +152,7 @@ def test_namesakes_are_told_apart(tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"count": 0}, "number of games"), ({"seed": -1}, "seed"), ({"convention": "mine"}, "default, blog")],
+    [({"games": 0}, "number of games"), ({"seed": -1}, "seed"), ({"convention": "mine"}, "default, blog")],
 )
 def test_wrong_arguments(options, message):
     with pytest.raises(UsageError, match=message):

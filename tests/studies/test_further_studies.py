@@ -110,7 +110,7 @@ def test_cuts_workers_and_reading_back_change_nothing(tmp_path, monkeypatch):
     assert alone["player"] == "mc:rollouts=4" and alone["games"][0]["measures"]["skill_trace"]["high"] > 0
     monkeypatch.setattr(schedule, "MOST_ROWS", 400)
     monkeypatch.setattr(execute, "WORTH_FORKING", 0)
-    monkeypatch.setattr("cardsim.studies.compare.page.write_comparison", lambda *_: None)
+    monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: None)
     assert compare(games, workers=2, out=tmp_path / "run", **options).to_json() == alone
     assert reopen(tmp_path / "run", margin).to_json() == alone
 

@@ -5,8 +5,8 @@ from math import sqrt
 
 import pytest
 
+from cardsim import compare
 from cardsim.engine import load
-from cardsim.studies.compare.study import compare
 
 GAMES = 2000
 
@@ -16,7 +16,7 @@ def test_the_published_table(public, name):
     file = f"2019/{name}.gdl"
     cells = [cell for cell in json.loads((public / "published.json").read_text()) if cell["file"] == file]
     assert len(cells) == 6
-    (game,) = compare([load(public / file)], count=GAMES, seed=1, convention="blog").games
+    (game,) = compare([load(public / file)], games=GAMES, seed=1, convention="blog").games
     assert game.tally.finished == 3 * GAMES
     for cell in cells:
         if "skip" not in cell:
@@ -27,7 +27,7 @@ def test_the_published_table(public, name):
 
 def test_two_player_pairs_starts_even(public):
     """Averaging the reciprocals of ranks once made it start at 0.667."""
-    (pairs,) = compare([load(public / "2019/Pairs2.gdl")], count=300, seed=1, convention="blog").games
+    (pairs,) = compare([load(public / "2019/Pairs2.gdl")], games=300, seed=1, convention="blog").games
     trend = pairs.skilled.trend.curves()
     assert trend[0].tolist() == pytest.approx([0.5, 0.5], abs=0.05)
     assert trend[-1].tolist() == [1, 0]

@@ -305,7 +305,7 @@ def test_other_sheets(sheet, right, saved):
 def test_a_refusal_has_a_remedy(sheet, words, options, right, saved, monkeypatch, capsys):
     rated = []
     monkeypatch.setattr("cardsim.studies.rate.page.write_club", lambda ratings, *_: rated.append(ratings))
-    monkeypatch.setattr("cardsim.studies.rate.command._show", lambda *arguments: None)
+    monkeypatch.setattr("cardsim.studies.rate.command.show_study", lambda *arguments: None)
     for more, status in ([], 2), (shlex.split(options), 0):
         with pytest.raises(SystemExit) as exit:
             main(["rate", str(path := saved(sheet)), "--out", str(path.parent / "report"), *more])

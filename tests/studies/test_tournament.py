@@ -15,6 +15,7 @@ from support.processes import finish, python, wait_until
 import cardsim
 from cardsim.ratings import elo
 from cardsim.studies.rebuild import rebuild
+from cardsim.studies.runner import Runner
 from cardsim.studies.tournament import study
 from cardsim.studies.tournament.lineups import lineups
 from cardsim.terminal.findings import command_for
@@ -40,10 +41,10 @@ class KeepsBest(cardsim.Player):
         return worth.index(min(worth))
 
 
-def stored(rules, players, out, **options):
+def stored(rules, players, out, workers=1, progress=None, **options):
     """Stores the records but spares the report, which takes most of a small tournament's time."""
     games = [cardsim.load(game) for game in (rules if isinstance(rules, list) else [rules])]
-    return study.tournament(games, players, seed=1, out=out, **{"workers": 1} | options)
+    return study.tournament(Runner.of("tournament", 1, workers, out, progress), games, players, **options)
 
 
 def figures(result):

@@ -112,7 +112,7 @@ def test_a_sweep_calls_no_change_that_lost_rollouts_would_explain(tmp_path):
 
 
 def test_a_variant_with_no_finished_game_is_not_called_unchanged(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
     result = cardsim.sweep("agram", {"HAND_SIZE": [6, 12]}, games=20, seed=1, out=tmp_path)
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "No game finished with HAND_SIZE=12" in page and "clear of the noise" not in page

@@ -12,7 +12,7 @@ import cardsim
 
 @pytest.mark.parametrize("kind", ["sweep", "balance", "coverage"])
 def test_runs_stored_in_format_1_still_open(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
     shutil.unpack_archive(FORMATS / "studies" / "format-1.zip", tmp_path)
     command("report", tmp_path / kind)
     tables = list((tmp_path / kind).glob("*.expected"))
@@ -30,7 +30,7 @@ def pages(tmp_path_factory):
     game = folder / "=1+'i'&amp;{{7}}.rcy"
     game.write_text(";; <script>alert(1)</script><img src=x>\n" + FERRY.read_text())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
+        patch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
         cardsim.compare(game, baseline=FERRY, games=20, seed=1, out=folder / "sweep")
         cardsim.balance(
             game, {"LIMIT": "4..6"}, ["fairness>.6", "order=max"], games=20, seed=1, out=folder / "balance"

@@ -14,6 +14,7 @@ from cardsim.measures.intervals import Mean
 from cardsim.measures.paired import Reading, difference
 from cardsim.studies.evidence import play
 from cardsim.studies.quantities import estimate, readings
+from cardsim.studies.runner import Runner
 from cardsim.studies.variants import original, variant_of
 
 
@@ -80,7 +81,7 @@ def ferries():
     return [
         [
             readings(each.means, each.variant, each.tally)
-            for each in play(both[: 1 + (seed < 40)], 60, seed, {}, workers=1)
+            for each in play(Runner("sweep", seed, workers=1), both[: 1 + (seed < 40)], 60, {})
         ]
         for seed in range(240)
     ]

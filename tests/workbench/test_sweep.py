@@ -11,6 +11,7 @@ from support.paths import FERRY, HIGH_CARD
 import cardsim
 from cardsim.studies.evidence import play
 from cardsim.studies.quantities import quantities_of, readings
+from cardsim.studies.runner import Runner
 from cardsim.studies.variants import axes_of, original
 
 
@@ -33,7 +34,7 @@ def test_ferry_matches_its_exact_answers(tmp_path):
 @pytest.mark.parametrize("seats", [1, 3])
 def test_what_is_paired_is_what_compare_reports(convention, seats):
     base = original(cardsim.load(FERRY, seats), convention, None)
-    (played,) = play([base], 60, 1, {})
+    (played,) = play(Runner("sweep", 1), [base], 60, {})
     (profile,) = cardsim.compare(base.game, games=60, seed=1, convention=convention).games
     reported = {**profile.values, "decisions": profile.values["random_duration"]}
     expected = {
@@ -68,7 +69,7 @@ def test_files_against_a_baseline(tmp_path):
 
 
 def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
     monkeypatch.setattr("cardsim.workers.execute.WORTH_FORKING", 0)
     vary = {"LIMIT": "4,5", "rollouts": "2,10"}
     cardsim.sweep(FERRY, vary, games=25, seed=3, out=tmp_path, workers=1)
@@ -88,7 +89,7 @@ def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, monkeypatch):
 
 
 def test_a_variant_that_cannot_be_played_spoils_no_other(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.studies.compare.baseline_page.MOST_DETAILED", 0)
+    monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
     arguments = "--vary", "seats=3,4", "--games", 20, "--seed", 1, "--out", tmp_path
     assert "--seats 4" in command("sweep", FERRY, *arguments, status=1)
     page = (tmp_path / "index.html").read_text(encoding="utf-8")

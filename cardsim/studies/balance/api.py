@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
 from cardsim.studies.arguments import GameLike
-from cardsim.studies.publishing import _published
+from cardsim.studies.balance import study
+from cardsim.studies.balance.study import Balance
+from cardsim.studies.runner import running
 from cardsim.studies.variants import Vary, original
 from cardsim.workers.execute import Progress, Workers
-
-if TYPE_CHECKING:
-    from cardsim.studies.balance.study import Balance
 
 FAIREST = "fairness=max"
 
@@ -45,11 +43,6 @@ def balance(
     >>> balance("agram", {"HAND_SIZE": "4..6"}, ["decisions=18..22"], games=20, seed=1).settings
     {'HAND_SIZE': 5}
     """
-    from cardsim.studies.balance.page import write_balance
-    from cardsim.studies.balance.study import balance
-
     base = original(load(game, seats, settings, engine=engine, limits=limits), convention, player)
-    study = partial(
-        balance, base, vary, targets, tries=tries, count=games, workers=workers, progress=progress
-    )
-    return _published(study, write_balance, out, seed=seed)
+    with running("balance", seed, workers, out, progress) as runner:
+        return runner.publish(study.balance(runner, base, vary, targets, tries=tries, count=games))

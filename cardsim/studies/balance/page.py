@@ -1,25 +1,30 @@
-"""The page and the CSV files of `balance`."""
+"""The report of a search: the pick against the game as it stands, and the other settings tried."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from cardsim.report.frame import _publish
-from cardsim.studies.balance import study as balance
+from cardsim.report.files import Report, Rows
+from cardsim.report.page import templates
 from cardsim.studies.balance import trade_offs
-from cardsim.studies.compare.baseline_page import _differences
+from cardsim.studies.balance.study import PICK, Balance, reopen
 from cardsim.studies.quantities import QUANTITIES
+from cardsim.studies.sweep import page as sweep
+
+_OF_PICK = re.compile(r"02-[a-z0-9-]*\.(html|svg|png)")  # its label is not known until the search has ended
 
 
-def write_balance(result: balance.Balance, folder: Path) -> Path:
-    return _publish(
-        ["cardsim.studies.balance", "cardsim.studies.compare"],
-        folder,
-        "balance.html",
-        result.confirmation.outcomes,
-        **_differences(
-            result.confirmation, folder, folder / balance.PICK, {"candidates.csv": result.candidate_rows()}
-        ),
+def _of_confirmation(table: str) -> Callable[[Balance], Rows]:
+    return lambda result: sweep.TABLES[table](result.confirmation)
+
+
+def _page(result: Balance, folder: Path) -> str:
+    template = templates("cardsim.studies.balance", "cardsim.studies.sweep").get_template("balance.html")
+    return template.render(
+        sweep.with_details(result.confirmation, folder, folder, folder / PICK),
+        files=REPORT.tables,
         balance=result,
         confirmed=trade_offs.confirmed(result),
         entries=trade_offs.entries(result),
@@ -28,5 +33,15 @@ def write_balance(result: balance.Balance, folder: Path) -> Path:
     )
 
 
-def rebuild_balance(folder: Path) -> Path:
-    return write_balance(balance.reopen(folder), folder)
+def _paths(folder: Path, labels: Sequence[str]) -> Iterator[Path]:
+    yield from sweep.detail_paths(folder, labels)
+    yield from (path for path in (folder / sweep.DETAILS).rglob("02-*.*") if _OF_PICK.fullmatch(path.name))
+
+
+REPORT = Report[Balance](
+    tables={"candidates.csv": Balance.candidate_rows}
+    | {name: _of_confirmation(name) for name in sweep.TABLES},
+    page=_page,
+    further_paths=_paths,
+    reopen=reopen,
+)

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import count as counting
 from math import prod
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,18 +18,18 @@ from cardsim.core.streams import deal_key
 from cardsim.errors import StorageError, UsageError
 from cardsim.language.suggestions import listed
 from cardsim.measures.intervals import Value
-from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.parts import note_parts
 from cardsim.runs.plan import whole_number
 from cardsim.studies.balance.candidates import Candidate, Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
-from cardsim.studies.compare.baseline import MOST_VARIANTS, Sweep, games_for
+from cardsim.studies.compare.baseline import Sweep, games_for
 from cardsim.studies.evidence import Played, play, reopen_played
 from cardsim.studies.quantities import QUANTITIES, quantities_of
+from cardsim.studies.runner import Runner
+from cardsim.studies.sweep.study import MOST_VARIANTS
 from cardsim.studies.variants import SEARCHERS, SEATS, Setting, Variant, Vary, axes_of, standing
-from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,16 +126,7 @@ class Balance:
 
 
 def balance(
-    base: Variant,
-    vary: Vary,
-    targets: str | Iterable[str],
-    *,
-    tries: int,
-    count: int,
-    seed: int,
-    workers: Workers = None,
-    out: str | PathLike[str] | None = None,
-    progress: Progress | None = None,
+    runner: Runner, base: Variant, vary: Vary, targets: str | Iterable[str], *, tries: int, count: int
 ) -> Balance:
     axes, wanted = axes_of(base, vary), parse_targets(targets)
     count, tries = (
@@ -151,25 +141,25 @@ def balance(
         raise UsageError(
             f"{lacking[0]} cannot be a target for this game of {sides}; these can: {listed(possible)}"
         )
-    folder = None if out is None else path_of(out)
-    run = partial(play, workers=workers, progress=progress)
+    folder, seed = runner.folder, runner.seed
     needs, steps = {need for one in wanted for need in QUANTITIES[one.measure].needs}, counting(1)
 
     def step(variants: Sequence[Variant], games: int) -> list[Played]:
         number = next(steps)
         fresh, place = deal_key(seed, -number) >> 1, folder and _step_folder(folder, number)
-        return run(variants, games, fresh, {"kind": "balance-step", "games": count}, needs=needs, out=place)
+        stepping = replace(runner, kind="balance-step", seed=fresh, folder=place)
+        return play(stepping, variants, games, {"games": count}, needs=needs)
 
-    study = {"kind": "balance", "vary": list(axes.items()), "targets": list(map(str, wanted)), "tries": tries}
+    terms = {"vary": list(axes.items()), "targets": list(map(str, wanted)), "tries": tries}
     own = replace(base, label=AS_IT_STANDS, settings={name: standing(base, name) for name in axes})
-    start = run([own], count, seed, study, out=folder)
+    start = play(runner, [own], count, terms)
     if folder:
         _set_aside_smaller_search(folder, count)
     field = Field(wanted)
     pick = Search(base, axes, field, count, step).pick(tries, seed)
     refused = [[list(one.settings.items()), one.refusal] for one in field.ranked() if one.refusal]
-    picked = {"kind": "balance-pick", "games": count, "refused": refused}
-    confirmed = run([pick], count, seed, picked, out=folder and folder / PICK)
+    picking = replace(runner, kind="balance-pick", folder=folder and folder / PICK)
+    confirmed = play(picking, [pick], count, {"games": count, "refused": refused})
     if folder:
         note_parts(folder)
     return Balance(wanted, prod(map(len, axes.values())), field.ranked(), Sweep.of([*start, *confirmed], 0))

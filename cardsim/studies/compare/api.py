@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.language.files import with_all
 from cardsim.players import Player
-from cardsim.runs.writer import choose_seed
-from cardsim.studies.arguments import GameLike, one_or_more, writing_to
-from cardsim.studies.compare.against import compare_with
+from cardsim.studies.arguments import GameLike, one_or_more
+from cardsim.studies.compare import study
+from cardsim.studies.compare.baseline import against_baseline, beside
+from cardsim.studies.compare.notebook import shown
+from cardsim.studies.compare.study import Comparison
+from cardsim.studies.own_measures import Given
+from cardsim.studies.runner import running
+from cardsim.studies.variants import original
 from cardsim.workers.execute import Progress, Workers
-
-if TYPE_CHECKING:
-    from cardsim.studies.compare.study import Comparison
-    from cardsim.studies.own_measures import Given
 
 
 def compare(
@@ -51,35 +52,27 @@ def compare(
     >>> list(compare(["hearts", "agram"], games=10, seed=1).table.index)
     ['hearts', 'agram']
     """
-    from cardsim.studies.compare import study as comparison
-    from cardsim.studies.compare.notebook import shown
-
-    named = with_all(one_or_more(rules))
-    loaded = [load(game, seats, settings, engine=engine, limits=limits) for game in named]
+    loaded = [
+        load(game, seats, settings, engine=engine, limits=limits) for game in with_all(one_or_more(rules))
+    ]
     if baseline is not None:
         base = load(baseline, seats, settings, engine=engine, limits=limits)
         if skill_trace or measures:
             raise UsageError(
                 "the skill trace and your own measures are not held against a baseline; leave one out"
             )
-        running = {"count": games, "seed": seed, "workers": workers, "out": out, "progress": progress}
-        return compare_with(base, loaded, convention, player, **running)
+        variants, place = beside(original(base, convention, player), loaded)
+        with running("sweep", seed, workers, out, progress) as runner:  # it is stored and reported as one
+            return runner.publish(against_baseline(runner, variants, place, count=games))
 
-    with writing_to(out) as folder:
-        result = comparison.compare(
+    with running("compare", seed, workers, out, progress) as runner:
+        result = study.compare(
+            runner,
             loaded,
             count=games,
-            seed=choose_seed(seed, out),
             convention=convention,
             player=player,
             skill_trace=skill_trace,
             measures=measures,
-            workers=workers,
-            out=out,
-            progress=progress,
         )
-        if folder:
-            from cardsim.studies.compare.page import write_comparison
-
-            write_comparison(result, folder)
-    return shown(result)
+        return shown(runner.publish(result))

@@ -4,32 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
-from math import prod
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.errors import StorageError, UsageError
+from cardsim.errors import UsageError
 from cardsim.measures.conventions import Convention
 from cardsim.measures.intervals import Value
 from cardsim.measures.paired import Difference, difference
-from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.writer import settings_of
 from cardsim.studies.compare.study import Comparison, distinct_labels
-from cardsim.studies.evidence import Played, play, reopen_played
+from cardsim.studies.evidence import Played, play
 from cardsim.studies.experiments import LONE
 from cardsim.studies.quantities import QUANTITIES, estimate, readings
-from cardsim.studies.variants import Variant, Vary, axes_of, standing, variant_of
-from cardsim.workers.execute import Progress, Workers
+from cardsim.studies.runner import Runner
+from cardsim.studies.variants import Variant
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from cardsim.engine import Game
 
-MOST_VARIANTS = 500
 DIFFERENCE_COLUMNS = (
     "variant",
     "measure",
@@ -140,20 +134,6 @@ class Sweep(Comparison):
         )
 
 
-def grid(base: Variant, vary: Vary) -> tuple[list[Variant], int]:
-    """Every combination of the values. The baseline keeps each value that it can from the game."""
-    axes = axes_of(base, vary)
-    if (size := prod(map(len, axes.values()))) > MOST_VARIANTS:
-        raise UsageError(
-            f"that makes {size:,} variants, and a sweep takes at most {MOST_VARIANTS}; "
-            "`balance` can search a larger space"
-        )
-    combinations = list(product(*axes.values()))
-    kept = (own if (own := standing(base, name)) in values else values[0] for name, values in axes.items())
-    variants = [variant_of(base, dict(zip(axes, values, strict=True))) for values in combinations]
-    return variants, combinations.index(tuple(kept))
-
-
 def beside(base: Variant, games: Sequence[Game]) -> tuple[list[Variant], int]:
     """Separate games. The baseline comes first, unless it is one of several that are named."""
     if not games:
@@ -164,27 +144,9 @@ def beside(base: Variant, games: Sequence[Game]) -> tuple[list[Variant], int]:
     return [replace(base, label=label, game=game) for label, game in zip(labels, games, strict=True)], place
 
 
-def sweep(
-    variants: Sequence[Variant],
-    baseline: int,
-    *,
-    count: int,
-    seed: int,
-    workers: Workers = None,
-    out: str | PathLike[str] | None = None,
-    progress: Progress | None = None,
-) -> Sweep:
+def against_baseline(runner: Runner, variants: Sequence[Variant], baseline: int, *, count: int) -> Sweep:
     count = games_for(count, variants[0].convention)
-    study = {"kind": "sweep", "baseline": baseline}
-    return Sweep.of(play(variants, count, seed, study, workers=workers, out=out, progress=progress), baseline)
-
-
-def reopen(folder: Path) -> Sweep:
-    """The sweep stored in a folder, from its records alone."""
-    played, baseline = reopen_played(folder), Manifest.read(folder).study.get("baseline")
-    if baseline is None or baseline not in range(len(played)):
-        raise StorageError(f"{folder / MANIFEST} is damaged: it names no baseline")
-    return Sweep.of(played, int(baseline))
+    return Sweep.of(play(runner, variants, count, {"baseline": baseline}), baseline)
 
 
 def games_for(count: int, convention: Convention) -> int:

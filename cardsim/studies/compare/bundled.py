@@ -15,6 +15,7 @@ from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value
 from cardsim.studies.compare.study import compare
 from cardsim.studies.profile import Profile
+from cardsim.studies.runner import Runner
 
 FILE = Path(__file__).with_name("bundled.json")
 FORMAT_VERSION = 1
@@ -51,7 +52,7 @@ def library() -> Library:
 
 def made_from() -> dict[str, Any]:
     """All that the figures depend on, as JSON. They are stale once this differs from the stored one."""
-    probed = compare([load(name) for name in PROBES], count=PROBE_GAMES, seed=SEED, workers=1)
+    probed = compare(Runner("compare", SEED, workers=1), [load(name) for name in PROBES], count=PROBE_GAMES)
     return {
         "games": GAMES,
         "seed": SEED,
@@ -76,7 +77,9 @@ def figures_of(game: Profile) -> dict[str, Any]:
 
 def store() -> None:
     sources = made_from()
-    comparison = compare([load(path) for path in bundled_games().values()], count=GAMES, seed=SEED)
+    comparison = compare(
+        Runner("compare", SEED), [load(path) for path in bundled_games().values()], count=GAMES
+    )
     # A line for each game keeps the differences between two versions of the file readable.
     figures = ",\n".join(f'  "{game.name}": {json.dumps(figures_of(game))}' for game in comparison.games)
     method = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in sources.items())

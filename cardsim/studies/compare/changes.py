@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardsim.measures.intervals import Value
 from cardsim.measures.paired import FEWEST_DEALS, Difference
-from cardsim.report.words import counted
+from cardsim.report.text import counted
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.quantities import QUANTITIES, Quantity
 

@@ -10,7 +10,8 @@ from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.options import OptionCurve
 from cardsim.measures.wins import ONE_SIDE
 from cardsim.report.canvas import Canvas, Picture
-from cardsim.report.words import counted, fixed, percent, stated
+from cardsim.report.text import counted
+from cardsim.report.words import fixed, percent, stated
 from cardsim.studies.compare import charts
 from cardsim.studies.compare.findings import seat_finding
 from cardsim.studies.compare.flow_chart import MOST_PILES, flow_chart, shown_piles
@@ -37,22 +38,14 @@ class Figure(NamedTuple):
 
 
 def figures(game: Profile, canvas: Canvas) -> list[Figure]:
-    wanted = [
-        ("measures", "The main measures", _measures),
-        ("seats", f"Win share by {_unit(game, 'seat')}", _win_shares),
-        ("leads", "Lead histories", _lead_histories),
-        ("trend", "Average trend by final place", _trend),
-        ("options", "Options over time", _options),
-        ("decision-spread", "Decision spread", _decision_spread),
-        ("scores", "Score distribution", _scores),
-        ("flow", "Information flow", _flow),
-        *[("skill-trace", "Skill trace", _skill_trace)] * bool(game.trace),
-    ]
-    results = ((name, title, draw(game, canvas)) for name, title, draw in wanted)
-    return [
-        Figure(name, title, None, drawn) if isinstance(drawn, str) else Figure(name, title, *drawn)
-        for name, title, drawn in results
-    ]
+    found = []
+    for name, (title, draw) in FIGURES.items():
+        if name != "skill-trace" or game.trace:
+            title, drawn = title.format(unit=_unit(game, "seat")), draw(game, canvas)
+            found.append(
+                Figure(name, title, None, drawn) if isinstance(drawn, str) else Figure(name, title, *drawn)
+            )
+    return found
 
 
 def _unit(game: Profile, alone: str = "player") -> str:
@@ -220,3 +213,17 @@ def _usual_length(games: np.ndarray) -> tuple[int, str]:
     return length, " The figure stops where fewer than one game in twenty is still going." * (
         length < len(games)
     )
+
+
+# By the name in its files and its anchor, in the order of the page.
+FIGURES = {
+    "measures": ("The main measures", _measures),
+    "seats": ("Win share by {unit}", _win_shares),
+    "leads": ("Lead histories", _lead_histories),
+    "trend": ("Average trend by final place", _trend),
+    "options": ("Options over time", _options),
+    "decision-spread": ("Decision spread", _decision_spread),
+    "scores": ("Score distribution", _scores),
+    "flow": ("Information flow", _flow),
+    "skill-trace": ("Skill trace", _skill_trace),
+}

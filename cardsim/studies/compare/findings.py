@@ -8,7 +8,8 @@ from typing import NamedTuple
 from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.intervals import ALPHA, Value
 from cardsim.measures.wins import win_share
-from cardsim.report.words import counted, ordinal, percent, seats_named, stated
+from cardsim.report.text import counted
+from cardsim.report.words import ordinal, percent, seats_named, stated
 from cardsim.studies.compare.standing import CLAIM_ALPHA, is_comparable, standing, surely
 from cardsim.studies.experiments import LONE, RANDOM
 from cardsim.studies.profile import FEWEST_GAMES, Profile

@@ -17,7 +17,7 @@ from cardsim.studies.compare.study import Comparison
 from cardsim.studies.profile import Profile
 
 MOST_DECISIONS = 200  # on such a page, so that a report stays quick and small
-_TITLES = {"typical": "most typical", "dramatic": "most dramatic", "longest": "longest"}
+TITLES = {"typical": "most typical", "dramatic": "most dramatic", "longest": "longest"}
 
 
 class Notable(NamedTuple):
@@ -41,12 +41,12 @@ def notable_games(
         if plan and (record := _record(plan, number, runs)):
             path, title = (
                 f"replays/{stem}-{first}.html",
-                " and ".join(map(_TITLES.__getitem__, kinds[number])),
+                " and ".join(map(TITLES.__getitem__, kinds[number])),
             )
             replay = Replay(record, most=MOST_DECISIONS)
             page = replay_page(replay, kind=title, back=f"../{stem}.html", menus=False)
-            yield Notable(_TITLES[first], number, path, page)
-            yield from (Notable(_TITLES[kind], number, path, None) for kind in others)
+            yield Notable(TITLES[first], number, path, page)
+            yield from (Notable(TITLES[kind], number, path, None) for kind in others)
 
 
 def _record(plan: Plan, number: int, runs: Sequence[Path]) -> Recalled | None:

@@ -3,28 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from os import PathLike
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
 
-from cardsim._version import __version__
 from cardsim.measures.catalogue import MEASURES
 from cardsim.records.manifest import folder_name
+from cardsim.records.outputs import write_file
 from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
-from cardsim.report.files import write_csv, write_file
+from cardsim.report.files import Report
 from cardsim.report.page import templates
 from cardsim.report.preface import Preface, preface
 from cardsim.runs.outcome import Tally
 from cardsim.studies.compare.bundled import library
-from cardsim.studies.compare.figures import Figure, figures
+from cardsim.studies.compare.figures import FIGURES, Figure, figures
 from cardsim.studies.compare.findings import Finding, findings
-from cardsim.studies.compare.notable import notable_games
+from cardsim.studies.compare.notable import TITLES, notable_games
 from cardsim.studies.compare.standing import Strip, is_comparable, standing
 from cardsim.studies.compare.study import Comparison, reopen
-from cardsim.studies.compare.tables import comparison_tables
+from cardsim.studies.compare.tables import TABLES
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED
 from cardsim.studies.profile import FEWEST_GAMES, NO_TRACE, Profile
 
@@ -71,37 +71,34 @@ class Sheet(NamedTuple):
         return tallies
 
 
-def write_comparison(comparison: Comparison, folder: str | PathLike[str], *records: Path) -> Path:
-    """Write `index.html`, the games' pages, the figures and the CSV files; return the first's path.
-
-    `records` are the folders of its runs, if those are others.
-    """
-    tables = comparison_tables(comparison)
-    for name, rows in tables.items():
-        write_csv(Path(folder, name), rows)
-    for name, contents in comparison_files(comparison, list(tables), records or [Path(folder)]):
-        write_file(Path(folder, name), contents)
-    return Path(folder, "index.html")
+def report_from(*records: Path) -> Report[Comparison]:
+    """The report, with replays from the runs in these folders. By default the run is in the report's own."""
+    return Report(tables=TABLES, page=partial(_page, records=records), further_paths=_paths, reopen=reopen)
 
 
-def rebuild_comparison(folder: Path, measures: list[str] | None = None) -> Path:
-    return write_comparison(reopen(folder, measures), folder)
-
-
-def comparison_files(
-    comparison: Comparison, tables: Sequence[str], records: Sequence[Path]
-) -> Iterator[tuple[str, str | bytes]]:
-    """Each page and figure with its path, and last `index.html`. A page needs no other file to show."""
+def _page(comparison: Comparison, folder: Path, records: Sequence[Path]) -> str:
+    """Write each game's page, figures and replays, and give the summary. Each page stands alone."""
     shared, environment = _shared(comparison, png=True), _templates()
     replays = shared["replays"] = {}
     for sheet in shared["sheets"]:
-        replays[sheet.stem] = list(notable_games(comparison, sheet.game, sheet.stem, records))
-        yield from ((each.path, each.page) for each in replays[sheet.stem] if each.page)
+        replays[sheet.stem] = list(notable_games(comparison, sheet.game, sheet.stem, records or [folder]))
+        for replay in replays[sheet.stem]:
+            if replay.page:
+                write_file(folder / replay.path, replay.page)
         for figure in sheet.drawn.values():
-            yield f"figures/{sheet.stem}-{figure.name}.svg", figure.picture.svg
-            yield f"figures/{sheet.stem}-{figure.name}.png", figure.picture.png
-        yield sheet.page, environment.get_template("game.html").render(shared, sheet=sheet, game=sheet.game)
-    yield "index.html", environment.get_template("comparison.html").render(shared, files=tables)
+            write_file(folder / f"figures/{sheet.stem}-{figure.name}.svg", figure.picture.svg)
+            write_file(folder / f"figures/{sheet.stem}-{figure.name}.png", figure.picture.png)
+        page = environment.get_template("game.html").render(shared, sheet=sheet, game=sheet.game)
+        write_file(folder / sheet.page, page)
+    return environment.get_template("comparison.html").render(shared, files=TABLES)
+
+
+def _paths(folder: Path, labels: Sequence[str]) -> Iterator[Path]:
+    for number, label in enumerate(labels, 1):
+        stem = folder_name(number, label)
+        yield folder / f"{stem}.html"
+        yield from (folder / f"replays/{stem}-{kind}.html" for kind in TITLES)
+        yield from (folder / f"figures/{stem}-{name}.{end}" for name in FIGURES for end in ("svg", "png"))
 
 
 def notebook_cell(comparison: Comparison) -> str:
@@ -130,7 +127,6 @@ def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:
         "standing": standing,
         "fewest_games": FEWEST_GAMES,
         "no_trace": NO_TRACE,
-        "version": __version__,
     }
 
 
@@ -143,3 +139,6 @@ def _templates() -> jinja2.Environment:
     environment = templates("cardsim.studies.compare")
     environment.filters["heading"] = heading
     return environment
+
+
+REPORT = report_from()

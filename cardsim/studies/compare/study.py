@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,12 +15,12 @@ from cardsim.players import Player, parse_player
 from cardsim.records.batch import no_games
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Outcome
-from cardsim.runs.plan import MAX_GAMES, MAX_SEED, whole_number
+from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE, digest_for, experiments, merged
 from cardsim.studies.own_measures import Given, OwnMeasure, own_measures
 from cardsim.studies.profile import Profile, has_barely_begun, shows_no_skill
-from cardsim.workers.execute import Progress, Workers, execute
+from cardsim.studies.runner import Runner
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,22 +97,19 @@ class Comparison:
 
 
 def compare(
+    runner: Runner,
     games: Sequence[Game],
     *,
     count: int = 1000,
-    seed: int,
     convention: str = "default",
     player: str | Player | None = None,
     skill_trace: int = 0,
     measures: Given = None,
-    workers: Workers = None,
-    out: str | PathLike[str] | None = None,
-    progress: Progress | None = None,
 ) -> Comparison:
-    """Play the three experiments on each game. With `out`, their records are stored there."""
+    """Play the three experiments on each game."""
     chosen = convention_named(convention)
     count = whole_number("the number of games", count, 1, MAX_GAMES // chosen.random_factor)
-    seed = whole_number("the seed", seed, 0, MAX_SEED)
+    seed = runner.seed
     skill_trace = whole_number(
         "the number of games at each level of the skill trace", skill_trace, 0, MAX_GAMES
     )
@@ -131,14 +127,11 @@ def compare(
         for game, label in zip(games, labels, strict=True)
     ]
     every = [experiment for group in by_game for experiment in group]
-    outcomes = execute(
+    outcomes = runner.play(
         [experiment.plan for experiment in every],
         [experiment.digest for experiment in every],
         merge=merged,
-        workers=workers,
-        out=out,
-        progress=progress,
-        study={"kind": "compare", "convention": chosen.name},
+        terms={"convention": chosen.name},
     )
     in_order = iter(outcomes)
     profiles = tuple(

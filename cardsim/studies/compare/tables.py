@@ -2,29 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-
 from cardsim.measures.leads import TREND_POINTS
-from cardsim.report.files import headed
+from cardsim.report.files import Rows, headed
 from cardsim.studies.compare.study import Comparison
 from cardsim.studies.experiments import RANDOM
 from cardsim.studies.flow import Location
 from cardsim.studies.profile import ending_counts
-
-Rows = Iterator[Sequence[object]]
-
-
-def comparison_tables(comparison: Comparison) -> dict[str, Rows]:
-    """Each file's rows, its heading first."""
-    return {
-        "measures.csv": _measures(comparison),
-        "win_shares.csv": _win_shares(comparison),
-        "trends.csv": _trends(comparison),
-        "options.csv": _options(comparison),
-        "scores.csv": _scores(comparison),
-        "flows.csv": _flows(comparison),
-        "experiments.csv": _experiments(comparison),
-    }
 
 
 def _measures(comparison: Comparison) -> Rows:
@@ -93,3 +76,14 @@ def _experiments(comparison: Comparison) -> Rows:
         for name, tally in game.tallies.items()
     ]
     yield from headed(rows)
+
+
+TABLES = {
+    "measures.csv": _measures,
+    "win_shares.csv": _win_shares,
+    "trends.csv": _trends,
+    "options.csv": _options,
+    "scores.csv": _scores,
+    "flows.csv": _flows,
+    "experiments.csv": _experiments,
+}

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
 from cardsim.studies.arguments import GameLike
-from cardsim.studies.publishing import _published
+from cardsim.studies.coverage import study
+from cardsim.studies.coverage.study import Coverage
+from cardsim.studies.runner import running
 from cardsim.studies.variants import original
 from cardsim.workers.execute import Progress, Workers
-
-if TYPE_CHECKING:
-    from cardsim.studies.coverage.study import Coverage
 
 
 def coverage(
@@ -40,11 +38,7 @@ def coverage(
     >>> coverage("agram", games=5, seed=1).table.query("kind == 'choice'")["decisions"].sum().item()
     240
     """
-    from cardsim.studies.coverage.page import write_coverage
-    from cardsim.studies.coverage.study import coverage
-
     base = original(load(game, seats, settings, engine=engine, limits=limits), "default", player)
-    study = partial(
-        coverage, base.game, player=base.player or base.convention.player, count=games, watch=watch
-    )
-    return _published(study, write_coverage, out, seed=seed, workers=workers, progress=progress)
+    thinking = base.player or base.convention.player
+    with running("coverage", seed, workers, out, progress) as runner:
+        return runner.publish(study.coverage(runner, base.game, player=thinking, count=games, watch=watch))

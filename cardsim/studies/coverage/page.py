@@ -1,25 +1,22 @@
-"""The page and the CSV files of `coverage`."""
+"""The report of coverage: the findings, the cards, and the rules with their counts."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from cardsim.report.files import headed
-from cardsim.report.frame import _publish
+from cardsim.report.about import about
+from cardsim.report.files import Report, headed
+from cardsim.report.page import templates
 from cardsim.studies.coverage import source
-from cardsim.studies.coverage import study as coverage
+from cardsim.studies.coverage.study import Coverage, reopen
 
 
-def write_coverage(result: coverage.Coverage, folder: Path) -> Path:
-    return _publish(
-        ["cardsim.studies.coverage"],
-        folder,
-        "coverage.html",
-        result.outcomes,
-        {
-            "sites.csv": headed([site.to_json() for site in result.sites]),
-            "cards.csv": headed(result.card_rows()),
-        },
+def _page(result: Coverage, folder: Path) -> str:
+    template = templates("cardsim.studies.coverage").get_template("coverage.html")
+    return template.render(
+        about(result.game),
+        outcomes=result.outcomes,
+        files=REPORT.tables,
         coverage=result,
         lines=source.lines(result),
         left_open=source.left_open(result),
@@ -31,5 +28,11 @@ def write_coverage(result: coverage.Coverage, folder: Path) -> Path:
     )
 
 
-def rebuild_coverage(folder: Path) -> Path:
-    return write_coverage(coverage.reopen(folder), folder)
+REPORT = Report[Coverage](
+    tables={
+        "sites.csv": lambda result: headed([site.to_json() for site in result.sites]),
+        "cards.csv": lambda result: headed(result.card_rows()),
+    },
+    page=_page,
+    reopen=reopen,
+)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from cardsim.errors import Position
 from cardsim.language.syntax import tokenise
 from cardsim.measures.holdings import CardEffect
-from cardsim.report.words import counted, percent
+from cardsim.report.text import counted
+from cardsim.report.words import percent
 from cardsim.studies.coverage.sites import BY_SETTINGS, IDLE, Site
 from cardsim.studies.coverage.study import Coverage
 

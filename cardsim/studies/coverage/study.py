@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import add
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,14 +21,12 @@ from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.coverage.sites import Site, sites
 from cardsim.studies.coverage.watching import Watched
 from cardsim.studies.evidence import require_whole
-from cardsim.workers.execute import Progress, Workers, execute
+from cardsim.studies.runner import Runner
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from cardsim.engine import Game
-
-STUDY = {"kind": "coverage"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,19 +130,9 @@ class Coverage:
         return f"<Coverage of {self.game.name}, seed {self.plan.seed}: {findings} of {len(self.sites)} noted>"
 
 
-def coverage(
-    game: Game,
-    *,
-    player: str | Player,
-    count: int,
-    watch: int,
-    seed: int,
-    workers: Workers = None,
-    out: str | PathLike[str] | None = None,
-    progress: Progress | None = None,
-) -> Coverage:
+def coverage(runner: Runner, game: Game, *, player: str | Player, count: int, watch: int) -> Coverage:
     """Replay `watch` random games, and the first `watch` of `count` games between thinking players."""
-    count = whole_number("the number of games", count, 1, MAX_GAMES)
+    seed, count = runner.seed, whole_number("the number of games", count, 1, MAX_GAMES)
     watch = min(count, whole_number("the number of games to watch", watch, 1, MAX_GAMES))
     plans = [
         Plan(
@@ -154,9 +141,7 @@ def coverage(
         for name, who, games in (("random", "random", watch), ("all-skilled", player, count))
     ]
     digest = partial(Watched.of, game=game, player=plans[1].players[0].name, seed=seed, watch=watch)
-    return Coverage(
-        execute(plans, digest, merge=add, workers=workers, out=out, progress=progress, study=STUDY)
-    )
+    return Coverage(runner.play(plans, digest, merge=add))
 
 
 def reopen(folder: Path) -> Coverage:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,6 @@ from cardsim.measures.intervals import Unknown, Value
 from cardsim.players.habits.general import general_rules
 from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
 from cardsim.players.habits.rule import RuleOfThumb
-from cardsim.records.files import path_of
 from cardsim.runs.archive import Archive, with_moves
 from cardsim.runs.compatibility import name_other_searches
 from cardsim.runs.plan import MAX_GAMES, whole_number
@@ -106,20 +104,6 @@ class Habits:
 
     def __repr__(self) -> str:
         return f"<Habits of {', '.join(self.portraits)} in {self.experiment}>"
-
-
-def habits(
-    folder: str | PathLike[str],
-    *,
-    experiment: str | int | None = None,
-    player: str | None = None,
-    seat: int | None = None,
-    rules: Iterable[str | RuleOfThumb] = (),
-    games: int | None = None,
-    length: int = 3,
-) -> Habits:
-    """Fit the general rules of thumb, and `rules`, to the players of a stored run."""
-    return habits_in(Archive(path_of(folder), experiment), player, seat, rules, games, length)
 
 
 def habits_in(

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
-from cardsim.runs.writer import choose_seed
-from cardsim.studies.arguments import GameLike, writing_to
+from cardsim.studies.arguments import GameLike
+from cardsim.studies.handicap import study
+from cardsim.studies.handicap.match import Match
+from cardsim.studies.handicap.result import Handicap
+from cardsim.studies.runner import running
 from cardsim.workers.execute import Progress, Workers
-
-if TYPE_CHECKING:
-    from cardsim.studies.handicap.study import Handicap
 
 
 def handicap(
@@ -43,15 +43,7 @@ def handicap(
     >>> handicap("garbage", vary={"HANDICAP": "0..5"}, games=100, seed=1).verdict
     'out_of_reach'
     """
-    from cardsim.studies.handicap import study
-
     loaded = load(game, seats, settings, engine=engine, limits=limits)
-    match = study.Match(loaded, players, vary, ratio, seat, move_timeout)
-    with writing_to(out) as folder:
-        seed = choose_seed(seed, out)
-        found = study.handicap(match, games=games, seed=seed, workers=workers, out=out, progress=progress)
-        if folder:
-            from cardsim.studies.handicap.page import write_handicap
-
-            write_handicap(found, folder)
-    return found
+    match = Match(loaded, players, vary, ratio, seat, move_timeout)
+    with running("handicap", seed, workers, out, progress) as runner:
+        return runner.publish(study.handicap(runner, match, games=games))

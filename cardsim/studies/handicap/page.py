@@ -2,53 +2,36 @@
 
 from __future__ import annotations
 
-from os import PathLike
 from pathlib import Path
 
-from cardsim._version import __version__
+from cardsim.report.about import about
 from cardsim.report.canvas import BLUE, WINNER, Canvas, Picture, house_style
-from cardsim.report.files import headed, write_csv, write_file
+from cardsim.report.files import Report, headed
 from cardsim.report.page import templates
-from cardsim.report.preface import preface
 from cardsim.report.scales import Scale, round_numbers
 from cardsim.report.words import fixed, percent
 from cardsim.runs.outcome import Tally
-from cardsim.runs.writer import settings_of
-from cardsim.studies.handicap.result import odds
-from cardsim.studies.handicap.study import Handicap, reopen
+from cardsim.studies.handicap.result import Handicap, odds
+from cardsim.studies.handicap.study import reopen
 
 TABLE = "handicap.csv"
 
 
-def write_handicap(found: Handicap, folder: str | PathLike[str]) -> Path:
-    rows, plan = found.rows, found.outcomes[0].plan
-    write_csv(Path(folder, TABLE), headed(rows))
+def _page(found: Handicap, folder: Path) -> str:
+    plan = found.outcomes[0].plan
     with house_style():
         figure = _figure(found)
-    page = (
-        templates("cardsim.studies.handicap")
-        .get_template("handicap.html")
-        .render(
-            found=found,
-            terms=found.terms,
-            plan=plan,
-            name=preface(plan.game.name, plan.game.rules.source.text).title,
-            settings={
-                name: value for name, value in settings_of(plan.game).items() if name != found.terms.name
-            },
-            tally=sum((outcome.tally for outcome in found.outcomes), Tally()),
-            figure=figure,
-            odds=odds,
-            percent=percent,
-            table=TABLE,
-            version=__version__,
-        )
+    template = templates("cardsim.studies.handicap").get_template("handicap.html")
+    return template.render(
+        about(plan.game, varied=[found.terms.name]),
+        found=found,
+        terms=found.terms,
+        plan=plan,
+        tally=sum((outcome.tally for outcome in found.outcomes), Tally()),
+        figure=figure,
+        odds=odds,
+        table=TABLE,
     )
-    return write_file(Path(folder, "index.html"), page)
-
-
-def rebuild_handicap(folder: Path) -> Path:
-    return write_handicap(reopen(folder), folder)
 
 
 def _figure(found: Handicap) -> Picture:
@@ -67,3 +50,6 @@ def _figure(found: Handicap) -> Picture:
             canvas.lines([list(zip(x, y, strict=True)), *spans], color=colour, linewidth=1.2)
             canvas.dots(x, y, color=colour, markersize=size)
     return canvas.finish()
+
+
+REPORT = Report[Handicap](tables={TABLE: lambda found: headed(found.rows)}, page=_page, reopen=reopen)

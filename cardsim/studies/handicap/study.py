@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from math import sqrt
 from operator import add
-from os import PathLike
 from pathlib import Path
 
 from cardsim.errors import StorageError, UsageError
@@ -19,9 +18,8 @@ from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.handicap.match import Match, Terms
 from cardsim.studies.handicap.result import Handicap, Shares, Trial, shares_in
 from cardsim.studies.handicap.search import most_trials, search
-from cardsim.workers.execute import Progress, Status, Workers, execute
-
-__all__ = ["Handicap", "Match", "handicap", "reopen"]
+from cardsim.studies.runner import Runner
+from cardsim.workers.execute import Status
 
 SEARCH, FRESH = "search", "fresh"
 
@@ -29,40 +27,25 @@ SEARCH, FRESH = "search", "fresh"
 Play = Callable[[str, Sequence[int]], Sequence[Outcome[Shares]]]
 
 
-def handicap(
-    match: Match,
-    *,
-    games: int,
-    seed: int,
-    workers: Workers = None,
-    out: str | PathLike[str] | None = None,
-    progress: Progress | None = None,
-) -> Handicap:
+def handicap(runner: Runner, match: Match, *, games: int) -> Handicap:
     """Play `games` games at each value tried. All trials share their deals, but for the confirmation."""
     terms, games = match.terms, whole_number("the number of games", games, 1, MAX_GAMES)
-    seeds = {SEARCH: seed, FRESH: (seed + 1) % (MAX_SEED + 1)}
+    seeds = {SEARCH: runner.seed, FRESH: (runner.seed + 1) % (MAX_SEED + 1)}
     most, played = games * (most_trials(len(terms.values), geometric=terms.owner != "game") + 1), 0
 
     def play(stage: str, values: Sequence[int]) -> Sequence[Outcome[Shares]]:
         nonlocal played
 
         def tell(status: Status) -> None:
-            if progress:
+            if runner.progress:
                 total = played + status.total if stage == FRESH else most
-                progress(
+                runner.progress(
                     Status(played + status.done, total, (played + status.fraction * status.total) / total)
                 )
 
         plans = [match.plan(_name(stage, terms, value), value, games, seeds[stage]) for value in values]
-        outcomes = execute(
-            plans,
-            _digest(terms, plans[0]),
-            merge=add,
-            workers=workers,
-            out=out,
-            progress=tell,
-            study={"kind": "handicap", **asdict(terms)},
-            adding=True,
+        outcomes = replace(runner, progress=tell).play(
+            plans, _digest(terms, plans[0]), merge=add, terms=asdict(terms), adding=True
         )
         played += games * len(values)
         return outcomes

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from os import PathLike
 from string import punctuation
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from cardsim.errors import UsageError
 from cardsim.ratings.progress import Advance, unwatched
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from cardsim.studies.rate.study import ClubRatings
+from cardsim.studies.rate.games import ORDERS
+from cardsim.studies.rate.sheet import Table
+from cardsim.studies.rate.study import ClubRatings
 
 
 def rate(
@@ -39,10 +38,6 @@ def rate(
     >>> list(rate(pd.DataFrame({"winner": ["Bo", "Bo"], "loser": ["Al", "Al"]})).standings.player)
     ['Bo', 'Al']
     """
-    from cardsim.studies.rate.games import ORDERS
-    from cardsim.studies.rate.sheet import Table
-    from cardsim.studies.rate.study import ClubRatings
-
     stated = {} if columns is None else columns
     if not isinstance(stated, Mapping) or not all(isinstance(x, str) for x in (*stated, *stated.values())):
         raise UsageError(f"columns are headings with their meanings, as in {{'Pot': 'ignore'}}: {columns!r}")

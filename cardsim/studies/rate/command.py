@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from cardsim.errors import UsageError
-from cardsim.studies.standings.terminal import _show
 from cardsim.terminal import options
+from cardsim.terminal.output import show_study, tell
 from cardsim.terminal.running import working
 
 OUT_HELP = "The folder for the report; by default a new one under results/."
@@ -39,6 +40,7 @@ def rate(
     """Rate a club's players from its own results."""
     from cardsim.records.folder import folder_for
     from cardsim.studies.rate import api
+    from cardsim.studies.standings.summary import standings_summary
 
     if unpaired := [column for column in columns or () if "=" not in column]:
         raise UsageError(f"--column takes HEADING=MEANING, such as Pot=ignore, not {unpaired[0]!r}")
@@ -54,4 +56,6 @@ def rate(
             out=folder,
             progress=progress,
         )
-    _show(result, f"Read {result.reading}", folder, as_json)
+    show_study(result, partial(standings_summary, f"Read {result.reading}"), folder, as_json)
+    for note in result.notes:
+        tell(f"note: {note}")

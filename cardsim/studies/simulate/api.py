@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
-from cardsim.runs.plan import Plan
-from cardsim.runs.writer import choose_seed
 from cardsim.studies.arguments import GameLike
-from cardsim.studies.simulate import study as simulation
+from cardsim.studies.runner import Runner
+from cardsim.studies.simulate import study
+from cardsim.studies.simulate.study import KEPT_DECISIONS, Simulation
 from cardsim.workers.execute import Progress, Workers
 
 
@@ -27,10 +27,10 @@ def simulate(
     engine: Literal["native", "interpreter"] | None = None,
     workers: Workers = None,
     out: str | PathLike[str] | None = None,
-    keep_decisions: int = simulation.KEPT_DECISIONS,
+    keep_decisions: int = KEPT_DECISIONS,
     move_timeout: float | None = None,
     progress: Progress | None = None,
-) -> simulation.Simulation:
+) -> Simulation:
     """Play a game many times. The last of `players` fills the remaining seats.
 
     The first `keep_decisions` games also record their decisions. With `out`, games are stored there as they
@@ -41,13 +41,6 @@ def simulate(
     (10, 520)
     """
     loaded = load(game, seats, settings, engine=engine, limits=limits)
-    plan = Plan(
-        loaded.name,
-        loaded,
-        simulation.seated(loaded, players),
-        games,
-        choose_seed(seed, out),
-        keep_decisions=keep_decisions,
-        move_timeout=move_timeout,
-    )
-    return simulation.simulate(plan, workers=workers, out=out, progress=progress)
+    runner = Runner.of(study.KIND, seed, workers, out, progress)
+    plan = study.plan_for(loaded, players, games, runner.seed, keep_decisions, move_timeout)
+    return study.simulate(runner, plan)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial, reduce
 from html import escape
 from operator import add
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,20 +13,20 @@ from cardsim.errors import UsageError
 from cardsim.measures.sides import members
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
-from cardsim.records.files import path_of
 from cardsim.records.manifest import Manifest
 from cardsim.records.run import BatchSource, Run, stored_source
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import describe
+from cardsim.studies.runner import Runner
 from cardsim.studies.totals import Totals
 from cardsim.terminal.findings import findings
-from cardsim.workers.execute import Progress, Workers, execute
+from cardsim.workers.execute import Workers, execute
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
 
-STUDY = {"kind": "simulate"}
+KIND = "simulate"
 KEPT_DECISIONS = 10_000  # by default, the first so many games keep their decisions
 MOST_HELD = 1_000_000  # games whose records stay in memory; about 100 MB
 
@@ -36,7 +35,7 @@ class Simulation(Run):
     """A run of one game: its records, and a summary of the games that finished."""
 
     def __init__(self, outcome: Outcome[Totals], source: BatchSource, folder: Path | None) -> None:
-        super().__init__(describe([outcome.plan], STUDY), [source], folder)
+        super().__init__(describe([outcome.plan], {"kind": KIND}), [source], folder)
         self._outcome = outcome
 
     @cached_property
@@ -46,7 +45,7 @@ class Simulation(Run):
 
     def to_json(self) -> dict[str, Any]:
         """The summary that `cardsim simulate --json` prints."""
-        return summary(self._outcome)
+        return to_json(self._outcome)
 
     def _repr_html_(self) -> str:
         """A table of the seats, for a notebook."""
@@ -68,6 +67,25 @@ class Simulation(Run):
         )
 
 
+def plan_for(
+    game: Game,
+    players: str | Player | Iterable[str | Player],
+    games: int,
+    seed: int,
+    keep_decisions: int,
+    move_timeout: float | None,
+) -> Plan:
+    return Plan(
+        game.name,
+        game,
+        seated(game, players),
+        games,
+        seed,
+        keep_decisions=keep_decisions,
+        move_timeout=move_timeout,
+    )
+
+
 def seated(game: Game, players: str | Player | Iterable[str | Player]) -> tuple[Player, ...]:
     """A player for each seat, the last one filling those that remain."""
     if isinstance(players, str):
@@ -80,33 +98,24 @@ def seated(game: Game, players: str | Player | Iterable[str | Player]) -> tuple[
     return (*given, *given[-1:] * (game.seats - len(given)))
 
 
-def play(
-    plan: Plan, *, workers: Workers, out: str | PathLike[str] | None, progress: Progress | None
-) -> Outcome[Totals]:
+def play(runner: Runner, plan: Plan) -> Outcome[Totals]:
     """Play a plan, holding nothing in memory but its totals."""
-    digest = Totals.digest(plan.game)
-    return execute([plan], digest, merge=add, workers=workers, out=out, progress=progress, study=STUDY)[0]
+    return runner.play([plan], Totals.digest(plan.game), merge=add)[0]
 
 
-def simulate(
-    plan: Plan, *, workers: Workers, out: str | PathLike[str] | None, progress: Progress | None
-) -> Simulation:
-    """Play a plan, with its records in `out`, else in memory, else (if too many) played again on demand."""
-    if out is not None:
-        outcome = play(plan, workers=workers, out=out, progress=progress)
-        folder = path_of(out)
+def simulate(runner: Runner, plan: Plan) -> Simulation:
+    """Play a plan, with its records on disk, else in memory, else (if too many) played again on demand."""
+    if folder := runner.folder:
+        outcome = play(runner, plan)
         return Simulation(outcome, stored_source(folder, Manifest.read(folder).experiments[0]), folder)
     if plan.games > MOST_HELD:
-        outcome = play(plan, workers=workers, out=None, progress=progress)
-        return Simulation(outcome, partial(_played, plan, workers), None)
-    held = execute(
-        [plan], partial(_with_totals, Totals.digest(plan.game)), workers=workers, progress=progress
-    )[0]
+        return Simulation(play(runner, plan), partial(_played, plan, runner.workers), None)
+    (held,) = runner.play([plan], partial(_with_totals, Totals.digest(plan.game)))
     batches, totals = zip(*held.digests, strict=True)
     return Simulation(Outcome(plan, [reduce(add, totals)], held.tally), partial(iter, batches), None)
 
 
-def summary(outcome: Outcome[Totals]) -> dict[str, Any]:
+def to_json(outcome: Outcome[Totals]) -> dict[str, Any]:
     plan, tally, (totals,) = outcome.plan, outcome.tally, outcome.digests
     seats = range(plan.game.seats)
     return {

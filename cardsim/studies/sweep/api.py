@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
 from cardsim.studies.arguments import GameLike
-from cardsim.studies.publishing import _published
+from cardsim.studies.compare.baseline import Sweep, against_baseline
+from cardsim.studies.runner import running
+from cardsim.studies.sweep.study import grid
 from cardsim.studies.variants import Vary, original
 from cardsim.workers.execute import Progress, Workers
-
-if TYPE_CHECKING:
-    from cardsim.studies.compare.baseline import Sweep
 
 
 def sweep(
@@ -42,9 +40,7 @@ def sweep(
     >>> list(sweep("agram", {"HAND_SIZE": [5, 6]}, games=10, seed=1).table.index)
     ['HAND_SIZE=5', 'HAND_SIZE=6']
     """
-    from cardsim.studies.compare.baseline import grid, sweep
-    from cardsim.studies.compare.baseline_page import write_sweep
-
     base = original(load(game, seats, settings, engine=engine, limits=limits), convention, player)
-    study = partial(sweep, *grid(base, vary), count=games, workers=workers, progress=progress)
-    return _published(study, write_sweep, out, seed=seed)
+    variants, baseline = grid(base, vary)
+    with running("sweep", seed, workers, out, progress) as runner:
+        return runner.publish(against_baseline(runner, variants, baseline, count=games))

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from cardsim.engine import load
 from cardsim.players import Player
-from cardsim.runs.writer import choose_seed
-from cardsim.studies.arguments import GameLike, one_or_more, writing_to
+from cardsim.studies.arguments import GameLike, one_or_more
+from cardsim.studies.runner import running
+from cardsim.studies.tournament import study
+from cardsim.studies.tournament.result import Tournament
 from cardsim.workers.execute import Progress, Workers
-
-if TYPE_CHECKING:
-    from cardsim.studies.tournament.study import Tournament
 
 
 def tournament(
@@ -42,24 +41,15 @@ def tournament(
     >>> list(tournament("hearts", ["random", "mc"], games=100, seed=1).standings.player)
     ['mc', 'random']
     """
-    from cardsim.studies.tournament.study import tournament as play
-
     loaded = [load(game, seats, settings, engine=engine, limits=limits) for game in one_or_more(rules)]
-    with writing_to(out) as folder:
-        result = play(
+    with running("tournament", seed, workers, out, progress) as runner:
+        result = study.tournament(
+            runner,
             loaded,
             players,
             count=games,
             precision=precision,
             format=format,
-            seed=choose_seed(seed, out),
             move_timeout=move_timeout,
-            workers=workers,
-            out=folder,
-            progress=progress,
         )
-        if folder:
-            from cardsim.studies.tournament.page import write_tournament
-
-            write_tournament(result, folder)
-    return result
+        return runner.publish(result)

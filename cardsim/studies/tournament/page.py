@@ -1,39 +1,30 @@
-"""The page and the CSV files of a tournament."""
+"""The report of a tournament: the standings, and then each game and its seats."""
 
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from cardsim.studies.standings.page import _TABLES, _scale, _write_report
+from cardsim.report.files import Report
+from cardsim.studies.standings.page import ratings_page, scale, tables
 from cardsim.studies.standings.ratings import records
-
-if TYPE_CHECKING:
-    from cardsim.studies.tournament.study import Tournament
-
-_TOURNAMENT_TABLES = (*_TABLES, "by_game", "seat_effects", "games")
+from cardsim.studies.tournament.result import Tournament
+from cardsim.studies.tournament.study import reopen
 
 
-def write_tournament(tournament: Tournament, folder: Path) -> Path:
-    """Write `index.html` and the CSV files into `folder`, and return the page's path."""
-    seats = records(tournament.seat_effects)
+def _page(tournament: Tournament, folder: Path) -> str:
+    seats, by_game = records(tournament.seat_effects), records(tournament.by_game)
     reach = max((abs(seat[end] or 0) for seat in seats for end in ("low", "high")), default=0)
-    by_game = records(tournament.by_game)
-    return _write_report(
-        "cardsim.studies.tournament",
+    return ratings_page(
         tournament,
-        folder,
-        _TOURNAMENT_TABLES,
+        "cardsim.studies.tournament",
         "tournament.html",
+        files=REPORT.tables,
         games=records(tournament.games),
         by_game=by_game,
-        along_game=_scale([row[end] for row in by_game for end in ("low", "high")]),
+        along_game=scale([row[end] for row in by_game for end in ("low", "high")]),
         seats=seats,
-        along_seat=_scale([-reach, reach]),
+        along_seat=scale([-reach, reach]),
     )
 
 
-def rebuild_tournament(folder: Path) -> Path:
-    from cardsim.studies.tournament.study import reopen
-
-    return write_tournament(reopen(folder), folder)
+REPORT = Report[Tournament](tables=tables("by_game", "seat_effects", "games"), page=_page, reopen=reopen)

@@ -7,29 +7,27 @@ from dataclasses import replace
 from functools import partial
 from math import ceil, inf, lcm
 from numbers import Real
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.errors import UsageError
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
-from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.run import stored_source
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
 from cardsim.runs.reader import stored_plans
 from cardsim.studies.compare.study import distinct_labels
+from cardsim.studies.runner import Runner
 from cardsim.studies.tournament.lineups import Duplicate, version_of
 from cardsim.studies.tournament.result import FORMATS, Tournament
 from cardsim.studies.tournament.scoresheet import Scoresheet
-from cardsim.workers.execute import Progress, Status, Workers, execute
+from cardsim.workers.execute import Status
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
 
-__all__ = ["Tournament", "reopen", "tournament"]
 
 DEFAULT_GAMES = 1000
 MOST_GAMES = 20_000_000  # the places in every game are held in memory
@@ -43,19 +41,16 @@ GROWTH = (1.15, 6.0)  # the least and the most from one stage to the next
 
 
 def tournament(
+    runner: Runner,
     games: Sequence[Game],
     players: str | Iterable[str | Player],
     *,
     count: int | None = None,
     precision: float | None = None,
     format: str = FORMATS[0],
-    seed: int,
     move_timeout: float | None = None,
-    workers: Workers = None,
-    out: str | PathLike[str] | None = None,
-    progress: Progress | None = None,
 ) -> Tournament:
-    """Play `count` games of each game or, with `precision`, at most so many. The caller claims `out`."""
+    """Play `count` games of each game or, with `precision`, at most so many."""
     if count is None:
         count = DEFAULT_GAMES if precision is None else DEFAULT_CAP
     count = whole_number("the number of games", count, 1, MOST_GAMES)
@@ -63,15 +58,17 @@ def tournament(
         if isinstance(precision, bool) or not isinstance(precision, Real) or not 0 < precision < inf:
             raise UsageError(f"the precision must be a positive number of Elo points, not {precision!r}")
         precision = float(precision)
-    plans = [replace(plan, move_timeout=move_timeout) for plan in _plans(games, players, format, seed)]
-    stages = _Stages(plans, workers, out, progress)
+    plans = [replace(plan, move_timeout=move_timeout) for plan in _plans(games, players, format, runner.seed)]
+    stages = _Stages(runner, plans)
     if precision is None:
         return Tournament(*stages.play(count), None)
 
     # Each stage's size follows from the games before it, so a run that carries on from a stored stage
     # goes through the same later ones. They are whole rotations of every game, to be read back exactly.
     step = lcm(*(plan.rotation for plan in stages.plans))
-    size = max(FIRST_STAGE, *(3 * plan.day * plan.rotation for plan in stages.plans), _stored_games(out))
+    size = max(
+        FIRST_STAGE, *(3 * plan.day * plan.rotation for plan in stages.plans), _stored_games(runner.folder)
+    )
     while True:
         size = min(_rounded_up(size, step), count)
         result = Tournament(*stages.play(size), precision)
@@ -114,17 +111,10 @@ def reopen(folder: Path) -> Tournament:
 class _Stages:
     """Plays a tournament up to ever larger sizes."""
 
-    def __init__(
-        self,
-        plans: list[Duplicate],
-        workers: Workers,
-        out: str | PathLike[str] | None,
-        progress: Progress | None,
-    ) -> None:
+    def __init__(self, runner: Runner, plans: list[Duplicate]) -> None:
         self.plans = plans
-        study = {"kind": "tournament", "format": FORMATS[plans[0].gauntlet], "lineups": version_of(plans)}
-        self._execute = partial(execute, workers=workers, out=out, study=study)
-        self._progress = progress
+        self._runner = runner
+        self._terms = {"format": FORMATS[plans[0].gauntlet], "lineups": version_of(plans)}
         self._reached = [0] * len(plans)
         self._sheets: list[list[Scoresheet]] = [[] for _ in plans]
         self._tallies = [Tally()] * len(plans)
@@ -147,15 +137,15 @@ class _Stages:
         later = sum(plan.games for plan in self.plans) - sum(stops)
 
         def progress(status: Status) -> None:
-            if self._progress:
+            if self._runner.progress:
                 done = status.done - later
-                self._progress(Status(done, status.total, done / status.total) if later else status)
+                self._runner.progress(Status(done, status.total, done / status.total) if later else status)
 
-        outcomes = self._execute(
+        outcomes = replace(self._runner, progress=progress).play(
             self.plans,
             [_digest(plan) for plan in self.plans],
             only=list(map(range, self._reached, stops)),
-            progress=progress,
+            terms=self._terms,
         )
         self._reached = stops
         for index, outcome in enumerate(outcomes):
@@ -199,10 +189,10 @@ def _distinct(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(labels)
 
 
-def _stored_games(out: str | PathLike[str] | None) -> int:
-    if out is None or not (path_of(out) / MANIFEST).exists():
+def _stored_games(folder: Path | None) -> int:
+    if folder is None or not (folder / MANIFEST).exists():
         return 0
-    return max(experiment.games for experiment in Manifest.read(path_of(out)).experiments)
+    return max(experiment.games for experiment in Manifest.read(folder).experiments)
 
 
 def _rounded_up(number: int, step: int) -> int:

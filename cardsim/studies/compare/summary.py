@@ -1,0 +1,79 @@
+"""A comparison for the terminal: the measures, or the changes from a baseline."""
+
+from __future__ import annotations
+
+from cardsim.measures.catalogue import MEASURES
+from cardsim.report.text import Summary, Table, counted, figure
+from cardsim.report.words import decimals_for
+from cardsim.studies.compare.baseline import Sweep
+from cardsim.studies.compare.changes import by_variant, cards
+from cardsim.studies.compare.study import Comparison
+from cardsim.studies.profile import Profile
+
+
+def summary(comparison: Comparison) -> Summary:
+    names = [measure.name for measure in MEASURES]
+    names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
+    form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
+    stopped = any(game.tally.stops for game in comparison.games)
+    rows = [["game", "seats", *(name.replace("_", " ") for name in names), *["did not end"] * stopped]]
+    notes = []
+    for game in comparison.games:
+        values = [game.value_of(name) for name in names]
+        tally, cells = game.tally, [figure(value.value, form) for value in values]
+        rows.append([game.label, str(game.seats), *cells, *[f"{tally.stopped:,}"] * stopped])
+        spans = [
+            f"{figure(v.low, form)}..{figure(v.high, form)}" if v.low is not None else "" for v in values
+        ]
+        if any(spans):
+            rows.append(["", "", *spans, *[f"of {tally.games:,}"] * stopped])
+        reasons = dict.fromkeys(value.reason for value in values if value.value is None)
+        notes += [f"n/a for {game.label}: {reason}" for reason in reasons]
+        if game.is_by_score and game.further["score"].value is not None:
+            notes.append(_by_score(game))
+    if stopped:
+        notes.append("The intervals cover every way in which the games that did not end could have ended.")
+    yield Table(rows)
+    yield (
+        f"\nBelow each value is its 95% interval. {counted(comparison.count, 'game')} an experiment, "
+        f"{comparison.convention.name} convention, player {comparison.convention.player}, "
+        f"seed {comparison.seed}."
+    )
+    yield from notes
+
+
+def _by_score(game: Profile) -> str:
+    def play(prefix: str) -> str:
+        score, won = (game.further[prefix + name].value for name in ("score", "win_rate"))
+        return f"scores {figure(score)}" + ("" if won is None else f" and wins {won:.1%}")
+
+    return f"{game.label} has one side: thinking play {play('')}; random play {play('random_')}."
+
+
+def baseline_summary(result: Sweep) -> Summary:
+    marks = {"real": "*", "baseline": ""}
+    rows = [["", *(variant.label for variant in result.variants)]]
+    for quantity, cells in cards(result):
+        rows.append([quantity.title, *(cell.value + marks.get(cell.verdict, "").ljust(1) for cell in cells)])
+    if any(game.tally.stops for game in result.games):
+        tallies = [game.tally for game in result.games]
+        rows.append(["Did not end", *(f"{one.stopped:,} of {one.games:,} " for one in tallies)])
+    yield Table(rows)
+    yield f"\n* A real change from the baseline, {result.variants[result.baseline].label}."
+    yield from changes_summary(result)
+
+
+def changes_summary(result: Sweep) -> Summary:
+    for label, real, others, summary in by_variant(result):
+        yield f"\n{label}" if real else f"\n{label}: {summary}"
+        for row in real:
+            change = f"{row.change}; {row.interval}" if row.interval else f"{row.change} in every game"
+            way = "up" if row.rises else "down"
+            yield f"  {row.title} {way} from {row.before} to {row.value} ({change})"
+        for words, titles in others.items():
+            yield f"  {words}: {', '.join(titles)}"
+    held = f"The 95% intervals hold for {counted(result.comparisons, 'comparison')} at once. "
+    yield (
+        f"\n{held if result.comparisons else ''}{counted(result.count, 'game')} an experiment, "
+        f"{result.convention.name} convention, seed {result.seed}."
+    )

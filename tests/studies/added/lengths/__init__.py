@@ -1,0 +1,1 @@
+"""How long a game lasts. This is the least that a study needs, and the one to copy for a new study."""

@@ -1,0 +1,5 @@
+from cardsim.report.text import Table
+
+
+def summary(result):
+    yield Table([list(map(str, row)) for row in result.rows])
