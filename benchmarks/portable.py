@@ -11,10 +11,9 @@ import numpy as np
 
 from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_most, figure
 from benchmarks.timing import Side, environment, playouts, race
-from cardsim.compiler import program_for
-from cardsim.core.strategy import Strategy
 from cardsim.jit.machine import host
-from cardsim.players.builtin import MonteCarloPlayer
+from cardsim.players import parse_player
+from cardsim.runs.play import play_batch
 
 RANDOM_GAMES, SKILLED_GAMES = 1000, 2
 
@@ -45,9 +44,9 @@ def _built(bench: Bench, name: str, portable: str) -> tuple[Side, list[Any]]:
     with environment("CARDSIM_PORTABLE", portable):
         game = bench.public_game(name)
         columns: list[Any] = []
-        for strategy, count in (Strategy(), RANDOM_GAMES), (MonteCarloPlayer().strategy, SKILLED_GAMES):
+        for player, count in ("random", RANDOM_GAMES), ("mc", SKILLED_GAMES):
             numbers, seating = np.arange(count, dtype=np.int64), np.zeros((count, game.seats), np.int16)
-            batch = program_for(game.rules).play([strategy], 1, numbers, numbers, seating, any(strategy))
+            batch = play_batch(game, [parse_player(player)], 1, numbers, numbers, seating, player == "mc")
             for table in batch.games, batch.decisions, batch.estimates:
                 columns += astuple(table)
         return playouts(game), columns

@@ -16,9 +16,9 @@ from benchmarks.openspiel import Rival
 from benchmarks.probe import native_time
 from benchmarks.timing import cores, cost, in_turns
 from cardsim import cli
-from cardsim.compiler import program_for
-from cardsim.core.strategy import Strategy
 from cardsim.engine import Game
+from cardsim.players import parse_player
+from cardsim.runs.play import play_batch
 from cardsim.workers.tasks import BATCH_GAMES
 
 
@@ -71,11 +71,11 @@ def _command(file: Path, players: str, games: int) -> float:
 
 def _bare_loop(game: Game, batches: int) -> float:
     """Seconds inside the native loop that deals, plays at random and writes each game's result."""
-    program, seating = program_for(game.rules), np.zeros((BATCH_GAMES, game.seats), np.int16)
+    players, seating = [parse_player("random")], np.zeros((BATCH_GAMES, game.seats), np.int16)
     np.empty(2**24, np.uint8)  # as in a worker: spares the loop the page faults of fresh columns
     with native_time() as native:
         for numbers in np.arange(batches * BATCH_GAMES).reshape(batches, -1):
-            program.play([Strategy()], 1, numbers, numbers, seating, False)
+            play_batch(game, players, 1, numbers, numbers, seating, False)
     return native[0]
 
 

@@ -6,15 +6,18 @@ import os
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from statistics import median
 from time import process_time
 from unittest.mock import patch
 
 from benchmarks.bench import Bench
-from cardsim.compiler import program_for
+from cardsim.core.world import World
 from cardsim.engine import Game
-from cardsim.engine.native import NativeSnapshot
+from cardsim.engine.native.snapshot import NativeSnapshot
+from cardsim.engine.native.workspace import Workspace, compiled
+from cardsim.jit.types import INT
 
 # Does an amount of work that grows with its argument, and says how many units (such as decisions) that was.
 Side = Callable[[int], float]
@@ -53,19 +56,40 @@ def _size_for(side: Side, seconds: float) -> int:
         size *= 4
 
 
+@dataclass
+class _Replays:
+    """Plays one state out many times, as native code."""
+
+    start: World
+    world: World
+
+    def play(self, times: int) -> int:
+        decisions = 0
+        for _ in range(times):
+            self.world.copy_from(self.start)
+            self.world.play_out()
+            decisions += self.world.decisions
+        return decisions
+
+
 def playouts(game: Game) -> Side:
     """Random playouts after the deal, from each of many deals with fresh streams. Counts decisions."""
-    program, source = program_for(game.rules), random.Random(1)
+    space, source = Workspace(compiled(game.rules)[0]), random.Random(1)
     snapshots = [game.new_state(1, deal).snapshot for deal in range(DEALS)]
     states = [
         snapshot.state for snapshot in snapshots if isinstance(snapshot, NativeSnapshot) and snapshot.keys
     ]
+    space.sample.link(space.program.playing)
+    replays = space.heap.place(_Replays(space.real.world, space.sample.world))
 
     def play(each: int) -> int:
-        return sum(
-            program.repeat_playouts(state, [source.getrandbits(64) for _ in range(game.seats + 1)], each)
-            for state in states
-        )
+        decisions = 0
+        for state in states:
+            space.real.load(state, 0)
+            space.sample.load(state, source.getrandbits(64))
+            space.sample.streams[:] = [source.getrandbits(64) for _ in range(game.seats)]
+            decisions += replays.call("play", each, result=INT)
+        return decisions
 
     return play
 

@@ -10,8 +10,8 @@ from time import process_time
 from benchmarks.bench import Bench, Goal, Row, at_most, duration
 from benchmarks.commands import python, simulate
 from benchmarks.timing import environment, in_turns
-from cardsim.compiler.program import Program
-from cardsim.jit.machine import host
+from cardsim.players import parse_player
+from cardsim.runs.play import prepare
 
 HEAVY = {"llvmlite", "pandas", "matplotlib"}
 
@@ -19,13 +19,12 @@ HEAVY = {"llvmlite", "pandas", "matplotlib"}
 def compiling(bench: Bench) -> Iterator[Row]:
     games = []
     for name in bench.public_names():
-        rules = bench.public_game(name).rules
+        game = bench.public_game(name)
         with TemporaryDirectory(dir=bench.scratch) as empty, environment("CARDSIM_CACHE", empty):
             began = process_time()
-            program = Program(rules, host())
-            program.prepare(stepping=False)
+            prepare(game, [parse_player("random")], keep_decisions=False)
             for_random_play = process_time() - began
-            program.prepare(stepping=True)
+            prepare(game, [parse_player("mc")], keep_decisions=True)
             games.append((process_time() - began, for_random_play, name))
     wholes, parts, _ = zip(*games, strict=True)
     for which, (whole, part, note), aim in (

@@ -18,11 +18,12 @@ from cardsim.analysis.forks import Key
 from cardsim.core.keys import OptionKey
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
-from cardsim.core.streams import WORD, Stream
+from cardsim.core.streams import Stream
 from cardsim.errors import UsageError
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.control import current_choice
 from cardsim.interpreter.options import carry_out
+from cardsim.jit.typed import WORD
 from cardsim.language import tree as t
 
 MOST_ACTIONS = 20_000

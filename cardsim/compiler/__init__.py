@@ -1,5 +1,1 @@
-"""The compiler from a checked game to machine code. Importing it loads LLVM."""
-
-from cardsim.compiler.program import Program, program_for
-
-__all__ = ["Program", "program_for"]
+"""From the checked rules to machine code, and that code behind the step interface."""

@@ -10,17 +10,17 @@ from __future__ import annotations
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cardsim.analysis import analyse
 from cardsim.analysis.piles import Family, group_places
 from cardsim.analysis.places import Place
 from cardsim.compiler.point_maps import MapTables
 from cardsim.errors import Position
-from cardsim.jit.ir import Value
 from cardsim.language import tree as t
 
-_Number = TypeVar("_Number", int, Value)
-
-TREE_WORDS = 18  # for each iteration of a search: up to four slots for its node, and a step of the path
+_Number = TypeVar("_Number", int, NDArray[np.int64])
 
 
 class Shape(Enum):
@@ -42,47 +42,15 @@ class Field(NamedTuple):
 
 
 class CallFrame(IntEnum):
-    """The 64-bit words of the shared record. The seats' streams and then their scores follow them."""
+    """The first words of a `World`, which is given to each compiled function. The seats' scores follow."""
 
     CHANCE = 0
-    INTERRUPTED = auto()
     SEAT = auto()
+    CHOICE = auto()
     OPTION_COUNT = auto()
     DECISIONS = auto()
     OPTION_SUM = auto()
-    PLAYOUT = auto()  # the address of that function, which lives in another module
-    PLAYOUT_SCRATCH = auto()
-    SEARCH = auto()  # likewise
-    SEARCH_SCRATCH = auto()
-    TREE = auto()  # the address of room for a search's tree
-    WATCH = auto()  # the address of the record that leads to the seats' minds, or 0
     STREAMS = auto()
-
-
-class BatchArgs(IntEnum):
-    """The 64-bit words that describe a batch of games. The addresses of its columns follow them."""
-
-    SEED = 0
-    GAMES = auto()
-    PLAYED = auto()
-    KEEPING = auto()  # 1 if decisions and estimates are kept
-    STRATEGIES = auto()  # the address of each player's
-    DECISION_ROWS = auto()  # an address, the rows it has room for, and those filled
-    DECISION_ROOM = auto()
-    DECISIONS = auto()
-    ESTIMATE_ROWS = auto()
-    ESTIMATE_ROOM = auto()
-    ESTIMATES = auto()
-    COLUMNS = auto()
-
-
-class Status(IntEnum):
-    """What a native call returns. A fault or a limit is negative; see `stop_code`."""
-
-    FINISHED = 0
-    DECIDING = 1
-    APPLIED = 2
-    NO_SUCH_OPTION = 3
 
 
 def stop_code(cause: int, position: Position) -> int:
@@ -138,7 +106,7 @@ class Layout:
         self.most_options = min(
             max((self.paths(d.choice) for d in self.decisions), default=0), rules.limits.options
         )
-        self.run_size = CallFrame.STREAMS + 2 * rules.seats
+        self.watch_word = CallFrame.STREAMS + 2 * rules.seats  # `CompiledWorld.watch`
 
     def shape(self, place: Place) -> Shape:
         return self.shapes[self.facts.piles.families[place]]

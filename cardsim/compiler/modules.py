@@ -1,4 +1,4 @@
-"""The modules of native code that a game compiles to, and the one that games share."""
+"""The modules of native code that a game compiles to."""
 
 from __future__ import annotations
 
@@ -7,31 +7,23 @@ from collections.abc import Callable
 from functools import partial
 
 from cardsim.compiler.knowledge.deduction import write_deduce
-from cardsim.compiler.knowledge.translation import translate
-from cardsim.compiler.knowledge.watch import METHODS
 from cardsim.compiler.knowledge.watching import Watcher, write_events, write_take
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.functions import write_advance, write_apply, write_playout
-from cardsim.compiler.routines.batches import write_games, write_random_games, write_repeat_playouts
-from cardsim.compiler.routines.monte_carlo import write_estimate, write_sample
-from cardsim.compiler.routines.tree_search import write_search
+from cardsim.compiler.piles import write_pile_access
 from cardsim.jit.ir import Module
 from cardsim.jit.machine import COMPILING
-from cardsim.knowledge.portable import Capacities
 
 # Random play needs only the first, so it waits for half the compiling.
 CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
-    "playing": [write_playout, write_random_games, write_repeat_playouts],
+    "playing": [write_playout],
     "stepping": [
         write_events,
         partial(write_advance, listener=Watcher),
         partial(write_apply, listener=Watcher),
         write_take,
-        write_sample,
-        write_estimate,
-        write_games,
+        write_pile_access,
     ],
-    "searching": [write_advance, write_apply, write_search],
     "deducing": [write_deduce],
 }
 _FRAMES_FOR_EACH_LEVEL = 40
@@ -48,12 +40,4 @@ def module_text(name: str, layout: Layout, *, has_pdep: bool) -> str:
         finally:
             sys.setrecursionlimit(depth)
     module.function("scratch_size").give(module.scratch_size)
-    return str(module)
-
-
-def knowledge_text(room: Capacities, *, has_pdep: bool) -> str:
-    """The methods of minds and samplers, which serve every game that fits the room."""
-    module = Module(has_pdep=has_pdep)
-    for kind, method in METHODS.values():
-        translate(module, kind, method, room)
     return str(module)

@@ -1,16 +1,17 @@
-"""Random streams (wyrand). The native code draws the very same numbers."""
+"""Random streams (wyrand). `Stream` and `word_at` are in typed Python (see `jit/typed.py`)."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Protocol, Self
 
+from cardsim.jit.typed import WORD, Word
+
 # Stored games replay only under the same streams and the same order of options.
 STREAMS_VERSION = 1
 
 INCREMENT = 0xA0761D6478BD642F
 SCRAMBLER = 0xE7037ED1A0B428DB
-WORD = 2**64 - 1
 
 
 class Chance(Protocol):
@@ -23,15 +24,15 @@ class Chance(Protocol):
 
 class Stream:
     __slots__ = ("state",)
+    state: Word
 
     def __init__(self, state: int) -> None:
         self.state = state
 
-    def next(self) -> int:
+    def next(self) -> Word:
         """64 random bits."""
         self.state = (self.state + INCREMENT) & WORD
-        product = self.state * (self.state ^ SCRAMBLER)
-        return (product >> 64) ^ (product & WORD)
+        return _scrambled(self.state)
 
     def draw(self, count: int) -> int:
         """A number from 0 to count - 1. Its bias, count / 2**64, is too small to be worth a retry."""
@@ -41,15 +42,24 @@ class Stream:
         return Stream(self.state)
 
 
+def word_at(state: Word, place: int) -> Word:
+    """What a stream in this state gives after so many other words."""
+    return _scrambled((state + INCREMENT + place * INCREMENT) & WORD)
+
+
+def _scrambled(state: Word) -> Word:
+    product = state * (state ^ SCRAMBLER)
+    return (product >> 64) ^ (product & WORD)
+
+
 def deal_key(seed: int, deal: int) -> int:
     """The number from which all the streams of one game are made."""
-    return Stream((Stream(seed).next() + deal * INCREMENT) & WORD).next()
+    return word_at(word_at(seed, 0), deal)
 
 
 def split(key: int, seats: int) -> tuple[Stream, list[Stream]]:
     """A stream for chance in the rules, and one for each seat."""
-    source = Stream(key)
-    return Stream(source.next()), [Stream(source.next()) for _ in range(seats)]
+    return Stream(word_at(key, 0)), [Stream(word_at(key, seat + 1)) for seat in range(seats)]
 
 
 def shuffled(cards: Iterable[int], chance: Chance) -> list[int]:

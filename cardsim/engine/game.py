@@ -11,10 +11,10 @@ from typing import Any
 from cardsim.analysis import analyse
 from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine.interpreted import InterpretedSnapshot
+from cardsim.engine.sides import sides_of
 from cardsim.engine.snapshot import Snapshot
 from cardsim.engine.state import State
 from cardsim.errors import Diagnostic, UsageError
-from cardsim.interpreter.sides import sides_of
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.limits import Limits
@@ -95,7 +95,7 @@ class Game:
     def first_snapshot(self, chance: Stream) -> Snapshot:
         if self.engine == "interpreter":
             return InterpretedSnapshot.first(self, chance)
-        from cardsim.engine.native import NativeSnapshot
+        from cardsim.engine.native.snapshot import NativeSnapshot
 
         return NativeSnapshot.first(self, chance)
 

@@ -6,21 +6,20 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cardsim.core.keys import OptionKey
-from cardsim.core.ranks import ranks_of
 from cardsim.core.state import GameState
-from cardsim.core.strategy import Strategy
-from cardsim.core.streams import Stream, split
-from cardsim.engine import tree_search
+from cardsim.core.streams import Stream
+from cardsim.core.world import Status
 from cardsim.engine.history import History, Standing
-from cardsim.engine.snapshot import Estimate, Halt, Search, Snapshot
-from cardsim.interpreter import control
-from cardsim.interpreter.actions import Interpreter
-from cardsim.interpreter.options import list_options
-from cardsim.interpreter.stop import Stop
+from cardsim.engine.interpreted_world import InterpretedWorld
+from cardsim.engine.snapshot import Decision, Halt, Snapshot, decision_of
+from cardsim.engine.turn import Thinker, Turn
 from cardsim.knowledge.belief import Belief, Memory
-from cardsim.knowledge.redeal import SAMPLE_ATTEMPTS, Redeal
+from cardsim.knowledge.capacities import Capacities
+from cardsim.knowledge.observers import Observers
+from cardsim.knowledge.redeal import Redeal
 from cardsim.knowledge.seating import fresh_belief
 from cardsim.knowledge.watching import watch
+from cardsim.language.tree import Rules
 from cardsim.narration.stops import explain
 
 if TYPE_CHECKING:
@@ -29,21 +28,15 @@ if TYPE_CHECKING:
 
 class InterpretedSnapshot(Snapshot):
     def __init__(self, game: Game, state: GameState, chance: Stream, key: OptionKey | None = None) -> None:
-        """Carry out the option, if one is given, and run on to the next decision. Takes over the table."""
-        self.game, self._state, rules = game, state, game.rules
-        self.keys, self.scores, self.halt = [], None, None
-        self.lacks_option = False
-        interpreter = Interpreter(rules, state, chance)
-        try:
-            if key is not None and not control.decide(interpreter, key):
-                self.lacks_option = True
-            elif choice := control.advance(interpreter):
-                self.keys = list_options(interpreter, choice)
-            else:
-                self.scores = control.final_scores(interpreter)
-        except Stop as stop:
-            self.halt = Halt(stop.cause, stop.node.position, explain(rules, state, stop))
-        self.seat, self.decisions, self.chance = state.seat, state.decisions, chance.state
+        """Carry out the option, if one is given, and run on to the next decision. Takes over the state."""
+        world = InterpretedWorld(game.rules, state, chance.state)
+        status = Status.APPLIED if key is None else world.take(key)
+        status = world.advance() if status == Status.APPLIED else status
+        self.game, self._state, self.keys, self.halt = game, state, world.keys, None
+        self.scores = tuple(world.scores) if status == Status.FINISHED else None
+        if stop := world.stop:
+            self.halt = Halt(stop.cause, stop.node.position, explain(game.rules, state, stop))
+        self.seat, self.decisions, self.chance = state.seat, state.decisions, world.chance
 
     @classmethod
     def first(cls, game: Game, chance: Stream) -> Snapshot:
@@ -62,9 +55,8 @@ class InterpretedSnapshot(Snapshot):
         return InterpretedSnapshot(self.game, self._state.copy(), Stream(self.chance), key)
 
     def _redealt(self, seat: int, chance: Stream, belief: Belief | None) -> Snapshot:
-        return InterpretedSnapshot(
-            self.game, Redeal(self.game.rules, self._state, seat, belief).deal(chance), chance
-        )
+        world = redealt(self.game.rules, self._state, seat, belief, chance.state)
+        return InterpretedSnapshot(self.game, world.state, Stream(world.chance))
 
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Belief]:
         rules, onlooker = self.game.rules, start.beliefs.get(self.game.seats)
@@ -85,29 +77,29 @@ class InterpretedSnapshot(Snapshot):
             snapshot = snapshot._after(snapshot.keys[streams[snapshot.seat].draw(len(snapshot.keys))])
         return snapshot
 
-    def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
-        rules, opening = self.game.rules, self._opening(stream, memory)
-        estimates = [Estimate(0, [0] * rules.seats, 0) for _ in self.keys]
-        for key, estimate in zip(self.keys, estimates, strict=True):
-            for _ in range(rollouts):
-                if opened := opening(key):
-                    world, streams = opened
-                    if scores := world.played_out(world.chance, streams).scores:
-                        estimate.add(scores[self.seat], ranks_of(scores, higher_wins=rules.higher_wins))
-        return estimates
+    def think(self, thinker: Thinker, stream: Stream) -> Decision:
+        rules, belief = self.game.rules, self.belief(self.seat, thinker.memory)
+        real, sample = InterpretedWorld(rules, self._state), InterpretedWorld(rules, GameState())
+        real.offer(self.seat, self.keys)
+        turn = Turn(rules, real, lambda: _redeal(real, sample, self.seat, belief))
+        turn.begin()
+        turn.stream, policy = stream, thinker.policy(turn)
+        choice = policy.choose() if policy else stream.draw(len(self.keys))
+        return decision_of(choice, turn.tried, turn, len(self.keys))
 
-    def search(self, stream: Stream, strategy: Strategy) -> Search:
-        return tree_search.search(self, stream, strategy, self._opening(stream, Memory(strategy.memory)))
 
-    def _opening(self, stream: Stream, memory: Memory) -> tree_search.Opening:
-        redeal = Redeal(self.game.rules, self._state, self.seat, self.belief(self.seat, memory))
+def redealt(
+    rules: Rules, state: GameState, seat: int, belief: Belief | None, chance: int
+) -> InterpretedWorld:
+    """A world that agrees with the seat's belief, or without one with what it sees."""
+    sample = InterpretedWorld(rules, GameState(), chance)
+    _redeal(InterpretedWorld(rules, state), sample, seat, belief).plan_and_deal(seat)
+    return sample
 
-        def opening(key: OptionKey) -> tuple[Snapshot, list[Stream]] | None:
-            for _ in range(SAMPLE_ATTEMPTS):
-                chance, streams = split(stream.next(), self.game.rules.seats)
-                snapshot = InterpretedSnapshot(self.game, redeal.deal(chance), chance, key)
-                if not snapshot.lacks_option:
-                    return snapshot, streams
-            return None
 
-        return opening
+def _redeal(real: InterpretedWorld, sample: InterpretedWorld, seat: int, belief: Belief | None) -> Redeal:
+    observers = None
+    if belief:
+        observers = Observers(Capacities.of(real.rules), [])
+        observers.beliefs, observers.memories = [belief] * (seat + 1), [Memory.SEEN] * (seat + 1)
+    return Redeal(real.rules, real, sample, observers)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import random
 from typing import Any
 
-from cardsim.core.streams import WORD, Stream
+from cardsim.core.streams import Stream
 from cardsim.errors import UsageError
+from cardsim.jit.typed import WORD
 
 
 class Random(random.Random):

@@ -6,18 +6,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
-from cardsim.core.strategy import Strategy
 from cardsim.core.streams import Stream
 from cardsim.engine.history import History, Standing
+from cardsim.engine.turn import Estimator, Thinker, Turn
 from cardsim.errors import Position
-from cardsim.interpreter.sides import Goal
 from cardsim.knowledge.belief import Memory
 from cardsim.language.limits import Cause
+from cardsim.records.rows import RANK_SUMS, ROLLOUTS, SCORE_SUM
 
 if TYPE_CHECKING:
     from cardsim.engine.game import Game
@@ -39,36 +38,18 @@ class Estimate:
     rank_sums: list[int]  # by seat
     score_sum: int  # the mover's
 
-    def add(self, score: int, ranks: Sequence[int]) -> None:
-        self.rollouts += 1
-        self.score_sum += score
-        self.rank_sums = [total + rank for total, rank in zip(self.rank_sums, ranks, strict=True)]
 
-
-def goal_among(game: Game, estimates: Sequence[Estimate]) -> Goal:
-    """With the cost of a rollout that does not finish set by these options' mean scores, in whole numbers."""
-    goal = Goal.of(game.rules)
-    sums = ((goal.sign * one.score_sum, one.rollouts) for one in estimates if one.rollouts)
-    # Toward 0, as native code divides.
-    means = [total // count if total > 0 else -(-total // count) for total, count in sums]
-    return goal.within(min(means), max(means)) if means else goal
-
-
-def mean_costs(game: Game, estimates: Sequence[Estimate], seat: int, tried: int) -> list[float]:
-    """What `mc` keeps low: the mover's mean raw rank or, with one side, its score with lower better."""
-    goal = goal_among(game, estimates)
-    return [
-        float(goal.cost(one.rank_sums[seat], one.score_sum, tried - one.rollouts)) / tried
-        if one.rollouts
-        else inf
-        for one in estimates
-    ]
-
-
-class Search(NamedTuple):
+class Decision(NamedTuple):
     choice: int
-    estimates: list[Estimate]
-    iterations: int
+    estimates: Sequence[Estimate] = ()  # one for each option, or none
+    rollouts: int = 0  # tried, whether or not they finished
+
+
+def decision_of(choice: int, tried: int, turn: Turn, options: int) -> Decision:
+    """With the estimates that a policy has left in its turn."""
+    words = turn.estimates[: options * turn.width if tried else 0].tolist()
+    rows = (words[start : start + turn.width] for start in range(0, len(words), turn.width))
+    return Decision(choice, [Estimate(row[ROLLOUTS], row[RANK_SUMS:], row[SCORE_SUM]) for row in rows], tried)
 
 
 class Snapshot(ABC):
@@ -127,12 +108,12 @@ class Snapshot(ABC):
         """The end, when every seat plays at random from its stream."""
 
     @abstractmethod
+    def think(self, thinker: Thinker, stream: Stream) -> Decision:
+        """Ask a built-in player's policy, which draws from the mover's stream."""
+
     def estimates(self, stream: Stream, rollouts: int, memory: Memory) -> list[Estimate]:
         """Random playouts after each option, each in a fresh world that agrees with what the mover knows."""
-
-    @abstractmethod
-    def search(self, stream: Stream, strategy: Strategy) -> Search:
-        """Grow a tree over worlds that agree with what the mover knows."""
+        return list(self.think(Estimator(rollouts, memory), stream).estimates)
 
     @abstractmethod
     def _standing(self) -> Standing:

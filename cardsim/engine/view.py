@@ -13,12 +13,12 @@ from cardsim.core.streams import Stream, split
 from cardsim.engine.history import memory_named
 from cardsim.engine.option import Option, options_at
 from cardsim.engine.random import Random, random_key
+from cardsim.engine.searches import MOST_ROLLOUTS
 from cardsim.engine.snapshot import Estimate, Snapshot
 from cardsim.engine.state import State
 from cardsim.errors import UsageError
 from cardsim.narration.pieces import Card, Cell, Pile, seen_cells, seen_pile, shown_piles
 
-MOST_ROLLOUTS = 1_000_000
 _SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same options
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from cardsim.analysis import analyse
 from cardsim.engine.game import Game
-from cardsim.engine.snapshot import Estimate, goal_among
-from cardsim.interpreter.sides import Goal
+from cardsim.engine.sides import goal_of
+from cardsim.engine.snapshot import Estimate
 from cardsim.language.limits import INT_MAX
 from cardsim.measures.one_side import are_won
 from cardsim.measures.sides import side_rank_sums, side_ranks
@@ -51,13 +51,21 @@ def cost(
 
     The worst is what a search that found the estimates `among` would take it to be.
     """
-    goal = goal_among(game, among if failed else ())
+    goal = goal_of(game.rules)
     if not goal.by_score:
-        goal = goal._replace(worst=1 if hopeful else max(game.sides) + 1)
+        total, failure = _rank_sums(game, estimate)[game.sides[seat]], 1 if hopeful else max(game.sides) + 1
     elif hopeful:
-        goal = goal._replace(worst=min(goal.sign * end for end in analyse(game.rules).scoring.span))
-    rank_sum = _rank_sums(game, estimate)[game.sides[seat]]
-    return float(goal.cost(rank_sum, estimate.score_sum, failed)) / (estimate.rollouts + failed)
+        total, failure = (
+            goal.sign * estimate.score_sum,
+            min(goal.sign * end for end in analyse(game.rules).scoring.span),
+        )
+    else:
+        means = [
+            goal.mean_cost(one.score_sum, one.rollouts) for one in (among if failed else ()) if one.rollouts
+        ]
+        total = goal.sign * estimate.score_sum
+        failure = goal.failure_cost(min(means), max(means)) if means else goal.worst
+    return (total + failed * failure) / (estimate.rollouts + failed)
 
 
 def sign(game: Game) -> int:
@@ -67,7 +75,7 @@ def sign(game: Game) -> int:
 
 def has_worst(game: Game) -> bool:
     """If not, an option that may not finish costs more than any figure could usefully say."""
-    return Goal.of(game.rules).worst < INT_MAX
+    return goal_of(game.rules).worst < INT_MAX
 
 
 def is_bounded(game: Game) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -18,9 +18,11 @@ _MOST_FILES = 4000
 _OURS = "[0-9a-f]" * 64 + ".code"  # the folder may be one that holds a user's files too
 
 
-def cached(description: str, make: Callable[[], bytes]) -> bytes:
-    """The code that `description` and this version of the compiler determine."""
-    key = sha256(_compiler_digest() + description.encode(errors="surrogatepass"))
+def cached(description: str, make: Callable[[], bytes], sources: Iterable[str] = ()) -> bytes:
+    """The code that `description`, these source files and this version of the compiler determine."""
+    key = sha256(
+        _compiler_digest() + b"".join(map(_digest, sources)) + description.encode(errors="surrogatepass")
+    )
     if (folder := _folder()) is None:
         return make()
     path = folder / f"{key.hexdigest()}.code"
@@ -60,7 +62,12 @@ def _store(path: Path, data: bytes) -> None:
 @cache
 def _compiler_digest() -> bytes:
     package = Path(__file__).parents[1]
-    parts = ("language", "analysis", "core", "knowledge", "jit", "compiler")
+    parts = ("language", "analysis", "jit", "core", "knowledge", "compiler", "engine")
     sources = [path for part in parts for path in (package / part).rglob("*.py")]
     sources.append(package / "records" / "rows.py")
     return sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
+
+
+@cache
+def _digest(source: str) -> bytes:
+    return sha256(Path(source).read_bytes()).digest()

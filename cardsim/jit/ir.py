@@ -7,7 +7,7 @@ user's. Numbers are 64 bits wide, tests 1 bit, and masks as wide as the deck nee
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -69,6 +69,16 @@ class Value:
         if self.known is not None and name in ("add", "mul", "and", "or", "xor"):
             return other.apply(name, self)
         return self.f.emit(self.bits, f"{name} {self}, {other.text}")
+
+    def checked(self, name: str, other: Value) -> tuple[Value, Value]:
+        """The result of `sadd`, `ssub` or `smul` on numbers, and whether it overflowed."""
+        f, pair = self.f, "{i64, i1}"
+        if self.known is not None and other.known is not None:
+            exact = _FOLDS[name[1:]](self.known, other.known)
+            return f.constant(exact), f.constant(exact != _wrapped(exact, 64), 1)
+        f.module.declare(f"{pair} @llvm.{name}.with.overflow.i64(i64, i64)")
+        both = f.emit(64, f"call {pair} @llvm.{name}.with.overflow.i64({self}, {other})").text
+        return f.emit(64, f"extractvalue {pair} {both}, 0"), f.emit(1, f"extractvalue {pair} {both}, 1")
 
     def compare(self, name: str, other: Value | int) -> Value:
         other = self.f.value(other, self.bits)
@@ -178,9 +188,6 @@ class Array:
     def __setitem__(self, index: Value | int, value: Value | int) -> None:
         self.f.line(f"store {self.f.value(value, self.bits).resized(self.bits)}, {self._access(index)}")
 
-    def read_volatile(self) -> Value:
-        return self.f.emit(self.bits, f"load volatile i{self.bits}, {self._access(0)}")
-
     def at(self, index: Value | int) -> Array:
         """The array from this index on."""
         offset = self.f.value(index) * (self.bits // 8)
@@ -192,10 +199,10 @@ class Array:
     def viewed(self, bits: int, *, signed: bool = False, tag: str | None = None) -> Array:
         return Array(self.f, self.pointer, bits, signed, tag)
 
-    def copy_from(self, source: Array, count: Value | int) -> None:
-        size = self.f.value(count) * (self.bits // 8)
-        self.f.module.declare("void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)")
-        self.f.line(f"call void @llvm.memcpy.p0.p0.i64({self}, {source}, {size}, i1 0){self._tagged()}")
+    def copy_from(self, source: Array, count: Value | int, *, may_overlap: bool = False) -> None:
+        size, name = self.f.value(count) * (self.bits // 8), "memmove" if may_overlap else "memcpy"
+        self.f.module.declare(f"void @llvm.{name}.p0.p0.i64(ptr, ptr, i64, i1)")
+        self.f.line(f"call void @llvm.{name}.p0.p0.i64({self}, {source}, {size}, i1 0){self._tagged()}")
 
     def address(self) -> Value:
         return self.f.emit(64, f"ptrtoint {self} to i64")
@@ -230,18 +237,33 @@ class Variable:
 
 
 class Function:
-    """A function that returns a number. A parameter whose name starts with `*` is a pointer."""
+    """A function that returns a number. A parameter whose name starts with `*` is a pointer.
 
-    def __init__(self, module: Module, name: str, parameters: Sequence[str], attributes: str) -> None:
-        self.module, self.name = module, name
-        declared = (f"ptr noalias %{one[1:]}" if one[0] == "*" else f"i64 %{one}" for one in parameters)
-        self._head = f"i64 @{name}({', '.join(declared)}) nounwind mustprogress {attributes}"
+    Any other is a number, unless `widths` gives its bits.
+    """
+
+    def __init__(
+        self,
+        module: Module,
+        name: str,
+        parameters: Sequence[str],
+        attributes: str,
+        widths: Mapping[str, int],
+        is_private: bool,
+    ) -> None:
+        self.module, self.name, self._widths = module, name, widths
+        declared = (
+            f"ptr noalias %{one[1:]}" if one[0] == "*" else str(self.number(one)) for one in parameters
+        )
+        self._head = (
+            f"{'internal ' * is_private}i64 @{name}({', '.join(declared)}) nounwind mustprogress {attributes}"
+        )
         self._locals: list[str] = []
         self._lines: list[str] = []
         self._count = self._loop_depth = self._deepest_loop = 0
 
     def number(self, parameter: str) -> Value:
-        return Value(self, 64, f"%{parameter}")
+        return Value(self, self._widths.get(parameter, 64), f"%{parameter}")
 
     def array(self, parameter: str, bits: int = 64) -> Array:
         return Array(self, f"%{parameter}", bits)
@@ -381,8 +403,15 @@ class Module:
         self._tables: dict[tuple[int, tuple[int, ...]], str] = {}
         self._tags: dict[str, int] = {}
 
-    def function(self, name: str, *parameters: str, attributes: str = "") -> Function:
-        self.functions[name] = Function(self, name, parameters, attributes)
+    def function(
+        self,
+        name: str,
+        *parameters: str,
+        attributes: str = "",
+        widths: Mapping[str, int] | None = None,
+        is_private: bool = False,
+    ) -> Function:
+        self.functions[name] = Function(self, name, parameters, attributes, widths or {}, is_private)
         return self.functions[name]
 
     def declare(self, signature: str) -> None:

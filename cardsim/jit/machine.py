@@ -100,7 +100,8 @@ def machine_code(text: str, target: Target) -> bytes:
 class Library:
     """Loaded machine code. Its functions are valid only while it lives."""
 
-    def __init__(self, code: bytes, target: Target) -> None:
+    def __init__(self, name: str, code: bytes, target: Target) -> None:
+        self.name = name
         with COMPILING:
             while _RETIRED:
                 _RETIRED.pop()[0].close()

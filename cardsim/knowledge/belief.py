@@ -4,7 +4,7 @@ A hidden pile is a chain of slots from the top down. Backs are public, so the sl
 lane of their own, and a depth counts only those. The loose slots of a lane lie in an unknown order among
 themselves. In a pile whose order the rules never read, no depth is ever given.
 
-The methods are in portable Python (see `portable.py`).
+The methods but `copy` are in typed Python (see `jit/typed.py`).
 """
 
 from __future__ import annotations
@@ -13,7 +13,8 @@ from copy import copy
 from enum import IntEnum
 
 from cardsim.analysis.visibility import ANY, UNKNOWN
-from cardsim.knowledge.portable import Capacities, Mask, count, has, precedes, single
+from cardsim.jit.typed import Mask, count, has, single
+from cardsim.knowledge.capacities import Capacities
 
 END = -1  # of a chain
 UNSEEN = -1  # in place of a card's face
@@ -36,12 +37,12 @@ class Event:
     targets: list[int]
     target_depths: list[int]
     in_hand: Mask  # taken up and not yet laid down
-    allowed: Mask  # for `Mind.narrow`
+    allowed: Mask  # for `Belief.narrow`
 
-    def __init__(self, room: Capacities) -> None:
+    def __init__(self, capacities: Capacities) -> None:
         self.size = self.in_hand = self.allowed = 0
-        self.cards, self.face_up, self.sources, self.targets = ([0] * room.cards for _ in range(4))
-        self.source_depths, self.target_depths = [0] * room.cards, [0] * room.cards
+        self.cards, self.face_up, self.sources, self.targets = ([0] * capacities.cards for _ in range(4))
+        self.source_depths, self.target_depths = [0] * capacities.cards, [0] * capacities.cards
 
 
 class Belief:
@@ -64,12 +65,12 @@ class Belief:
     lane: list[int]
     held: list[Mask]
 
-    def __init__(self, room: Capacities) -> None:
+    def __init__(self, capacities: Capacities) -> None:
         self.deck = self.piles = self.backs = self.hidden = self.spare = 0
-        self.sees, self.ordered = [0] * room.piles, [0] * room.piles
-        self.back_of, self.with_back, self.may_be, self.back = ([0] * room.cards for _ in range(4))
-        self.loose, self.lane, self.held = ([0] * room.cards for _ in range(3))
-        self.below = [*range(1, room.cards), END] + [END] * room.piles
+        self.sees, self.ordered = [0] * capacities.piles, [0] * capacities.piles
+        self.back_of, self.with_back, self.may_be, self.back = ([0] * capacities.cards for _ in range(4))
+        self.loose, self.lane, self.held = ([0] * capacities.cards for _ in range(3))
+        self.below = [*range(1, capacities.cards), END] + [END] * capacities.piles
 
     def copy(self) -> Belief:
         twin = copy(self)
@@ -152,7 +153,7 @@ class Belief:
             above = self._above(pile, depth, back)
         else:
             # Such cards may come by number, so the order of their coming must leave no trace.
-            while self.below[above] != END and precedes(self.may_be[self.below[above]], cards):
+            while self.below[above] != END and self.may_be[self.below[above]] < cards:
                 above = self.below[above]
         slot = self.spare
         self.spare = self.below[slot]

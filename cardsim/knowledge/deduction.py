@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardsim.analysis.inference import Claim, Given, Joined, Lacks, Test
 from cardsim.interpreter.expressions import Evaluator
-from cardsim.knowledge.portable import Mask, single
+from cardsim.jit.typed import Mask, single
 
 
 def allowed_cards(reader: Evaluator, claim: Claim, played: int) -> Mask:

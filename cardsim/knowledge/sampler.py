@@ -1,35 +1,24 @@
-"""Dealing the hidden cards so that each lies where a mind allows it, every such deal being as likely.
+"""Dealing the hidden cards so that each lies where a belief allows it, every such deal being as likely.
 
 Places that allow the same cards form a group. Cards that can go to only one group are sure; of the rest,
 the common ones fit every group with room, and only the picky ones take any thought. Their groups are drawn
 exactly from a table of the ways to finish, or if that is too large, greedily and then stirred by swaps.
 
-The methods are in portable Python (see `portable.py`).
+The methods are in typed Python (see `jit/typed.py`).
 """
 
 from __future__ import annotations
 
 from cardsim.core.streams import Chance
+from cardsim.jit.typed import Mask, count, each, has, lowest, nth, single
 from cardsim.knowledge.belief import Belief
-from cardsim.knowledge.portable import (
-    FINENESS,
-    Capacities,
-    Mask,
-    Weight,
-    added,
-    count,
-    each,
-    has,
-    lowest,
-    nth,
-    part,
-    single,
-)
+from cardsim.knowledge.capacities import Capacities
 
 MOST_WAYS = 4096  # entries in the table
 MOST_PICKY = 64  # for the table, whose counts then fit a float with any deck
 SWEEPS = 32
 NO_GROUP = -1
+_FINENESS = 2**53  # of a draw among weights
 
 
 class Sampler:
@@ -59,7 +48,7 @@ class Sampler:
     # By group with room.
     roomy: list[int]
     roomy_count: int
-    reach: list[Weight]
+    reach: list[float]
     queue: list[int]
     # By card, in lists.
     picky: list[int]
@@ -68,19 +57,19 @@ class Sampler:
     common: list[int]
     common_count: int
     group_of: list[int]
-    is_exact: int
-    ways: list[Weight]
+    is_exact: bool
+    ways: list[float]
     # By unit of room, for swaps.
     unit_groups: list[int]
     unit_ranks: list[int]
 
-    def __init__(self, room: Capacities) -> None:
+    def __init__(self, capacities: Capacities) -> None:
         for name, kind in Sampler.__annotations__.items():
-            setattr(self, name, [0] * (room.cards + 1) if kind.startswith("list") else 0)
+            setattr(self, name, [0] * (capacities.cards + 1) if kind.startswith("list") else 0)
         self.ways = [0.0] * MOST_WAYS
 
     def plan(self, belief: Belief) -> bool:
-        """False if a plain shuffle will do, and also if the mind allows no deal, which a sound one must."""
+        """False if a plain shuffle will do, and also if the belief allows no deal, which a sound one must."""
         if not belief.rules_anything_out():
             return False
         self._list_places(belief)
@@ -244,7 +233,7 @@ class Sampler:
                     group = self.roomy[index]
                     if self.taken[group] < self.most[group] and has(self.fits[group], self.picky[placed]):
                         free = self.room[group] - self.taken[group]
-                        ways = added(ways, free, self.ways[entries + self.strides[group]])
+                        ways += free * self.ways[entries + self.strides[group]]
             self.ways[entries] = ways
             for index in range(self.roomy_count):  # count down, as an odometer does
                 group = self.roomy[index]
@@ -273,12 +262,10 @@ class Sampler:
                 group = self.roomy[index]
                 free = self.room[group] - self.taken[group]
                 if free > 0 and has(self.fits[group], card):
-                    total = added(
-                        total, free, self.ways[entry + self.strides[group]] if self.is_exact else 1.0
-                    )
+                    total += free * (self.ways[entry + self.strides[group]] if self.is_exact else 1.0)
                 self.reach[index] = total
             if total > 0.0:
-                point, passed = part(total, chance.draw(FINENESS)), 0
+                point, passed = total * (chance.draw(_FINENESS) / _FINENESS), 0
                 for index in range(self.roomy_count):
                     passed += self.reach[index] <= point
                 group = self.roomy[passed]

@@ -1,4 +1,4 @@
-"""The mind that a seat starts with.
+"""The belief that a seat starts with.
 
 Beside the seats there is an onlooker, numbered after them, who sees only the piles that all of them see.
 """
@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from cardsim.analysis import analyse
 from cardsim.core.state import GameState
+from cardsim.jit.typed import single
 from cardsim.knowledge.belief import Belief
-from cardsim.knowledge.portable import Capacities, single
+from cardsim.knowledge.capacities import Capacities
 from cardsim.language import tree as t
 
 
@@ -20,14 +21,14 @@ def back_numbers(rules: t.Rules) -> list[int]:
 
 def fresh_belief(rules: t.Rules, state: GameState, seat: int, onlooker: Belief | None = None) -> Belief:
     """A seat that knows what it sees on this table, and what the onlooker knows if there is one."""
-    piles, belief = analyse(rules).piles, onlooker.copy() if onlooker else _blind_mind(rules, state)
+    piles, belief = analyse(rules).piles, onlooker.copy() if onlooker else _blind_belief(rules, state)
     for pile in range(belief.piles):
         if all(piles.is_seen(pile, one) for one in (range(rules.seats) if seat == rules.seats else [seat])):
             belief.keep_in_sight(pile, sum(map(single, state.piles.get(pile, ()))))
     return belief
 
 
-def _blind_mind(rules: t.Rules, state: GameState) -> Belief:
+def _blind_belief(rules: t.Rules, state: GameState) -> Belief:
     facts, belief, backs = analyse(rules), Belief(Capacities.of(rules)), back_numbers(rules)
     belief.deck, belief.piles, belief.backs = len(backs), facts.piles.real_count, len(set(backs))
     for card, back in enumerate(backs):

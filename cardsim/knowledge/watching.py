@@ -16,9 +16,10 @@ from cardsim.interpreter import control
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
+from cardsim.jit.typed import has, single
 from cardsim.knowledge.belief import Belief, Event, Memory
+from cardsim.knowledge.capacities import Capacities
 from cardsim.knowledge.deduction import allowed_cards
-from cardsim.knowledge.portable import Capacities, has, single
 from cardsim.knowledge.seating import back_numbers
 from cardsim.language import tree as t
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from cardsim.engine import Game, Random
 from cardsim.engine.chronicled import ChronicledGame
-from cardsim.engine.snapshot import Snapshot
+from cardsim.engine.snapshot import Decision, Snapshot
 from cardsim.errors import Diagnostic, Stalled
 from cardsim.interpreter.control import current_choice
 from cardsim.language.limits import Cause
@@ -18,7 +18,6 @@ from cardsim.play.seating import Person
 from cardsim.players import Player
 from cardsim.players.guard import PlayerError, is_built_in
 from cardsim.players.patience import patiently
-from cardsim.players.player import Decision
 from cardsim.records.batch import Batch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns
 from cardsim.runs.play import forfeit

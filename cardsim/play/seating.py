@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from cardsim.engine import Game, Random, View
 from cardsim.errors import UsageError
 from cardsim.players import Player, parse_player
-from cardsim.players.names import BUILT_IN
+from cardsim.players.registry import built_in_players
 
 PERSON = "person"
 LONGEST_NAME = 30
@@ -56,5 +56,9 @@ def seated(game: Game, players: str, seat: int | None = None) -> list[Player]:
 
 def roster(lineup: Sequence[Player]) -> list[str]:
     """The opponents that the page may seat. It cannot name others, as a name can import a module."""
-    names = [*BUILT_IN, _STRONG, *(player.name for player in lineup if not isinstance(player, Person))]
+    names = [
+        *built_in_players(),
+        _STRONG,
+        *(player.name for player in lineup if not isinstance(player, Person)),
+    ]
     return list(dict.fromkeys(names))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardsim.analysis import analyse
 from cardsim.engine import Game, Option
-from cardsim.engine.snapshot import Snapshot
+from cardsim.engine.snapshot import Decision, Snapshot
 from cardsim.errors import StorageError, UsageError
 from cardsim.play import advice
 from cardsim.play.ledger import Ledger
@@ -16,7 +16,6 @@ from cardsim.play.notes import LONGEST_NOTE, Note
 from cardsim.play.review import Review, review_seat
 from cardsim.play.seating import Person, is_person, player_named, roster
 from cardsim.players import Player
-from cardsim.players.player import Decision
 
 
 class Session:

@@ -12,12 +12,14 @@ from numbers import Integral
 from pathlib import Path
 from types import FrameType
 
-from cardsim.core.streams import WORD, Stream
+from cardsim.core.streams import Stream
 from cardsim.engine import Option, Random, View
+from cardsim.engine.snapshot import Decision
 from cardsim.errors import CardsimError
+from cardsim.jit.typed import WORD
 from cardsim.language.limits import Cause
 from cardsim.players.generators import seed_globals
-from cardsim.players.player import Decision, Player
+from cardsim.players.player import Player
 
 _OURS = Path(__file__).parents[1]
 _MOST_FRAMES = 3

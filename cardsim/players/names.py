@@ -9,19 +9,14 @@ from importlib import import_module
 from traceback import walk_tb
 
 from cardsim.errors import UsageError
-from cardsim.players.builtin import MonteCarloPlayer, RandomPlayer, TreeSearchPlayer
 from cardsim.players.generators import globals_kept, seed_globals
 from cardsim.players.guard import own_frames
 from cardsim.players.habits.player import HEAD, HabitPlayer, is_general
 from cardsim.players.own_modules import search_current_folder
 from cardsim.players.patience import patiently
 from cardsim.players.player import Player
+from cardsim.players.registry import built_in_players
 
-BUILT_IN: dict[str, type[Player]] = {
-    "random": RandomPlayer,
-    "mc": MonteCarloPlayer,
-    "ismcts": TreeSearchPlayer,
-}
 IN_ITS_FOLDER = "run the command in that file's folder, and write module:Class"
 
 
@@ -45,12 +40,12 @@ def _made(spec: str) -> Player:
         listed = HabitPlayer(parts)
         listed.name = spec.strip()
         return listed
-    if head in BUILT_IN:
-        kind = BUILT_IN[head]
+    if head in built_in_players():
+        kind: type[Player] = built_in_players()[head]
     elif parts and "=" not in parts[0]:
         kind = _import_class(head, parts.pop(0))
     else:
-        known = ", ".join([*BUILT_IN, f"{HEAD}:RULE"])
+        known = ", ".join([*built_in_players(), f"{HEAD}:RULE"])
         raise UsageError(f"there is no player {head!r}; use {known} or package.module:Class")
     settings = dict(_setting(spec, part) for part in parts)
     signature = inspect.signature(kind)
@@ -76,7 +71,7 @@ def parse_built_in(spec: str) -> Player | None:
 
 def _is_built_in(spec: str) -> bool:
     head, *parts = (part.strip() for part in spec.split(":"))
-    return head in BUILT_IN or (head == HEAD and all(map(is_general, parts)))
+    return head in built_in_players() or (head == HEAD and all(map(is_general, parts)))
 
 
 def _import_class(module: str, name: str) -> type[Player]:

@@ -3,17 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from cardsim.engine import Random, View
-from cardsim.engine.snapshot import Estimate
-
-
-class Decision(NamedTuple):
-    choice: int
-    estimates: Sequence[Estimate] = ()  # one for each option, or none
-    rollouts: int = 0  # tried, whether or not they finished
+from cardsim.engine.snapshot import Decision
 
 
 class Player(ABC):

@@ -8,25 +8,12 @@ from numpy.typing import NDArray
 from cardsim.records.batch import DecisionColumns, EstimateColumns, GameColumns
 
 DECISION_WIDTH = 5  # game, mover, options, choice, estimated
-GAME_COLUMN_BITS = {
-    "game": 64,
-    "deal": 64,
-    "seating": 16,
-    "cause": 8,
-    "line": 32,
-    "column": 32,
-    "decisions": 32,
-    "options": 64,
-    "scores": 32,
-    "ranks": 16,
-    "rollouts": 64,
-    "failed_rollouts": 64,
-}
+# An estimate's row has the rollouts that finished, the mover's score sum, then a rank sum for each seat.
+ROLLOUTS, SCORE_SUM, RANK_SUMS = range(3)
 
 
 def estimate_width(seats: int) -> int:
-    """Rollouts, the mover's score sum, then a rank sum for each seat."""
-    return 2 + seats
+    return RANK_SUMS + seats
 
 
 def blank_games(
@@ -34,9 +21,9 @@ def blank_games(
 ) -> GameColumns:
     count = len(numbers)
     return GameColumns(
-        game=numbers,
-        deal=deals,
-        seating=seating,
+        game=np.ascontiguousarray(numbers, np.int64),
+        deal=np.ascontiguousarray(deals, np.int64),
+        seating=np.ascontiguousarray(seating, np.int16),
         cause=np.zeros(count, np.int8),
         line=np.zeros(count, np.int32),
         column=np.zeros(count, np.int32),
@@ -59,4 +46,6 @@ def decision_columns(rows: NDArray[np.int64]) -> DecisionColumns:
 
 def estimate_columns(rows: NDArray[np.int64], seats: int) -> EstimateColumns:
     table = rows.reshape(-1, estimate_width(seats))
-    return EstimateColumns(table[:, 0].astype(np.int32), table[:, 2:].astype(np.int32), table[:, 1].copy())
+    return EstimateColumns(
+        table[:, ROLLOUTS].astype(np.int32), table[:, RANK_SUMS:].astype(np.int32), table[:, SCORE_SUM].copy()
+    )

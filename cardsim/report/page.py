@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from cardsim._version import __version__
+from cardsim.players.registry import kind_named
 from cardsim.report import words
 from cardsim.report.text import counted
 from cardsim.runs.outcome import outdated
@@ -28,6 +29,7 @@ def templates(*packages: str) -> jinja2.Environment:
         counted=counted,
         file_name=lambda path: PurePath(path).name,
         fixed=words.fixed,
+        how_it_plays=lambda player: kind.about if (kind := kind_named(player)) else "",
         interval=words.interval,
         measured=words.measured,
         ordinal=words.ordinal,

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from cardsim.core.strategy import SEARCHES_VERSION
 from cardsim.engine import STREAMS_VERSION
+from cardsim.engine.searches import SEARCHES_VERSION
 from cardsim.errors import StorageError, UsageError
 from cardsim.records.batch import Batch
 from cardsim.records.files import warn

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.core.strategy import Strategy
 from cardsim.errors import Position, RulesError
 from cardsim.language.limits import Cause
-from cardsim.players.builtin import RandomPlayer, strategy_of
+from cardsim.players.builtin.random import RandomPlayer
+from cardsim.players.registry import is_native
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import play_batch
 
@@ -33,9 +33,9 @@ def refuse_endless(plans: Sequence[Plan]) -> None:
 
 
 def _searches_far(plan: Plan) -> bool:
-    strategies = set(map(strategy_of, plan.players))
+    built_in = list(filter(is_native, plan.players))
     is_long = plan.game.rules.limits.decisions > AFFORDABLE_DECISIONS and plan.games > AFFORDABLE_GAMES
-    return is_long and None not in strategies and strategies != {Strategy()}
+    return is_long and len(built_in) == len(plan.players) and any(player.budgets for player in built_in)
 
 
 def _where_endless(plan: Plan) -> Position | None:

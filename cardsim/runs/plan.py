@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.strategy import SEARCHES_VERSION
+from cardsim.engine.searches import SEARCHES_VERSION
 from cardsim.errors import UsageError
 
 if TYPE_CHECKING:

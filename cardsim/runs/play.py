@@ -8,16 +8,15 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.strategy import Strategy, is_worth_searching
 from cardsim.core.streams import deal_key, split
 from cardsim.engine import Game, GameStopped, Random, State
-from cardsim.engine.snapshot import Snapshot
+from cardsim.engine.searches import fruitless_after, is_worth_searching
+from cardsim.engine.snapshot import Decision, Snapshot
 from cardsim.errors import Diagnostic, Position
 from cardsim.interpreter.control import current_choice
 from cardsim.players import Player
-from cardsim.players.builtin import strategy_of
 from cardsim.players.guard import PlayerError
-from cardsim.players.player import Decision
+from cardsim.players.registry import is_native
 from cardsim.records.batch import Batch, GameColumns, RefereedBatch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns
 from cardsim.runs.referee import Referee
@@ -26,11 +25,18 @@ from cardsim.runs.referee import Referee
 def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None:
     """Compile and cache the code that such batches need."""
     if game.engine == "native":
-        from cardsim.compiler import program_for
+        from cardsim.engine.native import batches
 
-        strategies = [strategy_of(player) for player in players]
-        stepping = keep_decisions or any(strategy != Strategy() for strategy in strategies)
-        program_for(game.rules).prepare(stepping=stepping, strategies=list(filter(None, strategies)))
+        built_in = list(filter(is_native, players))
+        batches.prepare(game.rules, built_in, keep_decisions or len(built_in) < len(players))
+
+
+def prepare_views(game: Game) -> None:
+    """Compile and cache all the code that a player's view can call on."""
+    if game.engine == "native":
+        from cardsim.engine.native import batches
+
+        batches.prepare_views(game.rules)
 
 
 def play_batch(
@@ -44,14 +50,14 @@ def play_batch(
     referee: Referee | None = None,
 ) -> Batch:
     """Play one game for each number. `seating` gives, for each game and seat, an index into `players`."""
-    strategies = list(filter(None, map(strategy_of, players)))
-    if game.engine == "native" and len(strategies) == len(players):
-        from cardsim.compiler import program_for
+    games, built_in = blank_games(numbers, deals, seating), list(filter(is_native, players))
+    if game.engine == "native" and len(built_in) == len(players):
+        from cardsim.engine.native import batches
 
-        return program_for(game.rules).play(strategies, seed, numbers, deals, seating, keep_decisions)
+        return batches.play(game.rules, built_in, seed, games, keep_decisions)
     referee = referee or Referee(players)
     with referee.playing():
-        return _refereed_batch(game, referee, seed, blank_games(numbers, deals, seating), keep_decisions)
+        return _refereed_batch(game, referee, seed, games, keep_decisions)
 
 
 def _refereed_batch(
@@ -124,10 +130,8 @@ class Playthrough:
             except PlayerError as error:
                 self.forfeit = error
                 return
-            if any(estimate.rollouts for estimate in decision.estimates):
-                fruitless[seat] = 0
-            elif decision.rollouts or fruitless[seat]:
-                fruitless[seat] += 1
+            finished = sum(estimate.rollouts for estimate in decision.estimates)
+            fruitless[seat] = fruitless_after(fruitless[seat], decision.rollouts, finished)
             yield state.snapshot, decision
             with suppress(GameStopped):
                 state.apply(decision.choice)

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from cardsim.engine import Random, View
+from cardsim.engine.snapshot import Decision
 from cardsim.language.limits import Cause
 from cardsim.players.generators import globals_kept
 from cardsim.players.guard import PlayerError, ask, fresh, has_own, is_built_in
-from cardsim.players.player import Decision, Player
+from cardsim.players.player import Player
 from cardsim.runs.heartbeat import NOBODY, Heartbeat
 
 # After so many timeouts a player is no longer waited for, and forfeits at its first move of each game.

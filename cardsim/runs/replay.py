@@ -169,12 +169,13 @@ class Replay:
 
 def _estimate(state: State, choice: int, rng: Random) -> Estimate:
     view, option = state.view(state.seat), state.options[choice]
-    estimate = Estimate(0, [0] * state.game.seats, 0)
+    finished = []
     for _ in range(ROLLOUTS):
         world = view.sample(rng)
         if option.key in world.snapshot.keys:
             with suppress(GameStopped):
                 world.apply(option)
                 world.playout(rng)
-                estimate.add(world.scores[state.seat], world.ranks)
-    return estimate
+                finished.append((world.scores[state.seat], world.ranks))
+    rank_sums = [sum(ranks[seat] for _, ranks in finished) for seat in range(state.game.seats)]
+    return Estimate(len(finished), rank_sums, sum(score for score, _ in finished))

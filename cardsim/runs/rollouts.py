@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardsim.core.strategy import Strategy
 from cardsim.engine.snapshot import Estimate
 from cardsim.errors import UsageError
-from cardsim.players.builtin import strategy_of
 from cardsim.players.names import parse_built_in
+from cardsim.players.native import BuiltInPlayer
+from cardsim.players.registry import is_native
 
 
 class Failures(NamedTuple):
@@ -21,16 +21,16 @@ class Failures(NamedTuple):
 
 def failures(player: str, estimates: Sequence[Estimate]) -> Failures:
     """At one decision. The player's name gives its budget; with another name, none are known of."""
-    strategy, finished = _strategy(player), [one.rollouts for one in estimates]
-    if strategy.rollouts or strategy.playouts:
-        return Failures([max(strategy.rollouts_for(len(finished)) - one, 0) for one in finished], True)
-    total = max(strategy.iterations_for(len(finished)) - sum(finished), 0)
+    known, finished = _built_in(player), [one.rollouts for one in estimates]
+    if known and (each := known.rollouts_each(len(finished))):
+        return Failures([max(each - one, 0) for one in finished], True)
+    total = max(known.rollouts_in_all(len(finished)) - sum(finished), 0) if known else 0
     return Failures([total] * len(finished), not total)
 
 
 @lru_cache(maxsize=64)
-def _strategy(name: str) -> Strategy:
+def _built_in(name: str) -> BuiltInPlayer | None:
     with suppress(UsageError):
         player = parse_built_in(name.partition(" (")[0])  # a tournament numbers its namesakes
-        return (player and strategy_of(player)) or Strategy()
-    return Strategy()
+        return player if player and is_native(player) else None
+    return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from cardsim.core.strategy import SEARCHES_VERSION
+from cardsim.engine.searches import SEARCHES_VERSION
 
 if TYPE_CHECKING:
     from cardsim.engine import Game

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from cardsim._version import __version__
-from cardsim.core.strategy import SEARCHES_VERSION
 from cardsim.engine import STREAMS_VERSION, Game
+from cardsim.engine.searches import SEARCHES_VERSION
 from cardsim.errors import StorageError, UsageError
 from cardsim.language.checker.constants import named_settings
 from cardsim.players import Player

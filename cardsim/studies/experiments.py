@@ -11,6 +11,7 @@ from cardsim.errors import UsageError
 from cardsim.measures.conventions import Convention
 from cardsim.measures.skill_trace import LEVELS
 from cardsim.players import Player, parse_player
+from cardsim.players.registry import built_in_players, kind_named
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import Manifest
 from cardsim.runs.endless import TRIAL_GAMES
@@ -27,7 +28,6 @@ RANDOM, LONE, SKILLED = "random", "one-skilled", "all-skilled"
 TRACE = tuple(f"skill-trace-{level + 1}" for level in range(LEVELS))
 
 OPTION_GAMES = 1000  # the random games that keep their decisions, to show options over time
-BUDGETS = {"mc": ("rollouts", 1), "ismcts": ("iterations", 8)}  # what the skill trace doubles, and from what
 
 AnyPlay = TypeVar("AnyPlay", bound=Play)
 
@@ -120,11 +120,12 @@ def _with_own(
 def _ladder(name: str) -> list[Player]:
     """The player at each budget of the skill trace, every one twice the last."""
     head, *settings = (part.strip() for part in name.split(":"))
-    if head not in BUDGETS:
-        raise UsageError(f"the skill trace doubles the search of {' or '.join(BUDGETS)}, not of {name}")
-    budget, least = BUDGETS[head]
-    if any(setting.startswith("playouts=") for setting in settings):
-        budget, least = "playouts", 8
+    if not ((kind := kind_named(name)) and kind.budgets):
+        searchers = " or ".join(name for name, kind in built_in_players().items() if kind.budgets)
+        raise UsageError(f"the skill trace doubles the search of {searchers}, not of {name}")
+    given = [setting.partition("=")[0] for setting in settings]
+    budget = next(iter([name for name in kind.budgets if name in given] or kind.budgets))
+    least = kind.budgets[budget]
     others = [setting for setting in settings if setting.partition("=")[0] != budget]
     return [
         parse_player(":".join([head, *others, f"{budget}={least << level}"])) for level in range(LEVELS + 1)

@@ -21,7 +21,7 @@ from cardsim.measures.sides import by_side, side_weights
 from cardsim.measures.sums import Sums
 from cardsim.measures.wins import SeatWins
 from cardsim.players import parse_player
-from cardsim.players.builtin import strategy_of
+from cardsim.players.registry import is_native, kind_named
 from cardsim.records.batch import Batch
 from cardsim.studies.own_measures import OwnTotals
 
@@ -43,8 +43,8 @@ class Terms(NamedTuple):
     @classmethod
     def of(cls, game: Game, convention: Convention) -> Terms:
         name = convention.player
-        mc = strategy_of(parse_player(name)) if name.partition(":")[0] == "mc" else None
-        budget = mc.rollouts_for if mc else None
+        player = parse_player(name) if kind_named(name) else None
+        budget = player.rollouts_each if player and is_native(player) and player.rollouts_each(1) else None
         return cls(convention, convention.sides(game.sides), game.higher_wins, game.winning_score, budget)
 
     def scored(self, batch: Batch) -> Scored | None:

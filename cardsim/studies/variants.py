@@ -12,10 +12,11 @@ from cardsim.errors import RulesError, UsageError
 from cardsim.language.checker.constants import named_settings, refuse_unknown, whole_number
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
-from cardsim.players.builtin import BuiltInPlayer
+from cardsim.players.native import BuiltInPlayer
+from cardsim.players.registry import budget_owners
 
 SEATS = "seats"
-SEARCHERS = {"rollouts": "mc", "playouts": "mc", "iterations": "ismcts"}  # by their budgets
+SEARCHERS = budget_owners()
 MOST_VALUES = 100_000
 
 Setting = int | str
@@ -72,7 +73,7 @@ def standing(base: Variant, name: str) -> Setting:
     """The value that the game has as it stands."""
     if name in SEARCHERS:
         assert isinstance(base.player, BuiltInPlayer)
-        return int(getattr(base.player.strategy, name))
+        return int(getattr(base.player, name))
     return base.game.seats if name == SEATS else _written(base.game.rules.constants[name])
 
 
@@ -90,8 +91,10 @@ def axes_of(base: Variant, vary: Vary) -> Axes:
             name = name.lower()
         else:
             refuse_unknown({name: values}, game.rules.constants, game.rules.source.path)
-        if name in SEARCHERS and thinker.partition(":")[0] != SEARCHERS[name]:
-            raise UsageError(f"{name} are the budget of {SEARCHERS[name]}, but the player is {thinker}")
+        if name in SEARCHERS and thinker.partition(":")[0] not in SEARCHERS[name]:
+            raise UsageError(
+                f"{name} are the budget of {' or '.join(SEARCHERS[name])}, but the player is {thinker}"
+            )
         if name in SEARCHERS and axes.keys() & SEARCHERS.keys() - {name}:
             raise UsageError("a player has one search budget; vary only one")
         if name in axes:

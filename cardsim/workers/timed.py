@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from cardsim.engine import Random, View
+from cardsim.engine.snapshot import Decision
 from cardsim.errors import WorkerError
 from cardsim.language.limits import Cause
-from cardsim.players.builtin import MonteCarloPlayer
 from cardsim.players.guard import PlayerError, ask, fresh, in_brief, is_built_in
 from cardsim.players.patience import LOG, frames_of, oversee
-from cardsim.players.player import Decision, Player
-from cardsim.runs.play import prepare
+from cardsim.players.player import Player
+from cardsim.runs.play import prepare_views
 from cardsim.runs.referee import FIRST_MOVE_SECONDS
 from cardsim.workers.inventory import Inventory
 from cardsim.workers.pickling import dump_with_globals, load_with_globals
@@ -227,7 +227,7 @@ class _Seats:
 
     def seat(self, request: _Request) -> None:
         """Before the clock starts, whatever the player may ask of its view is compiled."""
-        prepare(request.view.game, [MonteCarloPlayer(memory="infer")], keep_decisions=True)
+        prepare_views(request.view.game)
         self._seated[request.view.seat] = fresh(self._players[request.player], _generator(request))
 
     def move(self, request: _Request) -> _Reply:

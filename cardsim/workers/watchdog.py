@@ -8,7 +8,7 @@ import numpy as np
 
 from cardsim.errors import Stalled
 from cardsim.language.limits import Cause
-from cardsim.players.builtin import RandomPlayer
+from cardsim.players.builtin.random import RandomPlayer
 from cardsim.players.patience import LOG, Backoff, Patience, Stopwatch
 from cardsim.runs.heartbeat import COMPILING, LOADING, NOBODY, Activity
 from cardsim.runs.plan import Plan

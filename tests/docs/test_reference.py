@@ -17,9 +17,9 @@ from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.engine import view
 from cardsim.engine.game import ENGINES
+from cardsim.engine.turn import SAMPLE_ATTEMPTS
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
-from cardsim.knowledge.redeal import SAMPLE_ATTEMPTS
 from cardsim.language import tree
 from cardsim.language.checker.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
 from cardsim.language.files import bundled_games

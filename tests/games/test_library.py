@@ -10,7 +10,7 @@ import pytest
 
 from cardsim.engine import load
 from cardsim.language.files import bundled_games
-from cardsim.players.builtin import RandomPlayer
+from cardsim.players.builtin.random import RandomPlayer
 from cardsim.runs.play import play_batch
 
 GAMES = bundled_games()

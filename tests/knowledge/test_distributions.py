@@ -17,13 +17,13 @@ from cardsim.analysis import analyse
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.engine import Game
+from cardsim.engine.interpreted import redealt
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.knowledge import sampler
 from cardsim.knowledge.belief import Belief, Memory
-from cardsim.knowledge.portable import Capacities
-from cardsim.knowledge.redeal import Redeal
+from cardsim.knowledge.capacities import Capacities
 from cardsim.knowledge.seating import fresh_belief
 from cardsim.knowledge.watching import watch
 
@@ -123,7 +123,7 @@ def all_courses(rules, decisions):
 def sample_after(rules, draws, keys):
     state, belief = GameState(), fresh_belief(rules, GameState(), 0)
     watch(rules, state, Script(draws), keys, [belief], Memory.SEEN)
-    return arrangement(Redeal(rules, state, 0, belief).deal(Stream(5)))
+    return arrangement(redealt(rules, state, 0, belief, 5).state)
 
 
 @pytest.mark.parametrize("name", STORIES)

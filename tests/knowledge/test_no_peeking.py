@@ -14,12 +14,11 @@ from cardsim.analysis import analyse
 from cardsim.analysis.forks import Key
 from cardsim.core.streams import Stream
 from cardsim.engine import Game
-from cardsim.engine.interpreted import InterpretedSnapshot
+from cardsim.engine.interpreted import InterpretedSnapshot, redealt
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.knowledge import belief as beliefs
 from cardsim.knowledge.belief import Memory
-from cardsim.knowledge.redeal import Redeal
 from cardsim.language import bundled_games
 from cardsim.loading import read_rules
 
@@ -68,8 +67,7 @@ def exchanged(rules, state, keys, one, other):
 def samples(snapshot):
     rules, state = snapshot.game.rules, snapshot.table()
     return [
-        arrangement(Redeal(rules, state, SEAT, snapshot.belief(SEAT, memory)).deal(Stream(3)))
-        for memory in Memory
+        arrangement(redealt(rules, state, SEAT, snapshot.belief(SEAT, memory), 3).state) for memory in Memory
     ]
 
 

@@ -11,8 +11,8 @@ from cardsim.analysis import analyse
 from cardsim.analysis.inference import inferences_of
 from cardsim.core.streams import Stream, shuffled
 from cardsim.engine import Game
+from cardsim.engine.interpreted import redealt
 from cardsim.knowledge.belief import Memory
-from cardsim.knowledge.redeal import Redeal
 from cardsim.language import bundled_games
 from cardsim.loading import read_rules
 
@@ -29,7 +29,7 @@ def assert_sound(rules, seed, most):
             for seat in range(rules.seats):
                 assert allows(snapshot.belief(seat, memory), rules, state, seat), (checked, seat, memory)
             belief = snapshot.belief(sampler, memory)
-            world = Redeal(rules, state, sampler, belief).deal(Stream(checked))
+            world = redealt(rules, state, sampler, belief, checked).state
             assert outlook(rules, world, sampler) == outlook(rules, state, sampler)
             assert every_card(rules, world) == every_card(rules, state)
             assert allows(belief, rules, world, sampler), (checked, sampler, memory)
@@ -80,7 +80,7 @@ def test_a_mind_allows_just_the_worlds_in_which_the_dealer_holds_the_turned_trum
     rules = read_rules("whist")
     snapshot, hand = next(snapshots(Game(rules, engine="interpreter"), 1)), pile_named(rules, "HAND", 3)
     trump = shuffled(range(52), Stream(1))[-1]
-    worlds = [Redeal(rules, snapshot.table(), 0, None).deal(Stream(seed)) for seed in range(30)]
+    worlds = [redealt(rules, snapshot.table(), 0, None, seed).state for seed in range(30)]
     allowed = [allows(snapshot.belief(0, Memory.SEEN), rules, world, 0) for world in worlds]
     assert allowed == [trump in world.piles[hand] for world in worlds]
     assert any(allowed) and not all(allowed)

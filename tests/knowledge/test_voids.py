@@ -11,8 +11,8 @@ from support.paths import PLAYABLE
 from cardsim.analysis.places import Place
 from cardsim.core.streams import Stream
 from cardsim.engine import Game
+from cardsim.engine.interpreted import redealt
 from cardsim.knowledge.belief import Memory
-from cardsim.knowledge.redeal import Redeal
 from cardsim.loading import read_rules
 
 FOLLOWING = re.compile("Agram|BlackLady|BlackMaria|CaliforniaJack|Euchre|Hearts|Spades|Whist")
@@ -67,7 +67,7 @@ def assert_voids_are_kept(rules):
             if not others:
                 continue
             belief, suit = snapshot.belief(snapshot.seat, Memory.INFER), suits(rules, snapshot.table())
-            world = Redeal(rules, snapshot.table(), snapshot.seat, belief).deal(Stream(checked))
+            world = redealt(rules, snapshot.table(), snapshot.seat, belief, checked).state
             for (seat, void), count in others.items():
                 cards = belief.hidden & sum(1 << card for card, one in enumerate(suit) if one == void)
                 assert (

@@ -15,14 +15,18 @@ from support.paths import FERRY
 import cardsim
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
+from cardsim.engine.native.workspace import workspace_for
 from cardsim.jit import machine
+from cardsim.jit.translator import translate
+from cardsim.jit.types import INT, Routine
+from cardsim.players import parse_player
 from cardsim.workers import execute, processes
 
 SEVEN = "define i64 @seven() { ret i64 7 }"
 
 
 def compiled_seven():
-    return machine.Library(machine.machine_code(SEVEN, machine.host()), machine.host())
+    return machine.Library("seven", machine.machine_code(SEVEN, machine.host()), machine.host())
 
 
 def test_a_missing_function_is_an_error_and_no_crash():
@@ -61,15 +65,23 @@ def test_a_child_forked_while_another_thread_compiles_can_compile(request):
 def test_code_for_other_systems_needs_only_their_c_library(triple):
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    text = module_text("stepping", Layout(cardsim.load(FERRY).rules), has_pdep=False)
-    code = machine.machine_code(text, machine.Target(triple, "generic", "", ()))
+    target, rules = machine.Target(triple, "generic", "", ()), cardsim.load(FERRY).rules
+    with workspace_for(rules) as space:
+        search = space.policy(parse_player("ismcts")).record
+    typed = translate("entry", search, "choose", Routine((), INT), 128, target)
+    needed = set()
+    for text in module_text("stepping", Layout(rules), has_pdep=False), typed:
+        needed |= undefined_symbols(machine.machine_code(text, target))
+    assert needed and needed <= {b"memcpy", b"memset", b"memmove", b"__chkstk"}
+
+
+def undefined_symbols(code):
     sections = {
         each.name(): each.data() for each in llvm.ObjectFileRef.from_data(code).sections() if each.name()
     }
     # An ELF symbol takes 24 bytes: where its name starts, and at byte 6 its section, which is 0 if undefined.
     symbols = struct.iter_unpack("<I2xH16x", sections[b".symtab"])
-    needed = {sections[b".strtab"][at:].partition(b"\0")[0] for at, section in symbols if at and not section}
-    assert needed and needed <= {b"memcpy", b"memset", b"memmove", b"__chkstk"}
+    return {sections[b".strtab"][at:].partition(b"\0")[0] for at, section in symbols if at and not section}
 
 
 def test_openspiel_makes_a_game_again_with_its_settings_and_limits():

@@ -120,7 +120,7 @@ def test_each_level_of_the_skill_trace_doubles_the_search():
         each.plan
         for each in compare(FERRY, 2, skill_trace=3, player="mc:rollouts=7:memory=none").outcomes[3:]
     ]
-    assert [[player.strategy.rollouts for player in plan.players] for plan in plans] == [
+    assert [[player.rollouts for player in plan.players] for plan in plans] == [
         [2 << level, 1 << level, 1 << level] for level in range(8)
     ]
     assert all(plan.rotate and plan.games == 3 and "memory=none" in plan.players[0].name for plan in plans)

@@ -8,7 +8,6 @@ from unittest.mock import patch
 import numpy as np
 
 from cardsim.analysis import analyse
-from cardsim.core.strategy import Strategy
 from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine import Game, Random
 from cardsim.interpreter.expressions import Evaluator
@@ -119,8 +118,10 @@ def late_estimates_differ(rules, game, *, rollouts, decisions):
 
 def late_searches_differ(rules, game, *, iterations, decisions):
     for expected, found in reversed(list(walk(rules, game))[-decisions - 1 : -1]):
-        strategy = Strategy(iterations=iterations, exploration=700, memory=expected.decisions % len(Memory))
-        want, got = (snapshot.search(Random(game).stream, strategy) for snapshot in (expected, found))
+        player = parse_player(
+            f"ismcts:iterations={iterations}:memory={Memory(expected.decisions % 3).name.lower()}"
+        )
+        want, got = (snapshot.think(player, Random(game).stream) for snapshot in (expected, found))
         if want != got:
             return _report(f"game {game}, search after {expected.decisions} decisions", want, got)
     return None

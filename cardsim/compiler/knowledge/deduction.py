@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from cardsim.analysis.inference import Claim, Given, Joined, Lacks, Test, inferences_of
-from cardsim.compiler.knowledge.watch import Watch, Word
-from cardsim.compiler.layout import Layout, Status
+from cardsim.compiler.knowledge.watch import Watch
+from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.assembly import Lowering
 from cardsim.compiler.lower.context import Writer
 from cardsim.compiler.lower.expressions import Expressions
 from cardsim.compiler.lower.stages import resume_point
 from cardsim.compiler.lower.values import Card
 from cardsim.compiler.lower.variables import Variables
+from cardsim.core.world import Status
 from cardsim.jit.ir import Module, Value
-from cardsim.knowledge.belief import Memory
 
 
 def write_deduce(module: Module, layout: Layout) -> None:
@@ -25,12 +25,11 @@ def write_deduce(module: Module, layout: Layout) -> None:
     watch, resume = Watch(layout, context.frame), context.storage.field("resume")
     for choice, stages, _ in layout.decisions:
         for pile, sign, claim in inferences_of(layout.rules).get(choice, ()):
-            is_due = resume[0].eq(resume_point(layout, choice)) & watch.words[Word.SIGN].eq(sign)
+            is_due = resume[0].eq(resume_point(layout, choice)) & watch["sign"][0].eq(sign)
             with f.when(is_due), lowering.turns.inside(stages):
                 narrowed, event = lowering.expressions.pile(pile).number, watch.event()
-                event["allowed"][0] = claims.allowed_cards(claim, watch.words[Word.PLAYED])
-                with watch.each_mind(Memory.INFER) as belief:
-                    watch.call(Word.NARROW, belief, narrowed, event.address)
+                event["allowed"][0] = claims.allowed_cards(claim, watch["played"][0])
+                watch.tell("narrow", narrowed)
     context.exits.leave(Status.FINISHED)
     context.exits.finish(lambda: None)
 

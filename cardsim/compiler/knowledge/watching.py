@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from cardsim.analysis.inference import Sign, inferences_of
 from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer
-from cardsim.compiler.knowledge.watch import Watch, Word
-from cardsim.compiler.layout import CallFrame, Layout, Status
+from cardsim.compiler.knowledge.watch import Watch
+from cardsim.compiler.layout import CallFrame, Layout
 from cardsim.compiler.lower.context import Context
 from cardsim.compiler.storage import Pile, Storage
+from cardsim.core.world import Status
 from cardsim.jit import bits
 from cardsim.jit.ir import Module, Value
 from cardsim.knowledge.seating import back_numbers
@@ -41,14 +42,12 @@ def write_events(module: Module, layout: Layout) -> None:
     """The functions that the code of a `Watcher` calls."""
     _write_take_up(module, layout)
     _write_lay_down(module, layout)
-    for name, method, parameters in (
-        ("show_shuffle", Word.SHUFFLE, ["pile"]),
-        ("show_new_cards", Word.CREATE, ["pile", "first", "stop"]),
+    for name, hook, parameters in (
+        ("show_shuffle", "shuffle", ["pile"]),
+        ("show_new_cards", "create", ["pile", "first", "stop"]),
     ):
         f = module.function(name, "*run", *parameters, attributes="noinline")
-        watch = Watch(layout, f.array("run"))
-        with watch.each_mind() as belief:
-            watch.call(method, belief, *map(f.number, parameters))
+        Watch(layout, f.array("run")).tell(hook, *map(f.number, parameters))
         f.give(0)
 
 
@@ -62,14 +61,14 @@ def write_take(module: Module, layout: Layout) -> None:
         with f.block() as done:
             f.goto_if(~watch.is_on, done)
             decision = Storage(f, layout, state).field("resume")[0] >> 1
-            f.goto_if(watch.words[Word.DEDUCE].eq(0) | proves[decision].eq(0), done)
+            f.goto_if(watch["deduce_code"][0].eq(0) | proves[decision].eq(0), done)
             trial, chance = module.scratch(scratch, layout.size, 8).viewed(8), run[CallFrame.CHANCE]
             trial.copy_from(state, layout.size)
-            watch.words[Word.ON_TRIAL], watch.words[Word.SIGN] = 1, Sign.STILL
+            watch["on_trial"][0], watch["sign"][0] = 1, Sign.STILL
             outcome = f.call("apply", trial, run, scratch, row)
-            watch.words[Word.ON_TRIAL], run[CallFrame.CHANCE] = 0, chance
+            watch["on_trial"][0], run[CallFrame.CHANCE] = 0, chance
             f.goto_if(outcome.ne(Status.APPLIED), done)
-            f.call(watch.words[Word.DEDUCE], state, run, f.array_at(watch.words[Word.DEDUCE_SCRATCH]))
+            f.call(watch["deduce_code"][0], state, run, f.array_at(watch["deducing_scratch"][0]))
     f.give(f.call("apply", state, run, scratch, row))
 
 
@@ -94,7 +93,7 @@ def _write_take_up(module: Module, layout: Layout) -> None:
 def _write_lay_down(module: Module, layout: Layout) -> None:
     f = module.function("lay_down", "*state", "*run", attributes="noinline")
     watch = Watch(layout, f.array("run"))
-    event, words, is_secret = watch.event(), watch.words, f.variable(0, 1)
+    event, is_secret = watch.event(), f.variable(0, 1)
     with f.loop(event["size"][0]) as index:
         card = event["cards"][index]
         in_hand = event["in_hand"][0] = event["in_hand"][0] ^ bits.single(card, layout.mask_bits)
@@ -102,13 +101,13 @@ def _write_lay_down(module: Module, layout: Layout) -> None:
         event["targets"][index], event["target_depths"][index] = target, depth
         was_open, is_open = _is_open(layout, event["sources"][index]), _is_open(layout, target)
         is_secret.set(is_secret.get() | ~(was_open & is_open))
-        with f.when(words[Word.SIGN].ne(Sign.PLAYED)):
-            words[Word.SIGN], words[Word.PLAYED] = (
+        with f.when(watch["sign"][0].ne(Sign.PLAYED)):
+            watch["sign"][0], watch["played"][0] = (
                 (is_open & ~was_open).choose(Sign.PLAYED, Sign.HANDLED),
                 card,
             )
-    with f.when(is_secret.get()), watch.each_mind() as belief:
-        watch.call(Word.OBSERVE, belief, event.address)
+    with f.when(is_secret.get()):
+        watch.tell("observe")
     event["size"][0] = 0
     f.give(0)
 

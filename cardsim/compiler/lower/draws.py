@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from cardsim.compiler.layout import CallFrame
 from cardsim.core.streams import INCREMENT, SCRAMBLER
 from cardsim.jit.ir import Array, Value, Variable
 
@@ -21,18 +20,6 @@ def draw_from(streams: Array, index: Value | int, count: Value) -> Value:
     drawn = draw(stream, count)
     streams[index] = stream.get()
     return drawn
-
-
-def deal_key(seed: Value, deal: Value) -> Value:
-    return _scrambled(_scrambled(seed + INCREMENT) + (deal + 1) * INCREMENT)
-
-
-def split(key: Value, run: Array, seats: int) -> None:
-    """Start the stream for chance and those of the seats."""
-    source = key.f.variable(key)
-    run[CallFrame.CHANCE] = next_word(source)
-    for seat in range(seats):
-        run[CallFrame.STREAMS + seat] = next_word(source)
 
 
 def shuffle_in(cards: Array, held: Value, card: Value, chance: Variable) -> None:

@@ -7,9 +7,10 @@
 
 from __future__ import annotations
 
-from cardsim.compiler.layout import CallFrame, Layout, Status
+from cardsim.compiler.layout import CallFrame, Layout
 from cardsim.compiler.lower.assembly import ListenerMaker, Lowering
 from cardsim.compiler.lower.stages import resume_point
+from cardsim.core.world import Status
 from cardsim.jit.ir import Module
 from cardsim.language import tree as t
 
@@ -40,7 +41,7 @@ def write_advance(module: Module, layout: Layout, listener: ListenerMaker | None
     def offer(choice: t.Choice) -> None:
         context.frame[CallFrame.OPTION_COUNT] = lowering.rows.list_options(choice, f.array("rows"))
         context.frame[CallFrame.SEAT] = lowering.turns.current("player")
-        context.storage.field("resume")[0] = resume_point(layout, choice)
+        context.frame[CallFrame.CHOICE] = context.storage.field("resume")[0] = resume_point(layout, choice)
         context.exits.leave(Status.DECIDING)
 
     lowering.stages.whole_game(offer)

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from cardsim.core.naming import Naming
 from cardsim.engine import Card, Game, Option, Random, View, worth
-from cardsim.engine.view import MOST_ROLLOUTS
+from cardsim.engine.searches import MOST_ROLLOUTS
 from cardsim.errors import UsageError
 from cardsim.players.habits.rule import RuleOfThumb
 

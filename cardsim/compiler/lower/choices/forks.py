@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardsim.analysis.forks import Key
-from cardsim.compiler.layout import Status
 from cardsim.compiler.lower.choices.undo import Undo
 from cardsim.compiler.lower.context import Writer
 from cardsim.compiler.lower.dispatch import lowers
@@ -18,6 +17,7 @@ from cardsim.compiler.lower.statements import Statements
 from cardsim.compiler.lower.values import Card, Cards, CardsByNumber, Members
 from cardsim.compiler.lower.variables import Variables
 from cardsim.compiler.storage import Pile
+from cardsim.core.world import Status
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t

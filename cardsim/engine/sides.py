@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
+from cardsim.core.goal import Goal
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.interpreter import control
@@ -23,31 +23,11 @@ _FEWEST_TELLING = 5
 _known: WeakKeyDictionary[Rules, tuple[int, ...]] = WeakKeyDictionary()
 
 
-class Goal(NamedTuple):
-    """A search seeks the lowest mean cost: its raw rank or, in a game with one side, its score."""
-
-    by_score: bool
-    sign: int  # turns a score into a cost
-    worst: int  # the cost of a rollout that does not finish
-
-    @classmethod
-    def of(cls, rules: Rules) -> Goal:
-        sign = -1 if rules.higher_wins else 1
-        if any(sides_of(rules)):
-            return cls(False, sign, rules.seats)
-        return cls(True, sign, max(sign * end for end in analyse(rules).scoring.span))
-
-    def within(self, low: int, high: int) -> Goal:
-        """For a search whose finished rollouts cost from `low` to `high`.
-
-        The rules may allow a score so bad that one unlucky rollout would outweigh all the others. It is
-        enough to be worse than any seen, by as much as the largest is from 0.
-        """
-        return self._replace(worst=min(self.worst, high + max(high, -low) + 1)) if self.by_score else self
-
-    def cost(self, rank: Any, score: Any, failed: Any = 0) -> Any:
-        """Of one result, or of the sums over some rollouts. It takes numbers, arrays or compiled values."""
-        return (score * self.sign if self.by_score else rank) + failed * self.worst
+def goal_of(rules: Rules) -> Goal:
+    goal = Goal(False, rules.higher_wins, rules.seats)
+    if any(sides_of(rules)):
+        return goal
+    return Goal(True, rules.higher_wins, max(goal.sign * end for end in analyse(rules).scoring.span))
 
 
 def sides_of(rules: Rules) -> tuple[int, ...]:

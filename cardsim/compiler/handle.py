@@ -1,0 +1,110 @@
+"""Python's hold on one compiled world, for stepping it a call at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiler.layout import CallFrame
+from cardsim.compiler.program import Program
+from cardsim.compiler.world import FUNCTIONS, CompiledWorld
+from cardsim.core.keys import OptionKey
+from cardsim.core.world import Status
+from cardsim.errors import UsageError
+from cardsim.jit.heap import Heap, address_of
+from cardsim.jit.machine import Library
+from cardsim.jit.typed import buffer
+
+
+class Step(NamedTuple):
+    """Where a native call left a game."""
+
+    status: int
+    state: bytes
+    chance: int
+    keys: list[OptionKey]
+    scores: tuple[int, ...]
+
+
+class Scratch:
+    """The scratch space of a game's modules. Worlds that take turns can share it."""
+
+    def __init__(self) -> None:
+        self._spaces: dict[Library, tuple[memoryview, int]] = {}
+
+    def address(self, library: Library) -> int:
+        if library not in self._spaces:
+            try:
+                space = buffer(size := library.call("scratch_size") + 8, "uint8")
+            except MemoryError:
+                raise _too_large(size) from None
+            self._spaces[library] = space, address_of(space)
+        return self._spaces[library][1]
+
+
+class Handle:
+    def __init__(self, program: Program, heap: Heap, scratch: Scratch) -> None:
+        layout = program.layout
+        try:
+            self.world = CompiledWorld(layout)
+        except MemoryError:
+            raise _too_large(8 * layout.most_options * layout.key_width) from None
+        self._program, self._scratch, self.placed = program, scratch, heap.place(self.world)
+        self._linked: set[Library] = set()
+        self._frame = np.frombuffer(self.placed.bytes, np.uint64)
+        self.streams, self._scores = self.placed.words("streams", np.uint64), self.placed.words("scores")
+        self._rows = np.frombuffer(self.world.rows, np.int64).reshape(-1, layout.key_width)
+        # Asking NumPy for an address takes longer than most native calls.
+        self._at_state, self._at_rows = address_of(self.world.state), address_of(self.world.rows)
+
+    def link(self, library: Library) -> None:
+        """Let the world's own methods call the playing or the stepping module."""
+        if library not in self._linked:
+            self._linked.add(library)
+            for function in FUNCTIONS[library.name]:
+                self.placed[f"{function}_code"] = library.address(function)
+            self.placed[f"{library.name}_scratch"] = self._scratch.address(library)
+
+    def load(self, state: bytes, chance: int) -> None:
+        self.world.state[:], self._frame[CallFrame.CHANCE] = state, chance
+
+    def offer(self, seat: int, keys: Sequence[OptionKey]) -> None:
+        """Stand at a decision with these options, as if `advance` had listed them."""
+        self._frame[CallFrame.SEAT], self._frame[CallFrame.OPTION_COUNT] = seat, len(keys)
+        for row, key in enumerate(keys):
+            self._write(row, key)
+
+    def take(self, key: OptionKey) -> None:
+        self._write(0, key)
+        self._call(self._program.stepping, "take", self._at_rows)
+
+    def advance(self) -> int:
+        return self._call(self._program.stepping, "advance", self._at_rows)
+
+    def play_out(self) -> int:
+        return self._call(self._program.playing, "playout")
+
+    def step(self, status: int) -> Step:
+        """A copy of where the world stands, after a call that gave this status."""
+        keys: list[OptionKey] = []
+        scores: tuple[int, ...] = ()
+        if status == Status.DECIDING:
+            rows = self._rows[: int(self._frame[CallFrame.OPTION_COUNT])].tolist()
+            keys = [(row[0], *row[2 : 2 + row[1]]) for row in rows]
+        elif status == Status.FINISHED:
+            scores = tuple(self._scores.tolist())
+        return Step(status, self.world.state.tobytes(), int(self._frame[CallFrame.CHANCE]), keys, scores)
+
+    def _call(self, library: Library, name: str, *more: int) -> int:
+        return library.call(name, self._at_state, self.placed.address, self._scratch.address(library), *more)
+
+    def _write(self, row: int, key: OptionKey) -> None:
+        self._rows[row, : len(key) + 1] = key[0], len(key) - 1, *key[1:]
+
+
+def _too_large(size: int) -> UsageError:
+    return UsageError(
+        f"this game's limits call for {size:,} bytes of memory; lower --limit members or options"
+    )

@@ -1,0 +1,29 @@
+"""The object through which a compiled game tells the seats' beliefs what happens."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cardsim.knowledge.belief import Event
+from cardsim.knowledge.observers import Observers
+
+
+class Hooks:
+    """Only the IR builder's code reads it; see `watch.py`."""
+
+    create: Callable[[int, int, int], None]
+    observe: Callable[[], None]
+    shuffle: Callable[[int], None]
+    narrow: Callable[[int], None]
+    event: Event
+    error: int  # what one of the four has raised, or 0
+    deduce_code: int  # the address of that function, or 0 if nobody infers
+    deducing_scratch: int
+    on_trial: int  # 1 while an option is run only to see its sign
+    sign: int
+    played: int
+
+    def __init__(self, observers: Observers) -> None:
+        self.create, self.observe = observers.create, observers.observe
+        self.shuffle, self.narrow, self.event = observers.shuffle, observers.narrow, observers.event
+        self.error = self.deduce_code = self.deducing_scratch = self.on_trial = self.sign = self.played = 0

@@ -1,1 +1,0 @@
-"""Native routines that are the same for every game but for its layout."""

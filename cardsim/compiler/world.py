@@ -1,0 +1,68 @@
+"""A compiled game behind the step interface. The methods are in typed Python, and run only as native code."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from cardsim.compiler.codec import empty_state
+from cardsim.compiler.layout import Layout
+from cardsim.core.world import World, mixed
+from cardsim.jit.typed import Word, buffer, call
+
+FUNCTIONS = {"playing": ["playout"], "stepping": ["advance", "take", "read_pile", "write_piles"]}  # by module
+
+
+class CompiledWorld(World):
+    """Its `Handle` fills in the addresses, for each module that it will need."""
+
+    watch: int  # the address of the `Hooks` through which beliefs follow it, or 0
+    state: memoryview
+    rows: memoryview  # for each listed option its statement, its number of keys, and those keys
+    _row_width: int
+    _empty: memoryview
+    # The address of each function, and of each module's scratch space.
+    playout_code: int
+    playing_scratch: int
+    advance_code: int
+    take_code: int
+    read_pile_code: int
+    write_piles_code: int
+    stepping_scratch: int
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout.rules.seats, layout.most_options)
+        self.state, self._empty = buffer(layout.size, "uint8"), memoryview(empty_state(layout))
+        self.rows = buffer((layout.most_options + 2) * layout.key_width, "uint64")
+        self._row_width = layout.key_width
+        self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
+        self.advance_code = self.take_code = self.read_pile_code = self.write_piles_code = 0
+
+    def start(self, key: Word) -> None:
+        self.seed(key)
+        self.state[:] = self._empty
+
+    def advance(self) -> int:
+        return call(self.advance_code, self.state, self, self.stepping_scratch, self.rows)
+
+    def apply(self, lister: Self, option: int) -> int:
+        row = lister.rows[option * self._row_width :]
+        return call(self.take_code, self.state, self, self.stepping_scratch, row)
+
+    def play_out(self) -> int:
+        return call(self.playout_code, self.state, self, self.playing_scratch)
+
+    def digest(self, option: int, before: Word) -> Word:
+        row = self.rows[option * self._row_width :]
+        digest = mixed(before, row[0])
+        for key in row[2 : 2 + int(row[1])]:
+            digest = mixed(digest, key)
+        return digest
+
+    def copy_from(self, other: Self) -> None:
+        self.state[:] = other.state
+
+    def read_pile(self, pile: int, cards: list[int]) -> int:
+        return call(self.read_pile_code, self.state, pile, cards)
+
+    def write_piles(self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
+        call(self.write_piles_code, self.state, count, piles, ends, cards)

@@ -1,0 +1,95 @@
+"""The step interface: all that players, samplers and loops may ask of a game in progress.
+
+Both engines provide it. Code in typed Python (see `jit/typed.py`) that uses it runs as it is over the
+interpreter, and as native code over a compiled game.
+
+    world.start(key)
+    while world.advance() == Status.DECIDING:
+        world.apply(world, world.option_count - 1)  # always the last option
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from enum import IntEnum
+from typing import Self
+
+from cardsim.core.streams import INCREMENT, word_at
+from cardsim.jit.typed import WORD, Word
+
+
+class Status(IntEnum):
+    """What a step gives. A fault or a limit is negative instead, and leaves the world unusable."""
+
+    FINISHED = 0
+    DECIDING = 1
+    APPLIED = 2
+    NO_SUCH_OPTION = 3
+
+
+class World(ABC):
+    """One play of a game, which changes in place. Compiled games know these fields as `CallFrame`."""
+
+    chance: Word  # the state of the stream for chance in the rules
+    seat: int  # the mover, once `advance` has given DECIDING
+    choice: int  # a number that tells this `choice` block from the others
+    option_count: int
+    decisions: int  # once `play_out` has returned: all the game's decisions, and the options of its own
+    option_sum: int
+    streams: list[Word]  # the state of each seat's stream
+    scores: list[int]  # once a step has given FINISHED
+
+    def __init__(self, seats: int, most_options: int) -> None:
+        self.chance = self.seat = self.choice = self.option_count = self.decisions = self.option_sum = 0
+        self.streams, self.scores = [0] * seats, [0] * seats
+        self.most_options = most_options  # at any decision
+
+    def seed(self, key: Word) -> None:
+        """Start the streams, as `split` does."""
+        self.chance = word_at(key, 0)
+        for seat in range(len(self.streams)):
+            self.streams[seat] = word_at(key, seat + 1)
+
+    def rank(self, seat: int, higher_wins: bool) -> int:
+        """A seat's raw rank in a finished game."""
+        rank, own = 1, self.scores[seat]
+        for score in self.scores:
+            rank += score > own if higher_wins else score < own
+        return rank
+
+    @abstractmethod
+    def start(self, key: Word) -> None:
+        """Go back to before the first block of the rules, with streams made from a deal's key."""
+
+    @abstractmethod
+    def advance(self) -> int:
+        """Run to the next decision and list its options, or run to the end."""
+
+    @abstractmethod
+    def apply(self, lister: Self, option: int) -> int:
+        """Carry out an option by its key. It was listed by this world, or by one that looks alike."""
+
+    @abstractmethod
+    def play_out(self) -> int:
+        """Play to the end, each seat drawing its options from its stream."""
+
+    @abstractmethod
+    def digest(self, option: int, before: Word) -> Word:
+        """Mix a listed option's key into a digest."""
+
+    @abstractmethod
+    def copy_from(self, other: Self) -> None:
+        """Take on another world's piles, cells and turn, but not its streams or its listed options."""
+
+    @abstractmethod
+    def read_pile(self, pile: int, cards: list[int]) -> int:
+        """List a pile's cards from the bottom up, and give their count."""
+
+    @abstractmethod
+    def write_piles(self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
+        """Deal cards anew among so many piles. The one at place i gets `cards[ends[i] : ends[i + 1]]`."""
+
+
+def mixed(digest: Word, word: Word) -> Word:
+    product = (digest ^ word) * INCREMENT & WORD
+    return product ^ product >> 29

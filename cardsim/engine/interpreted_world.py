@@ -1,0 +1,95 @@
+"""The interpreter behind the step interface."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from cardsim.analysis import analyse
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream
+from cardsim.core.world import Status, World, mixed
+from cardsim.interpreter import control
+from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.options import list_options
+from cardsim.interpreter.stop import Stop
+from cardsim.jit.typed import WORD, Word
+from cardsim.language.tree import Rules
+
+
+class InterpretedWorld(World):
+    """It takes over the state that it is given. After a negative status, `stop` says what happened."""
+
+    def __init__(self, rules: Rules, state: GameState, chance: int = 0) -> None:
+        super().__init__(rules.seats, rules.limits.options)
+        self.rules, self.state, self.chance = rules, state, chance
+        self.keys: list[OptionKey] = []
+        self.stop: Stop | None = None
+        self._choices: dict[object, int] = {}
+
+    def offer(self, seat: int, keys: list[OptionKey]) -> None:
+        self.seat, self.keys, self.option_count = seat, keys, len(keys)
+
+    def start(self, key: Word) -> None:
+        self.seed(key)
+        self.state = GameState()
+
+    def advance(self) -> int:
+        interpreter = Interpreter(self.rules, self.state, chance := Stream(self.chance))
+        try:
+            if not (choice := control.advance(interpreter)):
+                self.scores[:] = control.final_scores(interpreter)
+                return Status.FINISHED
+            self.offer(self.state.seat, list_options(interpreter, choice))
+            self.choice = self._choices.setdefault(tuple(self.state.block), len(self._choices))
+            return Status.DECIDING
+        except Stop as stop:
+            return self._stopped(stop)
+        finally:
+            self.chance = chance.state
+
+    def apply(self, lister: Self, option: int) -> int:
+        return self.take(lister.keys[option])
+
+    def take(self, key: OptionKey) -> int:
+        interpreter = Interpreter(self.rules, self.state, chance := Stream(self.chance))
+        try:
+            return Status.APPLIED if control.decide(interpreter, key) else Status.NO_SUCH_OPTION
+        except Stop as stop:
+            return self._stopped(stop)
+        finally:
+            self.chance = chance.state
+
+    def play_out(self) -> int:
+        self.option_sum = 0
+        while (status := self.advance()) == Status.DECIDING:
+            stream = Stream(self.streams[self.seat])
+            option = stream.draw(self.option_count)
+            self.streams[self.seat], self.option_sum = stream.state, self.option_sum + self.option_count
+            self.apply(self, option)
+        self.decisions = self.state.decisions
+        return status
+
+    def digest(self, option: int, before: Word) -> Word:
+        for part in self.keys[option]:
+            before = mixed(before, part & WORD)
+        return before
+
+    def copy_from(self, other: Self) -> None:
+        self.state = other.state.copy()
+
+    def read_pile(self, pile: int, cards: list[int]) -> int:
+        held = self.state.piles.get(pile, ())
+        cards[: len(held)] = held
+        return len(held)
+
+    def write_piles(self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
+        facts = analyse(self.rules)
+        for place, pile in enumerate(piles[:count]):
+            dealt = cards[ends[place] : ends[place + 1]]
+            is_ordered = facts.piles.names[pile].place in facts.order.piles
+            self.state.piles[pile] = tuple(dealt if is_ordered else sorted(dealt))
+
+    def _stopped(self, stop: Stop) -> int:
+        self.stop = stop
+        return -stop.cause

@@ -1,0 +1,81 @@
+"""Playing a batch of games between built-in players, wholly in native code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.compiler.layout import stop_parts
+from cardsim.engine.native.loops import Games, SteppedGames
+from cardsim.engine.native.workspace import Workspace, workspace_for
+from cardsim.engine.turn import Estimator, Thinker
+from cardsim.jit.heap import Placed
+from cardsim.jit.typed import buffer
+from cardsim.knowledge.belief import Memory
+from cardsim.language.tree import Rules
+from cardsim.records.batch import Batch, GameColumns
+from cardsim.records.rows import DECISION_WIDTH, blank_games, decision_columns, estimate_columns
+
+_FIRST_ROOM = 1 << 16  # rows for decisions; estimates get four times as many
+
+
+def prepare(rules: Rules, players: Sequence[Thinker], keep_decisions: bool) -> None:
+    """Compile and cache the code that such batches need, by playing one of no games."""
+    none = np.empty(0, np.int64)
+    play(rules, players, 0, blank_games(none, none, np.empty((0, rules.seats), np.int16)), keep_decisions)
+
+
+def prepare_views(rules: Rules) -> None:
+    prepare(rules, [Estimator(1, Memory.INFER)], keep_decisions=True)
+    with workspace_for(rules) as space:
+        space.heap.place(space.redeal(remembers=True)).compile("plan_and_deal", 1)
+
+
+def play(
+    rules: Rules, players: Sequence[Thinker], seed: int, columns: GameColumns, keep_decisions: bool
+) -> Batch:
+    """Fill in the columns, whose `seating` gives an index into `players` for each game and seat."""
+    if len(columns.deal) != len(columns.game) or columns.seating.shape != (len(columns.game), rules.seats):
+        raise ValueError("a batch needs a deal and a row of seats for each game")
+    decisions = estimates = np.empty(0, np.int64)
+    with workspace_for(rules) as space:
+        memory = max((player.memory for player in players), default=Memory.NONE)
+        turn = space.turn(memory)
+        seated = [(player.policy(turn), player.memory) for player in players]
+        games, heap = Games(space.real.world, turn, seed, columns), space.heap.child()
+        if keep_decisions or any(policy for policy, _ in seated):
+            space.real.link(space.program.stepping)
+            space.watch(memory)
+            stepped = SteppedGames(games, seated, space.observers if memory else None, keep_decisions)
+            decisions, estimates = _step_through(
+                space, heap.place(stepped), heap.place(games), games, keep_decisions
+            )
+        else:
+            space.real.link(space.program.playing)
+            space.call_long(heap.place(games), "play_at_random", turn)
+    statuses = np.asarray(games.statuses)
+    stopped = np.flatnonzero(statuses)
+    columns.cause[stopped], columns.line[stopped], columns.column[stopped] = stop_parts(statuses[stopped])
+    return Batch(columns, decision_columns(decisions), estimate_columns(estimates, rules.seats))
+
+
+def _step_through(
+    space: Workspace, loop: Placed, progress: Placed, games: Games, keep_decisions: bool
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Give the rows of decisions and of estimates, which the loop fills a buffer at a time."""
+    decisions, estimates, room = [], [], _FIRST_ROOM * keep_decisions
+    while True:
+        played, rows = (
+            progress["played"],
+            (buffer(room * DECISION_WIDTH), buffer(4 * room * games.turn.width)),
+        )
+        loop["decision_rows"], loop["estimate_rows"] = rows
+        space.call_long(loop, "play", games.turn)
+        decisions.append(rows[0][: loop["decision_words"]])
+        estimates.append(rows[1][: loop["estimate_words"]])
+        if progress["played"] == len(games.numbers):
+            return np.concatenate(decisions), np.concatenate(estimates)
+        if progress["played"] == played:  # one game alone needs more
+            room *= 4

@@ -1,0 +1,164 @@
+"""Loops that play whole batches of games. The methods are in typed Python (see `jit/typed.py`)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from cardsim.core.streams import word_at
+from cardsim.core.world import Status, World
+from cardsim.engine.searches import fruitless_after, is_worth_searching
+from cardsim.engine.turn import Policy, Turn
+from cardsim.jit.typed import Word, buffer
+from cardsim.knowledge.belief import Memory
+from cardsim.knowledge.observers import Observers
+from cardsim.records.batch import GameColumns
+from cardsim.records.rows import DECISION_WIDTH
+
+_ROUNDED_TO = 8  # players, so that most runs share the same native code
+
+
+class Games:
+    """A batch's games, and the columns that their results go in."""
+
+    world: World
+    turn: Turn
+    played: int
+    numbers: memoryview
+    seating: memoryview
+    statuses: memoryview
+    rollouts: memoryview
+    failed_rollouts: memoryview
+    _key: Word  # of the run, from which each deal's is made
+    _higher_wins: bool
+    _deals: memoryview
+    _decisions: memoryview
+    _options: memoryview
+    _scores: memoryview
+    _ranks: memoryview
+
+    def __init__(self, world: World, turn: Turn, seed: int, columns: GameColumns) -> None:
+        self.world, self.turn, self.played = world, turn, 0
+        self._key, self._higher_wins = word_at(seed, 0), turn.rules.higher_wins
+        self.numbers, self._deals, self.statuses = (
+            columns.game.data,
+            columns.deal.data,
+            buffer(len(columns.game)),
+        )
+        self._decisions, self._options = columns.decisions.data, columns.options.data
+        self.rollouts, self.failed_rollouts = columns.rollouts.data, columns.failed_rollouts.data
+        self.seating, self._scores, self._ranks = (
+            by_seat.reshape(-1).data for by_seat in (columns.seating, columns.scores, columns.ranks)
+        )
+
+    def play_at_random(self) -> None:
+        """The fastest way: each game is one call of its fused playout."""
+        while self.start():
+            status = self.world.play_out()
+            self.record(status, self.world.decisions, self.world.option_sum)
+
+    def start(self) -> bool:
+        """Set up the next game, if there is one."""
+        self.turn.stop_if_interrupted()
+        if self.played == len(self._deals):
+            return False
+        self.world.start(word_at(self._key, self._deals[self.played]))
+        return True
+
+    def record(self, status: int, decisions: int, options: int) -> None:
+        game, seats = self.played, len(self.world.scores)
+        self._decisions[game], self._options[game] = decisions, options
+        if status == Status.FINISHED:
+            scores, ranks = self._scores[game * seats :], self._ranks[game * seats :]
+            for seat in range(len(self.world.scores)):
+                scores[seat], ranks[seat] = self.world.scores[seat], self.world.rank(seat, self._higher_wins)
+        else:
+            self.statuses[game] = status
+        self.played += 1
+
+
+class SteppedGames:
+    """Any built-in players, asked decision by decision."""
+
+    decision_rows: memoryview
+    estimate_rows: memoryview
+    decision_words: int  # those that are filled
+    estimate_words: int
+    _games: Games
+    _keeps_rows: bool
+    _policies: list[Callable[[], int] | None]
+    _memories: list[Memory]
+    _begin_belief: Callable[[int, Memory], None] | None
+    _fruitless: list[int]  # by seat
+
+    def __init__(
+        self,
+        games: Games,
+        players: Sequence[tuple[Policy | None, Memory]],
+        observers: Observers | None,
+        keeps_rows: bool,
+    ) -> None:
+        padded = [*players] + [(None, Memory.NONE)] * (-len(players) % _ROUNDED_TO)
+        self._policies = [policy.choose if policy else None for policy, _ in padded]
+        self._memories = [memory for _, memory in padded]
+        self._begin_belief = observers.begin if observers else None
+        self._games, self._keeps_rows, self._fruitless = games, keeps_rows, [0] * len(games.world.scores)
+        self.decision_rows = self.estimate_rows = buffer(0)
+        self.decision_words = self.estimate_words = 0
+
+    def play(self) -> None:
+        """It returns early when the rows run out. The game that was cut short is then the next to play."""
+        self.decision_words = self.estimate_words = 0
+        while self._games.start():
+            decision_words, estimate_words = self.decision_words, self.estimate_words
+            if not self._play_one(self._games.played):
+                self.decision_words, self.estimate_words = decision_words, estimate_words
+                return
+
+    def _play_one(self, game: int) -> bool:
+        games, world, turn = self._games, self._games.world, self._games.turn
+        seating = games.seating[game * len(self._fruitless) :]
+        for seat in range(len(self._fruitless)):
+            self._fruitless[seat] = 0
+            if self._begin_belief:
+                self._begin_belief(seat, self._memories[seating[seat]])
+        decisions = options = tried = finished = 0
+        status = world.advance()
+        while status == Status.DECIDING:
+            turn.stop_if_interrupted()
+            choice = self._decide(seating[world.seat])
+            finished_now = turn.finished()
+            self._fruitless[turn.seat] = fruitless_after(self._fruitless[turn.seat], turn.tried, finished_now)
+            decisions, options = decisions + 1, options + turn.options
+            tried, finished = tried + turn.tried, finished + finished_now
+            if self._keeps_rows and not self._keep(games.numbers[game], choice):
+                return False
+            world.apply(world, choice)
+            status = world.advance()
+        games.rollouts[game], games.failed_rollouts[game] = tried, tried - finished
+        games.record(status, decisions, options)
+        return True
+
+    def _decide(self, player: int) -> int:
+        turn, choose = self._games.turn, self._policies[player]
+        turn.begin()
+        if choose and is_worth_searching(self._fruitless[turn.seat]):
+            choice = choose()
+            assert 0 <= choice < turn.options
+        else:
+            choice = turn.stream.draw(turn.options)
+        turn.end()
+        return choice
+
+    def _keep(self, number: int, choice: int) -> bool:
+        """Add the decision's row and its estimates, if there is room."""
+        turn = self._games.turn
+        row, estimates = self.decision_rows[self.decision_words :], self.estimate_rows[self.estimate_words :]
+        words = turn.options * turn.width if turn.tried else 0
+        if len(row) < DECISION_WIDTH or len(estimates) < words:
+            return False
+        row[0], row[1], row[2], row[3], row[4] = number, turn.seat, turn.options, choice, turn.tried != 0
+        self.decision_words += DECISION_WIDTH
+        if words:
+            estimates[:words] = turn.estimates[:words]
+            self.estimate_words += words
+        return True

@@ -1,0 +1,136 @@
+"""A snapshot whose state is the compiled code's flat buffer, and whose beliefs are native memory too."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cardsim.compiler.codec import StateReader, empty_state
+from cardsim.compiler.handle import Step
+from cardsim.compiler.layout import stop_parts
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import GameState
+from cardsim.core.streams import Stream
+from cardsim.core.world import Status
+from cardsim.engine.history import History, Standing
+from cardsim.engine.native.workspace import Workspace, compiled, workspace_for
+from cardsim.engine.snapshot import Decision, Halt, Snapshot, decision_of
+from cardsim.engine.turn import Thinker
+from cardsim.errors import Position
+from cardsim.jit.types import INT
+from cardsim.knowledge.belief import Belief, Memory
+from cardsim.knowledge.seating import fresh_belief
+from cardsim.language.limits import Cause
+
+if TYPE_CHECKING:
+    from cardsim.engine.game import Game
+
+
+class NativeSnapshot(Snapshot):
+    def __init__(self, game: Game, step: Step) -> None:
+        self.game, self.state, self.chance, self.keys = game, step.state, step.chance, step.keys
+        self.scores = step.scores if step.status == Status.FINISHED else None
+        self.halt = None
+        if step.status < 0:
+            cause, line, column = stop_parts(step.status)
+            self.halt = Halt(Cause(cause), Position.unpacked(line, column), None)
+        self._table: GameState | None = None
+
+    # A search passes through most snapshots without asking for these two.
+    @cached_property
+    def seat(self) -> int:  # type: ignore[override]
+        return self._reader().seat()
+
+    @cached_property
+    def decisions(self) -> int:  # type: ignore[override]
+        return self._reader().read("decisions")
+
+    @classmethod
+    def first(cls, game: Game, chance: Stream) -> Snapshot:
+        with workspace_for(game.rules) as space:
+            start = Standing(empty_state(space.program.layout), chance.state, {})
+            space.real.load(start.state, start.chance)
+            snapshot = cls(game, space.real.step(space.real.advance()))
+        snapshot.history = History.at(start)
+        return snapshot
+
+    def table(self) -> GameState:
+        self._table = self._table or self._reader().table()
+        return self._table
+
+    def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:
+        if not self.keys:
+            return self
+        with workspace_for(self.game.rules) as space:
+            space.real.load(self.state, chance)
+            space.real.streams[:] = [stream.state for stream in streams]
+            return NativeSnapshot(self.game, space.real.step(space.real.play_out()))
+
+    def think(self, thinker: Thinker, stream: Stream) -> Decision:
+        belief = self.belief(self.seat, thinker.memory)
+        with workspace_for(self.game.rules) as space:
+            policy, turn = space.policy(thinker), space.turn(thinker.memory)
+            self._load(space, self.seat, belief)
+            space.real.offer(self.seat, self.keys)
+            placed, own_stream = space.heap.place(turn), space.heap.place(turn.stream)
+            placed["seat"], placed["options"], placed["tried"] = self.seat, len(self.keys), 0
+            own_stream["state"] = stream.state
+            choice = space.call_long(policy, "choose", turn, INT)
+            stream.state = own_stream["state"]
+            return decision_of(choice, placed["tried"], turn, len(self.keys))
+
+    def _standing(self) -> Standing:
+        return Standing(self.state, self.chance, {})
+
+    def _after(self, key: OptionKey) -> Snapshot:
+        with workspace_for(self.game.rules) as space:
+            space.real.load(self.state, self.chance)
+            space.real.take(key)
+            return NativeSnapshot(self.game, space.real.step(space.real.advance()))
+
+    def _redealt(self, seat: int, chance: Stream, belief: bytes | None) -> Snapshot:
+        with workspace_for(self.game.rules) as space:
+            redeal = space.heap.place(space.redeal(remembers=belief is not None))
+            self._load(space, seat, belief)
+            space.sample.load(self.state, chance.state)
+            redeal.call("plan_and_deal", seat)
+            return NativeSnapshot(self.game, space.sample.step(space.sample.advance()))
+
+    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[bytes]:
+        with workspace_for(self.game.rules) as space:
+            space.watch(memory)
+            for seat, belief in enumerate(space.beliefs):
+                belief.bytes[:] = start.beliefs.get(seat) or _fresh_belief(space, start, seat)
+            space.set_memories(dict.fromkeys(range(len(space.beliefs)), memory))
+            space.real.load(start.state, start.chance)
+            space.real.advance()
+            for key in keys:
+                space.real.take(key)
+                space.real.advance()
+            return [belief.bytes.tobytes() for belief in space.beliefs]
+
+    def _load(self, space: Workspace, seat: int, belief: bytes | None) -> None:
+        """Make this the real world, whose redeals agree with the seat's belief if there is one."""
+        space.real.load(self.state, self.chance)
+        if belief is not None:
+            space.beliefs[seat].bytes[:] = belief
+            space.set_memories({seat: Memory.SEEN})
+
+    def _reader(self) -> StateReader:
+        return StateReader(compiled(self.game.rules)[0].layout, self.state)
+
+
+def _fresh_belief(space: Workspace, start: Standing, seat: int) -> bytes:
+    """For a seat that knows only what it sees, and what the onlooker knows."""
+    rules, layout, heap = space.program.rules, space.program.layout, space.heap.child()
+    if start.state == empty_state(layout):
+        return space.heap.place(space.observers.first[seat]).bytes.tobytes()
+    onlooker = None
+    if known := start.beliefs.get(rules.seats):
+        placed = heap.place(onlooker := Belief(space.capacities))
+        placed.bytes[:] = known
+        vars(onlooker).update({name: placed[name] for name in placed.record.fields})
+    return heap.place(
+        fresh_belief(rules, StateReader(layout, start.state).table(), seat, onlooker)
+    ).bytes.tobytes()

@@ -1,0 +1,152 @@
+"""The native memory in which one game is played and searched, by one call at a time."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+from cardsim.compiler.handle import Handle, Scratch
+from cardsim.compiler.knowledge.hooks import Hooks
+from cardsim.compiler.program import Program
+from cardsim.core.state import GameState
+from cardsim.engine.turn import Thinker, Turn
+from cardsim.jit.heap import Heap, Placed, raise_if_failed
+from cardsim.jit.machine import Target, host
+from cardsim.jit.types import NOTHING, Type
+from cardsim.knowledge.belief import Memory
+from cardsim.knowledge.capacities import Capacities
+from cardsim.knowledge.observers import Observers
+from cardsim.knowledge.redeal import Redeal
+from cardsim.knowledge.seating import fresh_belief
+from cardsim.language.tree import Rules
+
+_KEPT_POLICIES = 8
+
+
+@contextmanager
+def workspace_for(rules: Rules) -> Iterator[Workspace]:
+    program, idle = compiled(rules)
+    try:
+        space = idle.pop()
+    except IndexError:
+        space = Workspace(program)
+    yield space
+    space.unwatch()
+    idle.append(space)  # not after an interruption, when native code may still be using it
+
+
+def compiled(rules: Rules) -> tuple[Program, list[Workspace]]:
+    """A game's code for this processor, and those of its workspaces that are not in use."""
+    return _compiled(rules, host())
+
+
+@lru_cache(maxsize=64)
+def _compiled(rules: Rules, target: Target) -> tuple[Program, list[Workspace]]:
+    return Program(rules, target), []
+
+
+class Workspace:
+    """Each part is made, and its code compiled, when it is first needed."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self._rules, self.capacities = program, program.rules, Capacities.of(program.rules)
+        self.heap, self._scratch = Heap(self.capacities.cards, program.target), Scratch()
+        self.real = Handle(program, self.heap, self._scratch)
+        self._hooks: Placed | None = None  # while the real world is watched
+        self._turns: dict[bool, Turn] = {}
+        self._redeals: dict[bool, Redeal] = {}
+        self.policy = lru_cache(_KEPT_POLICIES)(self._policy)
+
+    @cached_property
+    def sample(self) -> Handle:
+        sample = Handle(self.program, self.heap, self._scratch)
+        sample.link(self.program.stepping)
+        self.real.link(self.program.stepping)
+        return sample
+
+    @cached_property
+    def observers(self) -> Observers:
+        seats = range(self._rules.seats + 1)
+        return Observers(self.capacities, [fresh_belief(self._rules, GameState(), seat) for seat in seats])
+
+    @cached_property
+    def beliefs(self) -> list[Placed]:
+        return [self.heap.place(belief) for belief in self.observers.beliefs[: self.observers.size]]
+
+    def redeal(self, *, remembers: bool) -> Redeal:
+        if remembers not in self._redeals:
+            observers = self.observers if remembers else None
+            self._redeals[remembers] = Redeal(self._rules, self.real.world, self.sample.world, observers)
+            self.heap.place(self._redeals[remembers])
+        return self._redeals[remembers]
+
+    def turn(self, memory: Memory) -> Turn:
+        """For players with at most this memory."""
+        if (remembers := bool(memory)) not in self._turns:
+            self._turns[remembers] = Turn(
+                self._rules, self.real.world, partial(self._for_rollouts, remembers)
+            )
+            self.heap.place(self._turns[remembers])
+        return self._turns[remembers]
+
+    def set_memories(self, memories: dict[int, Memory]) -> None:
+        """By seat. The others have none."""
+        words = self.heap.place(self.observers).words("memories")
+        words[:], words[list(memories)] = Memory.NONE, list(memories.values())
+
+    def watch(self, memory: Memory) -> None:
+        """Until the workspace is given back, beliefs with at most this memory follow the real world."""
+        if memory:
+            self._hooks = hooks = self._placed_hooks
+            deducing = self.program.deducing if memory is Memory.INFER else None
+            hooks["deduce_code"] = deducing.address("deduce") if deducing else 0
+            hooks["deducing_scratch"] = self._scratch.address(deducing) if deducing else 0
+            self.set_memories({})
+            self.real.placed["watch"] = hooks.address
+
+    def unwatch(self) -> None:
+        if hooks := self._hooks:
+            self._hooks, self.real.placed["watch"] = None, 0
+            raise_if_failed(hooks["error"])
+
+    def call_long(self, placed: Placed, method: str, turn: Turn, result: Type = NOTHING) -> Any:
+        """Call a method on a thread, as Python handles Ctrl-C only between its own instructions."""
+        placed.compile(method, 0, result)
+        results: list[Any] = []
+        done = threading.Event()  # an interrupted `join` can take the thread for finished
+
+        def work(kept_alive: Workspace) -> None:
+            try:
+                results.append(placed.call(method, result=result))
+            except BaseException as error:
+                results.append(error)
+            done.set()
+
+        thread = threading.Thread(target=work, args=(self,), daemon=True)
+        thread.start()
+        try:
+            while not done.wait(0.1):  # an endless wait cannot be interrupted on Windows
+                pass
+            thread.join()
+        except BaseException:
+            self.heap.place(turn)["is_interrupted"] = True
+            thread.join(1)
+            raise
+        if isinstance(results[0], BaseException):
+            raise results[0]
+        return results[0]
+
+    @cached_property
+    def _placed_hooks(self) -> Placed:
+        return self.heap.place(Hooks(self.observers))
+
+    def _for_rollouts(self, remembers: bool) -> Redeal:
+        self.sample.link(self.program.playing)
+        return self.redeal(remembers=remembers)
+
+    def _policy(self, thinker: Thinker) -> Placed:
+        policy = thinker.policy(self.turn(thinker.memory))
+        return self.heap.child().place(policy)

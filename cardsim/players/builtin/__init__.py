@@ -1,0 +1,1 @@
+"""The built-in players. Each is one file here, which `registry.py` finds."""
