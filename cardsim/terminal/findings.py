@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from cardsim.errors import Diagnostic, Position
+from cardsim.errors import Position
 from cardsim.language import bundled_games
 from cardsim.language.limits import Cause
 from cardsim.runs.outcome import Outcome, Stop, Tally
@@ -69,19 +69,6 @@ def command_for(plan: Plan, number: int) -> str:
 
 def quoted(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def explanation(plan: Plan, number: int) -> Diagnostic | None:
-    """Why one game of a plan stopped early, if it did."""
-    numbers = np.array([number], np.int64)
-    return explain(
-        plan.game,
-        plan.players,
-        plan.seed,
-        int(plan.deals(numbers)[0]),
-        plan.seating(numbers)[0],
-        plan.move_timeout,
-    )
 
 
 def _of_one_game(outcomes: Sequence[Outcome[object]]) -> Iterator[Finding]:
@@ -145,7 +132,7 @@ def _forfeits(outcomes: Sequence[Outcome[object]], tally: Tally) -> Iterator[Fin
 def _of_stop(stop: Stop, plan: Plan, number: int, tally: Tally, *, replay: bool) -> Finding:
     rules, name = plan.game.rules, stop.cause.name.lower()
     severity: Literal["error", "warning"] = "warning" if stop.cause.is_limit and tally.finished else "error"
-    explained = explanation(plan, number) if replay else None
+    explained = explain(plan, number) if replay else None
     if explained and explained.at == stop.position:
         message = explained.message
     else:  # a player written in Python need not play the same way twice

@@ -26,7 +26,9 @@ MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
 REPORT_HELP = (
     "The folder for the report and records; by default a new one under results/. A stored run carries on."
 )
-PAGE_HELP = REPORT_HELP.replace("the report", "the page")
+PAGE_HELP = (
+    "The folder for the page and records; by default a new one under results/. A stored run carries on."
+)
 
 OneGame = Annotated[str, Argument(metavar="GAME", help=GAME_HELP)]
 SeveralGames = Annotated[list[str], Argument(metavar="GAME...", help=GAME_HELP)]

@@ -33,7 +33,7 @@ def playing(folder: Path | None) -> Iterator[Progress]:
     """Show progress, and after Ctrl-C say how to carry on."""
     try:
         with working("compiling", "the work") as advance:
-            yield _minding_limits(partial(_count_games, advance))
+            yield _noting_limits(partial(_count_games, advance))
     except KeyboardInterrupt:
         from cardsim.terminal.findings import quoted
 
@@ -68,11 +68,11 @@ def conclude(outcomes: Sequence[Outcome[object]]) -> None:
         raise Exit(FAULT)
 
 
-def _minding_limits(progress: Progress) -> Progress:
+def _noting_limits(progress: Progress) -> Progress:
     """Say once, without waiting for the end, that games are going unfinished."""
     began, is_said = monotonic(), False
 
-    def belief(status: Status) -> None:
+    def watch(status: Status) -> None:
         nonlocal is_said
         is_long = status.done < status.total and monotonic() - began > BRIEF_SECONDS
         if status.unfinished and is_long and not is_said:
@@ -83,7 +83,7 @@ def _minding_limits(progress: Progress) -> Progress:
             )
         progress(status)
 
-    return belief
+    return watch
 
 
 @contextmanager

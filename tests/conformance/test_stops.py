@@ -11,6 +11,7 @@ from cardsim.engine import Random
 from cardsim.engine.game import ENGINES
 from cardsim.language.limits import Cause
 from cardsim.players import parse_player
+from cardsim.runs.plan import Plan
 from cardsim.workers.one_game import explain
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
@@ -57,7 +58,7 @@ def test_a_mistake_stops_play_at_its_line(engine, name):
     line = RUNTIME[name] - (cause is Cause.DECISIONS)
     assert set(games.line[stopped].tolist()) == {line}
     first = int(games.game[stopped][0])
-    diagnostic = explain(game, [parse_player("random")], 1, first, [0] * game.seats)
+    diagnostic = explain(Plan("stops", game, (parse_player("random"),) * game.seats, first + 1, 1), first)
     assert diagnostic.position == (line, games.column[first])
     assert [phrase for phrase in phrases if phrase not in diagnostic.message] == []
 

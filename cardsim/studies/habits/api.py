@@ -21,5 +21,10 @@ def habits(
     games: int | None = None,
     length: int = 3,
 ) -> Habits:
-    """Fit the general rules of thumb, and `rules`, to the players of a stored run."""
+    """Fit the general rules of thumb, and `rules`, to the players of a stored run.
+
+    `experiment` is a name or an index; by default it is a skilled one. `player` and `seat` narrow the moves
+    that are read. `games` is how many games to read of each player: by default 300, or fewer once it has made
+    4,000 unforced decisions. The best list of rules has at most `length` of them.
+    """
     return habits_in(Archive(path_of(folder), experiment), player, seat, rules, games, length)

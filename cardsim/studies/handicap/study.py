@@ -50,7 +50,7 @@ def handicap(runner: Runner, match: Match, *, games: int) -> Handicap:
         played += games * len(values)
         return outcomes
 
-    return _conducted(terms, games, play)
+    return _searched(terms, games, play)
 
 
 def reopen(folder: Path) -> Handicap:
@@ -73,14 +73,14 @@ def reopen(folder: Path) -> Handicap:
         terms = Terms(**checked_fields(Terms, manifest.study))
         if len(terms.players) != 2 or not terms.seats:
             raise ValueError("it needs two players and a seat")
-        return _conducted(terms, games, read)
+        return _searched(terms, games, read)
     except (TypeError, ValueError, ZeroDivisionError, UsageError) as error:
         raise StorageError(
             f"{folder / MANIFEST} is damaged: its study is not a handicap's ({error})"
         ) from error
 
 
-def _conducted(terms: Terms, games: int, play: Play) -> Handicap:
+def _searched(terms: Terms, games: int, play: Play) -> Handicap:
     outcomes: list[Outcome[Shares]] = []
     trials: dict[int, Trial] = {}
 

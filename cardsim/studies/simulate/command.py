@@ -66,21 +66,9 @@ def simulate(
 
 
 def _show_game(plan: Plan, number: int, as_json: bool) -> None:
-    import numpy as np
+    from cardsim.workers.one_game import explain, narrate
 
-    from cardsim.terminal.findings import explanation
-    from cardsim.workers.one_game import narrate
-
-    numbers = np.array([number], np.int64)
-    chronicle = narrate(
-        plan.game,
-        plan.players,
-        plan.seed,
-        int(plan.deals(numbers)[0]),
-        plan.seating(numbers)[0],
-        plan.move_timeout,
-    )
-    stopped = explanation(plan, number)
+    chronicle, stopped = narrate(plan, number), explain(plan, number)
     if as_json:
         document = {"game": plan.game.name, "seats": plan.game.seats, "seed": plan.seed, "number": number}
         moves = [step.headline for step in chronicle.steps()[1:]]
