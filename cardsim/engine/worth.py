@@ -11,8 +11,8 @@ from cardsim.engine.game import Game
 from cardsim.engine.sides import goal_of
 from cardsim.engine.snapshot import Estimate
 from cardsim.language.limits import INT_MAX
-from cardsim.measures.one_side import are_won
 from cardsim.measures.sides import side_rank_sums, side_ranks
+from cardsim.measures.wins import are_won
 
 _MOST_FAILED = 0.05  # of the rollouts behind a point of a lead history, which is then off by no more
 

@@ -1,1 +1,1 @@
-"""Pure functions of records. Each reduces a batch to a small summary, and summaries add up exactly."""
+"""Pure functions of records. Each `Measure` is defined once, in `definitions/`, and `registry` lists them."""

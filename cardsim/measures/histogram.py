@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.measures.intervals import ALPHA, Value
+from cardsim.measures.intervals import ALPHA, Bounds
 from cardsim.measures.sums import KEY, Sums, pooled
 
 _KEPT_BITS = 10  # larger numbers are counted coarsely, so that memory stays flat
@@ -34,8 +34,7 @@ class Histogram(Sums):
             values, counts = np.unique(numbers.astype(np.int64), return_counts=True)
         exact = values.astype(object)
         powers = tuple(int((counts.astype(object) * exact**power).sum()) for power in range(5))
-        dropped = np.maximum(np.frexp(values)[1] - _KEPT_BITS, 0)
-        values, counts = pooled(values >> dropped << dropped, counts)
+        values, counts = pooled(coarse(values), counts)
         return cls(values, counts, powers)
 
     @property
@@ -51,21 +50,18 @@ class Histogram(Sums):
         """Of the sample. It needs two numbers."""
         return float(self._about(Fraction(self.powers[1], self.count), 2) / (self.count - 1))
 
-    def mean_estimate(self, if_empty: str) -> Value:
-        """With Student's interval."""
+    def mean_interval(self) -> Bounds:
+        """Student's."""
         if self.count < 2:
-            return Value.of(self.mean, None) if self.count else Value(reason=if_empty)
+            return None
         reach = student(self.count - 1) * sqrt(self.variance / self.count)
-        return Value.of(self.mean, (self.mean - reach, self.mean + reach))
+        return self.mean - reach, self.mean + reach
 
-    def sd_estimate(self, if_empty: str) -> Value:
-        """With Bonett's interval, which allows for long tails."""
-        count = self.count
-        if count < 2:
-            return Value(reason="one game shows no variation" if count else if_empty)
-        sd = sqrt(self.variance)
+    def sd_interval(self) -> Bounds:
+        """Bonett's, which allows for long tails. It needs two numbers."""
+        count, sd = self.count, sqrt(self.variance)
         if not sd or count < 5:
-            return Value.of(sd, None if sd else (0, 0))
+            return None if sd else (0, 0)
         z = NormalDist().inv_cdf(1 - ALPHA / 2)
         trim = count / (2 * sqrt(count - 4))
         kept = np.diff(np.cumsum(self.counts).clip(trim, count - trim), prepend=trim)
@@ -74,12 +70,19 @@ class Histogram(Sums):
         kurtosis = count * self._about(centre, 4) / ((count - 1) * self.variance) ** 2
         widening = count / (count - z)
         reach = z * widening * sqrt((kurtosis - (count - 3) / count) / (count - 1))
-        return Value.of(sd, (sd * sqrt(widening * exp(-reach)), sd * sqrt(widening * exp(reach))))
+        return sd * sqrt(widening * exp(-reach)), sd * sqrt(widening * exp(reach))
 
     def _about(self, centre: Fraction, power: int) -> Fraction:
         """The sum of a power of the numbers' distances from `centre`."""
         terms = (comb(power, k) * self.powers[k] * (-centre) ** (power - k) for k in range(power + 1))
         return sum(terms, Fraction())
+
+
+def coarse(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+    """As a histogram counts them."""
+    dropped = np.maximum(np.frexp(numbers)[1] - _KEPT_BITS, 0)
+    rounded: NDArray[np.int64] = numbers >> dropped << dropped
+    return rounded
 
 
 def student(freedom: float) -> float:

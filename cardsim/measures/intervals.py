@@ -27,6 +27,9 @@ GROUPS = 1009
 _GRID = 2.0**-36
 _DECIMALS = 9
 
+MOST_VARIANCE = 0.25  # of values from 0 to 1
+NONE_FINISHED = "no game finished"
+
 
 @dataclass(frozen=True)
 class Value:
@@ -45,6 +48,11 @@ class Value:
         if bounds is None:
             return cls(_tidy(value))
         return cls(_tidy(value), _tidy(min(value, *bounds)), _tidy(max(value, *bounds)))
+
+    def rounded(self, decimals: int) -> Value:
+        numbers = self.value, self.low, self.high
+        value, low, high = (number and round(number, decimals) + 0.0 for number in numbers)
+        return Value(value, low, high, self.reason)
 
     def to_json(self) -> dict[str, float | None] | None:
         return None if self.value is None else {"value": self.value, "low": self.low, "high": self.high}
@@ -68,6 +76,10 @@ class Unknown(Sums):
         if not len(deals):
             return cls(finished, np.zeros(1))
         return cls(finished, np.bincount(deals % GROUPS, _on_grid(weights), GROUPS).astype(np.float64))
+
+    @property
+    def count(self) -> int:
+        return round(float(self.groups.sum()))
 
     @property
     def by_decision(self) -> Unknown:
@@ -149,7 +161,11 @@ class Mean(Sums):
     def estimate(self, if_empty: str) -> Value:
         if not self.count:
             return Value(reason=if_empty)
-        return Value.of(self.value, covering(self.ends(), Mean.bounds))
+        return Value.of(self.value, self.interval())
+
+    def interval(self) -> Bounds:
+        """The bootstrap's, which covers the games that it lacks too."""
+        return covering(self.ends(), Mean.bounds)
 
     def bounds(self) -> Bounds:
         """The 95% interval of the games that it holds."""

@@ -1,15 +1,13 @@
-"""Measures of the players' estimates: lead histories, Drama, Security and the trend."""
+"""Lead histories, which follow the players' estimates of their places through a game, and their trend."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished, game_rows
 from cardsim.measures.intervals import Floats
 from cardsim.measures.sums import Sums
@@ -23,11 +21,6 @@ _TREND_UNIT = 2**24  # mean ranks are summed as integer multiples of 1 over this
 def threshold(seats: int) -> float:
     """The scaled rank midway between first and second place."""
     return 1 - 1 / (2 * (seats - 1))
-
-
-def deepest_drama(seats: int) -> float:
-    """That of a winner who always seemed sure to come last."""
-    return sqrt(threshold(seats))
 
 
 class History(NamedTuple):
@@ -88,29 +81,6 @@ class Leads:
                 History(int(self.game[row]), np.append(steps / length, 1), means, self.ranks[row].copy())
             )
         return tuple(found)
-
-
-def drama_and_security_by_game(leads: Leads, convention: Convention) -> tuple[Floats, Floats]:
-    """Over a winner's points below the threshold: the mean root of their depth, and 1 less their share."""
-    won = leads.ranks == 1
-    rows, seats = np.nonzero(won) if convention.every_winner else (np.arange(len(won)), won.argmax(axis=1))
-    lengths = leads.lengths[rows]
-    firsts = np.cumsum(lengths) - lengths
-    points = np.arange(lengths.sum()) + np.repeat(leads.starts[rows] - firsts, lengths)
-    sums = leads.rank_sums.ravel()[points * leads.seats + np.repeat(seats, lengths)].astype(np.float64)
-    rollouts = leads.rollouts[points].astype(np.int64)
-
-    # The threshold is a mean rank of 3/2, so exact sums decide on which side a point lies.
-    excess = 2 * sums - 3 * rollouts
-    below = np.flatnonzero(excess >= 0 if convention.counts_level_as_behind(leads.seats) else excess > 0)
-    roots = np.sqrt(excess[below] / (2 * rollouts[below] * (leads.seats - 1)))
-    lines = np.repeat(np.arange(len(rows)), lengths)[below]
-    behind = np.bincount(lines, minlength=len(rows))
-    drama = np.bincount(lines, roots, len(rows)) / np.maximum(behind, 1)
-    security = 1 - behind / lengths
-
-    winners = np.bincount(rows)
-    return np.bincount(rows, drama) / winners, np.bincount(rows, security) / winners
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Measures of the choices on offer: Convergence, and the number of options over time."""
+"""The number of options on offer over the course of a game."""
 
 from __future__ import annotations
 
@@ -9,22 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.measures.finished import finished, kept_decisions
-from cardsim.measures.intervals import Floats, Mean
+from cardsim.measures.intervals import Floats
 from cardsim.measures.sums import KEY, Sums
 from cardsim.records.batch import Batch
-
-
-def convergence(batch: Batch) -> Mean:
-    """(1 - slope)/2 of each game's least-squares line through its option counts. It needs two decisions."""
-    batch = finished(batch)
-    lengths = kept_decisions(batch)
-    rows, options = np.repeat(np.arange(len(lengths)), lengths), batch.decisions.options
-    sum_y = np.bincount(rows, options, len(lengths))
-    sum_xy = np.bincount(rows, _decision_numbers(lengths) * options, len(lengths))
-    sloped = lengths > 1
-    t = lengths[sloped].astype(np.float64)
-    slopes = (12 * sum_xy[sloped] - 6 * (t - 1) * sum_y[sloped]) / (t * (t * t - 1))
-    return Mean.of(batch.games.deal[sloped], (1 - slopes) / 2)
 
 
 class OptionCurve(NamedTuple):
@@ -48,7 +35,7 @@ class OptionCounts(Sums):
         batch = finished(batch)
         if not len(batch.decisions.game):
             return cls(np.zeros(0, np.int64), np.zeros(0, np.int64))
-        cells = _decision_numbers(kept_decisions(batch)) << 32 | batch.decisions.options
+        cells = decision_numbers(kept_decisions(batch)) << 32 | batch.decisions.options
         return cls(*np.unique(cells, return_counts=True))
 
     def forced_share(self) -> float:
@@ -64,7 +51,7 @@ class OptionCounts(Sums):
         return OptionCurve(games, mean, low, high)
 
 
-def _decision_numbers(lengths: NDArray[Any]) -> NDArray[np.int64]:
+def decision_numbers(lengths: NDArray[Any]) -> NDArray[np.int64]:
     """Each decision's number within its game, from 0."""
     firsts: NDArray[np.int64] = np.repeat(np.cumsum(lengths) - lengths, lengths)
     return np.arange(len(firsts), dtype=np.int64) - firsts

@@ -8,15 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import product
 from math import sqrt
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.measures.intervals import ALPHA, GROUPS, Floats, Mean, Value
 
 FEWEST_DEALS = 20  # fewer can agree by luck alone, and would then claim certainty
 _ROUNDING = 1e-9
+_STEP = 2.0**-100
+_TOP = 11  # groups, whose spacing shows how far the largest value could move
 
 Verdict = Literal["real", "noise", "same", "unknown"]
 
@@ -46,6 +50,42 @@ class Reading:
         return cls(np.array([mean.value]), pulls, deals, extremes, ends is not None)
 
     @classmethod
+    def of_largest(cls, by_group: NDArray[Any], groups: NDArray[np.int16]) -> Reading:
+        """The largest of the groups' values. The further apart the top few lie, the less sure it is."""
+        values = np.sort(by_group[groups])
+        pulls = np.zeros((1, GROUPS))
+        # Under an exponential tail this overstates the error by two thirds, which allows for its skew.
+        pulls[0, groups] = np.maximum(by_group[groups] - values[-_TOP:][0], 0) / 2
+        return cls(np.array([values[-1]], float), pulls, len(groups))
+
+    @classmethod
+    def alone(cls, value: float) -> Reading:
+        """A value that was not kept deal by deal, and so can be paired with no other."""
+        return cls(np.array([value], float), np.zeros((1, GROUPS)), 0)
+
+    @classmethod
+    def combined(cls, formula: Callable[..., Any], *readings: Reading) -> Reading:
+        """A formula of smooth readings' values. Each one's pulls pass through the formula's slope.
+
+        The slope comes from a step along the imaginary axis, which loses no digit to cancellation. So the
+        formula must take complex numbers, as arithmetic and NumPy's functions do.
+        """
+        values = np.array([reading.value for reading in readings])
+        slopes = [formula(*values + 1j * step).imag / _STEP for step in _STEP * np.eye(len(readings))]
+        extremes = None
+        if any(reading.extremes for reading in readings):
+            corners = product(*(reading.extremes or [reading] for reading in readings))
+            lowest, *_, highest = sorted(corners, key=lambda ends: formula(*(end.value for end in ends)))
+            extremes = cls.combined(formula, *lowest), cls.combined(formula, *highest)
+        return cls(
+            np.array([formula(*values)]),
+            np.sum([slope * reading.pulls for slope, reading in zip(slopes, readings, strict=True)], axis=0),
+            min(reading.deals for reading in readings),
+            extremes,
+            all(reading.is_bounded for reading in readings),
+        )
+
+    @classmethod
     def lowest(cls, readings: list[Reading]) -> Reading:
         lowest = cls(
             np.concatenate([reading.pieces for reading in readings]),
@@ -70,38 +110,11 @@ class Reading:
     def high(self) -> Reading:
         return self.extremes[1] if self.extremes else self
 
-    def scaled(self, factor: float, offset: float = 0.0) -> Reading:
-        """For a smooth measure, as are `over` and `less`."""
-        scaled = replace(self, pieces=factor * self.pieces + offset, pulls=factor * self.pulls)
-        if not self.extremes:
-            return scaled
-        low, high = (end.scaled(factor, offset) for end in self.extremes)
-        return replace(scaled, extremes=(low, high) if factor > 0 else (high, low))
-
-    def over(self, divisor: Reading) -> Reading:
-        """Neither may be negative."""
-        ratio = self.pieces / divisor.value
-        return self._with(divisor, ratio, (self.pulls - ratio * divisor.pulls) / divisor.value, Reading.over)
-
-    def less(self, other: Reading) -> Reading:
-        return self._with(other, self.pieces - other.pieces, self.pulls - other.pulls, Reading.less)
-
     def estimate(self) -> Value:
         """With its own 95% interval."""
         nothing = Reading(np.zeros(1), np.zeros((1, GROUPS)), self.deals)
         has_bounds = self.deals > 1 and self.is_bounded
         return Value.of(self.value, _covering(nothing, self, 1, 0.0) if has_bounds else None)
-
-    def _with(
-        self, other: Reading, pieces: Floats, pulls: Floats, join: Callable[[Reading, Reading], Reading]
-    ) -> Reading:
-        """The result of a `join` that rises with this reading and falls with the other."""
-        extremes = None
-        if self.extremes or other.extremes:
-            extremes = join(self.low, other.high), join(self.high, other.low)
-        return Reading(
-            pieces, pulls, min(self.deals, other.deals), extremes, self.is_bounded and other.is_bounded
-        )
 
 
 @dataclass(frozen=True)

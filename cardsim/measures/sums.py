@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 
 KEY = "key"  # marks an ascending array that labels the rows of a class's other arrays
+_EXACT_IN_FLOAT = 2**53
 
 
 class Sums:
@@ -70,6 +71,12 @@ def pooled(keys: NDArray[Any], *columns: NDArray[Any]) -> tuple[NDArray[Any], ..
     is_first[1:] = keys[1:] != keys[:-1]
     (firsts,) = is_first.nonzero()
     return keys[firsts], *(np.add.reduceat(column[order], firsts) for column in columns)
+
+
+def summable(numbers: NDArray[Any], count: int) -> NDArray[Any]:
+    """As floats, which add fastest, if sums of so many squares will be exact; else as Python's integers."""
+    largest = max(int(numbers.max(initial=0)), -int(numbers.min(initial=0)))
+    return numbers.astype(float if count * largest**2 < _EXACT_IN_FLOAT else object, order="C")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Measures of how games end: win shares, Fairness, Order and skill gain.
+"""Who won, and how often.
 
 Here and in the other measures of ranks, a batch has been through `by_side`, so each seat stands for a side.
 """
@@ -11,14 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.measures.conventions import Convention
 from cardsim.measures.finished import finished, unknown_games
-from cardsim.measures.intervals import Bounds, Floats, Mean, Value, covering, percentiles, share_interval
+from cardsim.measures.intervals import (
+    NONE_FINISHED,
+    Bounds,
+    Floats,
+    Mean,
+    Value,
+    covering,
+    share_interval,
+)
 from cardsim.measures.sums import Sums
 from cardsim.records.batch import Batch
-
-ONE_SIDE = "a game with one side has no places to compare"
-NONE_FINISHED = "no game finished"
 
 
 def scaled_rank(rank: Any, seats: int) -> Any:
@@ -34,7 +38,7 @@ class SeatWins(Sums):
 
     @classmethod
     def of(cls, batch: Batch) -> SeatWins:
-        first = _first_places(finished(batch))
+        first = first_places(finished(batch))
         seats, games = first.shape
         winners = first.sum(axis=0, dtype=np.uint8)
         firsts = np.zeros((seats, seats), np.int64)
@@ -63,55 +67,6 @@ class SeatWins(Sums):
         ]
 
 
-def seat_fairness(share: float, seats: int) -> float:
-    """1 at an even share of the wins, falling in straight lines to 0 at none and at all of them."""
-    return seats * share if share * seats <= 1 else seats * (1 - share) / (seats - 1)
-
-
-def fairness(wins: SeatWins, convention: Convention) -> Value:
-    """The lowest `seat_fairness` in all-random games.
-
-    A bootstrap would never reach 1, so the interval is the image of the intervals on the win shares.
-    """
-    seats = wins.seats
-    if seats == 1 or not wins.games:
-        return Value(reason=ONE_SIDE if seats == 1 else NONE_FINISHED)
-    judged = seats if convention.every_seat else 1
-    values, lows, highs = [], [], []
-    for share in wins.shares(split=convention.split_wins, among=judged)[:judged]:
-        assert share.value is not None and share.low is not None and share.high is not None
-        values.append(seat_fairness(share.value, seats))
-        lows.append(min(seat_fairness(share.low, seats), seat_fairness(share.high, seats)))
-        highs.append(seat_fairness(min(max(1 / seats, share.low), share.high), seats))
-    # The shares come rounded, which an even split of thirds would show as 0.999999999.
-    return Value.of(round(min(values), 6), (round(min(lows), 6), round(min(highs), 6)))
-
-
-def player_wins(batch: Batch, convention: Convention, weights: Floats | None = None) -> Mean:
-    """The win share of the plan's first player, wherever it sits."""
-    won = _own(batch, batch.games.ranks) == 1
-    winners = np.maximum(_first_places(batch).sum(axis=0), 1) if convention.split_wins else 1
-    return game_mean(batch, won / winners, 0, 1, weights)
-
-
-def player_rank(batch: Batch, weights: Floats | None = None) -> Mean:
-    """The raw rank of the plan's first player."""
-    return game_mean(batch, _own(batch, batch.games.ranks), 1, batch.games.ranks.shape[1], weights)
-
-
-def seat_rank(batch: Batch, convention: Convention) -> Mean:
-    """The raw rank over the seats that the convention gives to the lone skilled player."""
-    games = finished(batch).games
-    seats = games.ranks.shape[1] if convention.every_seat else 1
-    ranks = games.ranks[:, 0].astype(np.int32)
-    for seat in range(1, seats):
-        ranks += games.ranks[:, seat]
-    sums = Mean.of(games.deal, ranks)
-    # The mean rank of all the seats is highest when none tie.
-    most = (seats + 1) / 2 if convention.every_seat else games.ranks.shape[1]
-    return Mean(sums.groups, sums.totals, sums.counts * seats).lacking(unknown_games(batch), 1, most)
-
-
 def game_mean(
     batch: Batch, values: NDArray[Any], low: float, high: float, weights: Floats | None = None
 ) -> Mean:
@@ -127,7 +82,11 @@ def game_mean(
 def win_share(wins: Mean) -> Value:
     if not wins.count:
         return Value(reason=NONE_FINISHED)
-    return Value.of(wins.value, covering(wins.ends(), _share_bounds))
+    return Value.of(wins.value, win_interval(wins))
+
+
+def win_interval(wins: Mean) -> Bounds:
+    return covering(wins.ends(), _share_bounds)
 
 
 def _share_bounds(wins: Mean) -> Bounds:
@@ -139,59 +98,17 @@ def _share_bounds(wins: Mean) -> Bounds:
     return bounds
 
 
-def order(wins: Mean, seats: int) -> Value:
-    """(a - 1/n)/(1 - 1/n), where a is the win share of one skilled player among random ones."""
-    if seats == 1:
-        return Value(reason=ONE_SIDE)
-    share = win_share(wins)
-    if share.value is None:
-        return share
-
-    def scaled(a: float) -> float:
-        return round((a * seats - 1) / (seats - 1), 6)
-
-    bounds = None if share.low is None or share.high is None else (scaled(share.low), scaled(share.high))
-    return Value.of(scaled(share.value), bounds)
+def are_won(scores: Any, winning: int, higher_wins: bool) -> Any:
+    """In a game with one side: of one score, or of an array."""
+    return scores >= winning if higher_wins else scores <= winning
 
 
-def skill_gain(skilled: Mean, random: Mean, seats: int) -> Value:
-    """(s - r)/(1 - r), for the mean scaled ranks s of the lone skilled player and r of a random one."""
-    if seats == 1:
-        return Value(reason=ONE_SIDE)
-    if not skilled.count or not random.count:
-        return Value(reason=NONE_FINISHED)
-    if random.value == 1:
-        return Value(reason="random play always comes first, so there is nothing to gain")
-    ours, theirs = skilled.ends(), random.ends()
-    assert ours and theirs  # ranks are bounded
-    worst, best = (ours[1], theirs[0]), (ours[0], theirs[1])
-    if ours[0] is ours[1] and theirs[0] is theirs[1]:
-        best = worst
-    return Value.of(_gain(skilled, random), covering((worst, best), lambda pair: _gain_bounds(*pair, seats)))
-
-
-def _gain(skilled: Mean, random: Mean) -> float:
-    """In raw ranks."""
-    return 1 - (skilled.value - 1) / (random.value - 1)
-
-
-def _gain_bounds(skilled: Mean, random: Mean, seats: int) -> Bounds:
-    # Reversing one side unpairs the two experiments.
-    behind, room = skilled.resampled() - 1, random.resampled()[::-1] - 1
-    gains: Floats = 1 - behind[room > 0] / room[room > 0]
-    bounds = percentiles(gains, min(len(skilled.groups), len(random.groups)))
-    if not bounds:
-        return None
-    # A clean sweep, of first places or of last, shows no spread but proves no certainty.
-    reach = share_interval(0, 0, skilled.count)[1] * (seats - 1) / (random.value - 1)
-    return bounds[0] - reach * (skilled.value == 1), bounds[1] + reach * (skilled.value == seats)
-
-
-def _first_places(batch: Batch) -> NDArray[np.bool_]:
+def first_places(batch: Batch) -> NDArray[np.bool_]:
     """Seats by games, since NumPy is slow to reduce along a short last axis."""
     return np.ascontiguousarray((batch.games.ranks == 1).T)
 
 
-def _own(batch: Batch, by_seat: NDArray[Any]) -> NDArray[Any]:
-    own: NDArray[Any] = by_seat[batch.games.seating == 0]
-    return own
+def player_ranks(batch: Batch) -> NDArray[Any]:
+    """Of the plan's first player, wherever it sits."""
+    ranks: NDArray[Any] = batch.games.ranks[batch.games.seating == 0]
+    return ranks

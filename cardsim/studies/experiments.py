@@ -2,45 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from cardsim.errors import UsageError
 from cardsim.measures.conventions import Convention
-from cardsim.measures.skill_trace import LEVELS
+from cardsim.measures.experiments import LONE, RANDOM, SKILLED, TRACE
+from cardsim.measures.measure import Measure
 from cardsim.players import Player, parse_player
 from cardsim.players.registry import built_in_players, kind_named
 from cardsim.records.batch import Batch
-from cardsim.records.manifest import Manifest
+from cardsim.records.manifest import Experiment, Manifest
 from cardsim.runs.endless import TRIAL_GAMES
-from cardsim.runs.plan import Plan
-from cardsim.runs.writer import describe
-from cardsim.studies.own_measures import OwnMeasure, OwnTotals
-from cardsim.studies.plays import LonePlay, Play, RandomPlay, SkilledPlay, Terms, TracePlay
+from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
 from cardsim.workers.execute import execute
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
 
-RANDOM, LONE, SKILLED = "random", "one-skilled", "all-skilled"
-TRACE = tuple(f"skill-trace-{level + 1}" for level in range(LEVELS))
-
 OPTION_GAMES = 1000  # the random games that keep their decisions, to show options over time
-
-AnyPlay = TypeVar("AnyPlay", bound=Play)
-
-
-def merged(first: AnyPlay, second: AnyPlay) -> AnyPlay:
-    """The digest of two batches of one experiment, whichever was played first."""
-    return first + second
-
-
-class Experiment(NamedTuple):
-    name: str
-    plan: Plan
-    digest: Callable[[Batch], Any]
 
 
 def experiments(
@@ -52,8 +32,7 @@ def experiments(
     *,
     player: Player | None = None,
     trace_games: int = 0,
-    own: Sequence[OwnMeasure] = (),
-) -> list[Experiment]:
+) -> list[Plan]:
     """What to play of one game. `label` tells it from the study's other games.
 
     `player` replaces the convention's, and `trace_games` is the size of each level of the skill trace.
@@ -61,16 +40,15 @@ def experiments(
     random, skilled = parse_player("random"), parse_player(player or convention.player)
     others = game.seats - 1
 
-    def experiment(name: str, **details: Any) -> Experiment:
-        plan = Plan(f"{label}/{name}", game, seed=seed, **details)
-        return Experiment(name, plan, digest_for(name, plan, convention, own))
+    def experiment(name: str, **details: Any) -> Plan:
+        return Plan(f"{label}/{name}", game, seed=seed, **details)
 
-    def all_random(games: int) -> Experiment:
+    def all_random(games: int) -> Plan:
         return experiment(RANDOM, players=(random,) * game.seats, games=games, keep_decisions=OPTION_GAMES)
 
     random_games = count * convention.random_factor
     trial = all_random(min(random_games, TRIAL_GAMES))
-    if not (_any_finishes(all_random(1).plan) or _any_finishes(trial.plan)):
+    if not (_any_finishes(all_random(1)) or _any_finishes(trial)):
         return [trial]
     kept = {"games": count, "keep_decisions": count}
     chosen = [
@@ -90,31 +68,33 @@ def experiments(
     return chosen
 
 
-def digest_for(
-    name: str, plan: Plan, convention: Convention, own: Sequence[OwnMeasure] = ()
-) -> Callable[[Batch], Play]:
-    """What to keep of the experiment of this name, whether it is being played or read back."""
-    terms = Terms.of(plan.game, convention)
-    kinds: dict[str, Callable[[Batch, Terms], Play]] = {
-        RANDOM: RandomPlay.of,
-        LONE: LonePlay.of,
-        SKILLED: SkilledPlay.of if any(terms.sides) else LonePlay.of,
-    }
-    digest = partial(kinds.get(name, TracePlay.of), terms=terms)  # type: ignore[call-arg]
-    if ours := [measure for measure in own if experiment_of(measure, plan.game) == name]:
-        return partial(_with_own, digest, ours, describe([plan], None))
-    return digest
+def trace_games_for(given: object) -> int:
+    return whole_number("the number of games at each level of the skill trace", given, 0, MAX_GAMES)
 
 
-def experiment_of(measure: OwnMeasure, game: Game) -> str:
-    """With one seat, the lone skilled player is all the players."""
-    return LONE if measure.experiment == SKILLED and game.seats == 1 else measure.experiment
+def needed_experiments(measures: Iterable[Measure], sides: int) -> set[str]:
+    """The random one always. With one side the two skilled ones go together, as in stored searches."""
+    needed = {RANDOM}
+    for measure in measures:
+        formula = (sides == 1 and measure.by_score) or measure.formula or measure.by_score
+        needed.update(experiment for experiment, _ in (formula.summaries if formula else ()))
+    return needed | {LONE, SKILLED} if sides == 1 and len(needed) > 1 else needed
 
 
-def _with_own(
-    digest: Callable[[Batch], Play], own: Sequence[OwnMeasure], manifest: Manifest, batch: Batch
-) -> Play:
-    return replace(digest(batch), own=OwnTotals.of(batch, own, manifest))
+def experiment_of(plan: Plan) -> str:
+    return plan.name.rpartition("/")[2]
+
+
+def stored_by_label(manifest: Manifest, plans: Sequence[Plan]) -> dict[str, list[tuple[Experiment, Plan]]]:
+    """Each game's experiments in a stored study. It raises `ValueError` unless they are such as these."""
+    by_label: dict[str, list[tuple[Experiment, Plan]]] = {}
+    for stored, plan in zip(manifest.experiments, plans, strict=True):
+        by_label.setdefault(plan.name.rpartition("/")[0], []).append((stored, plan))
+    for label, group in by_label.items():
+        names = {experiment_of(plan) for _, plan in group}
+        if RANDOM not in names or names - {RANDOM, LONE, SKILLED, *TRACE}:
+            raise ValueError(label)
+    return by_label
 
 
 def _ladder(name: str) -> list[Player]:
@@ -128,7 +108,8 @@ def _ladder(name: str) -> list[Player]:
     least = kind.budgets[budget]
     others = [setting for setting in settings if setting.partition("=")[0] != budget]
     return [
-        parse_player(":".join([head, *others, f"{budget}={least << level}"])) for level in range(LEVELS + 1)
+        parse_player(":".join([head, *others, f"{budget}={least << level}"]))
+        for level in range(len(TRACE) + 1)
     ]
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -12,14 +12,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsim.errors import MeasureError, UsageError
-from cardsim.measures.catalogue import FURTHER, MEASURES
-from cardsim.measures.finished import finished, unknown_games
-from cardsim.measures.intervals import Floats, Mean, Value
-from cardsim.measures.sums import Sums
+from cardsim.measures.estimate import Estimate, Undefined
+from cardsim.measures.experiments import LONE, RANDOM, SKILLED
+from cardsim.measures.finished import finished
+from cardsim.measures.games import Games
+from cardsim.measures.intervals import Floats, Mean
+from cardsim.measures.measure import Formula, Measure, Summary
+from cardsim.measures.registry import MEASURES
 from cardsim.players.own_modules import search_current_folder
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import Manifest
 from cardsim.records.run import Run
+from cardsim.runs.plan import Plan
+from cardsim.runs.writer import describe
+
+_MEASURABLE = (SKILLED, LONE, RANDOM)  # the experiments that keep their decisions
 
 Function = Callable[[Run], Any]
 Given = str | Function | Iterable[str | Function] | Mapping[str, str | Function] | None
@@ -31,60 +38,56 @@ class OwnMeasure(NamedTuple):
     experiment: str
 
     @property
-    def meaning(self) -> str:
-        """The first paragraph of the function's docstring."""
+    def measure(self) -> Measure:
+        """Its docstring's first paragraph describes it. It holds no code of the user's, so results pickle."""
         text = inspect.getdoc(self.function) if inspect.isroutine(self.function) else None
-        return " ".join((text or "").split("\n\n")[0].split())
+        meaning = " ".join((text or "").split("\n\n")[0].split())
+        formula = Formula(_average, [(self.experiment, self.name)])
+        return Measure(self.name, self.name, meaning, formula, form="amount")
+
+    def summary(self, plan: Plan) -> Summary:
+        return partial(_sums, self, describe([plan], None))
 
 
-def own_measures(given: Given, experiments: Sequence[str]) -> tuple[OwnMeasure, ...]:
-    """Each is a function or `module:function`. It measures the first of `experiments` unless it names one."""
+def own_measures(given: Given, taken: Iterable[str] = ()) -> tuple[OwnMeasure, ...]:
+    """Each is a function or `module:function`. None may have a name that is `taken`, or a built-in one's."""
     if isinstance(given, Mapping):
         named = [(name, _function(each)) for name, each in given.items()]
     else:
         several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         functions = [] if given is None else map(_function, several)
         named = [(getattr(function, "__name__", ""), function) for function in functions]
-    taken = {"game", "seats", *(measure.name for measure in MEASURES), *(each.name for each in FURTHER)}
+    # Those that only a game with one side has came later than users' measures, and yield to them.
+    names = {*taken, "game", "seats", *(measure.name for measure in MEASURES.values() if measure.formula)}
     found = []
     for name, function in named:
-        _check_name(name, taken)
-        taken.add(name)
-        experiment = getattr(function, "experiment", experiments[0])
-        if experiment not in experiments:
+        _check_name(name, names)
+        names.add(name)
+        experiment = getattr(function, "experiment", SKILLED)
+        if experiment not in _MEASURABLE:
             raise UsageError(
-                f"the measure {name} asks for {experiment!r}; use one of {', '.join(experiments)}"
+                f"the measure {name} asks for {experiment!r}; use one of {', '.join(_MEASURABLE)}"
             )
         found.append(OwnMeasure(name, function, experiment))
     return tuple(found)
 
 
-@dataclass(frozen=True)
-class OwnTotals(Sums):
+def _sums(measure: OwnMeasure, manifest: Manifest, games: Games) -> tuple[Mean, Mean]:
     """Whole parts and fractions are summed apart, so that large numbers too add up exactly in any order."""
+    batch, values = finished(games.batch), np.zeros(0)
+    if len(batch.games.game):
+        # A run for each, so that no function sees what another did to the tables.
+        values = _by_game(measure, Run(manifest, [partial(iter, [batch])], None), batch)
+    known = ~np.isnan(values)
+    whole, fraction = np.divmod(values[known], 1)
+    return games.mean(whole, deals=batch.games.deal[known]), Mean.of(batch.games.deal[known], fraction)
 
-    parts: dict[str, tuple[Mean, Mean]]
 
-    @classmethod
-    def of(cls, batch: Batch, measures: Iterable[OwnMeasure], manifest: Manifest) -> OwnTotals:
-        batch, unknown = finished(batch), unknown_games(batch)
-        parts = {}
-        for measure in measures:
-            values = np.zeros(0)
-            if len(batch.games.game):
-                # A run for each, so that no function sees what another did to the tables.
-                values = _by_game(measure, Run(manifest, [partial(iter, [batch])], None), batch)
-            known = ~np.isnan(values)
-            whole, fraction = np.divmod(values[known], 1)
-            parts[measure.name] = (
-                Mean.of(batch.games.deal[known], whole).lacking(unknown),
-                Mean.of(batch.games.deal[known], fraction),
-            )
-        return cls(parts)
-
-    def estimate(self, name: str) -> Value:
-        whole, fraction = self.parts[name]
-        return replace(whole, totals=whole.totals + fraction.totals).estimate("no game gave a number")
+def _average(parts: tuple[Mean, Mean]) -> Estimate:
+    whole, fraction = parts
+    if not whole.count:
+        raise Undefined("no game gave a number")
+    return Estimate.of(replace(whole, totals=whole.totals + fraction.totals))
 
 
 def _function(given: object) -> Function:

@@ -29,7 +29,7 @@ def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
             f"{path} holds a run of {kind!r}, which has no report; these have one: {', '.join(rebuildable())}"
         )
     if options.keys() - signature(report.reopen).parameters.keys():
-        raise UsageError(f"only a comparison takes {' or '.join(options)}, and {path} holds a {kind}")
+        raise UsageError(f"{path} holds a {kind}, whose report takes no {' or '.join(options)}")
     with claimed(path):
         check_report(path, manifest)
         runs = {path: manifest, **checked_parts(path, manifest)}

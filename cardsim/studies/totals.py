@@ -13,17 +13,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.measures.estimate import NO_WIN
 from cardsim.measures.intervals import Value, share_interval
-from cardsim.measures.one_side import NO_WIN, are_won
 from cardsim.measures.sides import by_side
-from cardsim.measures.sums import Sums
-from cardsim.measures.wins import SeatWins
+from cardsim.measures.sums import Sums, summable
+from cardsim.measures.wins import SeatWins, are_won
 from cardsim.records.batch import Batch
 
 if TYPE_CHECKING:
     from cardsim.engine import Game
-
-EXACT_IN_FLOAT = 2**53
 
 
 @dataclass(frozen=True)
@@ -115,16 +113,10 @@ class Totals(Sums):
         ]
 
 
-def _summable(values: NDArray[Any], rows: int) -> NDArray[Any]:
-    """As floats, which add fastest, if sums of squares will be exact; else as Python's integers."""
-    largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
-    return values.astype(float if rows * largest**2 < EXACT_IN_FLOAT else object, order="C")
-
-
 def _by_length(
     lengths: NDArray[Any], options: NDArray[Any]
 ) -> tuple[Counter[int], Counter[int], Counter[int]]:
-    lengths, options = lengths.astype(np.intp), _summable(options, len(options))
+    lengths, options = lengths.astype(np.intp), summable(options, len(options))
     counts = np.bincount(lengths)
     present = np.flatnonzero(counts)
 
@@ -143,7 +135,7 @@ def _by_length(
 
 
 def _scores(scores: NDArray[Any]) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    by_seat = _summable(scores.T, len(scores))
+    by_seat = summable(scores.T, len(scores))
     sums = tuple(map(int, by_seat.sum(axis=1)))
     by_seat *= by_seat
     return sums, tuple(map(int, by_seat.sum(axis=1)))

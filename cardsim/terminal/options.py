@@ -23,6 +23,7 @@ class EngineName(StrEnum):
 
 GAME_HELP = "A rules file, or the name of a bundled game."
 MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
+TRACE_HELP = "Also measure the skill trace, with N games at each of its eight levels. It is slow."
 REPORT_HELP = (
     "The folder for the report and records; by default a new one under results/. A stored run carries on."
 )
@@ -52,6 +53,7 @@ MoveTimeout = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]
 Convention = Annotated[str, Option(metavar="default|blog", help="How the measures are computed.")]
 Player = Annotated[str | None, Option(metavar="P", help="The thinking player, such as mc:rollouts=100.")]
+SkillTrace = Annotated[int, Option(metavar="N", help=TRACE_HELP, show_default=False)]
 Measures = Annotated[list[str] | None, Option("--measure", metavar="MODULE:FUNCTION", help=MEASURE_HELP)]
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")

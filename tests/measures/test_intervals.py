@@ -6,14 +6,21 @@ from operator import add
 import numpy as np
 import pytest
 from scipy import stats
+from support.batches import terms
 
 from cardsim.measures import wins
 from cardsim.measures.conventions import BLOG, DEFAULT
+from cardsim.measures.definitions import skill
+from cardsim.measures.definitions.fairness import fairness
 from cardsim.measures.intervals import GROUPS, Mean, Value
 
 
 def mean_of(totals, counts=None):
     return Mean.of(np.arange(len(totals)), totals, counts)
+
+
+def order(won, seats):
+    return skill.order(mean_of(won), terms(seats)).value()
 
 
 def coverage(make, truth, trials=400):
@@ -39,13 +46,13 @@ def test_a_mean_over_decisions_resamples_whole_games():
 
 
 def test_order():
-    assert coverage(lambda rng: wins.order(mean_of(1.0 * (rng.random(300) < 0.55)), 4), 0.4) == NOMINAL
+    assert coverage(lambda rng: order(1.0 * (rng.random(300) < 0.55), 4), 0.4) == NOMINAL
 
 
 def test_skill_gain_allows_for_noise_in_both_experiments():
     def gain(rng):
         skilled, random = rng.choice([1, 2, 3], 200, p=[0.6, 0.3, 0.1]), rng.integers(1, 4, 200)
-        return wins.skill_gain(mean_of(skilled), mean_of(random), 3)
+        return skill.skill_gain(mean_of(skilled), mean_of(random), terms(3)).value()
 
     assert coverage(gain, 0.5) == NOMINAL
 
@@ -53,12 +60,12 @@ def test_skill_gain_allows_for_noise_in_both_experiments():
 @pytest.mark.parametrize("convention", [DEFAULT, BLOG], ids=lambda convention: convention.name)
 @pytest.mark.parametrize(("shares", "truth"), [([0.25] * 4, 1), ([0.2, 0.3, 0.25, 0.25], 0.8)])
 def test_fairness_even_of_a_fair_game(convention, shares, truth):
-    def fairness(rng):
+    def measured(rng):
         firsts = np.zeros((4, 4), np.int64)
         firsts[:, 0] = rng.multinomial(1000, shares)
-        return wins.fairness(wins.SeatWins(1000, firsts), convention)
+        return fairness(wins.SeatWins(1000, firsts), None, terms(4, convention)).value()
 
-    assert coverage(fairness, truth, 2000) >= 0.935
+    assert coverage(measured, truth, 2000) >= 0.935
 
 
 def test_split_wins_narrow_the_interval_as_their_variance_does():
@@ -77,13 +84,13 @@ def test_the_bootstrap_agrees_with_scipy():
 
 
 def test_a_clean_sweep_is_not_certainty():
-    order = wins.order(mean_of(np.ones(10)), 2)
-    assert order.low < 0.5 < order.value == order.high == 1
+    found = order(np.ones(10), 2)
+    assert found.low < 0.5 < found.value == found.high == 1
 
 
 def test_nor_are_a_few_ties():
-    order = wins.order(mean_of(np.full(3, 0.5)), 2)
-    assert order.low < order.value == 0 < order.high
+    found = order(np.full(3, 0.5), 2)
+    assert found.low < found.value == 0 < found.high
 
 
 def test_one_game_gives_no_interval():

@@ -1,11 +1,10 @@
 """The vectorised measures against a naive reading of their definitions, on any records, cut anywhere."""
 
-from dataclasses import asdict
+from dataclasses import asdict, make_dataclass
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from math import ceil, sqrt
-from operator import add
 from statistics import linear_regression, mean
 
 import numpy as np
@@ -16,17 +15,27 @@ from support.batches import (
     batch,
     conventions,
     done,
+    estimated,
+    games_of,
     history,
-    mean_drama_and_security,
+    measured,
     records,
     scaled,
-    spread,
 )
 
-from cardsim.measures import leads, options, wins
+from cardsim.measures import leads, options
 from cardsim.measures.conventions import DEFAULT
+from cardsim.measures.definitions.convergence import convergence
+from cardsim.measures.definitions.drama import drama, security
+from cardsim.measures.definitions.spread import rank_gaps
+from cardsim.measures.figures import figure_needs
+from cardsim.measures.registry import MEASURES
+from cardsim.measures.sums import added
 
 quick = settings(max_examples=120, deadline=None, derandomize=True)
+
+
+Kept = make_dataclass("Kept", ["sums"])  # so that `asdict` opens any sums
 
 
 def win(game, seat, convention):
@@ -45,22 +54,22 @@ def test_fairness_order_and_skill_gain(record, convention):
     n, games = record
     made, games = batch(games), done(games)
     if not games:
-        assert wins.fairness(wins.SeatWins.of(made), convention).value is None
+        assert measured("fairness", made, convention) is None
         return
     seats = range(n) if convention is DEFAULT else [0]
     shares = [mean(win(game, seat, convention) for game in games) for seat in seats]
     fairness = min(n * w if w <= Fraction(1, n) else n * (1 - w) / (n - 1) for w in shares)
-    found = wins.fairness(wins.SeatWins.of(made), convention)
+    found = estimated("fairness", made, convention).value()
     assert found.value == approx(float(fairness), abs=1e-6)
     assert 0 <= found.low <= found.value <= found.high <= 1
 
     a = mean(win(game, game.seat, convention) for game in games)
     order = (a - Fraction(1, n)) / (1 - Fraction(1, n))
-    assert wins.order(wins.player_wins(made, convention), n).value == approx(float(order), abs=1e-6)
+    assert measured("order", made, convention) == approx(float(order), abs=1e-6)
 
     own = mean(scaled(game.ranks[game.seat], n) for game in games)
     base = mean(scaled(game.ranks[seat], n) for game in games for seat in seats)
-    gain = wins.skill_gain(wins.player_rank(made), wins.seat_rank(made, convention), n).value
+    gain = measured("skill_gain", made, convention)
     assert gain == (None if base == 1 else approx(float((own - base) / (1 - base)), abs=1e-8))
 
 
@@ -70,7 +79,7 @@ def test_convergence_and_options_over_time(record):
     _, games = record
     counts = [[d.options for d in game.decisions] for game in done(games)]
     slopes = [linear_regression(range(len(ys)), ys).slope for ys in counts if len(ys) > 1]
-    agrees(options.convergence(batch(games)), [(1 - slope) / 2 for slope in slopes])
+    agrees(convergence(games_of(batch(games))), [(1 - slope) / 2 for slope in slopes])
 
     columns = [sorted(ys[t] for ys in counts if len(ys) > t) for t in range(max(map(len, counts), default=0))]
     curve = options.OptionCounts.of(batch(games)).curve()
@@ -88,7 +97,7 @@ def test_spread(record):
     for decision in (d for game in done(games) for d in game.decisions if d.estimates):
         values = [scaled(Fraction(sums[decision.mover], r), n) for r, sums in decision.estimates if r]
         gaps += [max(values) - min(values)] if values else []
-    agrees(spread(batch(games)), gaps)
+    agrees(rank_gaps(games_of(batch(games))), gaps)
 
 
 @quick
@@ -107,9 +116,9 @@ def test_drama_and_security(record, convention):
             below = [[e for e in line if e < theta or (e == theta and level_counts)] for line in lines]
             dramas.append(mean(mean(sqrt(theta - e) for e in b) if b else 0 for b in below))
             securities.append(mean(1 - len(b) / len(points) for b in below))
-    drama, security = mean_drama_and_security(leads.Leads.of(batch(games)), convention)
-    agrees(drama, dramas)
-    agrees(security, securities)
+    made = games_of(batch(games), convention)
+    agrees(drama(made), dramas)
+    agrees(security(made), securities)
 
 
 @quick
@@ -128,20 +137,18 @@ def test_trend(record):
         assert trend.curves() == approx(np.mean(curves, axis=0).T, abs=1e-6)
 
 
-@quick
-@given(records(), conventions, st.sets(st.integers(0, 8)))
-def test_cuts_change_not_one_bit(record, convention, cuts):
+@settings(quick, max_examples=40)
+@given(records(), conventions, st.booleans(), st.sets(st.integers(0, 8)))
+def test_cuts_and_their_order_change_not_one_bit_of_any_sum(record, convention, is_one_side, cuts):
     n, games = record
     edges = sorted({0, len(games), *(cut for cut in cuts if cut < len(games))})
-    parts = [batch(games[start:stop], n, start) for start, stop in pairwise(edges)]
-    for summary in (
-        wins.SeatWins.of,
-        options.OptionCounts.of,
-        options.convergence,
-        spread,
-        lambda part: wins.player_wins(part, convention),
-        lambda part: wins.seat_rank(part, convention),
-        lambda part: leads.Trend.of(leads.Leads.of(part)),
-        lambda part: mean_drama_and_security(leads.Leads.of(part), convention)[0],
-    ):
-        np.testing.assert_equal(asdict(reduce(add, map(summary, parts))), asdict(summary(batch(games))))
+    kind = {"sides": (0,) * n, "winning_score": -1} if is_one_side else {}
+    whole, *parts = (
+        games_of(batch(games[start:stop], n, start), convention, is_paired=True, **kind)
+        for start, stop in [(0, len(games)), (0, 0), *pairwise(edges)]
+    )
+    formulas = [measure.formula_for(whole.terms) for measure in MEASURES.values()]
+    needs = [need for formula in formulas for need in getattr(formula, "summaries", ())]
+    for summary in {summary for _, summary in needs + figure_needs(whole.terms)}:
+        total = reduce(added, (summary(part) for part in reversed(parts)))
+        np.testing.assert_equal(asdict(Kept(total)), asdict(Kept(summary(whole))))

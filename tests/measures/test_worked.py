@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.batches import Decision, Played, batch, forced, mean_drama_and_security, spread
+from support.batches import Decision, Played, batch, estimated, forced, games_of, measured
 
 from cardsim.language.limits import Cause
-from cardsim.measures import leads, options, wins
+from cardsim.measures import leads, wins
 from cardsim.measures.conventions import BLOG, DEFAULT
+from cardsim.measures.definitions.skill import player_rank
+from cardsim.measures.definitions.spread import rank_gaps
+from cardsim.measures.registry import MEASURES
 
 both = pytest.mark.parametrize("convention", [DEFAULT, BLOG], ids=lambda convention: convention.name)
 
@@ -25,7 +28,7 @@ def example():
 
 
 def drama_and_security(games, convention):
-    return [mean.value for mean in mean_drama_and_security(leads.Leads.of(games), convention)]
+    return [measured(name, games, convention) for name in ("drama", "security")]
 
 
 def seat_zero_wins(won, of, seats):
@@ -34,11 +37,11 @@ def seat_zero_wins(won, of, seats):
 
 
 def test_convergence():
-    assert options.convergence(example()).estimate("").value == 0.7
+    assert measured("convergence", example()) == 0.7
 
 
 def test_spread():
-    assert spread(example()).estimate("").value == 0.125
+    assert measured("spread", example()) == 0.125
 
 
 @both
@@ -54,19 +57,19 @@ def test_trend():
 
 
 def test_fairness():
-    assert wins.fairness(wins.SeatWins.of(seat_zero_wins(4, 10, 3)), BLOG).value == 0.9
-    assert wins.fairness(wins.SeatWins.of(seat_zero_wins(17, 100, 4)), BLOG).value == 0.68
+    assert measured("fairness", seat_zero_wins(4, 10, 3), BLOG) == 0.9
+    assert measured("fairness", seat_zero_wins(17, 100, 4), BLOG) == 0.68
 
 
 def test_default_fairness_is_that_of_the_worst_seat():
     games = batch([Played((1, 2, 3))] * 4 + [Played((2, 1, 3))] * 5 + [Played((3, 2, 1))])
-    assert wins.fairness(wins.SeatWins.of(games), DEFAULT).value == 0.3
+    assert measured("fairness", games, DEFAULT) == 0.3
 
 
 @both
 def test_order(convention):
-    assert wins.order(wins.player_wins(seat_zero_wins(6, 10, 3), convention), 3).value == 0.4
-    assert wins.order(wins.player_wins(seat_zero_wins(0, 10, 3), convention), 3).value == -0.5
+    assert measured("order", seat_zero_wins(6, 10, 3), convention) == 0.4
+    assert measured("order", seat_zero_wins(0, 10, 3), convention) == -0.5
 
 
 def test_thresholds():
@@ -77,13 +80,13 @@ def test_five_wins_and_five_losses_read_one_half():
     even = leads.Leads.of(batch([Played((1, 2), [forced(5 * 1 + 5 * 2, 5 * 2 + 5 * 1)])]))
     assert leads.Trend.of(even).curves()[0].tolist() == [0.5, 0.5]
     assert wins.scaled_rank(even.histories(1)[0].mean_ranks[0], 2).tolist() == [0.5, 0.5]
-    assert wins.scaled_rank(wins.player_rank(seat_zero_wins(5, 10, 2)).value, 2) == 0.5
+    assert wins.scaled_rank(player_rank(games_of(seat_zero_wins(5, 10, 2))).value, 2) == 0.5
 
 
 @pytest.mark.parametrize("ranks", [(1, 2, 2, 2), (1, 1, 1, 4)])
 def test_ties_lift_the_starting_level(ranks):
     games = batch([Played(np.roll(ranks, seat), seat=0) for seat in range(4)])
-    assert wins.scaled_rank(wins.player_rank(games).value, 4) == approx(0.75)
+    assert wins.scaled_rank(player_rank(games_of(games)).value, 4) == approx(0.75)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5, 6])
@@ -108,19 +111,19 @@ def test_the_higher_of_tied_seats_takes_the_better_place():
 
 def test_random_play_with_one_loser_scores_two_thirds_only_with_whole_wins():
     games = batch([Played(np.roll((1, 1, 1, 4), seat)) for seat in range(4)])
-    assert wins.order(wins.player_wins(games, BLOG), 4).value == approx(2 / 3, abs=1e-6)
-    assert wins.order(wins.player_wins(games, DEFAULT), 4).value == 0
-    assert wins.fairness(wins.SeatWins.of(games), DEFAULT).value == 1
+    assert measured("order", games, BLOG) == approx(2 / 3, abs=1e-6)
+    assert measured("order", games, DEFAULT) == 0
+    assert measured("fairness", games, DEFAULT) == 1
 
 
 def test_skill_gain_is_not_capped_by_shared_wins():
-    random = wins.seat_rank(batch([Played(np.roll((1, 1, 1, 4), seat)) for seat in range(4)]), DEFAULT)
+    random = batch([Played(np.roll((1, 1, 1, 4), seat)) for seat in range(4)])
     never_loses = batch([Played((1, 1, 1, 4))] * 8)
-    assert wins.order(wins.player_wins(never_loses, DEFAULT), 4).value == approx(1 / 9, abs=1e-6)
-    perfect = wins.skill_gain(wins.player_rank(never_loses), random, 4)
+    assert measured("order", never_loses, DEFAULT) == approx(1 / 9, abs=1e-6)
+    perfect = estimated("skill_gain", never_loses, random=random).value()
     assert perfect.low < perfect.value == 1
     loses_once = batch([Played((1, 1, 1, 4))] * 7 + [Played((4, 1, 1, 1))])
-    assert wins.skill_gain(wins.player_rank(loses_once), random, 4).value == 0.5
+    assert measured("skill_gain", loses_once, random=random) == 0.5
 
 
 def test_failed_rollouts_are_last_places_to_spread_if_their_number_is_known():
@@ -130,24 +133,18 @@ def test_failed_rollouts_are_last_places_to_spread_if_their_number_is_known():
         Decision(0, 2, 0, [lost, lost]),
     ]
     games = batch([Played((1, 2), decisions)])
-    assert (spread(games).value, spread(games).count) == (0.75, 1)
+    gaps = rank_gaps(games_of(games))
+    assert (gaps.value, gaps.count) == (0.75, 1)
     # Of ten rollouts, the second option's four gave 5 and its other six give 2 each.
     games.games.failed_rollouts[0] = 36
-    assert spread(games, lambda options: 10).value == approx(2 - 1.7)
+    assert rank_gaps(games_of(games, budget=lambda options: 10)).value == approx(2 - 1.7)
     assert leads.Leads.of(games).lengths.tolist() == [1]
 
 
 def test_nothing_is_made_of_games_that_did_not_finish():
     games = batch([Played((1, 2), [forced(10, 20)] * 3, cause) for cause in (Cause.NO_CARD, Cause.DECISIONS)])
-    values = [
-        wins.fairness(wins.SeatWins.of(games), DEFAULT),
-        wins.order(wins.player_wins(games, DEFAULT), 2),
-        wins.skill_gain(wins.player_rank(games), wins.seat_rank(games, DEFAULT), 2),
-        options.convergence(games).estimate("why"),
-        spread(games).estimate("why"),
-        *(mean.estimate("why") for mean in mean_drama_and_security(leads.Leads.of(games), DEFAULT)),
-    ]
-    assert all(value.value is None and value.reason and value.to_json() is None for value in values)
+    defined = {name: value for name in MEASURES if (value := measured(name, games)) is not None}
+    assert defined == {"completion": 0, "drawishness": 0, "timeouts": 1}
 
 
 def test_a_long_history_is_thinned_but_keeps_its_result():

@@ -52,7 +52,7 @@ def test_how_often_a_seat_is_singled_out(edge, fewest, most):
                 seats=4,
                 sides=[[0], [1], [2], [3]],
                 tallies={"random": Tally(10_000)},
-                random=SimpleNamespace(wins=SeatWins(10_000, firsts)),
+                random=SimpleNamespace(side_wins=SeatWins(10_000, firsts)),
             )
         ).found
 

@@ -12,9 +12,9 @@ from support.games import KINDS, odd_game
 
 from cardsim import __version__, compare
 from cardsim.errors import CardsimError
-from cardsim.measures.catalogue import FURTHER, MEASURES
 from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value
+from cardsim.measures.registry import MAIN_MEASURES, MEASURES
 from cardsim.report import words
 from cardsim.report.preface import preface
 from cardsim.studies.compare.bundled import library
@@ -76,18 +76,18 @@ def test_every_value_is_shown_with_its_interval_or_its_reason(comparison, page):
     for value in values:
         shown = value.reason or f"{words.fixed(value.value, decimals)} {words.interval(value, decimals)}"
         assert shown in page.text["summary"]
-    assert all(measure.meaning in page.text["measures"] for measure in MEASURES)
+    assert all(measure.meaning in page.text["measures"] for measure in MAIN_MEASURES)
 
 
 def test_a_games_page_has_every_measure(comparison, report):
     for game in comparison.games:
         numbers = game_page(report, game.name).text["numbers"]
-        for measure in FURTHER[:-1]:
+        for measure in (MEASURES[name] for name in game.further if name != "skill_trace"):
             value = game.further[measure.name]
             assert (
                 value.reason or " ".join([measure.title, "".join(words.measured(value, measure.form))])
             ) in numbers
-        assert "--skill-trace" in numbers or game.seats == 1 or not game.lone
+        assert "--skill-trace" in numbers or game.seats == 1 or game.results.is_unplayable
 
 
 def test_each_game_has_its_place_among_the_bundled_ones(comparison, page):

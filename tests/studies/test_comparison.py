@@ -63,7 +63,7 @@ def test_workers_cuts_and_storage_change_nothing(tmp_path, monkeypatch):
 
     def everything(**options):
         comparison = compare(games, games=40, seed=3, **options)
-        curves = [(game.skilled.trend.sums, *game.random.options.curve()) for game in comparison.games]
+        curves = [(game.leads.trend.sums, *game.random.options.curve()) for game in comparison.games]
         return comparison.to_json(), curves
 
     alone = everything(workers=1)
@@ -119,7 +119,7 @@ def test_partners_win_as_one_side(tmp_path):
 def test_sixteen_players(tmp_path):
     crowd = profile(odd_game(tmp_path, "crowd"), 4)
     assert not undefined(crowd)
-    assert crowd.skilled.trend.curves().shape == (100, 16)
+    assert crowd.leads.trend.curves().shape == (100, 16)
 
 
 def test_a_game_that_never_ends_gets_only_a_trial(tmp_path):
@@ -135,7 +135,7 @@ def test_failed_games_are_counted_apart(tmp_path):
     fragile = profile(odd_game(tmp_path, "fragile"))
     random = fragile.tallies["random"]
     assert random.failed / 2000 == pytest.approx(1 - 24 / 32 * 23 / 31, abs=0.04)
-    assert fragile.random.wins.games == random.finished == 2000 - random.failed
+    assert fragile.random.side_wins.games == random.finished == 2000 - random.failed
     assert fragile.to_json()["failed_rollouts"] > 0
 
 

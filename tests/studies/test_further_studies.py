@@ -13,7 +13,7 @@ import cardsim
 from cardsim.studies.compare import bundled
 from cardsim.studies.compare.study import reopen
 from cardsim.studies.flow import Flow
-from cardsim.studies.profile import NO_TRACE
+from cardsim.studies.results import NOT_PLAYED
 from cardsim.workers import execute, schedule
 
 
@@ -44,7 +44,7 @@ def test_ferry_has_its_known_shape(tmp_path):
     known = {"duration": 9, "duration_sd": 0, "unforced_duration": 6, "forced_share": 1 / 3, "branching": 2}
     assert {name: values[name] for name in known} == approx(known)
     assert values["completion"] + values["drawishness"] + values["timeouts"] == approx(1)
-    assert [value.reason for value in ferry.further.values() if value.low is None] == [NO_TRACE]
+    assert [value.reason for value in ferry.further.values() if value.low is None] == [NOT_PLAYED]
 
     run = cardsim.open_run(tmp_path)
     lone, random = (
@@ -191,7 +191,10 @@ def test_the_stored_figures_of_the_bundled_games_are_current():
 
 @pytest.mark.parametrize(
     ("target", "value"),
-    [("cardsim.measures.wins.seat_fairness", lambda *_: 1), ("cardsim.measures.intervals.ALPHA", 0.1)],
+    [
+        ("cardsim.measures.definitions.fairness.side_fairness", lambda *_: 1),
+        ("cardsim.measures.intervals.ALPHA", 0.1),
+    ],
 )
 def test_a_changed_measure_would_be_noticed(monkeypatch, target, value):
     before = bundled.made_from()

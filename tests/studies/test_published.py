@@ -28,6 +28,6 @@ def test_the_published_table(public, name):
 def test_two_player_pairs_starts_even(public):
     """Averaging the reciprocals of ranks once made it start at 0.667."""
     (pairs,) = compare([load(public / "2019/Pairs2.gdl")], games=300, seed=1, convention="blog").games
-    trend = pairs.skilled.trend.curves()
+    trend = pairs.leads.trend.curves()
     assert trend[0].tolist() == pytest.approx([0.5, 0.5], abs=0.05)
     assert trend[-1].tolist() == [1, 0]

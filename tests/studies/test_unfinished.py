@@ -6,18 +6,19 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from support.batches import batch, conventions, records
+from hypothesis import strategies as st
+from support.batches import batch, conventions, estimated, records
 from support.commands import command
 from support.paths import FAULTS, FERRY
 
 import cardsim
-from cardsim.measures import wins
+from cardsim.measures.registry import MEASURES
+from cardsim.measures.wins import SeatWins
 from cardsim.ratings.bradley_terry import fit
 from cardsim.ratings.results import Results, merged
 from cardsim.ratings.unfinished import covering_fit
 from cardsim.studies.compare.findings import findings
 from cardsim.studies.compare.study import reopen
-from cardsim.studies.plays import LonePlay, RandomPlay, SkilledPlay, Terms
 
 
 def race(folder):
@@ -28,35 +29,25 @@ def race(folder):
     return cardsim.load(path, limits={"decisions": 10})
 
 
-def measured(games, seats, convention):
-    terms, made = Terms(convention, tuple(range(seats)), True, None, None), batch(games, seats)
-    random, lone, skilled = (kind.of(made, terms) for kind in (RandomPlay, LonePlay, SkilledPlay))
-    return [
-        *random.wins.shares(split=convention.split_wins),
-        wins.fairness(random.wins, convention),
-        wins.order(lone.wins, seats),
-        skilled.drama.estimate(""),
-        skilled.spread.estimate(""),
-        skilled.course.duration.forced_share.estimate(""),
-        lone.convergence.estimate(""),
-        skilled.security.estimate(""),
-        skilled.swings.lead_change.estimate(""),
-        skilled.course.endings.drawishness(),
-    ]
-
-
-@settings(max_examples=30, deadline=None, derandomize=True)
-@given(records(), conventions)
-def test_intervals_hold_the_values_that_any_endings_would_give(record, convention):
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(records(), conventions, st.booleans())
+def test_intervals_hold_the_values_that_any_endings_would_give(record, convention, is_one_side):
     seats, few = record
     # So many copies that chance explains little of an interval.
     games = few * 25
-    ended = [replace(game, cause=0) for game in games]
-    for cut, whole in zip(
-        measured(games, seats, convention), measured(ended, seats, convention), strict=True
-    ):
-        if cut.low is not None and whole.value is not None:
-            assert cut.low <= whole.value <= cut.high
+    cut, whole = batch(games, seats), batch([replace(game, cause=0) for game in games], seats)
+    kind = {"sides": (0,) * seats, "winning_score": -1} if is_one_side else {}
+    # These two count the games within the limit.
+    for name in MEASURES.keys() - {"completion", "timeouts"}:
+        estimate = estimated(name, cut, convention, is_paired=True, **kind)
+        truth = estimated(name, whole, convention, **kind)
+        if not isinstance(estimate, str) and not isinstance(truth, str):
+            for value in estimate.value(), estimate.quick_value():
+                assert value.low is None or value.low - 1e-6 <= truth.reading.value <= value.high + 1e-6, name
+    shares = (SeatWins.of(made).shares(split=convention.split_wins) for made in (cut, whole))
+    assert all(
+        one.low is None or one.low <= true.value <= one.high for one, true in zip(*shares, strict=True)
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -117,7 +108,7 @@ def test_a_variant_with_no_finished_game_is_not_called_unchanged(tmp_path, monke
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "No game finished with HAND_SIZE=12" in page and "clear of the noise" not in page
     rows = result.differences
-    assert len(rows) == 13 and {*zip(rows.verdict, rows.failed, strict=True)} == {("unknown", 100)}
+    assert len(rows) == 26 and {*zip(rows.verdict, rows.failed, strict=True)} == {("unknown", 100)}
 
 
 def test_a_tournament_finds_no_seat_effect_in_a_fair_coin(tmp_path):

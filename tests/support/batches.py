@@ -7,10 +7,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 from cardsim.measures.conventions import BLOG, DEFAULT
-from cardsim.measures.intervals import Mean
-from cardsim.measures.leads import drama_and_security_by_game
-from cardsim.measures.option_values import Weighed
+from cardsim.measures.games import Games, Terms
+from cardsim.measures.registry import MEASURES
 from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
+from cardsim.runs.outcome import Tally
+from cardsim.studies.results import Results
 
 
 @dataclass
@@ -75,12 +76,30 @@ def forced(*rank_sums, rollouts=10):
     return Decision(0, 1, 0, [(rollouts, rank_sums)])
 
 
-def mean_drama_and_security(leads, convention):
-    return [Mean.of(leads.deal, values) for values in drama_and_security_by_game(leads, convention)]
+def terms(seats, convention=DEFAULT, **others):
+    return Terms(convention, **{"sides": tuple(range(seats))} | others)
 
 
-def spread(games, budget=None):
-    return Weighed.of(games, budget).spread()
+def games_of(made, convention=DEFAULT, **others):
+    """A batch as a measure sees it."""
+    return Games(made, terms(made.games.ranks.shape[1], convention, **others))
+
+
+def estimated(name, made, convention=DEFAULT, *, random=None, **others):
+    """A measure's estimate, or why it has none, if every experiment gave this batch, or else `random`."""
+    games, measure = games_of(made, convention, **others), MEASURES[name]
+    played = {"one-skilled": games, "random": games_of(random, convention, **others) if random else games}
+    sums = {}
+    for experiment, summary in getattr(measure.formula_for(games.terms), "summaries", ()):
+        sums.setdefault(experiment, {})[summary] = played.setdefault(experiment, games).shared(summary)
+    tallies = {experiment: Tally.of(each.batch) for experiment, each in played.items()}
+    return Results(games.terms, sums, tallies).estimate(measure)
+
+
+def measured(*arguments, **others):
+    """Its value, or None."""
+    estimate = estimated(*arguments, **others)
+    return None if isinstance(estimate, str) else estimate.value().value
 
 
 conventions = st.sampled_from([DEFAULT, BLOG])

@@ -1,25 +1,31 @@
 """`balance`."""
 
 from math import inf
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
+from support.batches import terms
 from support.commands import command
 from support.folders import as_if_interrupted, report_files, shards
 from support.games import FERRY_FAIRNESS
 from support.paths import FERRY, HIGH_CARD
 
 import cardsim
+from cardsim.measures.definitions.lengths import branching
 from cardsim.measures.intervals import Mean, Value
-from cardsim.runs.outcome import Outcome, Tally
+from cardsim.runs.outcome import Tally
 from cardsim.studies.balance import search
 from cardsim.studies.balance.candidates import Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
-from cardsim.studies.evidence import Played, Sample
+from cardsim.studies.key_measures import variant_measures
+from cardsim.studies.results import Results
+from cardsim.studies.variant_runs import Played
 from cardsim.studies.variants import original
 
+MEASURES = variant_measures()
 UNCOMPILED = {
     "games": 20,
     "seed": 1,
@@ -68,20 +74,21 @@ def test_trade_offs_are_those_that_nothing_outdoes():
 
 
 def test_the_optimiser_homes_in():
-    """Games are stood in for by a known length, which is least at (70, 23) among 10,000 settings."""
+    """Games are stood in for by a known branching, which is least at (70, 23) among 10,000 settings."""
 
     def distance(settings):
         return abs(settings["TURNS"] - 70) + abs(settings["REST"] - 23)
 
     def play(variants, games):
-        lengths = (Mean.of(np.arange(games), np.full(games, distance(one.settings))) for one in variants)
-        outcomes = (Outcome(None, [Sample(None, {"duration": mean})], Tally(games)) for mean in lengths)
-        return [Played(one, {"all": outcome}) for one, outcome in zip(variants, outcomes, strict=True)]
+        for variant in variants:
+            mean = Mean.of(np.arange(games), np.full(games, distance(variant.settings)))
+            results = Results(terms(2), {"random": {branching: mean}}, {"random": Tally(games)})
+            yield Played(variant, SimpleNamespace(results=results))
 
     base = original(cardsim.load(HIGH_CARD), "default", None)
     axes, near = {name: list(range(100)) for name in ("TURNS", "REST")}, 0
     for seed in range(3):
-        field = Field(parse_targets("duration=min"))
+        field = Field(parse_targets("branching=min", MEASURES), {"branching": MEASURES["branching"]})
         pick = Search(base, axes, field, 20, play).pick(40, seed)
         distances = [distance(one.settings) for one in field.ranked()]
         assert len(distances) == 40 and distance(pick.settings) == min(distances)
@@ -161,11 +168,12 @@ def test_when_nothing_can_be_picked():
         ("drama<0.4", Target("drama", high=0.4)),
         ("skill gain=-0.1..0", Target("skill_gain", -0.1, 0)),
         ("order=min", Target("order", aim=-inf)),
-        ("branching=0", Target("branching", aim=0)),
+        ("branching=0", Target("branching", aim=0, is_amount=True)),
+        ("random duration=9", Target("decisions", aim=9, is_amount=True)),
     ],
 )
 def test_targets_are_read_and_written(text, target):
-    assert parse_targets(text) == parse_targets(str(target)) == [target]
+    assert parse_targets(text, MEASURES) == parse_targets(str(target), MEASURES) == [target]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +182,7 @@ def test_targets_are_read_and_written(text, target):
 )
 def test_wrong_targets(text):
     with pytest.raises(cardsim.UsageError, match="a target"):
-        parse_targets(text)
+        parse_targets(text, MEASURES)
 
 
 def test_a_verdict_takes_the_whole_interval():

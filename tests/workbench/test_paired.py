@@ -5,16 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from support.batches import terms
 from support.games import FERRY_FAIRNESS
 from support.paths import FERRY
 
 import cardsim
+from cardsim.measures.definitions.skill import order
 from cardsim.measures.holdings import NOBODY, Holdings
 from cardsim.measures.intervals import Mean
 from cardsim.measures.paired import Reading, difference
-from cardsim.studies.evidence import play
-from cardsim.studies.quantities import estimate, readings
+from cardsim.studies.key_measures import key_measures, variant_measures
 from cardsim.studies.runner import Runner
+from cardsim.studies.variant_runs import play
 from cardsim.studies.variants import original, variant_of
 
 
@@ -48,7 +50,7 @@ def test_verdicts_without_spread():
 
 
 def test_a_few_wins_in_a_row_prove_no_certainty():
-    value = estimate("order", reading([1] * 20))
+    value = order(Mean.of(np.arange(20), np.ones(20)), terms(2)).quick_value()
     assert value.low < 0.9 and value.high == 1
 
 
@@ -77,20 +79,23 @@ def test_rare_cards_raise_no_false_alarms():
 def ferries():
     """Ferry's readings on each of many seeds: with a limit of 5, and for some seeds with one of 4 too."""
     base = original(cardsim.load(FERRY), "default", None)
+    measures = variant_measures()
     both = [base, variant_of(base, {"LIMIT": 4})]
     return [
         [
-            readings(each.means, each.variant, each.tally)
+            {name: one.reading for name, one in each.game.results.estimates(measures).items()}
             for each in play(Runner("sweep", seed, workers=1), both[: 1 + (seed < 40)], 60, {})
         ]
         for seed in range(240)
     ]
 
 
-def test_a_game_against_itself_on_fresh_seeds_raises_alarms_as_stated(ferries):
+@pytest.mark.parametrize(("are_key", "count"), [(True, 8), (False, 9)])
+def test_a_game_against_itself_on_fresh_seeds_raises_alarms_as_stated(ferries, are_key, count):
     pairs = [(one[0], other[0]) for one, other in zip(ferries[::2], ferries[1::2], strict=True)]
     noisy = [name for name, read in pairs[0][0].items() if np.abs(read.pulls).max() > 1e-9]
-    assert len(noisy) == 8
+    noisy = [name for name in noisy if (name in key_measures(terms(3))) == are_key]
+    assert len(noisy) == count
 
     def alarms(among):
         return np.array([[difference(a[m], b[m], among).verdict == "real" for m in noisy] for a, b in pairs])

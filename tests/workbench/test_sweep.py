@@ -9,9 +9,8 @@ from support.games import FERRY_FAIRNESS, FERRY_SHARES
 from support.paths import FERRY, HIGH_CARD
 
 import cardsim
-from cardsim.studies.evidence import play
-from cardsim.studies.quantities import quantities_of, readings
 from cardsim.studies.runner import Runner
+from cardsim.studies.variant_runs import play
 from cardsim.studies.variants import axes_of, original
 
 
@@ -35,13 +34,8 @@ def test_ferry_matches_its_exact_answers(tmp_path):
 def test_what_is_paired_is_what_compare_reports(convention, seats):
     base = original(cardsim.load(FERRY, seats), convention, None)
     (played,) = play(Runner("sweep", 1), [base], 60, {})
-    (profile,) = cardsim.compare(base.game, games=60, seed=1, convention=convention).games
-    reported = {**profile.values, "decisions": profile.values["random_duration"]}
-    expected = {
-        name: reported[name].value for name in quantities_of(base) if reported[name].value is not None
-    }
-    read = readings(played.means, base, played.tally)
-    assert {name: reading.value for name, reading in read.items()} == pytest.approx(expected, abs=1e-6)
+    (alone,) = cardsim.compare(base.game, games=60, seed=1, convention=convention).games
+    assert played.game.values == alone.values
 
 
 def test_a_grid_of_seats_and_budgets():

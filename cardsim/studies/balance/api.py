@@ -11,6 +11,7 @@ from cardsim.players import Player
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.balance import study
 from cardsim.studies.balance.study import Balance
+from cardsim.studies.own_measures import Given
 from cardsim.studies.runner import running
 from cardsim.studies.variants import Vary, original
 from cardsim.workers.execute import Progress, Workers
@@ -28,6 +29,7 @@ def balance(
     seed: int | None = None,
     convention: str = "default",
     player: str | Player | None = None,
+    measures: Given = None,
     seats: int | None = None,
     settings: Mapping[str, Any] | None = None,
     limits: Mapping[str, int] | None = None,
@@ -38,11 +40,13 @@ def balance(
 ) -> Balance:
     """Try at most `tries` combinations of the values in `vary`, and pick the one that best meets the targets.
 
-    The pick then plays experiments of `games` games on fresh deals.
+    The pick then plays experiments of `games` games on fresh deals. `measures` are functions of your own,
+    as in `compare`, and can be targets too.
 
     >>> balance("agram", {"HAND_SIZE": "4..6"}, ["decisions=18..22"], games=20, seed=1).settings
     {'HAND_SIZE': 5}
     """
     base = original(load(game, seats, settings, engine=engine, limits=limits), convention, player)
     with running("balance", seed, workers, out, progress) as runner:
-        return runner.publish(study.balance(runner, base, vary, targets, tries=tries, count=games))
+        found = study.balance(runner, base, vary, targets, tries=tries, count=games, measures=measures)
+        return runner.publish(found)

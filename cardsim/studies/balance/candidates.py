@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 from cardsim.measures.intervals import Value
+from cardsim.measures.measure import Measure
 from cardsim.measures.sums import added
 from cardsim.runs.outcome import Tally
 from cardsim.studies.balance.targets import WORST, Loss, Target, loss
-from cardsim.studies.evidence import Played
-from cardsim.studies.quantities import QUANTITIES, Means, estimate, readings
+from cardsim.studies.key_measures import is_free
+from cardsim.studies.results import Results
+from cardsim.studies.variant_runs import Played
 from cardsim.studies.variants import Setting, Variant, label_of
 
 MOST_UNFINISHED = 0.01
@@ -22,15 +24,19 @@ MOST_UNFINISHED = 0.01
 class Candidate:
     settings: Mapping[str, Setting]
     targets: Sequence[Target]
+    measures: Mapping[str, Measure]  # those that the search keeps
     variant: Variant | None = None  # None if the rules refuse these settings
     refusal: str = ""
-    means: Means = field(default_factory=dict)
-    tally: Tally = field(default_factory=Tally)
+    results: Results | None = None  # of all its rounds together
     rounds: int = 0
 
     def after(self, played: Played) -> Candidate:
-        means, tally = added(self.means, played.means), self.tally + played.tally
-        return Candidate(self.settings, self.targets, played.variant, "", means, tally, self.rounds + 1)
+        results = added(self.results, played.game.results)
+        return replace(self, variant=played.variant, results=results, rounds=self.rounds + 1)
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self.results.tally if self.results else Tally()
 
     @property
     def label(self) -> str:
@@ -38,16 +44,8 @@ class Candidate:
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        """Of the targets, and of what random play shows."""
-        if self.variant is None:
-            return {}
-        read = readings(self.means, self.variant, self.tally)
-        wanted = {target.measure for target in self.targets}
-        return {
-            name: estimate(name, one)
-            for name, one in read.items()
-            if name in wanted or not QUANTITIES[name].needs
-        }
+        estimates = self.results.estimates(self.measures) if self.results else {}
+        return {name: estimate.quick_value() for name, estimate in estimates.items()}
 
     @cached_property
     def flaw(self) -> str:
@@ -98,19 +96,20 @@ class Candidate:
 class Field:
     """The candidates, in the order they were first tried."""
 
-    def __init__(self, targets: Sequence[Target]) -> None:
-        self._targets = targets
+    def __init__(self, targets: Sequence[Target], measures: Mapping[str, Measure]) -> None:
+        """Of `measures` it keeps the targets, and the key ones that come free with random play."""
+        wanted = {target.measure for target in targets}
+        self.measures = {name: one for name, one in measures.items() if name in wanted or is_free(one)}
+        self._untried = partial(Candidate, targets=targets, measures=self.measures)
         self.by_label: dict[str, Candidate] = {}
 
     def add(self, step: Sequence[Played]) -> None:
         for played in step:
             label, settings = played.variant.label, played.variant.settings
-            self.by_label[label] = (self.by_label.get(label) or Candidate(settings, self._targets)).after(
-                played
-            )
+            self.by_label[label] = (self.by_label.get(label) or self._untried(settings)).after(played)
 
     def refuse(self, settings: Mapping[str, Setting], reason: str) -> None:
-        self.by_label[label_of(settings)] = Candidate(settings, self._targets, refusal=reason)
+        self.by_label[label_of(settings)] = self._untried(settings, refusal=reason)
 
     def ranked(self) -> list[Candidate]:
         """The best first, then those with flaws, and last those that were refused."""

@@ -26,6 +26,7 @@ def balance(
     ] = 1000,
     convention: options.Convention = "default",
     player: options.Player = None,
+    measures: options.Measures = None,
 ) -> None:
     """Search a game's settings for those that meet your targets."""
     from cardsim.studies.balance import api
@@ -41,6 +42,7 @@ def balance(
             games=games,
             convention=convention,
             player=player,
+            measures=measures,
             **keywords,
         )
     confirmation = result.confirmation

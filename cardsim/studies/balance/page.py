@@ -10,7 +10,6 @@ from cardsim.report.files import Report, Rows
 from cardsim.report.page import templates
 from cardsim.studies.balance import trade_offs
 from cardsim.studies.balance.study import PICK, Balance, reopen
-from cardsim.studies.quantities import QUANTITIES
 from cardsim.studies.sweep import page as sweep
 
 _OF_PICK = re.compile(r"02-[a-z0-9-]*\.(html|svg|png)")  # its label is not known until the search has ended
@@ -29,7 +28,7 @@ def _page(result: Balance, folder: Path) -> str:
         confirmed=trade_offs.confirmed(result),
         entries=trade_offs.entries(result),
         figures=trade_offs.figures(result),
-        titles=[QUANTITIES[name].title for name in result.shown],
+        titles=[result.measures[name].title for name in result.shown],
     )
 
 

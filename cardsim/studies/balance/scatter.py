@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from math import dist, isfinite
 
 from cardsim.measures.intervals import Value
+from cardsim.measures.measure import Measure
 from cardsim.report.canvas import BLUE, INK, MUTED, WINNER, Canvas, Picture
 from cardsim.report.scales import Scale, round_numbers
 from cardsim.studies.balance.targets import Target
-from cardsim.studies.quantities import QUANTITIES
 
 Point = tuple[int, str, Mapping[str, Value]]  # its row in the table, its standing and its values
 
@@ -20,8 +20,9 @@ _STYLES = {"pick": (WINNER, WINNER, 9.0), "trade-off": (BLUE, BLUE, 6.5), "": (M
 
 
 def scatter(
-    board: Canvas, points: Sequence[Point], targets: Sequence[Target], across: str, up: str
+    board: Canvas, points: Sequence[Point], targets: Sequence[Target], x_measure: Measure, y_measure: Measure
 ) -> Picture:
+    across, up = x_measure.name, y_measure.name
     marks = [
         (row, standing, _ends(values[across]), _ends(values[up]))
         for row, standing, values in points
@@ -31,8 +32,8 @@ def scatter(
         name: [(one.low, one.high) for one in targets if one.measure == name and one.aim is None]
         for name in (across, up)
     }
-    x_scale = _scale(across, [end for mark in marks for end in mark[2]], bounds[across])
-    y_scale = _scale(up, [end for mark in marks for end in mark[3]], bounds[up])
+    x_scale = _scale(x_measure.title, [end for mark in marks for end in mark[2]], bounds[across])
+    y_scale = _scale(y_measure.title, [end for mark in marks for end in mark[3]], bounds[up])
     board.axes(x_scale, y_scale)
 
     (left, right), (low, high) = _within(x_scale, bounds[across]), _within(y_scale, bounds[up])
@@ -56,12 +57,12 @@ def scatter(
     return board.finish()
 
 
-def _scale(name: str, numbers: Sequence[float], bounds: Sequence[tuple[float, float]]) -> Scale:
+def _scale(title: str, numbers: Sequence[float], bounds: Sequence[tuple[float, float]]) -> Scale:
     shown = [*numbers, *_finite(bounds)]
     margin = 0.07 * (max(shown) - min(shown)) or 0.5
     low, high = min(shown) - margin, max(shown) + margin
     labels = {tick: f"{tick:zg}".replace("-", "−") for tick in round_numbers(low, high)}
-    return Scale(low, high, QUANTITIES[name].title, labels)
+    return Scale(low, high, title, labels)
 
 
 def _within(scale: Scale, bounds: Sequence[tuple[float, float]]) -> tuple[float, float]:

@@ -6,7 +6,7 @@ its own, and `pick/` holds the pick's games. They share the first run's deals, w
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count as counting
@@ -17,7 +17,9 @@ from typing import TYPE_CHECKING, Any
 from cardsim.core.streams import deal_key
 from cardsim.errors import StorageError, UsageError
 from cardsim.language.suggestions import listed
+from cardsim.measures.experiments import TRACE
 from cardsim.measures.intervals import Value
+from cardsim.measures.measure import Formula, Measure
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.parts import note_parts
 from cardsim.runs.plan import whole_number
@@ -25,10 +27,12 @@ from cardsim.studies.balance.candidates import Candidate, Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
 from cardsim.studies.compare.baseline import Sweep, games_for
-from cardsim.studies.evidence import Played, play, reopen_played
-from cardsim.studies.quantities import QUANTITIES, quantities_of
+from cardsim.studies.experiments import needed_experiments
+from cardsim.studies.key_measures import DECISIONS, variant_measures
+from cardsim.studies.own_measures import Given, own_measures
 from cardsim.studies.runner import Runner
 from cardsim.studies.sweep.study import MOST_VARIANTS
+from cardsim.studies.variant_runs import Played, measuring_of, play, reopen_played
 from cardsim.studies.variants import SEARCHERS, SEATS, Setting, Variant, Vary, axes_of, standing
 
 if TYPE_CHECKING:
@@ -52,6 +56,10 @@ class Balance:
         return dict(self.confirmation.variants[1].settings)
 
     @property
+    def measures(self) -> Mapping[str, Measure]:
+        return self.confirmation.measures
+
+    @property
     def candidates(self) -> list[Candidate]:
         """The pick first."""
         return sorted(self.tried, key=lambda one: one.settings != self.settings)
@@ -69,7 +77,7 @@ class Balance:
     @property
     def shown(self) -> list[str]:
         """The measures to show of each candidate: those of the targets, then those that come free."""
-        free = [name for name in QUANTITIES if any(name in one.values for one in self.tried)]
+        free = [name for name in self.measures if any(name in one.values for one in self.tried)]
         return list(dict.fromkeys([*(target.measure for target in self.targets), *free]))
 
     @cached_property
@@ -126,53 +134,80 @@ class Balance:
 
 
 def balance(
-    runner: Runner, base: Variant, vary: Vary, targets: str | Iterable[str], *, tries: int, count: int
+    runner: Runner,
+    base: Variant,
+    vary: Vary,
+    targets: str | Iterable[str],
+    *,
+    tries: int,
+    count: int,
+    measures: Given = None,
 ) -> Balance:
-    axes, wanted = axes_of(base, vary), parse_targets(targets)
+    own = own_measures(measures, taken=[DECISIONS])
+    known = variant_measures(one.measure for one in own)
+    axes, wanted = axes_of(base, vary), parse_targets(targets, known)
     count, tries = (
         games_for(count, base.convention),
         whole_number("the number of tries", tries, 1, MOST_VARIANTS),
     )
     if axes.keys() & SEARCHERS:
         raise UsageError("a search budget belongs to the players, not to the game; `sweep` can vary it")
-    possible = quantities_of(base)
+    kind = measuring_of(base).terms
+    possible = [name for name, measure in known.items() if isinstance(measure.formula_for(kind), Formula)]
     if SEATS not in axes and (lacking := [one.measure for one in wanted if one.measure not in possible]):
         sides = "one side" if base.sides == 1 else "several sides"
-        raise UsageError(
-            f"{lacking[0]} cannot be a target for this game of {sides}; these can: {listed(possible)}"
-        )
+        names = listed(possible, most=len(possible))
+        raise UsageError(f"{lacking[0]} cannot be a target for this game of {sides}; these can: {names}")
     folder, seed = runner.folder, runner.seed
-    needs, steps = {need for one in wanted for need in QUANTITIES[one.measure].needs}, counting(1)
+    field, steps = Field(wanted, known), counting(1)
+    kept = list(field.measures.values())
+    is_traced = TRACE[0] in needed_experiments(kept, sides=2)
+
+    def run(
+        by: Runner,
+        variants: Sequence[Variant],
+        games: int,
+        study: Mapping[str, Any],
+        only: Sequence[Measure] | None = None,
+    ) -> list[Played]:
+        return play(by, variants, games, study, own=own, trace_games=games * is_traced, only=only)
 
     def step(variants: Sequence[Variant], games: int) -> list[Played]:
         number = next(steps)
         fresh, place = deal_key(seed, -number) >> 1, folder and _step_folder(folder, number)
         stepping = replace(runner, kind="balance-step", seed=fresh, folder=place)
-        return play(stepping, variants, games, {"games": count}, needs=needs)
+        return run(stepping, variants, games, {"games": count}, kept)
 
     terms = {"vary": list(axes.items()), "targets": list(map(str, wanted)), "tries": tries}
-    own = replace(base, label=AS_IT_STANDS, settings={name: standing(base, name) for name in axes})
-    start = play(runner, [own], count, terms)
+    if aimed_at := [one.name for one in own if one.name in field.measures]:
+        terms["own"] = aimed_at
+    as_it_stands = replace(base, label=AS_IT_STANDS, settings={name: standing(base, name) for name in axes})
+    start = run(runner, [as_it_stands], count, terms)
     if folder:
         _set_aside_smaller_search(folder, count)
-    field = Field(wanted)
     pick = Search(base, axes, field, count, step).pick(tries, seed)
     refused = [[list(one.settings.items()), one.refusal] for one in field.ranked() if one.refusal]
     picking = replace(runner, kind="balance-pick", folder=folder and folder / PICK)
-    confirmed = play(picking, [pick], count, {"games": count, "refused": refused})
+    confirmed = run(picking, [pick], count, {"games": count, "refused": refused})
     if folder:
         note_parts(folder)
     return Balance(wanted, prod(map(len, axes.values())), field.ranked(), Sweep.of([*start, *confirmed], 0))
 
 
-def reopen(folder: Path) -> Balance:
+def reopen(folder: Path, measures: Given = None) -> Balance:
     """The search stored in a folder, from its records alone."""
     if not (folder / PICK / MANIFEST).exists():
         raise StorageError(f"the search in {folder} has not ended; repeat its command to carry on")
-    study = Manifest.read(folder).study
+    study, own = Manifest.read(folder).study, own_measures(measures, taken=[DECISIONS])
+    known, aimed_at = variant_measures(one.measure for one in own), study.get("own")
+    if isinstance(aimed_at, list) and any(name not in [one.name for one in own] for name in aimed_at):
+        raise UsageError(f"the search in {folder} needs your own {listed(aimed_at)} again, with --measure")
     try:
-        targets, space = parse_targets(study["targets"]), prod(len(values) for _, values in study["vary"])
-        field = Field(targets)
+        targets, space = (
+            parse_targets(study["targets"], known),
+            prod(len(values) for _, values in study["vary"]),
+        )
+        field = Field(targets, known)
         for settings, reason in Manifest.read(folder / PICK).study["refused"]:
             field.refuse(dict(settings), reason)
     except (KeyError, TypeError, ValueError) as error:
@@ -180,8 +215,8 @@ def reopen(folder: Path) -> Balance:
     for number in counting(1):
         if not _step_folder(folder, number).exists():
             break
-        field.add(reopen_played(_step_folder(folder, number)))
-    confirmation = Sweep.of([*reopen_played(folder), *reopen_played(folder / PICK)], 0)
+        field.add(reopen_played(_step_folder(folder, number), own, list(field.measures.values())))
+    confirmation = Sweep.of([*reopen_played(folder, own), *reopen_played(folder / PICK, own)], 0)
     return Balance(targets, space, field.ranked(), confirmation)
 
 

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import asinh, inf, isfinite
 from typing import Literal
 
 from cardsim.errors import UsageError
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.measures.intervals import Value
-from cardsim.studies.quantities import QUANTITIES
+from cardsim.measures.measure import Measure
+from cardsim.studies.key_measures import DECISIONS, RANDOM_DURATION
 
 Loss = tuple[float, float]  # the lower the better: how far the bounds are missed, and then what decides a tie
 WORST: Loss = inf, inf
 
-_FORM = re.compile(r"\s*([A-Za-z_ -]+?)\s*(>=|<=|>|<|=)\s*(.*?)\s*")
+_FORM = re.compile(r"\s*([\w -]+?)\s*(>=|<=|>|<|=)\s*(.*?)\s*")
 _EXAMPLES = "fairness=0.95.., decisions=30..40, drama=..0.4, order=max, security=min or branching=3"
 
 
@@ -28,6 +30,7 @@ class Target:
     low: float = -inf
     high: float = inf
     aim: float | None = None
+    is_amount: bool = False  # of decisions, options or points
 
     def __str__(self) -> str:
         """As `parse_targets` takes it."""
@@ -46,7 +49,7 @@ class Target:
     def miss(self, value: float) -> float:
         """The lower the better. Within bounds it is negative."""
         # Amounts are judged in proportion, to weigh like the measures that run from 0 to 1.
-        scale: Callable[[float], float] = asinh if QUANTITIES[self.measure].is_amount else float
+        scale: Callable[[float], float] = asinh if self.is_amount else float
         if self.aim is None:
             return max(scale(self.low) - scale(value), scale(value) - scale(self.high))
         if isfinite(self.aim):
@@ -79,25 +82,28 @@ def loss(targets: Sequence[Target], misses: Sequence[float]) -> Loss:
     return sum(max(miss, 0) for miss in bounds), sum(aims) if aims else max(bounds)
 
 
-def parse_targets(texts: str | Iterable[str]) -> list[Target]:
+def parse_targets(texts: str | Iterable[str], measures: Mapping[str, Measure]) -> list[Target]:
     several = [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else texts
-    targets = list(dict.fromkeys(map(_target, several)))
+    targets = list(dict.fromkeys(_target(text, measures) for text in several))
     if not targets:
         raise UsageError(f"state at least one target, such as {_EXAMPLES}")
     return targets
 
 
-def _target(text: str) -> Target:
+def _target(text: str, measures: Mapping[str, Measure]) -> Target:
     wrong = UsageError(f"{text!r} is not a target; write one such as {_EXAMPLES}")
     if not (isinstance(text, str) and (form := _FORM.fullmatch(text))):
         raise wrong
-    name, sign, rest = re.sub("[ -]", "_", form[1].lower()), form[2], form[3]
-    if name not in QUANTITIES:
-        raise UsageError(
-            f"{name} cannot be a target; these can: {listed(QUANTITIES)}{did_you_mean(name, QUANTITIES)}"
-        )
+    name, sign, rest = form.groups()
+    if name not in measures:
+        name = re.sub("[ -]", "_", name.lower())
+        name = DECISIONS if name == RANDOM_DURATION else name
+    if name not in measures:
+        names = listed(measures, most=len(measures))
+        raise UsageError(f"{name} cannot be a target; these can: {names}{did_you_mean(name, measures)}")
+    target = partial(Target, name, is_amount=measures[name].is_amount)
     if sign == "=" and rest in ("max", "min"):
-        return Target(name, aim=inf if rest == "max" else -inf)
+        return target(aim=inf if rest == "max" else -inf)
     parts = rest.split("..") if sign == "=" else [rest, ""] if sign[0] == ">" else ["", rest]
     try:
         numbers = [float(part) if part.strip() else None for part in parts]
@@ -107,8 +113,8 @@ def _target(text: str) -> Target:
     if not given or len(numbers) > 2 or not all(map(isfinite, given)) or given != sorted(given):
         raise wrong
     if len(numbers) == 1:
-        return Target(name, aim=given[0])
-    return Target(name, -inf if numbers[0] is None else given[0], inf if numbers[1] is None else given[-1])
+        return target(aim=given[0])
+    return target(-inf if numbers[0] is None else given[0], inf if numbers[1] is None else given[-1])
 
 
 def _number(number: float) -> str:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from cardsim.measures.intervals import Value
 from cardsim.studies.balance.study import Balance
 from cardsim.studies.compare.changes import decimals, number, span
-from cardsim.studies.quantities import QUANTITIES
 
 
 class Entry(NamedTuple):
@@ -22,7 +21,7 @@ class Entry(NamedTuple):
 def entries(balance: Balance) -> list[Entry]:
     """The pick first, and then the best in the search."""
     candidates, shown = balance.candidates, balance.shown
-    places = [decimals(name, [candidates[0].values.get(name, Value())]) for name in shown]
+    places = [decimals(balance.measures[name], [candidates[0].values.get(name, Value())]) for name in shown]
     # Those that meet every bound alike give nothing up, so they are no trade-off.
     pick = None if candidates[0].flaw else candidates[0].shortfalls  # an earlier release's pick can have one
     return [
@@ -47,9 +46,9 @@ def confirmed(balance: Balance) -> list[tuple[str, str, str, str, str]]:
     for target, value in balance.results:
         before, places = (
             balance.confirmation.values[0].get(target.measure, Value()),
-            decimals(target.measure, [value]),
+            decimals(balance.measures[target.measure], [value]),
         )
-        words = f"{QUANTITIES[target.measure].title} {target.words}"
+        words = f"{balance.measures[target.measure].title} {target.words}"
         numbers = number(before.value, places), number(value.value, places), span(value, places)
         rows.append((words, *numbers, target.verdict(value) or ""))
     return rows
@@ -67,8 +66,8 @@ def figures(balance: Balance) -> list[tuple[str, str]]:
         board = Canvas(png=False)
         return [
             (
-                f"{QUANTITIES[first].title} against {QUANTITIES[other].title}",
-                scatter(board, points, balance.targets, other, first).uri,
+                f"{balance.measures[first].title} against {balance.measures[other].title}",
+                scatter(board, points, balance.targets, balance.measures[other], balance.measures[first]).uri,
             )
             for other in others or [name for name in ("decisions", "branching") if name != first][:1]
             if points and other in points[0][2]

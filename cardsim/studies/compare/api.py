@@ -7,7 +7,6 @@ from os import PathLike
 from typing import Any, Literal
 
 from cardsim.engine import load
-from cardsim.errors import UsageError
 from cardsim.language.files import with_all
 from cardsim.players import Player
 from cardsim.studies.arguments import GameLike, one_or_more
@@ -57,13 +56,12 @@ def compare(
     ]
     if baseline is not None:
         base = load(baseline, seats, settings, engine=engine, limits=limits)
-        if skill_trace or measures:
-            raise UsageError(
-                "the skill trace and your own measures are not held against a baseline; leave one out"
-            )
         variants, place = beside(original(base, convention, player), loaded)
         with running("sweep", seed, workers, out, progress) as runner:  # it is stored and reported as one
-            return runner.publish(against_baseline(runner, variants, place, count=games))
+            swept = against_baseline(
+                runner, variants, place, count=games, skill_trace=skill_trace, measures=measures
+            )
+            return runner.publish(swept)
 
     with running("compare", seed, workers, out, progress) as runner:
         result = study.compare(

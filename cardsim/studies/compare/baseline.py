@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from cardsim.errors import UsageError
 from cardsim.measures.conventions import Convention
+from cardsim.measures.experiments import LONE
 from cardsim.measures.intervals import Value
+from cardsim.measures.measure import Measure
 from cardsim.measures.paired import Difference, difference
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.writer import settings_of
 from cardsim.studies.compare.study import Comparison, distinct_labels
-from cardsim.studies.evidence import Played, play
-from cardsim.studies.experiments import LONE
-from cardsim.studies.quantities import QUANTITIES, estimate, readings
+from cardsim.studies.experiments import experiment_of, trace_games_for
+from cardsim.studies.key_measures import DECISIONS, RANDOM_DURATION, key_measures, variant_measures
+from cardsim.studies.own_measures import Given, own_measures
 from cardsim.studies.runner import Runner
+from cardsim.studies.variant_runs import Played, play
 from cardsim.studies.variants import Variant
 
 if TYPE_CHECKING:
@@ -44,46 +48,58 @@ class Sweep(Comparison):
 
     variants: tuple[Variant, ...]
     baseline: int
-    values: tuple[Mapping[str, Value], ...]  # for each variant, of the quantities that are defined
+    measures: Mapping[str, Measure]
+    key: frozenset[str]  # the measures that it leads with. The others are the further ones
+    values: tuple[Mapping[str, Value], ...]  # for each variant, of the measures that are defined
     changes: tuple[Mapping[str, Difference], ...]  # of those that are defined for the baseline too
 
     @classmethod
     def of(cls, played: Sequence[Played], baseline: int) -> Sweep:
-        variants = tuple(each.variant for each in played)
-        profiles = tuple(each.profile() for each in played)
-        read = [readings(each.means, each.variant, each.tally) for each in played]
-        base = read[baseline]
-        shared = [[name for name in own if name in base and own is not base] for own in read]
-        among = sum(map(len, shared))
-        counts = [each.outcomes[LONE].plan.games for each in played if LONE in each.outcomes]
-        outcomes = tuple(
-            replace(outcome, digests=[]) for each in played for outcome in each.outcomes.values()
-        )
+        variants, games = tuple(one.variant for one in played), tuple(one.game for one in played)
+        own, measures = games[0].own_measures, variant_measures(games[0].own_measures)
+        keys = [key_measures(game.results.terms, own) for game in games]
+        read = [
+            {name: one.reading for name, one in game.results.estimates(measures).items()} for game in games
+        ]
+        base, key = read[baseline], keys[baseline]
+        # What is a key measure of only one of two games has another formula in the other.
+        shared = [
+            [name for name in ours if name in base and ours is not base and name not in key ^ its_key]
+            for ours, its_key in zip(read, keys, strict=True)
+        ]
+        among = Counter(name in key for names in shared for name in names)
+        plans = [outcome.plan for game in games for outcome in game.outcomes]
         convention = variants[baseline].convention
         if any(variant.convention != convention for variant in variants):
             convention = replace(convention, player=convention.player.rpartition("=")[0] + "=varied")
         return cls(
-            games=profiles,
-            count=counts[0] if counts else outcomes[0].plan.games,
-            seed=outcomes[0].plan.seed,
+            games=games,
+            count=next((plan for plan in plans if experiment_of(plan) == LONE), plans[0]).games,
+            seed=plans[0].seed,
             convention=convention,
-            outcomes=outcomes,
             variants=variants,
             baseline=baseline,
+            measures=measures,
+            key=key,
             values=tuple(
-                {name: profile.values.get(name) or estimate(name, reading) for name, reading in own.items()}
-                for profile, own in zip(profiles, read, strict=True)
+                {name: game.values.get(name) or game.results.value(measures[name]) for name in ours}
+                for game, ours in zip(games, read, strict=True)
             ),
             changes=tuple(
-                {name: difference(base[name], own[name], among) for name in names}
-                for own, names in zip(read, shared, strict=True)
+                {name: difference(base[name], ours[name], among[name in key]) for name in names}
+                for ours, names in zip(read, shared, strict=True)
             ),
         )
 
     @property
     def comparisons(self) -> int:
-        """How many differences the intervals allow for."""
-        return sum(map(len, self.changes))
+        """How many differences the intervals of the key measures allow for."""
+        return sum(name in self.key for changes in self.changes for name in changes)
+
+    @property
+    def further_comparisons(self) -> int:
+        """And how many those of the further measures do."""
+        return sum(map(len, self.changes)) - self.comparisons
 
     @property
     def differences(self) -> pd.DataFrame:
@@ -98,10 +114,8 @@ class Sweep(Comparison):
             zip(self.games, self.values, self.changes, strict=True)
         ):
             # A measure that was lost with its games must not pass for one that did not change.
-            lost = [name for name in QUANTITIES if (name in base) != (name in values)] * self.lacks_games(
-                index
-            )
-            for name, found in {**changes, **dict.fromkeys(lost, nothing)}.items():
+            lost = [name for name in self.measures if (name in base) != (name in values)]
+            for name, found in {**changes, **dict.fromkeys(lost * self.lacks_games(index), nothing)}.items():
                 before, after, change = base.get(name, Value()), values.get(name, Value()), found.change
                 numbers = before.value, after.value, change.value, change.low, change.high
                 yield game.label, name, *numbers, found.verdict, game.tally.unfinished, game.tally.failed
@@ -115,13 +129,12 @@ class Sweep(Comparison):
         for index, entry in enumerate(document["games"]):
             values, changes = self.values[index], self.changes[index]
             entry["settings"] = dict(self.variants[index].settings)
-            entry["measures"]["decisions"] = values.get("decisions", Value()).to_json()
-            entry["differences"] = (
-                None
-                if index == self.baseline
-                else {name: changes[name].to_json() if name in changes else None for name in QUANTITIES}
-            )
-        return {**document, "baseline": self.baseline, "comparisons": self.comparisons}
+            entry["measures"][DECISIONS] = values.get(DECISIONS, Value()).to_json()
+            found = {name: changes[name].to_json() if name in changes else None for name in self.measures}
+            found.setdefault(RANDOM_DURATION, found[DECISIONS])
+            entry["differences"] = None if index == self.baseline else found
+        counts = {"comparisons": self.comparisons, "further_comparisons": self.further_comparisons}
+        return {**document, "baseline": self.baseline, **counts}
 
     def _repr_html_(self) -> str:
         return self.differences.to_html(index=False)
@@ -130,7 +143,7 @@ class Sweep(Comparison):
         real = sum(found.verdict == "real" for changes in self.changes for found in changes.values())
         return (
             f"<Sweep against {self.variants[self.baseline].label}: {real} real changes in "
-            f"{self.comparisons} comparisons, {self.count:,} games, seed {self.seed}>"
+            f"{sum(map(len, self.changes))} comparisons, {self.count:,} games, seed {self.seed}>"
         )
 
 
@@ -144,9 +157,20 @@ def beside(base: Variant, games: Sequence[Game]) -> tuple[list[Variant], int]:
     return [replace(base, label=label, game=game) for label, game in zip(labels, games, strict=True)], place
 
 
-def against_baseline(runner: Runner, variants: Sequence[Variant], baseline: int, *, count: int) -> Sweep:
-    count = games_for(count, variants[0].convention)
-    return Sweep.of(play(runner, variants, count, {"baseline": baseline}), baseline)
+def against_baseline(
+    runner: Runner,
+    variants: Sequence[Variant],
+    baseline: int,
+    *,
+    count: int,
+    skill_trace: int = 0,
+    measures: Given = None,
+) -> Sweep:
+    count, own = games_for(count, variants[0].convention), own_measures(measures, taken=[DECISIONS])
+    terms = {"baseline": baseline}
+    return Sweep.of(
+        play(runner, variants, count, terms, own=own, trace_games=trace_games_for(skill_trace)), baseline
+    )
 
 
 def games_for(count: int, convention: Convention) -> int:

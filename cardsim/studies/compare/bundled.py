@@ -14,7 +14,7 @@ from cardsim.language import bundled_games
 from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value
 from cardsim.studies.compare.study import compare
-from cardsim.studies.profile import Profile
+from cardsim.studies.measured_game import MeasuredGame
 from cardsim.studies.runner import Runner
 
 FILE = Path(__file__).with_name("bundled.json")
@@ -66,7 +66,7 @@ def made_from() -> dict[str, Any]:
     }
 
 
-def figures_of(game: Profile) -> dict[str, Any]:
+def figures_of(game: MeasuredGame) -> dict[str, Any]:
     measures = {
         name: [round(cell, 5) for cell in (value.value, value.low, value.high) if cell is not None]
         for name, value in game.measures.items()

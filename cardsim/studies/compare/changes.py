@@ -7,10 +7,10 @@ from math import floor, log10
 from typing import NamedTuple
 
 from cardsim.measures.intervals import Value
+from cardsim.measures.measure import Measure
 from cardsim.measures.paired import FEWEST_DEALS, Difference
 from cardsim.report.text import counted
 from cardsim.studies.compare.baseline import Sweep
-from cardsim.studies.quantities import QUANTITIES, Quantity
 
 VERDICTS = {
     "noise": "Within noise",
@@ -43,23 +43,29 @@ class Judged(NamedTuple):
     summary: str  # what to say if no change is real
 
 
-def cards(sweep: Sweep) -> list[tuple[Quantity, list[Row]]]:
-    """Each measure that some variant has, with a row for every variant."""
-    defined = (name for name in QUANTITIES if any(name in values for values in sweep.values))
-    return [(QUANTITIES[name], list(_rows(sweep, name))) for name in defined]
-
-
-def by_variant(sweep: Sweep) -> list[Judged]:
-    """For each variant but the baseline."""
-    columns = [rows for _, rows in cards(sweep)]
+def cards(sweep: Sweep, *, further: bool = False) -> list[tuple[Measure, list[Row]]]:
+    """Each key measure that some variant has, or each further one, with a row for every variant."""
     return [
-        _judged(sweep, index, [rows[index] for rows in columns])
+        (measure, list(_rows(sweep, measure)))
+        for name, measure in sweep.measures.items()
+        if (name not in sweep.key) == further and any(name in values for values in sweep.values)
+    ]
+
+
+def by_variant(sweep: Sweep) -> list[tuple[Judged, Judged]]:
+    """For each variant but the baseline: on the key measures, and on the further ones."""
+    key, further = cards(sweep), cards(sweep, further=True)
+    return [
+        (
+            _judged(sweep, index, [rows[index] for _, rows in key], "key"),
+            _judged(sweep, index, [rows[index] for _, rows in further], "further"),
+        )
         for index in range(len(sweep.variants))
         if index != sweep.baseline
     ]
 
 
-def _judged(sweep: Sweep, index: int, rows: list[Row]) -> Judged:
+def _judged(sweep: Sweep, index: int, rows: list[Row], kind: str) -> Judged:
     label, tally = sweep.variants[index].label, sweep.games[index].tally
     if not tally.finished:
         return Judged(
@@ -78,18 +84,17 @@ def _judged(sweep: Sweep, index: int, rows: list[Row]) -> Judged:
         for verdict, words in wording.items()
         if verdict in verdicts
     }
-    summary = "no change stands clear of the noise" + " in the measures that can be judged" * (
-        "unknown" in verdicts
-    )
+    summary = f"no change stands clear of the noise in the {kind} measures"
+    summary += " that can be judged" * ("unknown" in verdicts)
     if not verdicts & {"noise", "same"}:
-        summary = "no measure can be judged"
+        summary = f"no {kind} measure can be judged"
     return Judged(label, [row for row in rows if row.verdict == "real"], others, summary)
 
 
-def decimals(name: str, values: Iterable[Value]) -> int:
+def decimals(measure: Measure, values: Iterable[Value]) -> int:
     """Enough to show the reach of the narrowest interval."""
     widths = [one.high - one.low for one in values if one.low is not None and one.high is not None]
-    least = 1 if QUANTITIES[name].is_amount else 2
+    least = 1 if measure.is_amount else 2
     return max([least, *(min(-floor(log10(width / 2)), least + 2) for width in widths if width)])
 
 
@@ -103,10 +108,11 @@ def span(value: Value, places: int, sign: str = "") -> str:
     return f"{number(value.low, places, sign)} to {number(value.high, places, sign)}"
 
 
-def _rows(sweep: Sweep, name: str) -> Iterator[Row]:
+def _rows(sweep: Sweep, measure: Measure) -> Iterator[Row]:
+    name = measure.name
     found: list[Difference | None] = [changes.get(name) for changes in sweep.changes]
     changes = [one.change for one in found if one]
-    places, title = decimals(name, changes), QUANTITIES[name].title
+    places, title = decimals(measure, changes), measure.title
     reach = max((abs(end or 0) for one in changes for end in (one.low, one.value, one.high)), default=0) or 1
     shown = [number(values.get(name, Value()).value, places) for values in sweep.values]
     for index, (variant, one) in enumerate(zip(sweep.variants, found, strict=True)):

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 
-from cardsim.measures.catalogue import MEASURES
 from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Floats, Value
 from cardsim.measures.leads import History, threshold
 from cardsim.measures.options import OptionCurve
+from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.measures.wins import scaled_rank
 from cardsim.report.canvas import BLUE, DARK_WINNER, GREY, GRID, INK, MUTED, WINNER, Canvas, Picture
 from cardsim.report.scales import Scale, apart, round_numbers
@@ -41,7 +41,7 @@ def profile(canvas: Canvas, measures: Mapping[str, Value], others: Mapping[str, 
     for x, label in grid.items():
         canvas.text(x, 12, label, ha="center", color=MUTED)
     ticks, spans, dots = [], [], []
-    for row, measure in enumerate(MEASURES):
+    for row, measure in enumerate(MAIN_MEASURES):
         y, value = 197 - 27 * row, measures[measure.name]
         canvas.text(69, y, measure.title, ha="right")
         ticks += [[(across(other), y - 7), (across(other), y + 7)] for other in others[measure.name]]

@@ -13,7 +13,6 @@ from cardsim.terminal.shared import SharedOptions, plays_games
 CONVENTION_HELP = "How the measures are computed: `blog` follows The Shape of Card Games."
 BASELINE_HELP = "Hold the games against this one, on the same deals, and say which differences are real."
 PLAYER_HELP = "The thinking player, such as mc:rollouts=100; by default the convention's."
-TRACE_HELP = "Also measure the skill trace, with N games at each of its eight levels. It is slow."
 
 
 @plays_games()
@@ -24,7 +23,7 @@ def compare(
     games: Annotated[int, Option(metavar="N", help="Games in each experiment.")] = 1000,
     convention: Annotated[str, Option(metavar="default|blog", help=CONVENTION_HELP)] = "default",
     player: Annotated[str | None, Option(metavar="P", help=PLAYER_HELP)] = None,
-    skill_trace: Annotated[int, Option(metavar="N", help=TRACE_HELP, show_default=False)] = 0,
+    skill_trace: options.SkillTrace = 0,
     measures: options.Measures = None,
 ) -> None:
     """Report how fair, skilful and dramatic games are. `all` means every bundled game."""

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.measures.catalogue import MEASURES
+from cardsim.measures.definitions.decision_spread import SCORE_UNIT, score_gaps
+from cardsim.measures.estimate import ONE_SIDE
+from cardsim.measures.experiments import RANDOM, SKILLED
 from cardsim.measures.options import OptionCurve
-from cardsim.measures.wins import ONE_SIDE
+from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.report.canvas import Canvas, Picture
 from cardsim.report.text import counted
 from cardsim.report.words import fixed, percent, stated
@@ -16,8 +18,7 @@ from cardsim.studies.compare import charts
 from cardsim.studies.compare.findings import seat_finding
 from cardsim.studies.compare.flow_chart import MOST_PILES, flow_chart, shown_piles
 from cardsim.studies.compare.standing import bundled_values, is_comparable
-from cardsim.studies.experiments import SKILLED
-from cardsim.studies.profile import Profile
+from cardsim.studies.measured_game import MeasuredGame
 
 _RARE = 20  # a curve stops where fewer than one game in so many is still going
 _MOST_POINTS = 1000  # and at this many decisions
@@ -37,7 +38,7 @@ class Figure(NamedTuple):
     key: str = ""
 
 
-def figures(game: Profile, canvas: Canvas) -> list[Figure]:
+def figures(game: MeasuredGame, canvas: Canvas) -> list[Figure]:
     found = []
     for name, (title, draw) in FIGURES.items():
         if name != "skill-trace" or game.trace:
@@ -48,16 +49,16 @@ def figures(game: Profile, canvas: Canvas) -> list[Figure]:
     return found
 
 
-def _unit(game: Profile, alone: str = "player") -> str:
+def _unit(game: MeasuredGame, alone: str = "player") -> str:
     return "team" if 1 < len(game.sides) < game.seats else alone
 
 
-def _measures(game: Profile, canvas: Canvas) -> Drawn | str:
+def _measures(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     if all(value.value is None for value in game.measures.values()):
         return game.measures["convergence"].reason or game.why_no_games
     others = {
         measure.name: [each.value for each in bundled_values(measure.name).values() if each.value is not None]
-        for measure in MEASURES
+        for measure in MAIN_MEASURES
     }
     unlike = " They were measured with another player or convention, so take them as a rough guide."
     return Drawn(
@@ -68,13 +69,13 @@ def _measures(game: Profile, canvas: Canvas) -> Drawn | str:
     )
 
 
-def _lead_histories(game: Profile, canvas: Canvas) -> Drawn | str:
+def _lead_histories(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     security = game.measures["security"]
-    if not game.skilled or not game.skilled.histories or security.value is None:
+    if not game.leads or not game.leads.histories or security.value is None:
         return security.reason or "none of the first games finished"
     return Drawn(
         charts.lead_histories(
-            canvas, sorted(game.skilled.histories, key=lambda history: history.game), len(game.sides)
+            canvas, [history for _, history in sorted(game.leads.histories.items())], len(game.sides)
         ),
         f"{_lead_in(game, SKILLED, 'winners')} spend {percent(1 - security.value)} of the game below the "
         "threshold.",
@@ -84,23 +85,23 @@ def _lead_histories(game: Profile, canvas: Canvas) -> Drawn | str:
     )
 
 
-def _trend(game: Profile, canvas: Canvas) -> Drawn | str:
-    if not game.skilled or not game.skilled.trend.games:
+def _trend(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
+    if not game.leads or not game.leads.trend.games:
         return game.measures["security"].reason or game.why_no_games
-    curves = game.skilled.trend.curves()
+    curves = game.leads.trend.curves()
     halfway = np.interp(0.5, np.linspace(0, 1, len(curves)), curves[:, 0])
     return Drawn(
         charts.trend(canvas, curves),
         f"{_lead_in(game, SKILLED, 'the winner')} starts at {fixed(curves[0, 0])} and stands at "
         f"{fixed(halfway)} by halfway.",
-        f"The lead histories of {counted(game.skilled.trend.games, 'game')}, averaged by where each "
+        f"The lead histories of {counted(game.leads.trend.games, 'game')}, averaged by where each "
         f"{_unit(game)} finished. The sooner the lines part, the sooner the game is decided. Ties lift the "
         f"lines, as tied {_unit(game)}s share the better place.",
     )
 
 
-def _win_shares(game: Profile, canvas: Canvas) -> Drawn | str:
-    wins = game.random.wins
+def _win_shares(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
+    wins = game.random.side_wins
     if len(game.sides) == 1 or not wins.games:
         return ONE_SIDE if len(game.sides) == 1 else game.why_no_games
     gap = f", however the {wins.unknown:,} games that did not end would have ended" * bool(wins.unknown)
@@ -113,10 +114,10 @@ def _win_shares(game: Profile, canvas: Canvas) -> Drawn | str:
     )
 
 
-def _options(game: Profile, canvas: Canvas) -> Drawn | str:
+def _options(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     curve = game.random.options.curve()
     if not len(curve.games):
-        return "the game has no decisions" if game.random.wins.games else game.why_no_games
+        return "the game has no decisions" if game.random.side_wins.games else game.why_no_games
     length, cut = _usual_length(curve.games)
     forced = game.random.options.forced_share()
     return Drawn(
@@ -129,27 +130,28 @@ def _options(game: Profile, canvas: Canvas) -> Drawn | str:
     )
 
 
-def _decision_spread(game: Profile, canvas: Canvas) -> Drawn | str:
+def _decision_spread(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     value = game.further["decision_spread"]
-    if game.course is None or value.value is None:
+    gaps = game.sum_of(SKILLED, score_gaps)
+    if not game.skilled or not gaps or value.value is None:
         return value.reason or game.why_no_games
-    spread = game.course.decision_spread
-    length, cut = _usual_length(spread.games)
-    lines = [spread.lines[number] / spread.largest for number in sorted(spread.lines)]
+    curve, largest = game.skilled.gaps, gaps.largest / SCORE_UNIT
+    length, cut = _usual_length(curve.games)
+    lines = [line / gaps.largest for _, line in sorted(curve.lines.items())]
     return Drawn(
-        charts.decision_spread(canvas, spread.curve()[:length], lines),
-        f"{_lead_in(game, game.course_experiment, 'the best option')} beats the worst by "
-        f"{fixed(value.value * spread.largest_gap)} points on average.",
+        charts.decision_spread(canvas, curve.means[:length] / gaps.largest, lines),
+        f"{_lead_in(game, game.skilled_experiment, 'the best option')} beats the worst by "
+        f"{fixed(value.value * largest)} points on average.",
         "How much each decision matters: that gap in the mover's expected score, as a share of the largest "
-        f"seen, which was {fixed(spread.largest_gap, 1)}. Thin lines are single games.{cut}",
+        f"seen, which was {fixed(largest, 1)}. Thin lines are single games.{cut}",
     )
 
 
-def _scores(game: Profile, canvas: Canvas) -> Drawn | str:
+def _scores(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     gain = game.further["score_gain"]
-    if game.thinking is None or gain.value is None:
+    skilled, random, tested = game.scores(game.thinking_experiment), game.scores(RANDOM), ""
+    if not skilled or not random or gain.value is None:
         return gain.reason or game.why_no_games
-    skilled, random, tested = game.thinking.results.scores, game.random.results.scores, ""
     if test := game.score_test:
         p = "p < 0.001" if test.is_beyond_doubt else f"p = {test.p:.3f}"
         tested = f" Welch's test of the difference gives t = {fixed(test.t, 1)}, {p}."
@@ -162,8 +164,8 @@ def _scores(game: Profile, canvas: Canvas) -> Drawn | str:
     )
 
 
-def _flow(game: Profile, canvas: Canvas) -> Drawn | str:
-    if not game.random.wins.games:
+def _flow(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
+    if not game.random.side_wins.games:
         return game.why_no_games
     flow = game.flow
     if not flow.cards:
@@ -185,7 +187,7 @@ def _flow(game: Profile, canvas: Canvas) -> Drawn | str:
     )
 
 
-def _skill_trace(game: Profile, canvas: Canvas) -> Drawn | str:
+def _skill_trace(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     value = game.further["skill_trace"]
     if value.value is None:
         return value.reason or game.why_no_games
@@ -197,7 +199,7 @@ def _skill_trace(game: Profile, canvas: Canvas) -> Drawn | str:
     )
 
 
-def _lead_in(game: Profile, experiment: str, subject: str) -> str:
+def _lead_in(game: MeasuredGame, experiment: str, subject: str) -> str:
     """A sentence's subject, which says so if the figure lacks some games."""
     tally = game.tallies[experiment]
     if tally.stops:

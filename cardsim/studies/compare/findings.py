@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardsim.measures.catalogue import MEASURES
+from cardsim.measures.definitions.lengths import lengths
+from cardsim.measures.definitions.skill import player_wins
+from cardsim.measures.experiments import LONE, RANDOM, SKILLED
 from cardsim.measures.intervals import ALPHA, Value
+from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.measures.wins import win_share
 from cardsim.report.text import counted
 from cardsim.report.words import ordinal, percent, seats_named, stated
 from cardsim.studies.compare.standing import CLAIM_ALPHA, is_comparable, standing, surely
-from cardsim.studies.experiments import LONE, RANDOM
-from cardsim.studies.profile import FEWEST_GAMES, Profile
+from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.results import FEWEST_GAMES
 
 _OUTSTANDING = 0.85  # the share of the bundled games that a game must surely pass
 
@@ -24,20 +27,21 @@ class Finding(NamedTuple):
     found: bool = True  # false if the claim is only that nothing was found
 
 
-def findings(game: Profile) -> list[Finding]:
-    has_opponents, random_games = len(game.sides) > 1, game.random.wins.games
+def findings(game: MeasuredGame) -> list[Finding]:
+    has_opponents, random_games = len(game.sides) > 1, game.random.side_wins.games
     found = [seat_finding(game)] if has_opponents and random_games >= FEWEST_GAMES else []
-    if game.thinking and min(game.thinking.results.scores.count, random_games) >= FEWEST_GAMES:
+    scores, duration = game.scores(game.thinking_experiment), game.sum_of(SKILLED, lengths)
+    if scores and min(scores.count, random_games) >= FEWEST_GAMES:
         found += _skill(game) if has_opponents else _skill_by_score(game)
-    if game.course and game.course.duration.decisions.count >= FEWEST_GAMES:
+    if duration and duration.histogram.count >= FEWEST_GAMES:
         found += [*_lead(game), *_endings(game), *_length(game), *_standings(game)]
     return found
 
 
-def seat_finding(game: Profile) -> Finding:
+def seat_finding(game: MeasuredGame) -> Finding:
     """It needs a finished random game."""
     # Only split wins add up to 1, so only they can be held against an even share.
-    wins, even, has_teams = game.random.wins, 1 / len(game.sides), len(game.sides) < game.seats
+    wins, even, has_teams = game.random.side_wins, 1 / len(game.sides), len(game.sides) < game.seats
     strict = wins.shares(split=True, among=round(len(game.sides) * ALPHA / CLAIM_ALPHA))
     # How far each side surely lies from an even share; negative where it may not differ at all.
     gaps = [max((share.low or 0) - even, even - (share.high or 0)) for share in strict]
@@ -60,28 +64,28 @@ def seat_finding(game: Profile) -> Finding:
     return Finding(f"The {name} has {edge}", f"The {name} {evidence}", "seats")
 
 
-def _gap(game: Profile, experiment: str) -> str:
+def _gap(game: MeasuredGame, experiment: str) -> str:
     tally = game.tallies[experiment]
     if not tally.stops:
         return ""
     return f" The interval allows for the {tally.stopped:,} of {tally.games:,} that did not end."
 
 
-def _is_clouded(game: Profile, *experiments: str) -> bool:
+def _is_clouded(game: MeasuredGame, *experiments: str) -> bool:
     """Whether the games that did not end leave more doubt than chance does."""
     tallies = [game.tallies[name] for name in experiments]
     fewest = min(tally.games for tally in tallies)
     return any((1 - tally.finished / tally.games) ** 2 * fewest > 1 for tally in tallies)
 
 
-def _skill(game: Profile) -> Iterator[Finding]:
-    gain = game.measures["skill_gain"]
-    if game.lone is None or gain.value is None:
+def _skill(game: MeasuredGame) -> Iterator[Finding]:
+    gain, wins = game.measures["skill_gain"], game.sum_of(LONE, player_wins)
+    if wins is None or gain.value is None:
         return
     low, high = surely(gain)
     taker = "the team with one thinking player" if len(game.sides) < game.seats else "a thinking one"
     evidence = (
-        f"Among random players, {taker} takes {stated(win_share(game.lone.wins), 'share')} of the "
+        f"Among random players, {taker} takes {stated(win_share(wins), 'share')} of the "
         f"wins; an even share is {percent(1 / len(game.sides))}. It climbs {stated(gain, 'share')} of the "
         f"way from their average place to first.{_gap(game, LONE)}"
     )
@@ -92,7 +96,7 @@ def _skill(game: Profile) -> Iterator[Finding]:
     )
 
 
-def _skill_by_score(game: Profile) -> Iterator[Finding]:
+def _skill_by_score(game: MeasuredGame) -> Iterator[Finding]:
     points, gain = game.further["score_gain"], game.measures["skill_gain"]
     evidence = f"Thinking play's average score differs from random play's by {stated(points, 'amount')}."
     low, high = surely(points)
@@ -123,7 +127,7 @@ def _how_much(gain: Value) -> str:
     return " for a lot" if low > 0.5 else " for a little" if high < 0.25 else ""
 
 
-def _no_skill(game: Profile, worse: bool, evidence: str) -> Finding:
+def _no_skill(game: MeasuredGame, worse: bool, evidence: str) -> Finding:
     if worse:
         return Finding("This player does worse than random play", evidence, "scores")
     if _is_clouded(game, game.thinking_experiment, RANDOM):
@@ -131,12 +135,8 @@ def _no_skill(game: Profile, worse: bool, evidence: str) -> Finding:
     return Finding("Skill shows no clear effect", evidence, "scores", False)
 
 
-def _lead(game: Profile) -> Iterator[Finding]:
-    if (
-        not game.skilled
-        or game.skilled.security.count < FEWEST_GAMES
-        or game.tally.ties == game.tally.finished
-    ):
+def _lead(game: MeasuredGame) -> Iterator[Finding]:
+    if not game.leads or game.leads.trend.games < FEWEST_GAMES or game.tally.ties == game.tally.finished:
         return
     security = game.measures["security"]
     low, high = surely(security)
@@ -147,7 +147,7 @@ def _lead(game: Profile) -> Iterator[Finding]:
         yield Finding("The result stays open for much of the game", evidence, "leads")
 
 
-def _endings(game: Profile) -> Iterator[Finding]:
+def _endings(game: MeasuredGame) -> Iterator[Finding]:
     draws, timeouts = game.further["drawishness"], game.further["timeouts"]
     if (least := surely(draws)[0]) > 0.1:
         evidence = f"Opponents tie for first in {stated(draws, 'share')} of games between thinking players."
@@ -157,7 +157,7 @@ def _endings(game: Profile) -> Iterator[Finding]:
         yield Finding("Some games do not end", evidence, "played")
 
 
-def _length(game: Profile) -> Iterator[Finding]:
+def _length(game: MeasuredGame) -> Iterator[Finding]:
     duration, forced = game.further["duration"], game.further["forced_share"]
     if forced.value is None:
         return
@@ -172,10 +172,10 @@ def _length(game: Profile) -> Iterator[Finding]:
         )
 
 
-def _standings(game: Profile) -> Iterator[Finding]:
+def _standings(game: MeasuredGame) -> Iterator[Finding]:
     """The one measure, if any, in which it stands furthest out from the bundled games."""
     candidates: list[tuple[float, str, str, Value, int, int]] = []
-    for measure in MEASURES if is_comparable(game) else ():
+    for measure in MAIN_MEASURES if is_comparable(game) else ():
         value = game.measures[measure.name]
         above, below, among = standing(measure.name, value)
         for count, side in (above, "high"), (below, "low"):

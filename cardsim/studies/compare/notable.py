@@ -14,7 +14,7 @@ from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.plan import Plan
 from cardsim.runs.replay import Replay
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.profile import Profile
+from cardsim.studies.measured_game import MeasuredGame
 
 MOST_DECISIONS = 200  # on such a page, so that a report stays quick and small
 TITLES = {"typical": "most typical", "dramatic": "most dramatic", "longest": "longest"}
@@ -28,11 +28,11 @@ class Notable(NamedTuple):
 
 
 def notable_games(
-    comparison: Comparison, game: Profile, stem: str, runs: Sequence[Path]
+    comparison: Comparison, game: MeasuredGame, stem: str, runs: Sequence[Path]
 ) -> Iterator[Notable]:
     """From the records in these folders, or played again if there are none. One that fails is left out."""
     plans = (outcome.plan for outcome in comparison.outcomes)
-    plan = next((plan for plan in plans if plan.name == f"{game.label}/{game.course_experiment}"), None)
+    plan = next((plan for plan in plans if plan.name == f"{game.label}/{game.skilled_experiment}"), None)
     kinds: dict[int, list[str]] = {}
     for kind, number in game.notable.items():
         if number is not None:

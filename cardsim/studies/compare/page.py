@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from cardsim.measures.catalogue import MEASURES
+from cardsim.measures.experiments import LONE, RANDOM, SKILLED
+from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.records.manifest import folder_name
 from cardsim.records.outputs import write_file
 from cardsim.report import words
@@ -25,8 +26,8 @@ from cardsim.studies.compare.notable import TITLES, notable_games
 from cardsim.studies.compare.standing import Strip, is_comparable, standing
 from cardsim.studies.compare.study import Comparison, reopen
 from cardsim.studies.compare.tables import TABLES
-from cardsim.studies.experiments import LONE, RANDOM, SKILLED
-from cardsim.studies.profile import FEWEST_GAMES, NO_TRACE, Profile
+from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.results import FEWEST_GAMES, NOT_PLAYED
 
 _EXPERIMENTS = {RANDOM: "All random", LONE: "One thinking player", SKILLED: "All thinking players"}
 _CHIEF = ("leads", "trend", "seats", "options")  # the figures that the summary shows too
@@ -35,7 +36,7 @@ _CHIEF = ("leads", "trend", "seats", "options")  # the figures that the summary 
 class Sheet(NamedTuple):
     """All that the pages say of one game."""
 
-    game: Profile
+    game: MeasuredGame
     stem: str  # of its files' names, safe on every file system
     heading: str
     about: Preface
@@ -43,7 +44,7 @@ class Sheet(NamedTuple):
     figures: list[Figure]
 
     @classmethod
-    def of(cls, number: int, game: Profile, board: Canvas) -> Sheet:
+    def of(cls, number: int, game: MeasuredGame, board: Canvas) -> Sheet:
         about = preface(game.name, game.game.rules.source.text)
         return cls(
             game, folder_name(number, game.label), heading(game), about, findings(game), figures(game, board)
@@ -116,21 +117,21 @@ def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:
         "convention": comparison.convention,
         "games": games,
         "sheets": sheets,
-        "measures": MEASURES,
+        "measures": MAIN_MEASURES,
         "further": comparison.further,
         "experiments": _EXPERIMENTS,
         "decimals": words.decimals_for(values),
         "reasons": list(dict.fromkeys(value.reason for value in values if value.reason)),
         "library": library(),
         "comparable": is_comparable(games[0]),
-        "strips": {measure.name: Strip.of(measure.name, games) for measure in MEASURES},
+        "strips": {measure.name: Strip.of(measure.name, games) for measure in MAIN_MEASURES},
         "standing": standing,
         "fewest_games": FEWEST_GAMES,
-        "no_trace": NO_TRACE,
+        "no_trace": NOT_PLAYED,
     }
 
 
-def heading(game: Profile) -> str:
+def heading(game: MeasuredGame) -> str:
     """The game's label, with its name as the rules spell it."""
     return game.label.replace(game.name, preface(game.name, game.game.rules.source.text).title, 1)
 

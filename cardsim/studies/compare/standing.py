@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardsim.measures.intervals import ALPHA, Value
 from cardsim.studies.compare.bundled import library
-from cardsim.studies.profile import Profile
+from cardsim.studies.measured_game import MeasuredGame
 
 # A page makes about a dozen claims, so each must pass a far stricter test than a 95% interval.
 CLAIM_ALPHA = 0.001
@@ -42,7 +42,7 @@ def bundled_values(name: str) -> dict[str, Value]:
     return {game.name: game.measures[name] for game in library().games if name in game.measures}
 
 
-def is_comparable(game: Profile) -> bool:
+def is_comparable(game: MeasuredGame) -> bool:
     """Whether it was measured as the bundled games were."""
     return (game.convention.name, game.convention.player) == (library().convention, library().player)
 
@@ -55,7 +55,7 @@ class Strip(NamedTuple):
     bundled: list[tuple[float, str]]  # ascending
 
     @classmethod
-    def of(cls, name: str, games: Sequence[Profile]) -> Strip:
+    def of(cls, name: str, games: Sequence[MeasuredGame]) -> Strip:
         bundled = sorted((v.value, game) for game, v in bundled_values(name).items() if v.value is not None)
         ours = [value for game in games if (value := game.measures[name].value) is not None]
         every = [*ours, *(value for value, _ in bundled)]

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.errors import StorageError, UsageError
-from cardsim.measures.catalogue import BY_SCORE, FURTHER, MEASURES, Further
 from cardsim.measures.conventions import Convention, convention_named
+from cardsim.measures.experiments import LONE, RANDOM, SKILLED
+from cardsim.measures.measure import Measure
 from cardsim.players import Player, parse_player
-from cardsim.records.batch import no_games
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, whole_number
-from cardsim.runs.reader import stored_outcome, stored_plans
-from cardsim.studies.experiments import LONE, RANDOM, SKILLED, TRACE, digest_for, experiments, merged
-from cardsim.studies.own_measures import Given, OwnMeasure, own_measures
-from cardsim.studies.profile import Profile, has_barely_begun, shows_no_skill
+from cardsim.runs.reader import stored_plans
+from cardsim.studies.experiments import experiment_of, experiments, stored_by_label, trace_games_for
+from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.measuring import Measuring, measure_games
+from cardsim.studies.own_measures import Given, own_measures
 from cardsim.studies.runner import Runner
 
 if TYPE_CHECKING:
@@ -27,29 +28,35 @@ if TYPE_CHECKING:
 
     from cardsim.engine import Game
 
-_MEASURABLE = (SKILLED, LONE, RANDOM)  # the experiments that keep their decisions
-
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """The measures of some games, in the order given."""
 
-    games: tuple[Profile, ...]
+    games: tuple[MeasuredGame, ...]
     count: int  # games planned for each experiment with a skilled player
     seed: int
     convention: Convention
-    outcomes: tuple[Outcome[Any], ...]  # every plan with its tally, less the digests
-    own: dict[str, str] = field(default_factory=dict, kw_only=True)  # what each of the user's measures means
 
     @property
-    def further(self) -> list[Further]:
-        """The further measures that its games have. A user's measure keeps its name from one of BY_SCORE."""
-        by_score = BY_SCORE * any(game.is_by_score for game in self.games)
-        return [measure for measure in (*by_score, *FURTHER) if measure.name not in self.own]
+    def outcomes(self) -> tuple[Outcome[Any], ...]:
+        """Every plan with its tally."""
+        return tuple(outcome for game in self.games for outcome in game.outcomes)
+
+    @property
+    def own(self) -> dict[str, str]:
+        """What each of the user's measures means."""
+        return {measure.name: measure.meaning for measure in self.games[0].own_measures}
+
+    @property
+    def further(self) -> list[Measure]:
+        """The further measures that its games have. A user's measure keeps its name from one of scores."""
+        names = {name for game in self.games for name in game.further} - self.own.keys()
+        return [measure for measure in self.games[0].built_in if measure.name in names]
 
     @property
     def measure_names(self) -> list[str]:
-        return [*(measure.name for measure in MEASURES), *(each.name for each in self.further), *self.own]
+        return [*self.games[0].measures, *(each.name for each in self.further), *self.own]
 
     @property
     def missing(self) -> int:
@@ -59,7 +66,7 @@ class Comparison:
     def size(self, *experiments: str) -> str:
         """The games in each of these experiments; by default, in those with a skilled player."""
         names = experiments or (LONE, SKILLED)
-        chosen = [each for each in self.outcomes if each.plan.name.rpartition("/")[2] in names]
+        chosen = [each for each in self.outcomes if experiment_of(each.plan) in names]
         if not self.missing or not chosen:
             return f"{self.count * (self.convention.random_factor if RANDOM in names else 1):,}"
         least, most = (pick(each.tally.games for each in chosen) for pick in (min, max))
@@ -109,74 +116,43 @@ def compare(
     """Play the three experiments on each game."""
     chosen = convention_named(convention)
     count = whole_number("the number of games", count, 1, MAX_GAMES // chosen.random_factor)
-    seed = runner.seed
-    skill_trace = whole_number(
-        "the number of games at each level of the skill trace", skill_trace, 0, MAX_GAMES
-    )
-    skilled, own = (
-        parse_player(chosen.player if player is None else player),
-        own_measures(measures, _MEASURABLE),
-    )
+    seed, trace_games = runner.seed, trace_games_for(skill_trace)
+    skilled, own = parse_player(chosen.player if player is None else player), own_measures(measures)
     chosen = replace(chosen, player=skilled.name)
     if not games:
         raise UsageError("name at least one game to compare")
 
-    labels = distinct_labels(games)
-    by_game = [
-        experiments(game, label, count, seed, chosen, player=skilled, trace_games=skill_trace, own=own)
-        for game, label in zip(games, labels, strict=True)
+    planned = [
+        (
+            Measuring(label, game, chosen, own),
+            experiments(game, label, count, seed, chosen, player=skilled, trace_games=trace_games),
+        )
+        for game, label in zip(games, distinct_labels(games), strict=True)
     ]
-    every = [experiment for group in by_game for experiment in group]
-    outcomes = runner.play(
-        [experiment.plan for experiment in every],
-        [experiment.digest for experiment in every],
-        merge=merged,
-        terms={"convention": chosen.name},
-    )
-    in_order = iter(outcomes)
-    profiles = tuple(
-        Profile.of(label, chosen, {experiment.name: next(in_order) for experiment in group})
-        for label, group in zip(labels, by_game, strict=True)
-    )
-    return Comparison(
-        profiles,
-        count,
-        seed,
-        chosen,
-        tuple(replace(outcome, digests=[]) for outcome in outcomes),
-        own=_meanings(own),
-    )
+    measured = measure_games(runner, planned, {"convention": chosen.name})
+    return Comparison(tuple(measured), count, seed, chosen)
 
 
 def reopen(folder: Path, measures: Given = None) -> Comparison:
     """The comparison stored in a folder, from its records alone. An interrupted one has what was stored."""
-    own, manifest = own_measures(measures, _MEASURABLE), Manifest.read(folder)
+    own, manifest = own_measures(measures), Manifest.read(folder)
     plans = stored_plans(folder, manifest)
-    labels, _, names = zip(*(plan.name.rpartition("/") for plan in plans), strict=True)
-    if {*names} - {*_MEASURABLE, *TRACE} or any(
-        f"{label}/{RANDOM}" not in {plan.name for plan in plans} for label in labels
-    ):
-        raise StorageError(f"{folder / MANIFEST} is damaged: its experiments are not those of a comparison")
+    try:
+        by_label = stored_by_label(manifest, plans)
+    except ValueError:
+        raise StorageError(
+            f"{folder / MANIFEST} is damaged: its experiments are not those of a comparison"
+        ) from None
     chosen = convention_named(manifest.study.get("convention", ""))
     count = max(plans[0].games // chosen.random_factor, 1)
-    if LONE in names:
-        lone = plans[names.index(LONE)]
+    if lone := next((plan for plan in plans if experiment_of(plan) == LONE), None):
         chosen, count = replace(chosen, player=lone.players[0].name), lone.games
 
-    by_label: dict[str, dict[str, Outcome[Any]]] = {}
-    for label, name, stored, plan in zip(labels, names, manifest.experiments, plans, strict=True):
-        digest = digest_for(name, plan, chosen, own)
-        outcome = stored_outcome(folder, stored, plan, digest, merged)
-        if has_barely_begun(outcome) or shows_no_skill(outcome, chosen):
-            outcome = replace(outcome, digests=[digest(no_games(plan.game.seats))])
-        by_label.setdefault(label, {})[name] = outcome
-    profiles = tuple(Profile.of(label, chosen, group) for label, group in by_label.items())
-    outcomes = tuple(replace(each, digests=[]) for group in by_label.values() for each in group.values())
-    return Comparison(profiles, count, plans[0].seed, chosen, outcomes, own=_meanings(own))
-
-
-def _meanings(own: Sequence[OwnMeasure]) -> dict[str, str]:
-    return {measure.name: measure.meaning for measure in own}
+    games = []
+    for label, stored in by_label.items():
+        measuring = Measuring(label, stored[0][1].game, chosen, own)
+        games.append(measuring.measured(measuring.read(folder, *each) for each in stored))
+    return Comparison(tuple(games), count, plans[0].seed, chosen)
 
 
 def distinct_labels(games: Sequence[Game]) -> list[str]:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from cardsim.measures.catalogue import MEASURES
+from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.report.words import decimals_for
 from cardsim.studies.compare.baseline import Sweep
-from cardsim.studies.compare.changes import by_variant, cards
+from cardsim.studies.compare.changes import Row, by_variant, cards
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.profile import Profile
+from cardsim.studies.measured_game import MeasuredGame
 
 
 def summary(comparison: Comparison) -> Summary:
-    names = [measure.name for measure in MEASURES]
+    names = [measure.name for measure in MAIN_MEASURES]
     names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
     form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
     stopped = any(game.tally.stops for game in comparison.games)
@@ -42,7 +42,7 @@ def summary(comparison: Comparison) -> Summary:
     yield from notes
 
 
-def _by_score(game: Profile) -> str:
+def _by_score(game: MeasuredGame) -> str:
     def play(prefix: str) -> str:
         score, won = (game.further[prefix + name].value for name in ("score", "win_rate"))
         return f"scores {figure(score)}" + ("" if won is None else f" and wins {won:.1%}")
@@ -53,8 +53,8 @@ def _by_score(game: Profile) -> str:
 def baseline_summary(result: Sweep) -> Summary:
     marks = {"real": "*", "baseline": ""}
     rows = [["", *(variant.label for variant in result.variants)]]
-    for quantity, cells in cards(result):
-        rows.append([quantity.title, *(cell.value + marks.get(cell.verdict, "").ljust(1) for cell in cells)])
+    for measure, cells in cards(result):
+        rows.append([measure.title, *(cell.value + marks.get(cell.verdict, "").ljust(1) for cell in cells)])
     if any(game.tally.stops for game in result.games):
         tallies = [game.tally for game in result.games]
         rows.append(["Did not end", *(f"{one.stopped:,} of {one.games:,} " for one in tallies)])
@@ -64,16 +64,24 @@ def baseline_summary(result: Sweep) -> Summary:
 
 
 def changes_summary(result: Sweep) -> Summary:
-    for label, real, others, summary in by_variant(result):
+    for (label, real, others, summary), further in by_variant(result):
         yield f"\n{label}" if real else f"\n{label}: {summary}"
-        for row in real:
-            change = f"{row.change}; {row.interval}" if row.interval else f"{row.change} in every game"
-            way = "up" if row.rises else "down"
-            yield f"  {row.title} {way} from {row.before} to {row.value} ({change})"
+        yield from (f"  {_change(row)}" for row in real)
         for words, titles in others.items():
             yield f"  {words}: {', '.join(titles)}"
-    held = f"The 95% intervals hold for {counted(result.comparisons, 'comparison')} at once. "
+        if further.real:
+            yield "  Among the further measures:"
+            yield from (f"    {_change(row)}" for row in further.real)
+    held = (
+        f"The 95% intervals hold for {counted(result.comparisons, 'comparison')} of key measures at once, "
+        f"and separately for {result.further_comparisons:,} of further ones.\n"
+    )
     yield (
         f"\n{held if result.comparisons else ''}{counted(result.count, 'game')} an experiment, "
         f"{result.convention.name} convention, seed {result.seed}."
     )
+
+
+def _change(row: Row) -> str:
+    change = f"{row.change}; {row.interval}" if row.interval else f"{row.change} in every game"
+    return f"{row.title} {'up' if row.rises else 'down'} from {row.before} to {row.value} ({change})"

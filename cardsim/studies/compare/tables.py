@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from cardsim.measures.experiments import RANDOM
 from cardsim.measures.leads import TREND_POINTS
 from cardsim.report.files import Rows, headed
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.experiments import RANDOM
 from cardsim.studies.flow import Location
-from cardsim.studies.profile import ending_counts
+from cardsim.studies.measured_game import ending_counts
 
 
 def _measures(comparison: Comparison) -> Rows:
@@ -38,8 +38,8 @@ def _win_shares(comparison: Comparison) -> Rows:
 def _trends(comparison: Comparison) -> Rows:
     yield "game", "place", "share_played", "scaled_rank"
     for game in comparison.games:
-        if game.skilled and game.skilled.trend.games:
-            for place, curve in enumerate(game.skilled.trend.curves().T.round(6).tolist(), 1):
+        if game.leads and game.leads.trend.games:
+            for place, curve in enumerate(game.leads.trend.curves().T.round(6).tolist(), 1):
                 for moment, rank in enumerate(curve):
                     yield game.label, place, round(moment / (TREND_POINTS - 1), 6), rank
 
@@ -55,9 +55,11 @@ def _options(comparison: Comparison) -> Rows:
 def _scores(comparison: Comparison) -> Rows:
     yield "game", "player", "score", "games"
     for game in comparison.games:
-        for player, play in ("random", game.random), (comparison.convention.player, game.thinking):
-            if play:
-                scores = play.results.scores
+        for player, experiment in (
+            ("random", RANDOM),
+            (comparison.convention.player, game.thinking_experiment),
+        ):
+            if scores := game.scores(experiment):
                 for row in zip(scores.values.tolist(), scores.counts.tolist(), strict=True):
                     yield game.label, player, *row
 
@@ -65,7 +67,7 @@ def _scores(comparison: Comparison) -> Rows:
 def _flows(comparison: Comparison) -> Rows:
     yield "game", *(f"{end}_{part}" for end in ("from", "to") for part in Location._fields), "kind", "cards"
     for game in comparison.games:
-        for edge, cards in game.flow.cards.items() if game.random.wins.games else ():
+        for edge, cards in game.flow.cards.items() if game.random.side_wins.games else ():
             yield game.label, *edge.source, *edge.target, edge.kind, cards
 
 

@@ -20,8 +20,8 @@ from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
 from cardsim.runs.reader import stored_outcome, stored_plans
 from cardsim.studies.coverage.sites import Site, sites
 from cardsim.studies.coverage.watching import Watched
-from cardsim.studies.evidence import require_whole
 from cardsim.studies.runner import Runner
+from cardsim.studies.variant_runs import require_whole
 
 if TYPE_CHECKING:
     import pandas as pd

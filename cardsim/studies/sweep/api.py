@@ -10,6 +10,7 @@ from cardsim.engine import load
 from cardsim.players import Player
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.compare.baseline import Sweep, against_baseline
+from cardsim.studies.own_measures import Given
 from cardsim.studies.runner import running
 from cardsim.studies.sweep.study import grid
 from cardsim.studies.variants import Vary, original
@@ -24,6 +25,8 @@ def sweep(
     seed: int | None = None,
     convention: str = "default",
     player: str | Player | None = None,
+    skill_trace: int = 0,
+    measures: Given = None,
     seats: int | None = None,
     settings: Mapping[str, Any] | None = None,
     limits: Mapping[str, int] | None = None,
@@ -36,6 +39,7 @@ def sweep(
 
     `vary` names declared constants, `seats` or `rollouts`. The baseline has the game's own value of each
     where that is listed, and else the first. With `out`, the records and the page are written there.
+    `skill_trace` and `measures` are as in `compare`.
 
     >>> list(sweep("agram", {"HAND_SIZE": [5, 6]}, games=10, seed=1).table.index)
     ['HAND_SIZE=5', 'HAND_SIZE=6']
@@ -43,4 +47,7 @@ def sweep(
     base = original(load(game, seats, settings, engine=engine, limits=limits), convention, player)
     variants, baseline = grid(base, vary)
     with running("sweep", seed, workers, out, progress) as runner:
-        return runner.publish(against_baseline(runner, variants, baseline, count=games))
+        swept = against_baseline(
+            runner, variants, baseline, count=games, skill_trace=skill_trace, measures=measures
+        )
+        return runner.publish(swept)

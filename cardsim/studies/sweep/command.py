@@ -27,6 +27,8 @@ def sweep(
     games: Games = 1000,
     convention: options.Convention = "default",
     player: options.Player = None,
+    skill_trace: options.SkillTrace = 0,
+    measures: options.Measures = None,
 ) -> None:
     """Play a game's variants on the same deals, and say which differences are real."""
     from cardsim.studies.compare.summary import baseline_summary
@@ -34,7 +36,16 @@ def sweep(
 
     axes, (loaded,) = options.parse_vary(vary), shared.load(game)
     with shared.reporting() as keywords:
-        result = api.sweep(loaded, axes, games=games, convention=convention, player=player, **keywords)
+        result = api.sweep(
+            loaded,
+            axes,
+            games=games,
+            convention=convention,
+            player=player,
+            skill_trace=skill_trace,
+            measures=measures,
+            **keywords,
+        )
     options.tell_new_warnings(loaded, (variant.game for variant in result.variants))
     if len(result.variants) == 1:
         tell("note: one variant has nothing to be held against; list the value that it replaces too")

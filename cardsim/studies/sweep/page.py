@@ -33,6 +33,7 @@ def with_details(result: Sweep, folder: Path, *records: Path) -> dict[str, Any]:
         "outcomes": result.outcomes,
         "sweep": result,
         "cards": changes.cards(result),
+        "further_cards": changes.cards(result, further=True),
         "by_variant": changes.by_variant(result),
         "details": f"{DETAILS}/{PAGE}" if detailed else None,
     }

@@ -9,7 +9,9 @@ from pathlib import Path
 from cardsim.errors import StorageError, UsageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.studies.compare.baseline import Sweep
-from cardsim.studies.evidence import reopen_played
+from cardsim.studies.key_measures import DECISIONS
+from cardsim.studies.own_measures import Given, own_measures
+from cardsim.studies.variant_runs import reopen_played
 from cardsim.studies.variants import Variant, Vary, axes_of, standing, variant_of
 
 MOST_VARIANTS = 500
@@ -29,9 +31,10 @@ def grid(base: Variant, vary: Vary) -> tuple[list[Variant], int]:
     return variants, combinations.index(tuple(kept))
 
 
-def reopen(folder: Path) -> Sweep:
+def reopen(folder: Path, measures: Given = None) -> Sweep:
     """The sweep stored in a folder, from its records alone."""
-    played, baseline = reopen_played(folder), Manifest.read(folder).study.get("baseline")
+    played = reopen_played(folder, own_measures(measures, taken=[DECISIONS]))
+    baseline = Manifest.read(folder).study.get("baseline")
     if baseline is None or baseline not in range(len(played)):
         raise StorageError(f"{folder / MANIFEST} is damaged: it names no baseline")
     return Sweep.of(played, int(baseline))

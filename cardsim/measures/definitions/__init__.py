@@ -1,0 +1,1 @@
+"""The built-in measures. `registry` finds every `Measure` that a module here defines."""

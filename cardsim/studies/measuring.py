@@ -1,0 +1,119 @@
+"""Measuring games: what to keep of each experiment's batches, whether they are being played or read back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cardsim.measures.conventions import Convention
+from cardsim.measures.figures import figure_needs
+from cardsim.measures.games import Games, Terms
+from cardsim.measures.measure import Formula, Measure, Summary
+from cardsim.measures.registry import MEASURES
+from cardsim.measures.sums import added
+from cardsim.players import parse_player
+from cardsim.players.registry import is_native, kind_named
+from cardsim.records.batch import Batch, no_games
+from cardsim.records.manifest import Experiment
+from cardsim.runs.outcome import Outcome
+from cardsim.runs.plan import Plan
+from cardsim.runs.reader import stored_outcome
+from cardsim.runs.searches import AT_RANDOM
+from cardsim.studies.experiments import experiment_of
+from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.own_measures import OwnMeasure
+from cardsim.studies.results import FEWEST_GAMES, Results
+from cardsim.studies.runner import Runner
+
+if TYPE_CHECKING:
+    from cardsim.engine import Game
+
+Digest = tuple[Any, ...]  # the sum of each summary
+
+
+@dataclass(frozen=True)
+class Measuring:
+    """What is to be measured of one game."""
+
+    label: str  # the game's name, with more if another game of the study has that name too
+    game: Game
+    convention: Convention
+    own: Sequence[OwnMeasure] = ()
+    _: KW_ONLY
+    is_paired: bool = False
+    only: Sequence[Measure] | None = None  # by default, every measure and what the report draws
+    built_in: Sequence[Measure] = field(default_factory=lambda: tuple(MEASURES.values()))
+
+    @cached_property
+    def terms(self) -> Terms:
+        game, convention, name = self.game, self.convention, self.convention.player
+        player = parse_player(name) if kind_named(name) else None
+        budget = player.rollouts_each if player and is_native(player) and player.rollouts_each(1) else None
+        sides = convention.sides(game.sides)
+        return Terms(convention, sides, game.higher_wins, game.winning_score, budget, self.is_paired)
+
+    def digest(self, plan: Plan) -> Callable[[Batch], Digest]:
+        own = {measure.name: measure for measure in self.own}
+        summaries = [own[one].summary(plan) if isinstance(one, str) else one for one in self._summaries(plan)]
+        return partial(_digest, self.terms, summaries)
+
+    def read(self, folder: Path, stored: Experiment, plan: Plan) -> Outcome[Digest]:
+        """A stored experiment's outcome. Games that cannot be measured are counted, but add to no sum."""
+        digest = self.digest(plan)
+        outcome = stored_outcome(folder, stored, plan, digest, added)
+        if _has_barely_begun(outcome) or self._shows_no_skill(outcome):
+            return replace(outcome, digests=[digest(no_games(plan.game.seats))])
+        return outcome
+
+    def measured(self, outcomes: Iterable[Outcome[Digest]]) -> MeasuredGame:
+        by_name = {experiment_of(outcome.plan): outcome for outcome in outcomes}
+        results = Results(
+            self.terms,
+            {
+                name: dict(zip(self._summaries(outcome.plan), outcome.digests[0], strict=True))
+                for name, outcome in by_name.items()
+            },
+            {name: outcome.tally for name, outcome in by_name.items()},
+            frozenset(name for name, outcome in by_name.items() if _has_barely_begun(outcome)),
+            any(map(self._shows_no_skill, by_name.values())),
+        )
+        played = tuple(replace(outcome, digests=[]) for outcome in by_name.values())
+        own = tuple(one.measure for one in self.own)
+        return MeasuredGame(self.game, self.label, self.convention, results, played, self.built_in, own)
+
+    def _summaries(self, plan: Plan) -> list[Summary | str]:
+        """Those that are wanted of this plan's games, once each."""
+        terms, measures, needs = self.terms, self.only, []
+        if measures is None:
+            measures, needs = [*self.built_in, *(one.measure for one in self.own)], figure_needs(terms)
+        for measure in measures:
+            if isinstance(formula := measure.formula_for(terms), Formula):
+                needs += formula.summaries
+        name = experiment_of(plan)
+        return list(dict.fromkeys(summary for played, summary in needs if terms.played_as(played) == name))
+
+    def _shows_no_skill(self, outcome: Outcome[Any]) -> bool:
+        """Whether release 0.1.0 played it at random, in a game that is measured by its score."""
+        return self.convention.by_sides and outcome.outdated == AT_RANDOM
+
+
+def measure_games(
+    runner: Runner, games: Sequence[tuple[Measuring, Sequence[Plan]]], study: Mapping[str, Any]
+) -> list[MeasuredGame]:
+    """Play all the games' plans on one pool. `study` is what the manifest stores beside them."""
+    every = [plan for _, plans in games for plan in plans]
+    digests = [measuring.digest(plan) for measuring, plans in games for plan in plans]
+    outcomes = iter(runner.play(every, digests, merge=added, terms=study))
+    return [measuring.measured([next(outcomes) for _ in plans]) for measuring, plans in games]
+
+
+def _digest(terms: Terms, summaries: Sequence[Summary], batch: Batch) -> Digest:
+    return tuple(map(Games(batch, terms).shared, summaries))
+
+
+def _has_barely_begun(outcome: Outcome[Any]) -> bool:
+    """Whether an experiment was interrupted too early to be measured."""
+    return outcome.tally.games < min(outcome.plan.games, FEWEST_GAMES)

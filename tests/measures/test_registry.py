@@ -1,0 +1,96 @@
+"""A measure is defined once, and that is enough for `compare`, `sweep` and `balance`."""
+
+import pickle
+
+import pytest
+from pytest import approx
+from support.commands import command
+from support.paths import FERRY, HIGH_CARD
+
+import cardsim
+from cardsim.measures import registry
+from cardsim.measures.experiments import RANDOM
+from cardsim.measures.measure import Measure, average
+from cardsim.measures.registry import MEASURES
+
+QUICK = {"games": 25, "seed": 1, "workers": 1}
+
+
+@pytest.fixture(autouse=True)
+def no_details(monkeypatch):
+    monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
+
+
+def squared_length(games):
+    return games.mean(games.finished.decisions**2)
+
+
+def cubed(run):
+    """The cube of a game's length."""
+    return run.games.decisions**3
+
+
+cubed.experiment = "random"
+
+
+def test_a_new_measure_is_found_everywhere(tmp_path, monkeypatch):
+    """High card has as many decisions as it has TURNS."""
+    before = cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, **QUICK).to_json()
+    monkeypatch.setitem(
+        MEASURES, "squared", Measure("squared", "Squared", "Why not.", average(RANDOM, squared_length))
+    )
+
+    compared = cardsim.compare(HIGH_CARD, settings={"TURNS": 3}, **QUICK)
+    assert compared.table.squared.iloc[0] == 9 and compared.further[-1].title == "Squared"
+
+    swept = cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, out=tmp_path, **QUICK).to_json()
+    changes = swept["games"][1]["differences"]
+    assert changes["squared"] == {"value": 8, "low": 8, "high": 8, "verdict": "real"}
+    assert "Squared up</b> from 1.00 to 9.00" in (tmp_path / "index.html").read_text(encoding="utf-8")
+    # It widens no key measure's interval.
+    assert changes["fairness"] == before["games"][1]["differences"]["fairness"]
+
+    assert cardsim.balance(HIGH_CARD, {"TURNS": "1,3"}, "squared=6..", **QUICK).settings == {"TURNS": 3}
+
+
+def test_two_measures_cannot_share_a_name():
+    with pytest.raises(ValueError, match="two measures are named drama"):
+        registry.register(Measure("drama", "", ""))
+
+
+def test_every_measure_works_in_compare_sweep_and_balance(tmp_path):
+    text = (FERRY.parents[1] / "faults" / "Together2.rcy").read_text(encoding="utf-8")
+    text = text.replace("(game points WORTH))))", "(game points WORTH)) (win 10)))")
+    text = text.replace("(setup", "(declare 3 'HELD) (setup").replace("repeat 3", "repeat 'HELD")
+    (together := tmp_path / "together.rcy").write_text(text, encoding="utf-8")
+
+    found = set()
+    for game, vary in (FERRY, {"LIMIT": [5, 4]}), (together, {"HELD": [3, 2]}):
+        (compared,) = cardsim.compare(game, skill_trace=20, **QUICK).games
+        values = {name: value for name, value in compared.values.items() if value.value is not None}
+        base, variant = cardsim.sweep(game, vary, skill_trace=20, **QUICK).to_json()["games"]
+        targets = [f"{name}=max" for name in values]
+        balanced = cardsim.balance(game, vary, targets, **QUICK)
+        for (name, value), (target, confirmed) in zip(values.items(), balanced.results, strict=True):
+            assert base["measures"][name] == approx(value.to_json()), name
+            change = variant["differences"][name]
+            assert change["value"] == approx(variant["measures"][name]["value"] - value.value, abs=2e-6), name
+            assert change["low"] <= change["value"] <= change["high"], name
+            assert confirmed.low is not None and balanced.candidates[0].values[target.measure].low is not None
+        found |= values.keys()
+    assert found == MEASURES.keys()
+
+
+def test_a_users_measure_is_swept_and_aimed_at(tmp_path):
+    swept = cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, measures={"Cube3": lambda run: cubed(run)}, **QUICK)
+    assert pickle.loads(pickle.dumps(swept)).changes[1]["Cube3"].change.value == 26
+    with pytest.raises(cardsim.UsageError, match="decisions is taken"):
+        cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, measures={"decisions": cubed})
+
+    own = "--measure", f"{__name__}:cubed"
+    arguments = "--vary", "TURNS=1,3", "--target", "cubed=20..", "--games", 20, "--out", tmp_path, "--json"
+    assert command("balance", HIGH_CARD, *arguments, *own)["settings"] == {"TURNS": 3}
+    page = (tmp_path / "index.html").read_bytes()
+    assert "your own cubed again, with --measure" in command("report", tmp_path, status=2)
+    command("report", tmp_path, *own)
+    assert (tmp_path / "index.html").read_bytes() == page
