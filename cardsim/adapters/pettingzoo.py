@@ -108,7 +108,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(self.action_space(agent).n, np.int8)
         if decision and seat == state.seat:
             mask[decision.legal] = 1
-        vector = self._observations.of(state.snapshot.table(), seat, decision.taken if decision else None)
+        vector = self._observations.of(
+            state.snapshot.game_state(), seat, decision.taken if decision else None
+        )
         return {"observation": vector, "action_mask": mask}
 
     def view(self, agent: str) -> View:
@@ -133,7 +135,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[snapshot.seat if snapshot.keys else 0]
         if snapshot.keys:
             self._decision = Decision(
-                self._actions.spellings(snapshot.table(), snapshot.chance, snapshot.keys)
+                self._actions.spellings(snapshot.game_state(), snapshot.chance, snapshot.keys)
             )
         elif snapshot.halt and snapshot.halt.cause.is_limit:
             self.truncations = dict.fromkeys(self.agents, True)

@@ -1,4 +1,4 @@
-"""Native states as the interpreter's tables."""
+"""Native states as the interpreter's."""
 
 from __future__ import annotations
 
@@ -37,10 +37,10 @@ class StateReader:
     def seat(self) -> int:
         return self.read(f"seat {self.place()[0]}")
 
-    def table(self) -> GameState:
+    def game_state(self) -> GameState:
         layout = self._layout
         players, teams, block = self.place()
-        table = GameState(
+        state = GameState(
             piles={
                 pile: cards for pile in range(len(layout.facts.piles.names)) if (cards := self._pile(pile))
             },
@@ -56,12 +56,12 @@ class StateReader:
                 if not (value := self.read(cell_field(family), index)):
                     continue
                 if place.kind == "points":
-                    table.cells[place, owner] = self._point_map(family, index, value)
+                    state.cells[place, owner] = self._point_map(family, index, value)
                 else:
-                    table.cells[place, owner] = (
+                    state.cells[place, owner] = (
                         layout.facts.places.all_names[value] if place.kind == "str" else value
                     )
-        return table
+        return state
 
     def _frame(self, depth: int) -> Frame:
         queued = self.read(f"queued {depth}")

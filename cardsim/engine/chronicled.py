@@ -8,9 +8,9 @@ from contextlib import suppress
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream, deal_key, split
-from cardsim.engine.game import Game
+from cardsim.engine.game import Game, State
 from cardsim.engine.interpreted import InterpretedSnapshot
-from cardsim.engine.state import GameStopped, State
+from cardsim.engine.snapshot import GameStopped
 from cardsim.errors import UsageError
 from cardsim.narration.chronicle import Chronicle
 
@@ -21,7 +21,7 @@ class ChronicledGame(Chronicle):
     def __init__(self, game: Game, seed: int, deal: int = 0, choices: Iterable[int] = ()) -> None:
         self.game, self.deal = game, deal
         chance, streams = split(deal_key(int(seed), int(deal)), game.seats)
-        self.state = State(game.first_snapshot(chance.copy()), streams)
+        self.state = State(game, game.first_snapshot(chance.copy()), streams)
         self.stopped = self._explained(GameState(), chance.state, None) if self.state.snapshot.halt else None
         super().__init__(game.rules, chance, self._turn())
         for choice in choices:
@@ -37,7 +37,7 @@ class ChronicledGame(Chronicle):
         with suppress(GameStopped):
             self.state.apply(choice)
         if self.state.snapshot.halt:
-            self.stopped = self._explained(before.table().copy(), before.chance, before.keys[choice])
+            self.stopped = self._explained(before.game_state().copy(), before.chance, before.keys[choice])
         self.follow(before.keys, choice, self._turn())
 
     def _turn(self) -> int | None:
@@ -45,9 +45,9 @@ class ChronicledGame(Chronicle):
 
     def _explained(self, before: GameState, chance: int, key: OptionKey | None) -> GameStopped | None:
         """Only the interpreter puts a fault in words, so it takes the last step again."""
-        snapshot = InterpretedSnapshot(self.game, before, Stream(chance), key)
+        snapshot = InterpretedSnapshot(self.game.rules, before, Stream(chance), key)
         try:
-            State(snapshot if snapshot.halt else self.state.snapshot, []).raise_if_stopped()
+            (snapshot if snapshot.halt else self.state.snapshot).raise_if_stopped()
         except GameStopped as stopped:
             return stopped
         return None

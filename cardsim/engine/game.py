@@ -1,26 +1,35 @@
-"""A game's rules, ready to play."""
+"""`Game`, `State` and `View`: the rules, one play of them, and one seat's side of that play.
+
+Each leads to the others, so they share this module. Their work is done by a `Snapshot`.
+"""
 
 from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from operator import index as as_index
 from typing import Any
 
 from cardsim.analysis import analyse
+from cardsim.core.ranks import ranks_of
 from cardsim.core.streams import Stream, deal_key, split
+from cardsim.engine import lookup
+from cardsim.engine.history import memory_named
 from cardsim.engine.interpreted import InterpretedSnapshot
+from cardsim.engine.option import Option, options_at
+from cardsim.engine.random import Random, random_key
+from cardsim.engine.searches import MOST_ROLLOUTS
 from cardsim.engine.sides import sides_of
-from cardsim.engine.snapshot import Snapshot
-from cardsim.engine.state import State
+from cardsim.engine.snapshot import Estimate, Snapshot
 from cardsim.errors import Diagnostic, UsageError
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.limits import Limits
 from cardsim.language.tree import Rules
 from cardsim.loading import check_bundle, read_rules
-from cardsim.narration.pieces import Card, cards_of
+from cardsim.narration.pieces import Card, Cell, Pile, cards_of, seen_cells, seen_pile, shown_piles
 
 ENGINES = ("native", "interpreter")
 
@@ -28,7 +37,7 @@ ENGINES = ("native", "interpreter")
 class Game:
     """The rules of a game. Make one with `load`.
 
-    `rules`, `asked_seats` and `first_moment` are for cardsim's own use, and may change in any release.
+    `rules`, `asked_seats` and `first_snapshot` are for cardsim's own use, and may change in any release.
     """
 
     def __init__(
@@ -88,16 +97,16 @@ class Game:
             if not (hasattr(number, "__index__") and 0 <= number < 2**63):
                 raise UsageError(f"{name} must be a whole number from 0 to 2**63 - 1, not {number!r}")
         chance, streams = split(deal_key(int(seed), int(game)), self.seats)
-        state = State(self.first_snapshot(chance), streams)
-        state.raise_if_stopped()
+        state = State(self, self.first_snapshot(chance), streams)
+        state.snapshot.raise_if_stopped()
         return state
 
     def first_snapshot(self, chance: Stream) -> Snapshot:
         if self.engine == "interpreter":
-            return InterpretedSnapshot.first(self, chance)
+            return InterpretedSnapshot.first(self.rules, chance)
         from cardsim.engine.native.snapshot import NativeSnapshot
 
-        return NativeSnapshot.first(self, chance)
+        return NativeSnapshot.first(self.rules, chance)
 
     def __repr__(self) -> str:
         return f"<Game {self.name}, {self.seats} seats>"
@@ -105,6 +114,198 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         settings = tuple((name, tuple(v) if isinstance(v, list) else v) for name, v in self.settings.items())
         return _rebuild, (self.rules.bundle, self.asked_seats, settings, self.rules.limits, self.engine)
+
+
+class State:
+    """A game in progress. It stands at a decision until `is_over`.
+
+    `snapshot` and `streams` are for cardsim's own use, and may change in any release.
+    """
+
+    def __init__(
+        self, game: Game, snapshot: Snapshot, streams: list[Stream], listed: Sequence[Option] = ()
+    ) -> None:
+        self.game = game
+        self.snapshot = snapshot
+        self.streams = streams  # one for each seat
+        self._listed = snapshot, listed  # the options last handed out, which their holder may have rearranged
+
+    @property
+    def is_over(self) -> bool:
+        return not self.snapshot.keys
+
+    @property
+    def seat(self) -> int:
+        """The seat that is to decide."""
+        return self.snapshot.seat
+
+    @property
+    def options(self) -> list[Option]:
+        """A new list each time."""
+        options = options_at(self.snapshot)
+        self._listed = self.snapshot, options
+        return options
+
+    @property
+    def scores(self) -> list[int]:
+        return list(self._final_scores())
+
+    @property
+    def ranks(self) -> list[int]:
+        """Raw ranks: 1 is best, and ties share the better rank."""
+        return list(ranks_of(self._final_scores(), higher_wins=self.game.rules.higher_wins))
+
+    def apply(self, option: int | Option) -> None:
+        """Carry out an option, usually given by its index, and run on to the next decision.
+
+        Raises GameStopped if the game then meets a fault or a limit.
+        """
+        keys = self.snapshot.keys
+        if not keys:
+            raise UsageError("the game is over, so there is no option to apply")
+        if isinstance(option, Option) and option.key in keys:
+            key = option.key
+        elif not isinstance(option, Option) and hasattr(option, "__index__") and 0 <= option < len(keys):
+            key = keys[as_index(option)]
+            self._refuse_if_moved(as_index(option))
+        else:
+            raise UsageError(f"{option!r} is not an option here; give an index from 0 to {len(keys) - 1}")
+        self.snapshot = self.snapshot.after(key)
+        self.snapshot.raise_if_stopped()
+
+    def playout(self, rng: Any = None) -> None:
+        """Play at random to the end. Given a generator or a seed, all further chance comes from that."""
+        chance = self.snapshot.chance
+        if rng is not None:
+            stream, self.streams = split(random_key(rng), self.game.seats)
+            chance = stream.state
+        self.snapshot = self.snapshot.played_out(chance, self.streams)
+        self.snapshot.raise_if_stopped()
+
+    def view(self, seat: int) -> View:
+        """What one seat can see."""
+        lookup.check_seat(self.game.rules, seat)
+        return View(self.game, self.snapshot, int(seat))
+
+    def copy(self) -> State:
+        twin = State(self.game, self.snapshot, [stream.copy() for stream in self.streams])
+        twin._listed = self._listed
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.game, self.snapshot.under(None), self.streams)
+
+    def _refuse_if_moved(self, index: int) -> None:
+        snapshot, listed = self._listed
+        meant = listed[index] if snapshot is self.snapshot and index < len(listed) else None
+        if isinstance(meant, Option) and meant.key != snapshot.keys[index]:
+            raise UsageError(
+                f"the list of options has been rearranged, so the index {index} could mean two moves; "
+                "apply the option itself"
+            )
+
+    def _final_scores(self) -> tuple[int, ...]:
+        self.snapshot.raise_if_stopped()
+        if self.snapshot.scores is None:
+            raise UsageError("the game is not over yet, so it has no scores or ranks")
+        return self.snapshot.scores
+
+
+class View:
+    """A seat's side of the table. Players get this, never the true state."""
+
+    def __init__(self, game: Game, snapshot: Snapshot, seat: int) -> None:
+        self._snapshot = snapshot
+        self.game = game
+        self.seat = seat
+        self._is_mover = snapshot.seat == seat
+
+    @cached_property
+    def options(self) -> list[Option]:
+        """The seat's options; none unless it is to decide.
+
+        A player may sort or shorten this list. Its answer, `estimates` and `sample` then follow the list.
+        """
+        return options_at(self._snapshot) if self._is_mover else []
+
+    @property
+    def turn(self) -> int | None:
+        """The seat that is to decide; None once the game is over."""
+        return self._snapshot.seat if self._snapshot.keys else None
+
+    @cached_property
+    def piles(self) -> tuple[Pile, ...]:
+        """Every pile, with its cards if this seat sees them."""
+        state = self._snapshot.game_state()
+        return tuple(
+            seen_pile(self.game.rules, state, pile, self.seat) for pile in shown_piles(self.game.rules, state)
+        )
+
+    @cached_property
+    def storage(self) -> tuple[Cell, ...]:
+        """Every stored number and name. Storage is public."""
+        return seen_cells(self.game.rules, self._snapshot.game_state())
+
+    def pile(self, name: str, seat: int | None = None, *, kind: str | None = None, index: int = 0) -> Pile:
+        """A pile of `seat` or its team. Without `seat`, this seat's own, or else the game's."""
+        pile = lookup.pile(self.game.rules, self.seat, name, seat, kind, index)
+        return seen_pile(self.game.rules, self._snapshot.game_state(), pile, self.seat)
+
+    def stored(self, name: str, seat: int | None = None) -> int | str:
+        """A stored number or name, whose owner is found as for `pile`."""
+        place, owner = lookup.cell(self.game.rules, self.seat, name, seat)
+        value = self._snapshot.game_state().cells.get((place, owner), 0 if place.kind == "sto" else "")
+        assert not isinstance(value, tuple)
+        return value
+
+    def points(self, name: str, seat: int | None = None) -> dict[Card, int]:
+        """What each card of the game scores in a point map, whose owner is found as for `pile`."""
+        scores = self._snapshot.game_state().cells.get(
+            lookup.point_map(self.game.rules, self.seat, name, seat)
+        )
+        return {card: scores[card.number] if isinstance(scores, tuple) else 0 for card in self.game.cards}
+
+    def sample(self, rng: Any, memory: str = "seen") -> State:
+        """A state that agrees with all that this seat knows, the rest being dealt at random.
+
+        `memory` is "none" for what it sees now, "seen" for what it has seen, or "infer" for that and what
+        the others' moves prove. Where the rules let the options depend on unseen cards, a rare state may
+        still lack some of `options`.
+        """
+        if not self._snapshot.keys:
+            raise UsageError("the game is over, so there is nothing to sample")
+        world, streams = self._snapshot.sample(self.seat, memory_named(memory), random_key(rng))
+        if not self._is_mover:
+            return State(self.game, world, streams)
+        # Its options come in the order of this view's.
+        if (keys := [option.key for option in self.options]) != self._snapshot.keys:
+            places = {key: place for place, key in enumerate(keys)}
+            world.keys = sorted(world.keys, key=lambda key: places.get(key, len(keys)))
+        return State(self.game, world, streams, self.options if world.keys[: len(keys)] == keys else ())
+
+    def estimates(self, rng: Any, rollouts: int, memory: str = "seen") -> list[Estimate]:
+        """For each option, the sums over so many random playouts, each from a fresh sample."""
+        if not (hasattr(rollouts, "__index__") and 1 <= rollouts <= MOST_ROLLOUTS):
+            raise UsageError(f"rollouts must be a whole number from 1 to {MOST_ROLLOUTS:,}, not {rollouts!r}")
+        if self.turn != self.seat:
+            return []
+        stream = rng.stream if isinstance(rng, Random) else Stream(random_key(rng))
+        found = self._snapshot.estimates(stream, int(rollouts), memory_named(memory))
+        by_key = dict(zip(self._snapshot.keys, found, strict=True))
+        return [by_key[option.key] for option in self.options]
+
+    def __str__(self) -> str:
+        shown = [*(pile for pile in self.piles if pile.size), *(cell for cell in self.storage if cell.value)]
+        return "\n".join(map(str, shown))
+
+    def __repr__(self) -> str:
+        return f"<View of {self.game.name} from seat {self.seat}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_snapshot": self._snapshot.under(None)}
+
+    def __setstate__(self, parts: dict[str, Any]) -> None:
+        vars(self).update(parts, _snapshot=parts["_snapshot"].under(parts["game"].rules))
 
 
 def load(
@@ -131,6 +332,10 @@ def load(
         asked = game.asked_seats if seats is None else seats
         rules = check_bundle(rules.bundle, asked, merged, Limits.of(limits or rules.limits))
     return Game(rules, merged, engine or game.engine, seats=game.asked_seats if seats is None else seats)
+
+
+def _restored(game: Game, snapshot: Snapshot, streams: list[Stream]) -> State:
+    return State(game, snapshot.under(game.rules), streams)
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""How a game came to a moment. What the seats know is worked out from that, and only when it is needed."""
+"""How a game came to a snapshot. What the seats know is worked out from that, and only when it is needed."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def memory_named(name: str) -> Memory:
 
 
 class Standing(NamedTuple):
-    """A point that a game can be played on from. Its state and its minds are in the engine's own form."""
+    """A point that a game can be played on from. Its state and its beliefs are in the engine's own form."""
 
     state: Any
     chance: int

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
@@ -22,44 +21,41 @@ from cardsim.knowledge.watching import watch
 from cardsim.language.tree import Rules
 from cardsim.narration.stops import explain
 
-if TYPE_CHECKING:
-    from cardsim.engine.game import Game
-
 
 class InterpretedSnapshot(Snapshot):
-    def __init__(self, game: Game, state: GameState, chance: Stream, key: OptionKey | None = None) -> None:
+    def __init__(self, rules: Rules, state: GameState, chance: Stream, key: OptionKey | None = None) -> None:
         """Carry out the option, if one is given, and run on to the next decision. Takes over the state."""
-        world = InterpretedWorld(game.rules, state, chance.state)
+        world = InterpretedWorld(rules, state, chance.state)
         status = Status.APPLIED if key is None else world.take(key)
         status = world.advance() if status == Status.APPLIED else status
-        self.game, self._state, self.keys, self.halt = game, state, world.keys, None
+        self.rules, self._state, self.keys, self.halt = rules, state, world.keys, None
         self.scores = tuple(world.scores) if status == Status.FINISHED else None
         if stop := world.stop:
-            self.halt = Halt(stop.cause, stop.node.position, explain(game.rules, state, stop))
+            self.halt = Halt(stop.cause, stop.node.position, explain(rules, state, stop))
         self.seat, self.decisions, self.chance = state.seat, state.decisions, world.chance
 
     @classmethod
-    def first(cls, game: Game, chance: Stream) -> Snapshot:
+    def first(cls, rules: Rules, chance: Stream) -> Snapshot:
         history = History.at(Standing(GameState(), chance.state, {}))
-        snapshot = cls(game, GameState(), chance)
+        snapshot = cls(rules, GameState(), chance)
         snapshot.history = history
         return snapshot
 
-    def table(self) -> GameState:
+    def game_state(self) -> GameState:
         return self._state
 
     def _standing(self) -> Standing:
         return Standing(self._state, self.chance, {})
 
     def _after(self, key: OptionKey) -> Snapshot:
-        return InterpretedSnapshot(self.game, self._state.copy(), Stream(self.chance), key)
+        return InterpretedSnapshot(self.rules, self._state.copy(), Stream(self.chance), key)
 
     def _redealt(self, seat: int, chance: Stream, belief: Belief | None) -> Snapshot:
-        world = redealt(self.game.rules, self._state, seat, belief, chance.state)
-        return InterpretedSnapshot(self.game, world.state, Stream(world.chance))
+        world = redealt(self.rules, self._state, seat, belief, chance.state)
+        return InterpretedSnapshot(self.rules, world.state, Stream(world.chance))
 
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Belief]:
-        rules, onlooker = self.game.rules, start.beliefs.get(self.game.seats)
+        rules, onlooker = self.rules, start.beliefs.get(self.rules.seats)
         beliefs = [
             start.beliefs[seat].copy()
             if seat in start.beliefs
@@ -72,13 +68,13 @@ class InterpretedSnapshot(Snapshot):
     def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:
         snapshot: Snapshot = self
         if self.keys and chance != self.chance:
-            snapshot = InterpretedSnapshot(self.game, self._state.copy(), Stream(chance))
+            snapshot = InterpretedSnapshot(self.rules, self._state.copy(), Stream(chance))
         while snapshot.keys:
             snapshot = snapshot._after(snapshot.keys[streams[snapshot.seat].draw(len(snapshot.keys))])
         return snapshot
 
     def think(self, thinker: Thinker, stream: Stream) -> Decision:
-        rules, belief = self.game.rules, self.belief(self.seat, thinker.memory)
+        rules, belief = self.rules, self.belief(self.seat, thinker.memory)
         real, sample = InterpretedWorld(rules, self._state), InterpretedWorld(rules, GameState())
         real.offer(self.seat, self.keys)
         turn = Turn(rules, real, lambda: _redeal(real, sample, self.seat, belief))

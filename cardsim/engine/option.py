@@ -9,7 +9,7 @@ from cardsim.core.keys import OptionKey
 from cardsim.core.streams import Stream
 from cardsim.engine.snapshot import Snapshot
 from cardsim.narration.options import Description, describe
-from cardsim.narration.pieces import Card, Pile, seen_pile
+from cardsim.narration.pieces import Card, Pile, cards_of, seen_pile
 
 
 class _Details(NamedTuple):
@@ -31,7 +31,7 @@ class _Menu:
     @cached_property
     def _descriptions(self) -> dict[OptionKey, Description]:
         snapshot = self._snapshot
-        described = describe(snapshot.game.rules, snapshot.table(), Stream(snapshot.chance), snapshot.keys)
+        described = describe(snapshot.rules, snapshot.game_state(), Stream(snapshot.chance), snapshot.keys)
         return dict(zip(snapshot.keys, described, strict=True))
 
     def details(self, key: OptionKey) -> _Details:
@@ -39,7 +39,7 @@ class _Menu:
         return _Details(
             text,
             label,
-            tuple(self._snapshot.game.cards[card] for card in dict.fromkeys(account.cards)),
+            tuple(cards_of(self._snapshot.rules)[card] for card in dict.fromkeys(account.cards)),
             tuple(map(self._pile, dict.fromkeys(account.piles))),
             tuple((self._pile(pile), position) for pile, position in account.places),
             tuple(dict.fromkeys(account.values)),
@@ -48,7 +48,7 @@ class _Menu:
     def _pile(self, pile: int) -> Pile:
         if pile not in self._piles:
             snapshot = self._snapshot
-            self._piles[pile] = seen_pile(snapshot.game.rules, snapshot.table(), pile, snapshot.seat)
+            self._piles[pile] = seen_pile(snapshot.rules, snapshot.game_state(), pile, snapshot.seat)
         return self._piles[pile]
 
 

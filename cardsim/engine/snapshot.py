@@ -4,22 +4,36 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
-from cardsim.core.streams import Stream
+from cardsim.core.streams import Stream, split
 from cardsim.engine.history import History, Standing
 from cardsim.engine.turn import Estimator, Thinker, Turn
-from cardsim.errors import Position
+from cardsim.errors import CardsimError, Diagnostic, Position
 from cardsim.knowledge.belief import Memory
 from cardsim.language.limits import Cause
+from cardsim.language.tree import Rules
+from cardsim.narration.stops import limit_passed
 from cardsim.records.rows import RANK_SUMS, ROLLOUTS, SCORE_SUM
 
-if TYPE_CHECKING:
-    from cardsim.engine.game import Game
+_SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same options
+
+
+class GameStopped(CardsimError):
+    """The game met a fault or a limit during play."""
+
+    def __init__(self, cause: Cause, diagnostic: Diagnostic) -> None:
+        super().__init__(cause, diagnostic)
+        self.cause = cause
+        self.diagnostic = diagnostic
+
+    def __str__(self) -> str:
+        return str(self.diagnostic)
 
 
 class Halt(NamedTuple):
@@ -55,7 +69,7 @@ def decision_of(choice: int, tried: int, turn: Turn, options: int) -> Decision:
 class Snapshot(ABC):
     """A game at a decision, at its end (`scores`), or stopped early (`halt`)."""
 
-    game: Game
+    rules: Rules
     seat: int
     decisions: int
     chance: int  # the state of the stream for chance in the rules
@@ -64,19 +78,36 @@ class Snapshot(ABC):
     halt: Halt | None
 
     @abstractmethod
-    def table(self) -> GameState:
+    def game_state(self) -> GameState:
         """The piles, cells and turn. The caller must not change it."""
 
     @cached_property
     def history(self) -> History:
-        """Unless one is given to it, a moment has none, and its seats know only what they see."""
+        """Unless one is given to it, a snapshot has none, and its seats know only what they see."""
         return History.at(self._standing())
 
     def after(self, key: OptionKey) -> Snapshot:
-        """The next moment, once one of `keys` is carried out."""
+        """The next snapshot, once one of `keys` is carried out."""
         snapshot = self._after(key)
         snapshot.history = self.history.then(key)
         return snapshot
+
+    def under(self, rules: Rules | None) -> Snapshot:
+        """A copy with these equal rules, or with none. A pickle leaves them to the `Game` beside it."""
+        twin = copy(self)
+        vars(twin)["rules"] = rules
+        return twin
+
+    def raise_if_stopped(self) -> None:
+        if self.halt:
+            cause, position, message = self.halt
+            if message is None:
+                message = (
+                    limit_passed(self.rules, cause)
+                    if cause.is_limit
+                    else cause.name.lower().replace("_", " ")
+                )
+            raise GameStopped(cause, self.rules.bundle.diagnostic("error", position, message))
 
     def belief(self, seat: int, memory: Memory) -> Any:
         """What the seat knows, in the form that this engine's redeal takes; None without memory."""
@@ -91,6 +122,19 @@ class Snapshot(ABC):
             watched[memory] = len(keys), latest
         return latest.beliefs[seat]
 
+    def sample(self, seat: int, memory: Memory, key: int) -> tuple[Snapshot, list[Stream]]:
+        """A redealt world and its seats' streams. A mover's has its options, if it can."""
+        tried, keys = [], Stream(key)
+        for _ in range(_SAMPLE_ATTEMPTS):
+            chance, streams = split(key, self.rules.seats)
+            world = self.redealt(seat, chance, memory)
+            if world.keys == self.keys if seat == self.seat else world.keys:
+                return world, streams
+            tried.append((world, streams))
+            key = Stream(keys.next()).next()
+        wanted = set(self.keys if seat == self.seat else ())
+        return max(tried, key=lambda sample: len(wanted.intersection(sample[0].keys)))
+
     def redealt(self, seat: int, chance: Stream, memory: Memory) -> Snapshot:
         """A world that agrees with what the seat knows, going on with this stream for its chance.
 
@@ -99,7 +143,9 @@ class Snapshot(ABC):
         """
         belief = self.belief(seat, memory)
         world = self._redealt(seat, chance, belief)
-        kept = {} if belief is None else {seat: belief, self.game.seats: self.belief(self.game.seats, memory)}
+        kept = (
+            {} if belief is None else {seat: belief, self.rules.seats: self.belief(self.rules.seats, memory)}
+        )
         world.history = History.at(world._standing()._replace(beliefs=kept))
         return world
 
@@ -117,7 +163,7 @@ class Snapshot(ABC):
 
     @abstractmethod
     def _standing(self) -> Standing:
-        """This moment, without minds."""
+        """This snapshot, without beliefs."""
 
     @abstractmethod
     def _after(self, key: OptionKey) -> Snapshot: ...
@@ -127,4 +173,4 @@ class Snapshot(ABC):
 
     @abstractmethod
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> Sequence[Any]:
-        """The minds of the seats and the onlooker, once these options have led here from the start."""
+        """The beliefs of the seats and the onlooker, once these options have led here from the start."""

@@ -58,9 +58,9 @@ def adviser(seed: int, deal: int, decision: int) -> Random:
     return Random(deal_key(~deal_key(seed, deal) % 2**63, decision))
 
 
-def weigh(snapshot: Snapshot, choices: Sequence[int], rollouts: int, rng: Random) -> list[Worth]:
+def weigh(game: Game, snapshot: Snapshot, choices: Sequence[int], rollouts: int, rng: Random) -> list[Worth]:
     each = ceil(rollouts * min(1, _FULLY_WEIGHED / len(choices)) / BATCHES)
-    game, narrowed = snapshot.game, _with_only(snapshot, choices)
+    narrowed = _with_only(snapshot, choices)
     batches = [narrowed.estimates(rng.stream, each, Memory.INFER) for _ in range(BATCHES)]
     # With no worst score to show, the options are put in order as a search would.
     among = [] if has_worst(game) else [one for batch in batches for one in batch]

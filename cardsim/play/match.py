@@ -57,7 +57,7 @@ class Match:
         """Why it stopped early. The words can name hidden cards."""
         if self._forfeit:
             seat = self.state.seat
-            position = current_choice(self.game.rules, self.state.snapshot.table()).position
+            position = current_choice(self.game.rules, self.state.snapshot.game_state()).position
             return forfeit(self.game, position, self.lineup[seat].name, seat, self._forfeit.words)
         return self.chronicle.stopped.diagnostic if self.chronicle.stopped else None
 

@@ -72,10 +72,10 @@ def review_seat(
             continue
         choices += 1
         rng = adviser(seed, deal, decision)
-        worths = weigh(snapshot, range(len(snapshot.keys)), rollouts, rng)
+        worths = weigh(game, snapshot, range(len(snapshot.keys)), rollouts, rng)
         best = best_of(game, worths)
         is_agreed = best is not None and worths[best] == worths[choice]
-        pair = [] if best is None or is_agreed else weigh(snapshot, [choice, best], 2 * rollouts, rng)
+        pair = [] if best is None or is_agreed else weigh(game, snapshot, [choice, best], 2 * rollouts, rng)
         unfinished += any(one.unfinished for one in worths + pair)
         if is_agreed:
             continue

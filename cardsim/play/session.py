@@ -89,7 +89,7 @@ class Session:
         decision = len(match.moves)
         match.notes[decision] = Note(hinted=True)
         rng = advice.adviser(self.ledger.seed, match.chronicle.deal, decision)
-        return advice.weigh(match.state.snapshot, range(count), self.rollouts, rng)
+        return advice.weigh(match.game, match.state.snapshot, range(count), self.rollouts, rng)
 
     def new_game(self, names: Sequence[str]) -> None:
         """Deal again. The game on the table stays stored, unless no person has moved in it."""

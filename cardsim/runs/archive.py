@@ -72,7 +72,7 @@ class Recalled:
                 raise self.mismatch(f"decision {number} has another mover or other options")
             if not 0 <= move.choice < move.options:
                 raise self.mismatch(f"decision {number} has no option {move.choice}")
-            yield State(snapshot, streams), move
+            yield State(self.game, snapshot, streams), move
             snapshot = snapshot.after(snapshot.keys[move.choice])
         cause = self.ending.cause
         if cause is Cause.NONE:

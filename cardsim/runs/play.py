@@ -105,7 +105,7 @@ def forfeit(game: Game, position: Position, name: str, seat: int, complaint: str
 
 def new_state(game: Game, seed: int, deal: int) -> State:
     chance, streams = split(deal_key(seed, int(deal)), game.seats)
-    return State(game.first_snapshot(chance), streams)
+    return State(game, game.first_snapshot(chance), streams)
 
 
 class Playthrough:
@@ -140,4 +140,4 @@ class Playthrough:
     @property
     def position(self) -> Position:
         """Of the choice that the game stands at."""
-        return current_choice(self._state.game.rules, self._state.snapshot.table()).position
+        return current_choice(self._state.game.rules, self._state.snapshot.game_state()).position

@@ -30,7 +30,7 @@ def explain(plan: Plan, number: int) -> Diagnostic | None:
         for choice in choices:
             state.snapshot = state.snapshot.after(state.snapshot.keys[choice])
     try:
-        state.raise_if_stopped()
+        state.snapshot.raise_if_stopped()
     except GameStopped as stopped:
         return stopped.diagnostic
     return None

@@ -144,7 +144,7 @@ class TimedProcess:
 
     def _reply_here(self, request: _Request, waited: float) -> _Reply:
         request = request._replace(
-            view=View(request.view._snapshot, request.view.seat)
+            view=View(request.view.game, request.view._snapshot, request.view.seat)
         )  # none has changed it
         if request.is_first:
             self._here.seat(request)

@@ -57,17 +57,17 @@ def test_actions_reach_each_option_once_and_keep_their_meaning(name):
         if state.is_over:
             break
         snapshot = state.snapshot
-        spellings = actions.spellings(snapshot.table(), snapshot.chance, snapshot.keys)
+        spellings = actions.spellings(snapshot.game_state(), snapshot.chance, snapshot.keys)
         assert sorted(reachable(Decision(spellings))) == sorted(set(snapshot.keys))
         for spelling, key in spellings.items():
-            assert meanings.setdefault(spelling, (snapshot.table().block, key)) == (
-                snapshot.table().block,
+            assert meanings.setdefault(spelling, (snapshot.game_state().block, key)) == (
+                snapshot.game_state().block,
                 key,
             )
         seat = rng.randrange(game.seats)
         twin = peeking.rearranged(state, seat, rng).snapshot
         assert np.array_equal(
-            observations.of(snapshot.table(), seat, ()), observations.of(twin.table(), seat, ())
+            observations.of(snapshot.game_state(), seat, ()), observations.of(twin.game_state(), seat, ())
         )
         state.apply(rng.randrange(len(snapshot.keys)))
 
@@ -84,7 +84,7 @@ def test_actions_reach_each_option_once_and_keep_their_meaning(name):
 )
 def test_awkward_choices(option, count):
     snapshot = game_with(option).new_state(1).snapshot
-    spellings = Actions(snapshot.game.rules).spellings(snapshot.table(), snapshot.chance, snapshot.keys)
+    spellings = Actions(snapshot.rules).spellings(snapshot.game_state(), snapshot.chance, snapshot.keys)
     assert len(set(reachable(Decision(spellings)))) == count
 
 

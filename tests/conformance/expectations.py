@@ -20,7 +20,7 @@ from typing import NamedTuple
 from support.agreement import first_snapshot, play
 from support.enumeration import exact_results
 
-from cardsim import GameStopped, State
+from cardsim import Game, GameStopped, State
 from cardsim.analysis import analyse
 from cardsim.language import tree
 
@@ -60,7 +60,7 @@ def unmet(rules, engine):
 def _observe(rules, engine, expected):
     if expected.subject == "chances":
         return _chances(rules, engine, expected.value)
-    state = State(first_snapshot(rules, engine, 0), [])
+    state = State(Game(rules, engine=engine), first_snapshot(rules, engine, 0), [])
     choices, movers, options = iter(expected.choices), [], []
     while not state.is_over:
         movers.append(state.seat)
@@ -72,7 +72,7 @@ def _observe(rules, engine, expected):
     lists = {"scores": state.scores, "ranks": state.ranks, "movers": movers, "options": options, "stop": []}
     if expected.subject in lists:
         return _words(lists[expected.subject])
-    return " | ".join(map(_words, _stored(rules, state.snapshot.table(), expected.subject)))
+    return " | ".join(map(_words, _stored(rules, state.snapshot.game_state(), expected.subject)))
 
 
 def _stored(rules, state, name):

@@ -15,7 +15,7 @@ from cardsim.analysis.bounds import CARDS_PER_GROUP
 from cardsim.analysis.steps import FREE_WORK
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
-from cardsim.engine import view
+from cardsim.engine import snapshot
 from cardsim.engine.game import ENGINES
 from cardsim.engine.turn import SAMPLE_ATTEMPTS
 from cardsim.interpreter import control
@@ -121,7 +121,7 @@ def test_the_figures_in_sentences():
         f"over {actions.MOST_ACTIONS:,} actions",
         f"over {actions._MOST_WHOLE:,} options",
         f"up to {openspiel.MOST_SURVEYED:,} nodes",
-        f"up to {view._SAMPLE_ATTEMPTS} worlds",
+        f"up to {snapshot._SAMPLE_ATTEMPTS} worlds",
         f"first {referee.TIMEOUTS_FROM_THE_START} games, or later in {referee.TIMEOUTS_IN_A_ROW} in a row",
         "Gymnasium from {}, PettingZoo from {} and OpenSpiel from {}.".format(*floors),
     ]

@@ -137,7 +137,8 @@ def test_samples_are_the_worlds_that_look_alike(name):
             snapshot = snapshot.after(key)
         assert len({sample_after(game.rules, *ways[-1]) for ways in worlds.values()}) == 1
         drawn = [
-            snapshot.redealt(0, Stream(sample), Memory.SEEN).table() for sample in range(15 * len(worlds))
+            snapshot.redealt(0, Stream(sample), Memory.SEEN).game_state()
+            for sample in range(15 * len(worlds))
         ]
         assert set(map(arrangement, drawn)) == set(worlds)
         assert_uniform(map(arrangement, drawn), worlds)
@@ -176,15 +177,16 @@ def test_inference_leaves_just_the_deals_that_the_rules_allow(way):
     snapshot, rules = trick_with_a_void(game), game.rules
     own = next(
         cards
-        for pile, cards in snapshot.table().piles.items()
+        for pile, cards in snapshot.game_state().piles.items()
         if len(cards) == 1 and analyse(rules).piles.is_seen(pile, 0)
     )
     worlds = first_trick_worlds(rules, (*own, snapshot.history.keys[0][1]), snapshot.history.keys)
     assert len(worlds) < 24
     assert_uniform(
-        [arrangement(snapshot.redealt(0, Stream(seed), Memory.INFER).table()) for seed in range(400)], worlds
+        [arrangement(snapshot.redealt(0, Stream(seed), Memory.INFER).game_state()) for seed in range(400)],
+        worlds,
     )
     belief = trick_with_a_void(Game(rules, engine="interpreter")).belief(0, Memory.INFER)
-    remembered = [snapshot.redealt(0, Stream(seed), Memory.SEEN).table() for seed in range(300)]
+    remembered = [snapshot.redealt(0, Stream(seed), Memory.SEEN).game_state() for seed in range(300)]
     assert len(set(map(arrangement, remembered))) == 24
     assert {arrangement(state) for state in remembered if allows(belief, rules, state, 0)} == worlds

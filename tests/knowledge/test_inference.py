@@ -103,7 +103,7 @@ def deductions(game):
     for snapshot in (snapshot for seed in range(6) for snapshot in snapshots(game, seed)):
         for seat in range(2):
             inferred = snapshot.belief(seat, Memory.INFER)
-            assert allows(inferred, game.rules, snapshot.table(), seat), game.rules.source.text
+            assert allows(inferred, game.rules, snapshot.game_state(), seat), game.rules.source.text
             count += inferred.may_be != snapshot.belief(seat, Memory.SEEN).may_be
     return count
 

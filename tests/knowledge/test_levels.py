@@ -55,7 +55,7 @@ def test_a_forced_draw_shows_that_nothing_could_be_played():
     course = list(snapshots(Game(rules, engine="interpreter"), 2))
     for before, after in pairwise(course):
         hand = pile_named(rules, "HAND", before.seat)
-        if len(after.table().piles[hand]) > len(before.table().piles[hand]):
+        if len(after.game_state().piles[hand]) > len(before.game_state().piles[hand]):
             belief = after.belief(after.seat, Memory.INFER)
             assert (
                 sum(bool(belief.may_be[slot] & belief.hidden & eights) for slot in slots_of(belief, hand))
@@ -68,7 +68,7 @@ def test_a_forced_draw_shows_that_nothing_could_be_played():
 def nests(state, seat, **level):
     """The cards that the other seat's nest holds in some samples."""
     nest = pile_named(state.game.rules, "NEST", 1)
-    return {state.view(seat).sample(seed, **level).snapshot.table().piles[nest] for seed in range(60)}
+    return {state.view(seat).sample(seed, **level).snapshot.game_state().piles[nest] for seed in range(60)}
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -94,10 +94,10 @@ def test_a_sampled_state_goes_on_remembering(engine):
     for seed in range(12):
         world = pickle.loads(pickle.dumps(state.view(0).sample(seed)))
         world.apply(0)
-        turned_up.add(world.snapshot.table().piles[box])
+        turned_up.add(world.snapshot.game_state().piles[box])
         for again in (world.view(0).sample(seed + 1), world.view(0).sample(0).view(0).sample(seed, "infer")):
-            assert again.snapshot.table().piles[hand] == state.snapshot.table().piles[hand]
-            assert again.snapshot.table().piles[box] == world.snapshot.table().piles[box]
+            assert again.snapshot.game_state().piles[hand] == state.snapshot.game_state().piles[hand]
+            assert again.snapshot.game_state().piles[box] == world.snapshot.game_state().piles[box]
     assert len(turned_up) > 2
 
 
@@ -105,7 +105,7 @@ def test_a_sampled_state_goes_on_remembering(engine):
 def test_a_sampled_state_holds_nothing_that_only_other_seats_know(engine):
     game = game_of(story(f"(do ({move(STOCK, OTHER)} {move(OTHER, BOX)}))"), engine)
     worlds = [game.new_state(seed).view(0).sample(7) for seed in range(8)]
-    assert len({arrangement(world.view(1).sample(9).snapshot.table()) for world in worlds}) == 1
+    assert len({arrangement(world.view(1).sample(9).snapshot.game_state()) for world in worlds}) == 1
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -113,9 +113,9 @@ def test_in_a_sampled_state_every_seat_knows_what_was_shown_to_all(engine):
     game = game_of(story(f"(do ({show(BOX)} {move(STOCK, OTHER)}))"), engine)
     state, box, hand = game.new_state(1), pile_named(game.rules, "BOX"), pile_named(game.rules, "HAND", 1)
     world = state.view(0).sample(7)
-    for piles in (world.view(1).sample(seed).snapshot.table().piles for seed in range(10)):
-        assert piles[box] == state.snapshot.table().piles[box]
-        assert piles[hand] == world.snapshot.table().piles[hand]
+    for piles in (world.view(1).sample(seed).snapshot.game_state().piles for seed in range(10)):
+        assert piles[box] == state.snapshot.game_state().piles[box]
+        assert piles[hand] == world.snapshot.game_state().piles[hand]
 
 
 def test_an_unknown_level_is_refused():

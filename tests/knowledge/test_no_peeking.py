@@ -29,7 +29,7 @@ class Witness:
     """Notes all that the seat sees after each change, and the cards among that."""
 
     def __init__(self, first, keys):
-        self.rules, self.state, self.trace, self.seen = first.game.rules, first.table().copy(), [], set()
+        self.rules, self.state, self.trace, self.seen = first.rules, first.game_state().copy(), [], set()
         self.state.piles = Spied(self.state.piles, self.put)
         interpreter = Interpreter(self.rules, self.state, Stream(first.chance))
         for key in keys:
@@ -43,7 +43,7 @@ class Witness:
 
 def course(game, state, chance, keys):
     """The first and last moments, from a table of which the seats know only what they see."""
-    first = last = InterpretedSnapshot(game, state.copy(), Stream(chance))
+    first = last = InterpretedSnapshot(game.rules, state.copy(), Stream(chance))
     for key in keys:
         if key not in last.keys:
             return None
@@ -65,7 +65,7 @@ def exchanged(rules, state, keys, one, other):
 
 
 def samples(snapshot):
-    rules, state = snapshot.game.rules, snapshot.table()
+    rules, state = snapshot.rules, snapshot.game_state()
     return [
         arrangement(redealt(rules, state, SEAT, snapshot.belief(SEAT, memory), 3).state) for memory in Memory
     ]
@@ -78,26 +78,26 @@ def pairs_compared(rules, decisions):
     if not played:
         return 0
     start, keys = played[0], played[-1].history.keys
-    first, last = course(game, start.table(), start.chance, keys)
+    first, last = course(game, start.game_state(), start.chance, keys)
     witness, compared = Witness(first, keys), 0
     noted = {
         card
-        for pile, cards in start.table().piles.items()
+        for pile, cards in start.game_state().piles.items()
         if analyse(rules).piles.is_seen(pile, SEAT)
         for card in cards
     }
     unseen = sorted(
-        {card for cards in hidden_piles(rules, start.table(), SEAT).values() for card in cards}
+        {card for cards in hidden_piles(rules, start.game_state(), SEAT).values() for card in cards}
         - witness.seen
         - noted
     )
     for _ in range(4 if len(unseen) > 1 else 0):
-        for state, other_keys in exchanged(rules, start.table(), keys, *rng.sample(unseen, 2)):
+        for state, other_keys in exchanged(rules, start.game_state(), keys, *rng.sample(unseen, 2)):
             twins = course(game, state, start.chance, other_keys)
             if (
                 twins
                 and all(
-                    outlook(rules, a.table(), SEAT) == outlook(rules, b.table(), SEAT)
+                    outlook(rules, a.game_state(), SEAT) == outlook(rules, b.game_state(), SEAT)
                     for a, b in zip(twins, (first, last), strict=True)
                 )
                 and Witness(twins[0], other_keys).trace == witness.trace

@@ -24,7 +24,7 @@ def assert_sound(rules, seed, most):
         checked += 1
         if checked % 4 != 1:
             continue
-        state, sampler = snapshot.table(), checked // 4 % rules.seats
+        state, sampler = snapshot.game_state(), checked // 4 % rules.seats
         for memory in levels:
             for seat in range(rules.seats):
                 assert allows(snapshot.belief(seat, memory), rules, state, seat), (checked, seat, memory)
@@ -44,7 +44,7 @@ def test_a_sampled_world_that_is_played_on_is_allowed_by_every_seat(name):
         world = snapshot.redealt(seed % rules.seats, Stream(seed), Memory.INFER)
         for _ in range(4):
             for seat in range(rules.seats):
-                assert allows(world.belief(seat, Memory.INFER), rules, world.table(), seat)
+                assert allows(world.belief(seat, Memory.INFER), rules, world.game_state(), seat)
             if not (world := world.after(world.keys[0])).keys:
                 break
 
@@ -80,7 +80,7 @@ def test_a_mind_allows_just_the_worlds_in_which_the_dealer_holds_the_turned_trum
     rules = read_rules("whist")
     snapshot, hand = next(snapshots(Game(rules, engine="interpreter"), 1)), pile_named(rules, "HAND", 3)
     trump = shuffled(range(52), Stream(1))[-1]
-    worlds = [redealt(rules, snapshot.table(), 0, None, seed).state for seed in range(30)]
+    worlds = [redealt(rules, snapshot.game_state(), 0, None, seed).state for seed in range(30)]
     allowed = [allows(snapshot.belief(0, Memory.SEEN), rules, world, 0) for world in worlds]
     assert allowed == [trump in world.piles[hand] for world in worlds]
     assert any(allowed) and not all(allowed)

@@ -42,12 +42,12 @@ def shown_voids(rules, seed):
     )
     most, led, before = {}, None, None
     for snapshot in snapshots(Game(rules, engine="interpreter"), seed):
-        piles = snapshot.table().piles
+        piles = snapshot.game_state().piles
         if before:
-            earlier = before.table().piles
+            earlier = before.game_state().piles
             gone = set(earlier.get(hands[before.seat], ())) - set(piles.get(hands[before.seat], ()))
             if gone and any(earlier.get(trick) for trick in tricks):
-                suit = suits(rules, before.table())
+                suit = suits(rules, before.game_state())
                 if suit[min(gone)] != suit[led]:
                     most[before.seat, suit[led]] = 0
             elif gone:
@@ -66,8 +66,8 @@ def assert_voids_are_kept(rules):
             others = {void: count for void, count in most.items() if void[0] != snapshot.seat}
             if not others:
                 continue
-            belief, suit = snapshot.belief(snapshot.seat, Memory.INFER), suits(rules, snapshot.table())
-            world = redealt(rules, snapshot.table(), snapshot.seat, belief, checked).state
+            belief, suit = snapshot.belief(snapshot.seat, Memory.INFER), suits(rules, snapshot.game_state())
+            world = redealt(rules, snapshot.game_state(), snapshot.seat, belief, checked).state
             for (seat, void), count in others.items():
                 cards = belief.hidden & sum(1 << card for card, one in enumerate(suit) if one == void)
                 assert (
@@ -95,9 +95,9 @@ def test_a_player_who_draws_rather_than_follow_had_no_joker_and_none_of_the_suit
     rules, checked = read_rules(public / name), 0
     course = list(snapshots(Game(rules, engine="interpreter"), 1, 120))
     for before, after in pairwise(course):
-        piles, hand = before.table().piles, pile_named(rules, "HAND", before.seat)
-        if len(after.table().piles.get(hand, ())) == len(piles[hand]) + 1:
-            led = before.table().cells.get((Place("game", "str", "LEAD"), 0))
+        piles, hand = before.game_state().piles, pile_named(rules, "HAND", before.seat)
+        if len(after.game_state().piles.get(hand, ())) == len(piles[hand]) + 1:
+            led = before.game_state().cells.get((Place("game", "str", "LEAD"), 0))
             led = led or rules.cards[piles[pile_named(rules, "LEAD")][-1]].attributes.get("SUIT", "")
             belief = after.belief((before.seat + 1) % rules.seats, Memory.INFER)
             playable = belief.hidden & sum(
@@ -114,7 +114,7 @@ def test_seen_infers_nothing():
     rules = read_rules("whist")
     for snapshot, hands, most in shown_voids(rules, 0):
         for seat, void in most:
-            world = snapshot.redealt(snapshot.seat, Stream(0), Memory.SEEN).table()
+            world = snapshot.redealt(snapshot.seat, Stream(0), Memory.SEEN).game_state()
             if any(rules.cards[card].attributes["SUIT"] == void for card in world.piles.get(hands[seat], ())):
                 return
     pytest.fail("every void was kept")

@@ -136,7 +136,7 @@ def _observed(snapshot):
     seen = _result(snapshot)
     if snapshot.halt:
         return seen
-    table, names = snapshot.table(), analyse(snapshot.game.rules).piles.names
+    table, names = snapshot.game_state(), analyse(snapshot.rules).piles.names
     seen["piles"] = {
         " ".join(map(str, (*names[pile].place, *names[pile][1:]))): tuple(cards)
         for pile, cards in sorted(table.piles.items())

@@ -26,7 +26,7 @@ def may_see(rules, pile, seat):
 
 def rearranged(state, seat, rng, chance=None, most=None):
     """The same decision, with the seat's unseen cards exchanged among places that have the same back."""
-    rules, table = state.game.rules, state.snapshot.table().copy()
+    rules, table = state.game.rules, state.snapshot.game_state().copy()
     hidden = [pile for pile in sorted(table.piles) if not may_see(rules, pile, seat)]
     stocks = defaultdict(list)
     for pile in hidden:
@@ -43,7 +43,7 @@ def rearranged(state, seat, rng, chance=None, most=None):
         table.piles[pile] = tuple(
             cards if facts.piles.names[pile].place in facts.order.piles else sorted(cards)
         )
-    return State(InterpretedSnapshot(state.game, table, Stream(chance or state.snapshot.chance)), [])
+    return State(state.game, InterpretedSnapshot(rules, table, Stream(chance or state.snapshot.chance)), [])
 
 
 def told(options):
@@ -55,7 +55,7 @@ def sight(view):
 
 
 def sampled(view, memory="none"):
-    state = view.sample(1, memory).snapshot.table()
+    state = view.sample(1, memory).snapshot.game_state()
     return {pile: cards for pile, cards in state.piles.items() if cards}
 
 
@@ -65,7 +65,9 @@ def noted_statements(state):
     places = {one.position.line for one in rules.warnings if "which options there are" in one.message}
     return {
         number
-        for number, statement in enumerate(control.current_choice(rules, state.snapshot.table()).statements)
+        for number, statement in enumerate(
+            control.current_choice(rules, state.snapshot.game_state()).statements
+        )
         if any(node.position.line in places for node in tree.walk(statement))
     }
 
@@ -83,7 +85,7 @@ def check_decision(state, rng, counts):
         if ours.options == theirs.options:
             assert told(ours.options) == told(theirs.options)
             assert sampled(ours) == sampled(theirs)
-            counts["changed"] += twin.snapshot.table().piles != state.snapshot.table().piles
+            counts["changed"] += twin.snapshot.game_state().piles != state.snapshot.game_state().piles
         else:
             counts["telling"] += 1
     luckier = rearranged(state, mover, rng, chance=rng.getrandbits(64))
@@ -106,7 +108,7 @@ def check_distinct(state):
 
 def watched(state, seat, key):
     """The changes that an option leads to, with a card's face only where the seat may see it."""
-    rules, after, changes = state.game.rules, state.snapshot.table().copy(), []
+    rules, after, changes = state.game.rules, state.snapshot.game_state().copy(), []
 
     def put(pile, cards):
         backs = [rules.cards[card].back for card in cards]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from cardsim.compiler.codec import StateReader, empty_state
 from cardsim.compiler.handle import Step
@@ -22,20 +21,18 @@ from cardsim.jit.types import INT
 from cardsim.knowledge.belief import Belief, Memory
 from cardsim.knowledge.seating import fresh_belief
 from cardsim.language.limits import Cause
-
-if TYPE_CHECKING:
-    from cardsim.engine.game import Game
+from cardsim.language.tree import Rules
 
 
 class NativeSnapshot(Snapshot):
-    def __init__(self, game: Game, step: Step) -> None:
-        self.game, self.state, self.chance, self.keys = game, step.state, step.chance, step.keys
+    def __init__(self, rules: Rules, step: Step) -> None:
+        self.rules, self.state, self.chance, self.keys = rules, step.state, step.chance, step.keys
         self.scores = step.scores if step.status == Status.FINISHED else None
         self.halt = None
         if step.status < 0:
             cause, line, column = stop_parts(step.status)
             self.halt = Halt(Cause(cause), Position.unpacked(line, column), None)
-        self._table: GameState | None = None
+        self._game_state: GameState | None = None
 
     # A search passes through most snapshots without asking for these two.
     @cached_property
@@ -47,29 +44,29 @@ class NativeSnapshot(Snapshot):
         return self._reader().read("decisions")
 
     @classmethod
-    def first(cls, game: Game, chance: Stream) -> Snapshot:
-        with workspace_for(game.rules) as space:
+    def first(cls, rules: Rules, chance: Stream) -> Snapshot:
+        with workspace_for(rules) as space:
             start = Standing(empty_state(space.program.layout), chance.state, {})
             space.real.load(start.state, start.chance)
-            snapshot = cls(game, space.real.step(space.real.advance()))
+            snapshot = cls(rules, space.real.step(space.real.advance()))
         snapshot.history = History.at(start)
         return snapshot
 
-    def table(self) -> GameState:
-        self._table = self._table or self._reader().table()
-        return self._table
+    def game_state(self) -> GameState:
+        self._game_state = self._game_state or self._reader().game_state()
+        return self._game_state
 
     def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:
         if not self.keys:
             return self
-        with workspace_for(self.game.rules) as space:
+        with workspace_for(self.rules) as space:
             space.real.load(self.state, chance)
             space.real.streams[:] = [stream.state for stream in streams]
-            return NativeSnapshot(self.game, space.real.step(space.real.play_out()))
+            return NativeSnapshot(self.rules, space.real.step(space.real.play_out()))
 
     def think(self, thinker: Thinker, stream: Stream) -> Decision:
         belief = self.belief(self.seat, thinker.memory)
-        with workspace_for(self.game.rules) as space:
+        with workspace_for(self.rules) as space:
             policy, turn = space.policy(thinker), space.turn(thinker.memory)
             self._load(space, self.seat, belief)
             space.real.offer(self.seat, self.keys)
@@ -84,21 +81,21 @@ class NativeSnapshot(Snapshot):
         return Standing(self.state, self.chance, {})
 
     def _after(self, key: OptionKey) -> Snapshot:
-        with workspace_for(self.game.rules) as space:
+        with workspace_for(self.rules) as space:
             space.real.load(self.state, self.chance)
             space.real.take(key)
-            return NativeSnapshot(self.game, space.real.step(space.real.advance()))
+            return NativeSnapshot(self.rules, space.real.step(space.real.advance()))
 
     def _redealt(self, seat: int, chance: Stream, belief: bytes | None) -> Snapshot:
-        with workspace_for(self.game.rules) as space:
+        with workspace_for(self.rules) as space:
             redeal = space.heap.place(space.redeal(remembers=belief is not None))
             self._load(space, seat, belief)
             space.sample.load(self.state, chance.state)
             redeal.call("plan_and_deal", seat)
-            return NativeSnapshot(self.game, space.sample.step(space.sample.advance()))
+            return NativeSnapshot(self.rules, space.sample.step(space.sample.advance()))
 
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[bytes]:
-        with workspace_for(self.game.rules) as space:
+        with workspace_for(self.rules) as space:
             space.watch(memory)
             for seat, belief in enumerate(space.beliefs):
                 belief.bytes[:] = start.beliefs.get(seat) or _fresh_belief(space, start, seat)
@@ -118,7 +115,7 @@ class NativeSnapshot(Snapshot):
             space.set_memories({seat: Memory.SEEN})
 
     def _reader(self) -> StateReader:
-        return StateReader(compiled(self.game.rules)[0].layout, self.state)
+        return StateReader(compiled(self.rules)[0].layout, self.state)
 
 
 def _fresh_belief(space: Workspace, start: Standing, seat: int) -> bytes:
@@ -132,5 +129,5 @@ def _fresh_belief(space: Workspace, start: Standing, seat: int) -> bytes:
         placed.bytes[:] = known
         vars(onlooker).update({name: placed[name] for name in placed.record.fields})
     return heap.place(
-        fresh_belief(rules, StateReader(layout, start.state).table(), seat, onlooker)
+        fresh_belief(rules, StateReader(layout, start.state).game_state(), seat, onlooker)
     ).bytes.tobytes()
