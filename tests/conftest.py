@@ -21,11 +21,22 @@ def pytest_collection_finish():
     gc.freeze()
 
 
-@pytest.fixture(autouse=True)
-def small_pictures(request, monkeypatch):
-    """Full-sized PNG files take a third of a report's time, and only these two folders look at them."""
-    if request.path.parent.name not in ("report", "records"):
-        monkeypatch.setattr("cardsim.report.canvas.PNG_DPI", 20)
+@pytest.fixture(scope="module", autouse=True)
+def blank_pngs(request):
+    """Painting PNG files takes half of the figures' time, so only the modules that look at them get them."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.name not in ("test_report.py", "test_own_files.py"):
+            patch.setattr("cardsim.report.canvas.PNG_DPI", 20)
+            patch.setattr("cardsim.report.canvas.FigureCanvasAgg.draw", lambda canvas: canvas.get_renderer())
+        yield
+
+
+@pytest.fixture(scope="module")
+def blank_figures():
+    """Figures are laid out but not drawn, for a module that writes many reports and looks at no figure."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cardsim.report.canvas.Figure.draw", lambda figure, renderer: None)
+        yield
 
 
 @pytest.fixture

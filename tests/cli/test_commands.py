@@ -12,13 +12,16 @@ from support.processes import finish, python
 import cardsim
 from cardsim.terminal.output import show_table
 
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
+pytestmark = pytest.mark.usefixtures("blank_figures", "in_empty_folder")
 
 
 def test_check_reports_every_file():
     status, output, errors = run("check", MISTAKES / "03_misspelt_keyword.rcy", FERRY)
     assert status == 1
-    assert re.search(r"03_misspelt_keyword.rcy:12:\d+: error: .*\n.*shufle.*\n +\^", errors)
+    before, indent = re.search(
+        r"03_misspelt_keyword.rcy:12:5: error: .*\n(.*)shufle.*\n( +)\^", errors
+    ).groups()
+    assert len(before) == len(indent)
     assert output.splitlines() == [f"{MISTAKES / '03_misspelt_keyword.rcy'}: 1 error", f"{FERRY}: ok"]
 
 

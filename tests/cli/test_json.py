@@ -41,8 +41,8 @@ POOLED = "import cardsim.workers.execute as e, cardsim.cli as c; e.WORTH_FORKING
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and the C library")
 
 
-def answer(*arguments):
-    status, output, _ = run(*arguments, "--json")
+def answer(*arguments, **options):
+    status, output, _ = run(*arguments, "--json", **options)
     return status, json.loads(output)
 
 
@@ -70,7 +70,7 @@ def test_a_terminated_command_says_so(tmp_path):
 def test_wrong_arguments(command):
     status, document = answer(command, "--nonsense")
     assert (status, list(document)) == (2, ["error"])
-    assert "--nonsense" in document["error"] or "shuffle" in document["error"]
+    assert ("shuffle" if command == "shuffle" else "--nonsense") in document["error"]
 
 
 @pytest.mark.parametrize(
@@ -99,4 +99,4 @@ def test_what_nobody_expected(error, status, words, monkeypatch):
         raise error
 
     monkeypatch.setattr(simulation, "seated", fail)
-    assert answer("simulate", FERRY) == (status, {"error": words})
+    assert answer("simulate", FERRY, may_crash=True) == (status, {"error": words})

@@ -48,9 +48,9 @@ def test_exit_status(line, status, command):
 def test_mistakes_and_faults_give_their_place(command):
     edited("(scoring max", "(scoring most")
     told = command("check edited.rcy", status=1)
-    assert re.search(r"^edited.rcy:22:\d+: error: .*\n.*scoring most.*\n *\^", told.err, re.MULTILINE)
+    assert re.search(r"^edited.rcy:22:3: error: .*\n.*scoring most.*\n *\^", told.err, re.MULTILINE)
     told = command("simulate duel.rcy --set HAND=6 --games 2 --json", status=1)
-    assert re.search(r"^duel.rcy:16:\d+: error: ", told.err, re.MULTILINE)
+    assert re.search(r"^duel.rcy:16:37: error: ", told.err, re.MULTILINE)
     assert (told.json["failed"], told.json["win_share"]) == (2, [None, None])
 
 

@@ -16,6 +16,9 @@ from typer.main import get_command
 import cardsim
 from cardsim.cli import application
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
+
 SURFACE = tomllib.loads(Path(__file__).with_name("surface.toml").read_text(encoding="utf-8"))
 CLUB = "game,player,score\n1,a,1\n1,b,0\n2,a,0\n2,b,1\n"
 FEW = "--games 4 --seed 1 --workers 1"

@@ -1,6 +1,7 @@
 """`cardsim play` and `cardsim review`, with scripted input."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -79,7 +80,8 @@ def test_the_review_finds_the_exact_cost():
     assert tossed["clear"] and abs(tossed["cost"] - 0.5) < tossed["margin"]
     assert tossed["margin"] == pytest.approx(2.861 * 0.5 / 800**0.5, rel=0.4)
     out = run("review", "wager", "--game", 1)[1]
-    assert "better: WIN; cost 1.00 ± 0.00 in rank" in out and "Game 2" not in out
+    assert "better: WIN; cost 1.00 ± 0.00 in rank" in out
+    assert re.findall(r"Game (\d+)", out) == ["1"]
     assert run("review", "wager", "--game", 3)[0] == 2
 
 

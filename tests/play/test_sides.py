@@ -56,7 +56,8 @@ def test_an_unfinished_rollout_is_the_worst_result_in_a_hint_and_a_review(tmp_pa
     safe, risky = worths = session.hint()
     assert (safe.mean, risky.mean, risky.unfinished) == pytest.approx((1.4, 1.7, 0.7), abs=0.08)
     assert advice.best_of(session.game, worths) == 0
-    told = re.search(r"\((\S+) to (\S+)\), \d\d% unfinished", list(text.menu(session, worths))[1])
+    told = re.search(r"\((\S+) to (\S+)\), (\S+) unfinished", list(text.menu(session, worths))[1])
+    assert told[3] == f"{risky.unfinished:.0%}"
     assert float(told[1]) == 1 and 1.7 < float(told[2]) < 1.85
     view = session.match.state.view(0)
     assert parse_rule("near-best=400").propose(view, Random(1)) == [0]
@@ -77,7 +78,8 @@ def test_a_score_without_a_bound_gives_a_risky_option_no_figure(tmp_path):
     )
     session = sit(tmp_path / "run", path, rollouts=100, limits=BRIEF, engine="interpreter")
     safe, risky = text.menu(session, session.hint())
-    assert re.search(r"score -0\.\d\d ± 0\.\d\d  best$", safe) and re.search(r"  \d\d% unfinished$", risky)
+    assert safe.split() == ["1.", "SAFE", "score", "-0.38", "±", "0.09", "best"]  # it is -0.4 in truth
+    assert risky.split() == ["2.", "RISKY", "63%", "unfinished"]  # and 70%
     session.move(1)
     (review,) = session.reviews()
     assert (review.unfinished, review.unjudged, review.departures) == (1, 1, [])

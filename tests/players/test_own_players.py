@@ -103,8 +103,8 @@ def test_a_forfeit_is_named_and_the_other_games_are_kept(misdeed, cause, words, 
     [finding] = found.findings
     assert f"the player Mine, in seat 1, {words}" in finding
     assert f"game {failed.game.iloc[0]} with seed 7" in finding
-    assert ("test_own_players.py, line" in finding) == (cause == "player_raised")
-    assert "conduct.py" not in finding
+    files = set(re.findall(r"(\w+\.py), line", finding))
+    assert files == ({"test_own_players.py"} if cause == "player_raised" else set())
     [resumed] = run(["random", sometimes(misdeed), "random"], out=tmp_path).findings
     assert "the player Mine, in seat 1" in resumed
 

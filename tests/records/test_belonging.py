@@ -11,7 +11,7 @@ from support.paths import FERRY
 
 import cardsim
 
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
+pytestmark = pytest.mark.usefixtures("blank_figures", "in_empty_folder")
 
 
 def play(**changes):

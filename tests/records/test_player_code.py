@@ -20,6 +20,9 @@ import cardsim
 from cardsim.players import parse_player
 from cardsim.runs.identity import Identity
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
+
 HELPERS = """
 import cardsim
 BONUS = 10

@@ -14,6 +14,9 @@ import cardsim
 from cardsim.records.folder import folder_for
 from cardsim.records.manifest import FORMAT_VERSION
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
+
 SAMPLES = FORMATS / "records"
 RUN = {"players": ["mc", "random"], "games": 60, "seed": 5, "limits": {"decisions": 2}, "keep_decisions": 40}
 

@@ -1,8 +1,6 @@
-import io
 import json
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,7 +11,7 @@ import cardsim
 from cardsim.runs.archive import Archive
 from cardsim.runs.replay import Replay
 
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
+pytestmark = pytest.mark.usefixtures("blank_figures", "in_empty_folder")
 
 
 CARD = r"(?:10|[2-9AJQK])[♠♥♦♣]"
@@ -94,8 +92,8 @@ def test_a_game_replays_up_to_its_fault_or_limit(kept):
         LEDGE, games=99, seed=1, limits={"decisions": 3}, out="run", keep_decisions=kept
     ).games
     ends = {
-        "division_by_zero": r"Ledge.rcy:17:\d+: error: .*zero",
-        "decisions": r"Ledge.rcy:\d+:\d+: .*decisions",
+        "division_by_zero": r"Ledge.rcy:17:29: error: .*zero",
+        "decisions": r"Ledge.rcy:10:2: .*decisions",
     }
     for cause, words in ends.items():
         first = games[games.cause == cause].iloc[0]
@@ -119,13 +117,13 @@ def test_a_forfeit_replays_without_its_player():
     assert "the player Quitter, in seat 1, gave an answer that is no option" in game["result"]
 
 
-def test_a_game_left_at_the_table_replays_with_its_notes(monkeypatch):
+def test_a_game_left_at_the_table_replays_with_its_notes():
     from cardsim.play.notes import Note, write_notes
 
-    monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
-    run("play", "agram", "--terminal", "--seed", 1, "--out", "run")
+    run("play", "agram", "--terminal", "--seed", 1, "--out", "run", typed="1\n")
     write_notes(Path("run"), {(0, 0): Note("a <b>scripted</b> note")})
     game = told("run", "--html", "page.html")
+    assert len(game["moves"]) >= 4 and game["moves"][0]["choice"] == 0
     assert (game["cause"], game["moves"][0]["note"]) == ("left", "a <b>scripted</b> note")
     assert "&lt;b&gt;scripted" in Path("page.html").read_text(encoding="utf-8")
     assert "scripted" in run("replay", "run")[1] and "scripted" not in run("replay", "run", "--seat", 1)[1]
@@ -191,6 +189,7 @@ def test_a_report_links_to_its_notable_games(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.compare.notable.MOST_DECISIONS", 4)
     (game,) = cardsim.compare([FERRY], games=20, seed=1, out=tmp_path).games
     index = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert game.notable.keys() == {"typical", "dramatic", "longest"}
     for kind, number in game.notable.items():
         page = (tmp_path / re.search(rf'href="(replays/[^"]*)">(?:most )?{kind}', index)[1]).read_text(
             "utf-8"

@@ -1,23 +1,8 @@
-import io
 import shutil
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
-from matplotlib.figure import Figure
 from support.commands import MOVES, run, study
-
-
-@pytest.fixture(scope="module", autouse=True)
-def blank_figures():
-    """Figures are laid out but not rendered, which would take most of these tests' time."""
-
-    def save(self, file, **options):
-        text = '<svg xmlns="http://www.w3.org/2000/svg" width="1pt" height="1pt" viewBox="0 0 1 1"></svg>'
-        file.write(text if isinstance(file, io.TextIOBase) else text.encode())
-
-    with patch.object(Figure, "savefig", save):
-        yield
 
 
 @pytest.fixture(autouse=True)

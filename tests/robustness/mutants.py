@@ -30,6 +30,7 @@ LIMITS = ";; limits: steps=20000 decisions=300\n"
 EFFORT = 40_000
 MEMORY = 2 << 30  # bytes, beyond what the child starts with
 PATIENCE = 120  # seconds before a mutant counts as hanging
+HARMLESS = "refused", "agreed", "too slow"  # the last if no check came to its end
 
 EXTREMES = [-(2**31), -1, 0, 1, 2, 31, 32, 63, 64, 65, 127, 128, 1000, 65_536, 2**31 - 1, 2**31]
 KINDS = [
@@ -116,11 +117,13 @@ def _verdict(text, checks):
         rules = rules_of(text)
     except RulesError as error:
         return "refused" if re.match(r"<rules>:\d+:\d+: ", str(error)) else f"refused nowhere: {error}"
+    verdict = "too slow"
     for name in checks:
         with suppress(TooSlow), effort(EFFORT):
             if difference := CHECKS[name](rules):
                 return difference
-    return "agreed"
+            verdict = "agreed"
+    return verdict
 
 
 def _judge(seeds, checks, pipe):
@@ -138,7 +141,7 @@ def quick_checks(seed):
 
 
 def verdicts(seeds, checks=quick_checks):
-    """Each seed with "refused", "agreed" or what went wrong."""
+    """Each seed with one of `HARMLESS`, or what went wrong."""
     context, left = multiprocessing.get_context("fork"), list(seeds)
     import_module("cardsim.engine.native")  # once, and not in each child
     while left:
@@ -168,5 +171,5 @@ if __name__ == "__main__":
         os.environ["CARDSIM_CACHE"], failed = folder, False
         for seed, verdict in verdicts(range(int(sys.argv[1]), int(sys.argv[2]) + 1)):
             print(seed, verdict, flush=True)
-            failed |= verdict not in ("refused", "agreed")
+            failed |= verdict not in HARMLESS
     sys.exit(failed)

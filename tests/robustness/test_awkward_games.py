@@ -19,12 +19,13 @@ def test_every_command_copes_with(kind):
             for word in study(command, f"{kind}.rcy")
         ]
         statuses[command] = run(*words, "--out", command, *["--json"] * (command != "play"), typed=MOVES)[0]
-    for command in ["replay", "--html"], ["habits"], ["review", "--rollouts", 20]:
-        run(*command, "play", "--json")
     expected = dict.fromkeys(statuses, int(kind in ("failing", "endless")))
+    for command, *options in ["replay", "--html"], ["habits"], ["review", "--rollouts", 20]:
+        statuses[command], expected[command] = run(command, "play", *options, "--json").status, 0
     exceptions = {
         "solo": {"simulate": 2, "handicap": 2, "balance": 2},  # two players, and fairness among one
-        "endless": {"play": 0},  # the person leaves
+        "automatic": {"habits": 1},  # nobody had a choice
+        "endless": {"play": 0, "habits": 1},  # the person leaves, having had no choice
     }
     assert statuses == expected | exceptions.get(kind, {})
 

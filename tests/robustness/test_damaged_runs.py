@@ -13,6 +13,9 @@ from support.commands import STUDIES, run, study
 
 import cardsim
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
+
 KINDS = [*STUDIES, "play"]
 
 

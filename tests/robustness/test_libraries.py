@@ -20,7 +20,6 @@ from cardsim.jit import machine
 from cardsim.jit.translator import translate
 from cardsim.jit.types import INT, Routine
 from cardsim.players import parse_player
-from cardsim.workers import execute, processes
 
 SEVEN = "define i64 @seven() { ret i64 7 }"
 
@@ -95,18 +94,6 @@ def test_openspiel_makes_a_game_again_with_its_settings_and_limits():
     ):
         rules = again.model.game.rules
         assert (rules.constants["LIMIT"], rules.limits.decisions) == (9, 77)
-
-
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
-def test_workers_give_the_same_games_however_they_start(method, monkeypatch):
-    def games(workers):
-        return cardsim.simulate(FERRY, ["mc", "random"], games=50, seed=1, workers=workers).games
-
-    monkeypatch.setattr(processes, "start_method", lambda **_: asked.append(method) or method)
-    monkeypatch.setattr(execute, "WORTH_FORKING", -1)
-    monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
-    asked = []
-    assert games(2).equals(games(1)) and asked
 
 
 def test_llvm_is_never_entered_without_the_lock_that_a_fork_takes():

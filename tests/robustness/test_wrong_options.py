@@ -8,6 +8,9 @@ from typer.main import get_command
 import cardsim
 from cardsim.cli import application
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
+
 COMMANDS = get_command(application()).commands
 HUGE = "9" * 30
 WRONG = ["-1", HUGE, "", "nan", "no/such", "~nobody-at-all", "a" * 300, "²"]

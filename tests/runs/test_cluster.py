@@ -22,6 +22,9 @@ from cardsim.cli import application
 from cardsim.workers import cluster as executor
 from cardsim.workers import shipping
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
+
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
 # No worker can import these two modules. In a worker the player is slow, and waits while a gate is shut.

@@ -10,7 +10,10 @@ from support.processes import finish, python
 
 import cardsim
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+pytestmark = [
+    pytest.mark.usefixtures("blank_figures"),
+    pytest.mark.skipif(sys.platform == "win32", reason="needs signals"),
+]
 
 # The command stops itself once it has stored so many shards, and waits there to be killed.
 STOPPING = """

@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import re
 import threading
 
 import numpy as np
@@ -17,8 +18,9 @@ from cardsim.players import parse_player
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
 from cardsim.workers import execute as executing
-from cardsim.workers import processes, schedule, tasks
+from cardsim.workers import ordered, processes, schedule, tasks
 from cardsim.workers.execute import execute
+from cardsim.workers.pool import Pool
 
 
 def ferry_plan(games, **options):
@@ -38,8 +40,10 @@ def test_workers_and_cuts_change_nothing(pooled, monkeypatch):
     alone = cardsim.simulate(LEDGE, ["mc", "random"], workers=1, **options)
     monkeypatch.setattr(schedule, "GROWTH", 1)
     monkeypatch.setattr(tasks, "BATCH_GAMES", 7)
+    pools = []
+    monkeypatch.setattr(Pool, "close", lambda pool, close=Pool.close: pools.append(close(pool)))
     together = cardsim.simulate(LEDGE, ["mc", "random"], workers=2, **options)
-    assert together.to_json() == alone.to_json()
+    assert pools and together.to_json() == alone.to_json()
     assert together.findings == alone.findings
     assert_same_records(together, alone)
 
@@ -70,8 +74,10 @@ def test_games_that_kill_every_worker_are_named(pooled):
         if multiprocessing.parent_process() and 20 in batch.games.game:
             os._exit(7)
 
-    with pytest.raises(WorkerError, match=r"3 workers died on games \d+ to \d+ of ferry with seed 1.*code 7"):
+    with pytest.raises(WorkerError, match=r"^3 workers died on .* of ferry with seed 1.*code 7") as raised:
         execute([ferry_plan(30)], digest, workers=2)
+    first, last = map(int, re.search(r"games (\d+) to (\d+)", str(raised.value)).groups())
+    assert 0 < first <= 20 <= last < 30
     assert not multiprocessing.active_children()
 
 
@@ -84,12 +90,15 @@ def test_an_error_in_a_worker_is_raised_with_its_traceback(pooled):
     assert "in digest" in raised.value.__notes__[0]
 
 
-def test_a_player_that_cannot_be_pickled_plays_in_this_process(pooled, monkeypatch):
+def test_a_player_that_cannot_be_pickled_plays_in_this_process(pooled, monkeypatch, caplog):
     monkeypatch.setattr(executing, "_cores", lambda: 2)
+    monkeypatch.setattr(ordered, "TRIAL_SECONDS", 0)
     player = Fixed()
     player.lock = threading.Lock()
-    assert cardsim.simulate(FERRY, player, games=20).to_json()["finished"] == 20
-    assert cardsim.simulate(FERRY, player, games=20, workers=2).to_json()["finished"] == 20
+    with caplog.at_level("INFO", "cardsim"):
+        for workers in None, 2:
+            assert cardsim.simulate(FERRY, player, games=20, workers=workers).to_json()["finished"] == 20
+    assert caplog.text.count("playing in one process, because a player or a measure cannot be pickled") == 2
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())

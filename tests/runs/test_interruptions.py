@@ -6,6 +6,7 @@ import signal
 import sys
 
 import pytest
+from support.commands import run
 from support.folders import assert_same_records
 from support.paths import FERRY
 from support.processes import finish, python, wait_until
@@ -16,14 +17,14 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process g
 
 PLAYERS = "support.players:Dawdler"
 GAMES = 300
+SIMULATE = "simulate", FERRY, "--players", PLAYERS, "--games", GAMES, "--json"
 
 
-def command(out, method="fork"):
+def command(out, method):
     start = (
         f"import multiprocessing as m; m.set_start_method({method!r}); from cardsim.cli import main; main()"
     )
-    options = ["--players", PLAYERS, "--games", GAMES, "--workers", 2, "--out", out, "--json"]
-    return ["-c", start, "simulate", FERRY, *options]
+    return ["-c", start, *SIMULATE, "--workers", 2, "--out", out]
 
 
 def under_way(tmp_path, method):
@@ -45,7 +46,7 @@ def assert_unbroken(out, output):
 def assert_carries_on(out):
     assert 0 < len(cardsim.open_run(out).games) < GAMES
     before = {path: path.stat().st_mtime_ns for path in out.glob("*/*/games/0*")}
-    status, output, errors = finish(python(*command(out)))
+    status, output, errors = run(*SIMULATE, "--workers", 1, "--out", out)
     assert status == 0, errors
     assert before == {path: path.stat().st_mtime_ns for path in before}
     assert_unbroken(out, output)
@@ -63,9 +64,14 @@ def test_ctrl_c(tmp_path, method):
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_a_killed_run_leaves_no_worker_and_no_lock(tmp_path, method):
+def test_a_second_writer_is_turned_away_but_a_killed_run_leaves_no_worker_and_no_lock(tmp_path, method):
     process, _ = under_way(tmp_path, method)
-    process.kill()
+    process.send_signal(signal.SIGSTOP)
+    try:
+        with pytest.raises(cardsim.StorageError, match="another run is writing"):
+            cardsim.simulate(FERRY, PLAYERS, games=GAMES, out=tmp_path / "run")
+    finally:
+        process.kill()
     assert finish(process)[0] == -signal.SIGKILL
     assert_carries_on(tmp_path / "run")
 
@@ -79,17 +85,6 @@ def test_a_killed_worker_is_replaced(tmp_path):
     assert_unbroken(tmp_path / "run", output)
 
 
-def test_a_second_writer_is_turned_away(tmp_path):
-    process, _ = under_way(tmp_path, "fork")
-    process.send_signal(signal.SIGSTOP)
-    try:
-        with pytest.raises(cardsim.StorageError, match="another run is writing"):
-            cardsim.simulate(FERRY, PLAYERS, games=GAMES, out=tmp_path / "run")
-    finally:
-        process.kill()
-        finish(process)
-
-
 def test_a_disk_that_takes_no_more(tmp_path):
     import resource
 
@@ -97,12 +92,12 @@ def test_a_disk_that_takes_no_more(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
     # The manifest and the shard of the first game fit; a longer shard does not.
-    arguments = ["-m", "cardsim", "simulate", FERRY, "--games", 20_000, "--out", tmp_path, "--json"]
-    status, output, errors = finish(python("-B", *arguments, preexec_fn=small_files_only))
+    arguments = ["simulate", FERRY, "--games", 20_000, "--out", tmp_path, "--json"]
+    status, output, errors = finish(python("-B", "-m", "cardsim", *arguments, preexec_fn=small_files_only))
     assert (status, list(json.loads(output))) == (1, ["error"])
     assert "cannot write" in errors and "Traceback" not in errors
     assert not list(tmp_path.rglob("*.partial"))
     assert 0 < len(cardsim.open_run(tmp_path).games) < 20_000
-    assert finish(python(*arguments))[0] == 0
+    assert run(*arguments).status == 0
     stored = cardsim.open_run(tmp_path)
     assert_same_records(stored, cardsim.simulate(FERRY, games=20_000, seed=stored.seed))

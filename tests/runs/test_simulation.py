@@ -22,12 +22,12 @@ def test_the_summary_is_what_pandas_makes_of_the_records():
     summary, games = run.to_json(), run.games[run.games.cause == "finished"]
     assert summary["finished"] == len(games) < 900
 
-    def snapshots(values):
+    def moments(values):
         return pytest.approx({"mean": values.mean(), "sd": values.std()}, rel=1e-12)
 
-    assert summary["decisions"] == snapshots(games.decisions)
-    assert summary["options"] == snapshots(games.options / games.decisions)
-    assert summary["score"] == [snapshots(games[f"score_{seat}"]) for seat in range(3)]
+    assert summary["decisions"] == moments(games.decisions)
+    assert summary["options"] == moments(games.options / games.decisions)
+    assert summary["score"] == [moments(games[f"score_{seat}"]) for seat in range(3)]
     first = games.filter(like="rank_") == 1
     assert summary["win_share"] == pytest.approx(first.div(first.sum(axis=1), axis=0).mean().tolist())
 
@@ -64,12 +64,12 @@ def test_totals_are_exact_however_large_the_numbers_and_wherever_the_cut(rows, d
     cut = data.draw(st.integers(0, len(rows)))
     whole = totals(rows[:cut]) + totals(rows[cut:])
     assert whole == totals(rows)
-    for snapshots, values in [
+    for moments, values in [
         (whole.options, [Fraction(options, decisions) for decisions, options, _ in rows]),
         (whole.score(0), [Fraction(score) for *_, score in rows]),
     ]:
-        assert snapshots.mean == float(statistics.mean(values))
-        assert snapshots.sd == pytest.approx(statistics.stdev(values), rel=1e-15)
+        assert moments.mean == float(statistics.mean(values))
+        assert moments.sd == pytest.approx(statistics.stdev(values), rel=1e-15)
 
 
 def test_the_last_player_fills_the_remaining_seats():

@@ -11,6 +11,8 @@ from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.workers import execute, schedule
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 
 @pytest.fixture(autouse=True)
 def no_report(monkeypatch):

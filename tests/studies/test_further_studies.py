@@ -16,6 +16,8 @@ from cardsim.studies.flow import Flow
 from cardsim.studies.results import NOT_PLAYED
 from cardsim.workers import execute, schedule
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 
 def compare(games, count=20, **options):
     return cardsim.compare(games, **{"games": count, "seed": 1, "workers": 1} | options)

@@ -4,10 +4,12 @@ import io
 import json
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from typing import NamedTuple
 from unittest.mock import patch
 
 import pytest
+from typer.main import get_command
 
 from cardsim.cli import main
 from support.paths import FERRY
@@ -32,6 +34,9 @@ STAGED_STUDIES = {
     "coverage": ["coverage", FERRY, "--watch", 5],
 }
 
+# Typer would build every command anew for each call, which takes longer than most calls do.
+_click_command = cache(get_command)
+
 
 class Ran(NamedTuple):
     status: int
@@ -45,7 +50,7 @@ def study(command, game=FERRY):
     return [command, game, *STUDIES[command], *SMALL]
 
 
-def run(*arguments, typed=""):
+def run(*arguments, typed="", may_crash=False):
     """What came of a command that has kept its promises."""
     words, output, errors = list(map(str, arguments)), io.StringIO(), io.StringIO()
     with (
@@ -53,12 +58,15 @@ def run(*arguments, typed=""):
         redirect_stderr(errors),
         patch.object(sys, "stdin", io.StringIO(typed)),
         patch.object(sys, "path", list(sys.path)),
+        patch("typer.main.get_command", _click_command),
         pytest.raises(SystemExit) as exit,
     ):
         main(words)
     ran = Ran(exit.value.code, output.getvalue(), errors.getvalue())
     assert ran.status in (0, 1, 2, 130), words
     assert ran.errors or ran.status in (0, 130), f"{words} failed without a word"
+    # With --json a crash is caught, and has the status of any fault.
+    assert may_crash or "Traceback (most recent call last)" not in ran.errors, ran.errors
     if "--json" in words:
         error = json.loads(ran.output).get("error")
         assert bool(error) == bool(ran.status) and "ended with status" not in str(error), words

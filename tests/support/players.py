@@ -9,13 +9,17 @@ import cardsim
 
 
 class Dawdler(cardsim.Player):
-    """Plays at random. With DAWDLE set it is slow, and leaves its process's number in that folder."""
+    """Plays at random. With DAWDLE set, each worker leaves its process's number in that folder.
+
+    It is then slow until a third worker has come, as one does in place of a dead one.
+    """
 
     def choose(self, view, rng):
         if folder := os.environ.get("DAWDLE"):
             if multiprocessing.parent_process():
                 Path(folder, str(os.getpid())).touch()
-            time.sleep(0.003)
+            if len(os.listdir(folder)) < 3:
+                time.sleep(0.003)
         return rng.randrange(len(view.options))
 
 

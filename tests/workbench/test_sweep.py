@@ -128,5 +128,5 @@ def test_wrong_usage_leaves_nothing_behind(vary, status, message, tmp_path, monk
 
 
 def test_an_error_in_the_rules_names_its_variant():
-    with pytest.raises(cardsim.RulesError, match=r"HighCard.rcy:8:\d+: error: with PLAYERS=0: "):
+    with pytest.raises(cardsim.RulesError, match=r"HighCard.rcy:8:19: error: with PLAYERS=0: "):
         cardsim.sweep(HIGH_CARD, {"PLAYERS": "0..2"})
