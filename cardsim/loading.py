@@ -17,13 +17,15 @@ from cardsim.language.checker import check_game
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.checker.seating import requested_seats
 from cardsim.language.decoding import read_source, text_source
+from cardsim.language.dialects import find_dialect
+from cardsim.language.expansion import expand, shorthand_words
 from cardsim.language.files import find_game
 from cardsim.language.findings import Findings
 from cardsim.language.header import warn_of_unclaimed_seats
 from cardsim.language.limits import Limits
 from cardsim.language.parentheses import Tracer
 from cardsim.language.size import refuse_vast_naming
-from cardsim.language.syntax import Atom, nest, tokenise
+from cardsim.language.syntax import Atom, Form, nest, parse, sketch, tokenise
 from cardsim.language.tree import Rules
 from cardsim.lints import find_lints
 
@@ -76,14 +78,18 @@ def check_bundle(
         if not outline.is_balanced(tokens):
             raise _with_errors(findings, tracer.unbalanced(tokens) or [outline.outside_game(tokens, source)])
         strays = findings.errors
+        roots, misfit = parse(tokens, shorthand_words())
         try:
-            rules = check_game(nest(tokens), findings, limits, seats, settings)
+            rules = _core_tree(roots, findings, limits, seats, settings)
         except RulesError:
             # The other errors would only be the echoes of a misplaced parenthesis.
             in_the_file = not (seats or settings) or _errors_in(bundle, limits, tokens)
             if in_the_file and not strays and (traced := tracer.misplaced(tokens)):
                 raise _with_errors(Findings(bundle), traced) from None
             raise
+        if misfit:  # as a rule, the checker has found better words for it
+            findings.error(misfit.position, f"the grammar allows no {sketch(misfit)} here")
+            raise findings.failure()
         if rest:
             findings.warn(rest.position, "this comes after the end of the game, and is ignored; remove it")
         if seats or settings:
@@ -97,10 +103,21 @@ def check_bundle(
     return replace(rules, warnings=findings.in_order())
 
 
+def _core_tree(
+    roots: Sequence[Form],
+    findings: Findings,
+    limits: Limits,
+    seats: int | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Rules:
+    dialect = find_dialect(roots, findings)  # from spellings that the expansion removes
+    return check_game(expand(roots, findings), dialect, findings, limits, seats, settings)
+
+
 def _errors_in(bundle: SourceBundle, limits: Limits, tokens: Sequence[Atom]) -> list[Diagnostic]:
     findings = Findings(bundle)
     with suppress(RulesError):
-        check_game(nest(tokens), findings, limits)
+        _core_tree(nest(tokens), findings, limits)
     return findings.errors
 
 

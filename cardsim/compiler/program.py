@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 
 from cardsim.analysis.inference import inferences_of
+from cardsim.cache import cached
 from cardsim.compiler.layout import Layout
-from cardsim.jit.cache import cached
 from cardsim.jit.machine import Library, Target, machine_code
 from cardsim.language.tree import Rules
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.jit.cache import cached
+from cardsim.cache import cached
 from cardsim.jit.machine import Library, Target, machine_code
 from cardsim.jit.types import (
     BOOL,

@@ -1,4 +1,4 @@
-"""RECYCLE itself: decoding, parsing, names and types."""
+"""RECYCLE itself: text -> syntax -> expansion -> checker -> core tree."""
 
 from cardsim.language.files import bundled_games
 

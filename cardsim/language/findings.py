@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from cardsim.errors import Diagnostic, Position, RulesError
 from cardsim.language.bundle import SourceBundle
 
 MOST_OF_A_SEVERITY = 50
+
+
+class Mistake(Exception):
+    """Abandons a form. Without a message, it follows from an error that is already reported."""
+
+    def __init__(self, position: Position, message: str = "") -> None:
+        self.position = position
+        self.message = message
 
 
 class Findings:
@@ -30,6 +40,15 @@ class Findings:
         if len(self._found["error"]) >= MOST_OF_A_SEVERITY:
             last = self.bundle.diagnostic("note", position, f"stopped after {MOST_OF_A_SEVERITY} errors")
             raise RulesError([*self.in_order(), last])
+
+    @contextmanager
+    def recovering(self) -> Iterator[None]:
+        """Report a mistake, and go on after the block."""
+        try:
+            yield
+        except Mistake as mistake:
+            if mistake.message:
+                self.error(mistake.position, mistake.message)
 
     def warn(self, position: Position, message: str) -> None:
         self._add("warning", position, message)

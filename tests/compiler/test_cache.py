@@ -1,8 +1,8 @@
 import pytest
 
 import cardsim
+from cardsim.cache import cached
 from cardsim.compiler import modules
-from cardsim.jit.cache import cached
 
 
 @pytest.fixture

@@ -21,9 +21,9 @@ from cardsim.engine.turn import SAMPLE_ATTEMPTS
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.language import tree
-from cardsim.language.checker.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
 from cardsim.language.files import bundled_games
 from cardsim.language.limits import Cause, Limits
+from cardsim.language.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
 from cardsim.loading import parse_rules
 from cardsim.runs import referee
 

@@ -14,8 +14,7 @@ import pytest
 from packaging.requirements import Requirement
 from support.paths import PROJECT
 
-from cardsim import StorageError, _extras
-from cardsim.jit import cache
+from cardsim import StorageError, _extras, cache
 from cardsim.records import files
 
 DECLARED = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]

@@ -8,7 +8,7 @@ from support.folders import contents
 from support.paths import FERRY, TESTS
 
 import cardsim
-from cardsim.jit import cache
+from cardsim import cache
 from cardsim.records.manifest import Manifest
 from cardsim.records.outputs import refuse_others, write_file
 from cardsim.studies.runner import check_report

@@ -1,6 +1,6 @@
-"""From nested lists to the checked tree: forms, names and types.
+"""From expanded lists to the core tree: forms, names and types.
 
-To add a form, write a builder with its template (see `templates`) in the module for its subject.
+To add a core form, write a builder with its template (see `templates`) in the module for its subject.
 """
 
 # Importing a module of builders registers its forms.

@@ -7,9 +7,9 @@ from typing import Any, cast
 from cardsim.language import tree
 from cardsim.language.checker import advice
 from cardsim.language.checker.core import Checker
-from cardsim.language.checker.shapes import TURNS
-from cardsim.language.checker.templates import Mistake, statement_form
+from cardsim.language.findings import Mistake
 from cardsim.language.syntax import Form, Item, sketch
+from cardsim.language.templates import statement_form
 from cardsim.language.tree import Expr, Stmt, Type
 
 
@@ -84,10 +84,7 @@ def swap(checker: Checker, form: Form, one: Item, other: Item) -> Stmt:
 
 @statement_form("(cycle next|current WHO)")
 def cycle(checker: Checker, form: Form, who: Item) -> Stmt:
-    if form.word(2) in TURNS:
-        player: Expr = tree.Turn(who.position, Type.PLAYER, cast(Any, form.word(2)))
-    else:
-        player = checker.expect(who, Type.PLAYER, "cycle")
+    player = checker.expect(who, Type.PLAYER, "cycle")
     return tree.Cycle(form.position, cast(Any, form.word(1)), player)
 
 

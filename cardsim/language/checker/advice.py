@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cardsim.language.checker.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
 from cardsim.language.suggestions import closest, listed
 from cardsim.language.syntax import Atom, Form, Item, head_of, is_atom, sketch
+from cardsim.language.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
 from cardsim.language.tree import Type
 
 _ONE_CARD = "take one with (top CARDS), or go through them with (any CARDS 'C ...)"

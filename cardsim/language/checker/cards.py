@@ -7,8 +7,8 @@ from typing import Any, cast
 from cardsim.language import tree
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.shapes import member
-from cardsim.language.checker.templates import expression_form
 from cardsim.language.syntax import Form, Item
+from cardsim.language.templates import expression_form
 from cardsim.language.tree import Cell, Expr, Type
 
 

@@ -11,10 +11,10 @@ from cardsim.errors import UsageError
 from cardsim.language import tree
 from cardsim.language.arithmetic import calculate
 from cardsim.language.checker.core import Checker, Constant, Variable, is_gap
-from cardsim.language.checker.templates import Mistake
+from cardsim.language.findings import Mistake
 from cardsim.language.limits import INT_MAX, INT_MIN
 from cardsim.language.suggestions import did_you_mean, listed
-from cardsim.language.syntax import Form, Item, is_atom
+from cardsim.language.syntax import Form, Item, is_atom, variable_name
 from cardsim.language.tree import Expr, Type
 
 
@@ -29,7 +29,7 @@ def declare(checker: Checker, forms: Sequence[Form], settings: Mapping[str, obje
             if is_atom(source, "VARIABLE") and not is_atom(variable, "VARIABLE", "NAME"):
                 checker.findings.error(form.position, "the value comes first: (declare VALUE 'NAME)")
                 source, variable = variable, source
-            name = checker.variable_name(variable)
+            name = variable_name(variable, checker.findings)
             if earlier := checker.variables.get(name):
                 line = checker.findings.bundle.line_of(earlier.position)
                 message = f"'{name} is already declared on {line}; this value replaces it"

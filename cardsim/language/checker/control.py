@@ -7,9 +7,10 @@ from typing import Any, cast
 from cardsim.language import tree
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.checker.sequences import looped
-from cardsim.language.checker.templates import STATEMENTS, Mistake, statement_form
+from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import did_you_mean
 from cardsim.language.syntax import Form, Item, head_of, sketch
+from cardsim.language.templates import STATEMENTS, statement_form
 from cardsim.language.tree import Block, Stmt, Type
 
 _STAGE = "(stage player (end TEST) BLOCK ...)"
@@ -67,7 +68,7 @@ def do(checker: Checker, form: Form, *lists: Item) -> Stmt:
 def _statement_list(checker: Checker, form: Form) -> tuple[Stmt, ...]:
     usage = f"write ({form.head} (ACTION ...))"
     body = form.items[1] if form.items[1:] else None
-    if not isinstance(body, Form) or body.head in STATEMENTS:
+    if not isinstance(body, Form) or body.head in STATEMENTS or body.role:
         raise Mistake(form.position, f"{form.head} needs parentheses round its list of actions; {usage}")
     statements = tuple([checker.statement(item) for item in body.items])
     if surplus := form.items[2:]:

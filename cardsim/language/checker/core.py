@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,20 +10,12 @@ from typing import TypeVar
 from cardsim.errors import Position
 from cardsim.language import tree
 from cardsim.language.checker import advice
-from cardsim.language.checker.dialects import Dialect
-from cardsim.language.checker.templates import (
-    EXPRESSIONS,
-    STATEMENTS,
-    TYPED,
-    Mistake,
-    Template,
-    fitting,
-    is_literal,
-)
-from cardsim.language.findings import Findings
+from cardsim.language.dialects import Dialect
+from cardsim.language.findings import Findings, Mistake
 from cardsim.language.limits import INT_MAX, INT_MIN, Limits
 from cardsim.language.suggestions import closest, listed
-from cardsim.language.syntax import Atom, Form, Item, head_of, is_atom, sketch
+from cardsim.language.syntax import DEMAND, Atom, Form, Item, head_of, is_atom, sketch, variable_name
+from cardsim.language.templates import EXPRESSIONS, STATEMENTS, TYPED, Template, fitting, is_literal
 from cardsim.language.tree import Binding, Expr, PileKind, Stmt, Type
 
 Constant = int | str | tuple[str, ...] | range
@@ -51,6 +42,7 @@ class Checker:
 
     def __init__(self, findings: Findings, dialect: Dialect, limits: Limits) -> None:
         self.findings = findings
+        self.recovering = findings.recovering
         self.dialect = dialect
         self.limits = limits
         self.variables: dict[str, Variable] = {}
@@ -60,19 +52,14 @@ class Checker:
         self.labels: dict[Stmt, str] = {}
         self._names_copied = 0  # lists made of lists could otherwise double without end
 
-    @contextmanager
-    def recovering(self) -> Iterator[None]:
-        """Report a mistake, and go on after the block."""
-        try:
-            yield
-        except Mistake as mistake:
-            if mistake.message:
-                self.findings.error(mistake.position, mistake.message)
-
     def expression(self, item: Item, wanted: Type | None = None) -> Expr:
         """A value of any type. `wanted` only helps to read a doubtful word."""
         if isinstance(item, Atom):
             return self._atom(item, wanted)
+        if item.role == "statement" and item.written:
+            return self.expression(item.written, wanted)  # its word may also begin a value
+        if item.head in TYPED and is_atom(item.items[0], DEMAND):
+            return self.expect(item.items[2], TYPED[item.head], item.word(1))
         if not item.items:
             raise Mistake(item.position, "these parentheses are empty, but a value is needed here")
         for shape in SHAPES:
@@ -109,6 +96,8 @@ class Checker:
             if isinstance(item, Atom):
                 remedy = "; is a ( missing before it?" if item.text in (*STATEMENTS, *EXPRESSIONS) else ""
                 raise Mistake(item.position, f"an action is needed here, not {sketch(item)}{remedy}")
+            if item.role == "value" and item.written:
+                return self.statement(item.written)
             if item.head == "shuffle" and item.word(1) == "faro":
                 message = "shuffle faro is not supported, as no dialect defines it; write (shuffle PILE)"
                 raise Mistake(item.position, message)
@@ -127,11 +116,11 @@ class Checker:
     @contextmanager
     def binding(self, variable: Item, value: Expr | None, *, member: bool) -> Iterator[Binding]:
         """Let a variable stand for a value, or for a member of it. None is a value with an error."""
-        name = self.variable_name(variable)
+        name = variable_name(variable, self.findings)
         if value is None:
-            binding = Binding(name, Type.INT)
+            binding = Binding(name.upper(), Type.INT)
         else:
-            binding = Binding(name, tree.MEMBER_TYPE[value.type] if member else value.type)
+            binding = Binding(name.upper(), tree.MEMBER_TYPE[value.type] if member else value.type)
             self.pile_kinds[binding] = self.pile_kind(value)
         hidden = self.variables.pop(name, None)
         self.variables[name] = Variable(binding if value else None, variable.position)
@@ -141,16 +130,6 @@ class Checker:
             del self.variables[name]
             if hidden:
                 self.variables[name] = hidden
-
-    def variable_name(self, item: Item) -> str:
-        if not isinstance(item, Atom) or item.type not in ("VARIABLE", "NAME"):
-            raise Mistake(item.position, f"a variable such as 'X is needed here, not {sketch(item)}")
-        name = item.text.removeprefix("'").upper()
-        if not re.fullmatch("[A-Z0-9_]+", name):
-            self.findings.error(item.position, "variables have only the capitals A to Z, digits and _")
-        elif item.text != f"'{name}":
-            self.findings.error(item.position, f"a variable is an apostrophe and capitals; write '{name}")
-        return name
 
     def pile_kind(self, value: Expr) -> PileKind | None:
         """The kind of a real pile or of indexed piles, however they are reached."""
@@ -167,6 +146,8 @@ class Checker:
         template = fitting(form, templates)
         if template.parts[1:2] == ("'V",) and self._starts_with_its_variable(form):
             raise Mistake(form.items[1].position, f"the variable comes second; write {template}")
+        if template.build is None:
+            raise Mistake(form.position)  # its expansion has failed, and has said why
         operands = [
             self.expect(item, TYPED[part], form.head) if part in TYPED else item
             for part, item in template.pairs(form)
@@ -181,6 +162,7 @@ class Checker:
     def _guard(self, form: Form) -> Stmt:
         first, *rest = form.items
         starts_with_action = head_of(first) in STATEMENTS.keys() - EXPRESSIONS.keys()
+        starts_with_action |= isinstance(first, Form) and first.role == "statement"
         if starts_with_action or not rest:
             if rest or not starts_with_action:
                 remedy = "a guarded action is (TEST ACTION), and several actions are (do (ACTION ...))"
@@ -198,9 +180,6 @@ class Checker:
             return tree.Name(atom.position, Type.STR, atom.text)
         if atom.type == "NUMBER":
             return tree.Number(atom.position, Type.INT, literal_number(atom))
-        if atom.type == "VARIABLE" and wanted is Type.MAP:
-            key = tree.Name(atom.position, Type.STR, self.variable_name(atom))
-            return tree.Cell(atom.position, Type.MAP, None, key)
         if atom.type == "VARIABLE":
             return self._variable(atom)
         if atom.text in ("player", "team") and wanted is not Type.STR:
@@ -208,7 +187,7 @@ class Checker:
         raise Mistake(atom.position, advice.bare_word(atom, wanted))
 
     def _variable(self, atom: Atom) -> Expr:
-        name, at = self.variable_name(atom), atom.position
+        name, at = variable_name(atom, self.findings), atom.position
         if name not in self.variables:
             raise Mistake(at, f"{sketch(atom)} is not defined here; {self._in_scope(name)}")
         match meaning := self.variables[name].meaning:
@@ -232,11 +211,12 @@ class Checker:
                 return tree.Names(at, Type.STRS, meaning)
 
     def _in_scope(self, unknown: str) -> str:
-        if not self.variables:
+        usable = {name: known for name, known in self.variables.items() if not name.islower()}
+        if not usable:
             return "a variable is made by declare, let, all, any or filter, and lives only inside that form"
         line_of = self.findings.bundle.line_of
-        names = [f"'{name} ({line_of(known.position)})" for name, known in reversed(self.variables.items())]
-        match = closest(unknown, self.variables)
+        names = [f"'{name} ({line_of(known.position)})" for name, known in reversed(usable.items())]
+        match = closest(unknown, usable)
         return f"in scope {'are' if len(names) > 1 else 'is'} {listed(names)}" + (
             f"; did you mean '{match}?" if match else ""
         )

@@ -10,7 +10,7 @@ from cardsim.language import tree
 from cardsim.language.checker.constants import constant, constant_number
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.shapes import names
-from cardsim.language.checker.templates import Mistake
+from cardsim.language.findings import Mistake
 from cardsim.language.syntax import Atom, Form, Item, head_of, is_atom, sketch
 from cardsim.language.tree import Card, Type
 

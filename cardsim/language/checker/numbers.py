@@ -9,8 +9,9 @@ from cardsim.language import tree
 from cardsim.language.arithmetic import calculate
 from cardsim.language.checker import advice
 from cardsim.language.checker.core import Checker
-from cardsim.language.checker.templates import Mistake, expression_form
+from cardsim.language.findings import Mistake
 from cardsim.language.syntax import Atom, Form, Item, sketch
+from cardsim.language.templates import expression_form
 from cardsim.language.tree import Cell, Expr, Type
 
 _COMPARABLE = (Type.INT, Type.STR, Type.CARD, Type.PLAYER, Type.TEAM)
@@ -25,10 +26,9 @@ def arithmetic(checker: Checker, form: Form, *operands: Expr) -> Expr:
     return tree.Arithmetic(form.position, Type.INT, cast(Any, form.head), operands)
 
 
-@expression_form("(random NUMBER)", "(random NUMBER .. NUMBER)")
-def random(checker: Checker, form: Form, *ends: Expr) -> Expr:
-    low = ends[0] if len(ends) == 2 else tree.Number(form.position, Type.INT, 0)
-    return tree.Random(form.position, Type.INT, low, ends[-1])
+@expression_form("(random NUMBER .. NUMBER)")
+def random(checker: Checker, form: Form, low: Expr, high: Expr) -> Expr:
+    return tree.Random(form.position, Type.INT, low, high)
 
 
 @expression_form("(size COLLECTION)")

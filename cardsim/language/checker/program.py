@@ -13,12 +13,12 @@ from cardsim.language.checker.constants import declare, refuse_unknown
 from cardsim.language.checker.control import block
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.decks import create_deck
-from cardsim.language.checker.dialects import find_dialect
-from cardsim.language.checker.templates import STATEMENTS, Mistake
-from cardsim.language.findings import Findings
+from cardsim.language.dialects import Dialect
+from cardsim.language.findings import Findings, Mistake
 from cardsim.language.limits import Limits
 from cardsim.language.suggestions import closest, did_you_mean
 from cardsim.language.syntax import Form, Item, head_of, sketch
+from cardsim.language.templates import STATEMENTS
 from cardsim.language.tree import Type
 
 _SECTIONS = ("dialect", "declare", "setup", "scoring")
@@ -40,13 +40,14 @@ class _Parts:
 
 def check_game(
     roots: Sequence[Form],
+    dialect: Dialect,
     findings: Findings,
     limits: Limits,
     seats: int | None = None,
     settings: Mapping[str, object] | None = None,
 ) -> tree.Rules:
     """The checked tree, without its warnings. Raises RulesError if `findings` has or gets an error."""
-    checker = Checker(findings, find_dialect(roots, findings), limits)
+    checker = Checker(findings, dialect, limits)
     parts = _sort_parts(checker, _game_form(roots, findings))
     settings = _with_seats(parts, settings or {}, seats)
     constants = declare(checker, parts.declarations, settings)

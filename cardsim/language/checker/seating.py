@@ -5,9 +5,9 @@ from __future__ import annotations
 from cardsim.errors import UsageError
 from cardsim.language.checker.constants import constant_number, whole_number
 from cardsim.language.checker.core import Checker, literal_number
-from cardsim.language.checker.dialects import team_base
 from cardsim.language.checker.shapes import comma_separated
-from cardsim.language.checker.templates import Mistake
+from cardsim.language.dialects import team_base
+from cardsim.language.findings import Mistake
 from cardsim.language.limits import Limits
 from cardsim.language.suggestions import listed
 from cardsim.language.syntax import Atom, Form, sketch

@@ -9,8 +9,9 @@ from cardsim.language import tree
 from cardsim.language.checker import advice
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.shapes import owner
-from cardsim.language.checker.templates import Mistake, expression_form
-from cardsim.language.syntax import Form, Item, is_atom, sketch
+from cardsim.language.findings import Mistake
+from cardsim.language.syntax import Form, Item, sketch
+from cardsim.language.templates import expression_form
 from cardsim.language.tree import Cell, Expr, Type
 
 
@@ -75,11 +76,9 @@ def _groups(checker: Checker, form: Form, operands: Sequence[Item]) -> Expr:
 
 
 @expression_form("(partition ATTRIBUTE CARDS_OR_GROUPS ...)")
-def partition(checker: Checker, form: Form, *operands: Item) -> Expr:
-    if is_atom(operands[-1], "NAME") and not is_atom(operands[0], "NAME"):
-        operands = (operands[-1], *operands[:-1])
-    key = checker.expect(operands[0], Type.STR, "partition")
-    groups = _groups(checker, form, operands[1:])
+def partition(checker: Checker, form: Form, attribute: Item, *operands: Item) -> Expr:
+    key = checker.expect(attribute, Type.STR, "partition")
+    groups = _groups(checker, form, operands)
     if isinstance(groups, tree.GroupList) and len(groups.groups) == 1:
         return tree.Partition(form.position, Type.GROUPS, key, groups.groups[0])
     cards = tree.Combine(form.position, Type.CARDS, "union", groups)

@@ -9,12 +9,11 @@ from cardsim.language import tree
 from cardsim.language.checker import advice
 from cardsim.language.checker.core import SHAPES, Checker, literal_number
 from cardsim.language.checker.numbers import arithmetic
-from cardsim.language.checker.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS, Mistake
+from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import did_you_mean
 from cardsim.language.syntax import Atom, Form, Item, is_atom, sketch
+from cardsim.language.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS, TURNS
 from cardsim.language.tree import Expr, Type
-
-TURNS = ("current", "next", "previous")
 
 
 def owner(checker: Checker, item: Item) -> Expr | None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from cardsim.language import tree
 from cardsim.language.checker.core import Checker
-from cardsim.language.checker.templates import Mistake, statement_form
+from cardsim.language.findings import Mistake
 from cardsim.language.syntax import Atom, Form, Item, sketch
+from cardsim.language.templates import statement_form
 from cardsim.language.tree import Cell, Expr, Stmt, Type
 
 _ENTRY = "((SUIT : HEARTS) 1)"
@@ -20,22 +21,14 @@ def set_cell(checker: Checker, form: Form, target: Item, value: Item) -> Stmt:
     return tree.SetCell(form.position, cell, checker.expect(value, cell.type, user))
 
 
-@statement_form("(put points 'MAP ENTRIES)")
-def put_points(checker: Checker, form: Form, variable: Item, entries: Item) -> Stmt:
-    key = tree.Name(variable.position, Type.STR, checker.variable_name(variable))
-    return tree.SetMap(
-        form.position, Cell(variable.position, Type.MAP, None, key), _entries(checker, entries)
-    )
-
-
-@statement_form("(inc|dec CELL NUMBER)", "(inc|dec CELL)")
-def increase(checker: Checker, form: Form, target: Item, amount: Expr | None = None) -> Stmt:
+@statement_form("(inc|dec CELL NUMBER)")
+def increase(checker: Checker, form: Form, target: Item, amount: Expr) -> Stmt:
     cell = _cell(checker, form, target)
     if cell.type is not Type.INT:
         message = f"{form.head} needs a sto cell, which holds a number, but this holds {cell.type.value}"
         raise Mistake(target.position, message)
     sign = 1 if form.head == "inc" else -1
-    return tree.Increase(form.position, cell, sign, amount or tree.Number(form.position, Type.INT, 1))
+    return tree.Increase(form.position, cell, sign, amount)
 
 
 def _cell(checker: Checker, form: Form, item: Item) -> Cell:
@@ -67,10 +60,8 @@ def _is_test(item: Item) -> bool:
 
 
 def _test(checker: Checker, item: Item) -> tree.MapTest:
-    if not isinstance(item, Form) or len(item.items) != 2 + _is_test(item):
+    if not isinstance(item, Form) or len(item.items) != 3 or not _is_test(item):
         raise Mistake(item.position, f"a test in a point map is (ATTRIBUTE : VALUE), as in {_ENTRY}")
-    key, value = item.items[0], item.items[-1]
-    if isinstance(value, Form) and len(value.items) == 1:
-        value = value.items[0]
+    key, _, value = item.items
     sides = [checker.expect(side, Type.STR, "a test in a point map") for side in (key, value)]
     return tree.MapTest(item.position, *sides)

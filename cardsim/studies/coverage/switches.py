@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from cardsim.analysis.places import Place
 from cardsim.errors import Position
 from cardsim.language import tree as t
 from cardsim.language.arithmetic import calculate
+from cardsim.language.bundle import SourceBundle
 from cardsim.language.syntax import tokenise
 
 _LITERAL = (t.Number, t.Name, t.Arithmetic, t.Compare, t.Logic, t.Not)
@@ -47,7 +49,7 @@ class Switches:
         self.single: set[t.Node] = set()  # the loops that a constant leaves one member
         self.acting: set[t.Node] = set()  # the actions that play can reach
         self._facts = analyse(rules)
-        self._declared = _declared(rules.source.text)
+        self._declared = _declared(rules.bundle)
         self._variables: dict[t.Binding, Known] = {}
         self._looped: dict[t.Node, Store] = {}  # what a loop's rounds can leave for the next
         self._settle(rules)
@@ -270,10 +272,10 @@ def _is_literal(expr: t.Expr) -> bool:
     return all(isinstance(node, _LITERAL) for node in t.walk(expr))
 
 
-def _declared(source: str) -> set[Position]:
+def _declared(bundle: SourceBundle) -> set[Position]:
     """Where a variable, or a form that holds one, begins. A literal in the tree there was a constant."""
     found, opened = set[Position](), list[Position]()
-    for token in tokenise(source):
+    for token in chain(*(tokenise(source.text, file) for file, source in enumerate(bundle.files))):
         if token.text == "(":
             opened.append(token.position)
         elif token.text == ")":

@@ -14,12 +14,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar, get_args
 
-from cardsim.errors import Position
+from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import listed
 from cardsim.language.syntax import Atom, Form, Item, sketch
 from cardsim.language.tree import Expr, PileKind, Stmt, Type
 
 PILE_KINDS: tuple[PileKind, ...] = get_args(PileKind)
+TURNS = ("current", "next", "previous")
 CELL_TYPES = {"sto": Type.INT, "str": Type.STR, "points": Type.MAP}
 TYPED = {
     "NUMBER": Type.INT,
@@ -36,23 +37,21 @@ TYPED = {
 Built = TypeVar("Built", covariant=True)
 
 
-class Mistake(Exception):
-    """Abandons a form. Without a message, it follows from an error that is already reported."""
-
-    def __init__(self, position: Position, message: str = "") -> None:
-        self.position = position
-        self.message = message
-
-
 @dataclass(frozen=True)
 class Template(Generic[Built]):
     head: str
     parts: tuple[str, ...]
     repeats: bool
-    build: Callable[..., Built]
+    build: Callable[..., Built] | None  # None for a shorthand, which is expanded instead
 
     def __str__(self) -> str:
         return f"({' '.join([self.head, *self.parts, *['...'] * self.repeats])})"
+
+    @classmethod
+    def each_of(cls, text: str, build: Callable[..., Built] | None) -> list[Template[Built]]:
+        """One for each of its first words."""
+        heads, *parts = text.strip("()").removesuffix(" ...").split()
+        return [cls(head, tuple(parts), text.endswith(" ...)"), build) for head in heads.split("|")]
 
     def pairs(self, form: Form) -> list[tuple[str, Item]]:
         """Each operand with its part of the template, as far as both go."""
@@ -91,10 +90,8 @@ def _registrar(
 ) -> Callable[[_Builder], _Builder]:
     def register(build: _Builder) -> _Builder:
         for text in templates:
-            heads, *parts = text.strip("()").removesuffix(" ...").split()
-            for head in heads.split("|"):
-                template = Template(head, tuple(parts), text.endswith(" ...)"), build)
-                table.setdefault(head, []).append(template)  # type: ignore[arg-type]
+            for template in Template.each_of(text, build):
+                table.setdefault(template.head, []).append(template)  # type: ignore[arg-type]
         return build
 
     return register

@@ -1,4 +1,4 @@
-"""Machine code kept on disk between runs. A damaged or unwritable cache only costs time."""
+"""Machine code and the parser's tables, kept on disk. A damaged or unwritable cache only costs time."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def _store(path: Path, data: bytes) -> None:
 
 @cache
 def _compiler_digest() -> bytes:
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parent
     parts = ("language", "analysis", "jit", "core", "knowledge", "compiler", "engine")
     sources = [path for part in parts for path in (package / part).rglob("*.py")]
     sources.append(package / "records" / "rows.py")

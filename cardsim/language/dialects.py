@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from cardsim.language.checker.templates import PILE_KINDS
 from cardsim.language.findings import Findings
 from cardsim.language.syntax import Atom, Form, forms_within, head_of, is_atom
+from cardsim.language.templates import PILE_KINDS
 
 _YEARS = ("2019", "2025", "2026")
 _WORDS_OF_2026 = ("swap", "pid", "tid", "scoremax", "scoremin", "indexed")
