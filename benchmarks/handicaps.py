@@ -1,4 +1,4 @@
-"""The simulations behind docs/handicap.md: python -m benchmarks.handicaps [tuning] [scaling] [series]"""
+"""The simulations behind docs/explanation/handicaps.md: python -m benchmarks.handicaps [tuning] [scaling] [series]"""
 
 from __future__ import annotations
 

@@ -30,6 +30,10 @@ import cardsim
 from cardsim.cli import application, main
 
 
+# The lines that a command prints only once it has taken some time.
+WHILE_SLOW = re.compile(r"^(\d+% of [\w ]+: |note: still playing ).*\n", re.MULTILINE)
+
+
 @pytest.fixture(autouse=True)
 def readers_folder(tmp_path, monkeypatch):
     shutil.copytree(DOCS / "examples", tmp_path, dirs_exist_ok=True)
@@ -55,7 +59,7 @@ def run(arguments):
     printed = StringIO()
     with redirect_stdout(printed), redirect_stderr(printed), pytest.raises(SystemExit) as ending:
         main(arguments)
-    return ending.value.code, printed.getvalue().replace("\\", "/")
+    return ending.value.code, WHILE_SLOW.sub("", printed.getvalue()).replace("\\", "/")
 
 
 class Reader:
