@@ -24,6 +24,10 @@ class Steps:
         for part in (*rules.blocks, rules.scoring):
             self._work(part, followed_by_fork=False)
 
+    def price(self, node: t.Node) -> int:
+        """The steps for each of the node's rounds or groups, or 0 if they are free."""
+        return self.prices.get(node.binding if isinstance(node, t.Loop) else node, 0)
+
     def _work(self, node: t.Node, *, followed_by_fork: bool) -> int:
         """The most nodes that evaluating this one visits without paying for them."""
         if isinstance(node, t.Do):

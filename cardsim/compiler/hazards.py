@@ -50,8 +50,8 @@ class Hazards:
         return t.Outgrows(node)(self._facts.bounds)
 
     def _stops_itself(self, node: t.Node, present: Set[t.Node]) -> bool:
-        bounds, prices = self._facts.bounds, self._facts.steps.prices
-        if node in prices or (isinstance(node, t.Loop) and node.binding in prices):
+        bounds = self._facts.bounds
+        if self._facts.steps.price(node):
             return True
         return any(
             is_possible(bounds) and not (isinstance(is_possible, t.Missing) and is_possible.card in present)

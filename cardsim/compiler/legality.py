@@ -6,7 +6,7 @@ statements would. That can be done when nothing that matters reads what an earli
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from cardsim.analysis import Analysis
@@ -17,8 +17,14 @@ from cardsim.language import tree as t
 from cardsim.language.limits import Cause
 
 
+class _Check(t.Action):
+    """It stands for part of an action that is not run. It is never what makes a path an option."""
+
+    always_acts = False
+
+
 @t.node
-class Evaluate(t.Stmt):
+class Evaluate(_Check):
     """Evaluate an expression for its faults alone."""
 
     expr: t.Expr
@@ -28,7 +34,7 @@ class Evaluate(t.Stmt):
 
 
 @t.node
-class NeedCard(t.Stmt):
+class NeedCard(_Check):
     card: t.Expr
 
     def declare(self) -> t.Facts:
@@ -36,7 +42,7 @@ class NeedCard(t.Stmt):
 
 
 @t.node
-class NeedRoom(t.Stmt):
+class NeedRoom(_Check):
     """Stop if this `mem` pile is full."""
 
     pile: t.Expr
@@ -46,7 +52,7 @@ class NeedRoom(t.Stmt):
 
 
 @t.node
-class NeedNoOverflow(t.Stmt):
+class NeedNoOverflow(_Check):
     """Stop where an Increase with these fields would."""
 
     cell: t.Cell
@@ -114,10 +120,13 @@ class _Reducer:
             return self.sequence(node.body, acted)
         if isinstance(node, t.Guard | t.Let | t.Fork | t.ForEach | t.Repeat):
             return self._enclosing(node, acted)
+        if not isinstance(node, t.Action):
+            raise t.UnknownNode(node, "what the checks are")
         steps = self._action(node, acted)
         self._note_writes(node)
-        if isinstance(node, t.Move | t.Remember):
-            self._filled[outline(node.to.cards)] = self._facts.places.of(node.to.cards)
+        for handling in node.facts.handlings:
+            if handling.manner in ("move", "remember"):
+                self._filled[outline(handling.onto)] = self._facts.places.of(handling.onto)
         return steps
 
     def _enclosing(self, node: t.Guard | t.Let | t.Fork | t.ForEach | t.Repeat, acted: bool) -> list[t.Stmt]:
@@ -128,10 +137,10 @@ class _Reducer:
         before = self._filled.copy()
         body = self.sequence([node.body], acted)
         self._filled = {pile: places for pile, places in self._filled.items() if pile in before}
-        prices = self._facts.steps.prices
-        if node in prices:
+        is_priced = self._facts.steps.price(node) > 0
+        if is_priced and isinstance(node, t.Repeat):
             raise _NeedsTrial  # a copy of a `repeat` would lose its price
-        if body or isinstance(node, t.Fork) or (isinstance(node, t.ForEach) and node.binding in prices):
+        if body or isinstance(node, t.Fork) or is_priced:
             if not head_is_known:
                 raise _NeedsTrial
             return [replace(node, body=body[0] if len(body) == 1 else t.Do(node.position, tuple(body)))]
@@ -139,21 +148,18 @@ class _Reducer:
             raise _NeedsTrial
         return [Evaluate(head.position, head)] if head_can_stop else []
 
-    def _action(self, node: t.Stmt, acted: bool) -> list[t.Stmt]:
-        if isinstance(node, t.Move | t.MoveAll | t.Remember) and not isinstance(node.to.at, str):
-            raise _NeedsTrial
+    def _action(self, node: t.Action, acted: bool) -> list[t.Stmt]:
+        operands = list(_operands(node))
         # Within one action too, an unmade draw would change the next one.
-        drawing = [part for part in t.children(node) if self._facts.effects.draws(part)]
-        if len(drawing) > 1 or (drawing and isinstance(node, t.SetCell | t.SetMap)):
+        draws = sum(map(self._facts.effects.draws, operands))
+        if draws > 1 or (draws and any(isinstance(target, t.Cell) for target in node.facts.targets)):
             self._written.add("chance")
         match node:
-            case t.Move():
-                return self._card(node.card, node) + self._faults(node.to.cards)
             case t.Remember():
                 self._require(node.to.cards)
                 return [*self._card(node.card, node), NeedRoom(node.position, node.to.cards)]
-            case t.Forget(place=t.CardAt(at=str())):
-                return self._card(node.place, node)
+            case t.Forget(place=t.CardAt(at=t.Expr())):
+                raise _NeedsTrial
             case t.SwapCards():
                 return self._card(node.first, node) + self._card(node.second, node)
             case t.Increase():
@@ -163,12 +169,16 @@ class _Reducer:
                 return self._any_card(node.source.cards, acted) + self._faults(node.to.cards)
             case t.ForgetAll():
                 return self._any_card(node.pile, acted)
-            case t.SetMap():
-                parts = [part for entry in node.entries for part in (*_tested(entry), entry.points)]
-                return self._faults(node.cell, *parts)
-            case t.SetCell() | t.Cycle() | t.Shuffle() | t.SwapPiles() | t.Pass():
-                return self._faults(*(part for part in t.children(node) if isinstance(part, t.Expr)))
-        raise _NeedsTrial
+        return self._declared(node, operands)
+
+    def _declared(self, node: t.Action, operands: list[t.Expr]) -> list[t.Stmt]:
+        """The facts give the checks of an action that always acts, and whose only fault is a missing card."""
+        faults = node.facts.faults.values()
+        needed = [fault.card for fault in faults if isinstance(fault, t.Missing)]
+        if not node.always_acts or len(needed) < len(faults) or not set(needed) <= set(operands):
+            raise _NeedsTrial
+        checks = (self._card(one, node) if one in needed else self._faults(one) for one in operands)
+        return [check for some in checks for check in some]
 
     def _card(self, card: t.Expr, user: t.Stmt) -> list[t.Stmt]:
         if self._hazards.is_sure(card) or self._is_present(card):
@@ -184,15 +194,15 @@ class _Reducer:
         some = t.Compare(at, t.Type.BOOL, ">", t.Size(at, t.Type.INT, cards), t.Number(at, t.Type.INT, 0))
         return [t.Guard(at, some, t.Pass(at))]
 
-    def _faults(self, *exprs: t.Expr) -> list[t.Stmt]:
-        risky = [expr for expr in exprs if self._can_stop(expr)]
+    def _faults(self, expr: t.Expr) -> list[t.Stmt]:
+        if not self._can_stop(expr):
+            return []
         effects = self._facts.effects
-        for expr in risky:
-            # Only the naming of a pile or cell can go wrong, whatever it holds.
-            reads = effects.address_reads(expr) if isinstance(expr, t.Pile | t.Cell) else effects.reads(expr)
-            if not self._written.isdisjoint(reads):
-                raise _NeedsTrial
-        return [Evaluate(expr.position, expr) for expr in risky]
+        # Only the naming of a pile or cell can go wrong, whatever it holds.
+        reads = effects.address_reads(expr) if isinstance(expr, t.Pile | t.Cell) else effects.reads(expr)
+        if not self._written.isdisjoint(reads):
+            raise _NeedsTrial
+        return [Evaluate(expr.position, expr)]
 
     def _can_stop(self, expr: t.Expr) -> bool:
         present = {node for node in t.walk(expr) if self._is_present(node)} if self._filled else set()
@@ -219,5 +229,14 @@ class _Reducer:
         self._filled = {pile: places for pile, places in self._filled.items() if places.isdisjoint(written)}
 
 
-def _tested(entry: t.MapEntry) -> list[t.Expr]:
-    return [side for test in entry.tests for side in (test.key, test.value)]
+def _operands(node: t.Node) -> Iterator[t.Expr]:
+    """The expressions that an action evaluates, in order. For an end of a pile, that is the pile."""
+    for child in t.children(node):
+        if isinstance(child, t.CardAt) and child in node.facts.targets:
+            if not isinstance(child.at, str):
+                raise _NeedsTrial  # the index is checked against the pile as the action leaves it
+            yield child.cards
+        elif isinstance(child, t.Expr):
+            yield child
+        else:
+            yield from _operands(child)

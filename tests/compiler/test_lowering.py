@@ -1,7 +1,7 @@
-"""Every kind of node has exactly one lowering, and one without any is an error that says what to do."""
+"""Every kind of node has exactly one lowering, and one without any is an error."""
 
 import pytest
-from support.trees import game
+from support.trees import KINDS_OF_NODE, game
 
 from cardsim.compiler import legality
 from cardsim.compiler.layout import Layout
@@ -19,9 +19,9 @@ def lowering():
 
 
 def test_every_form_and_check_has_a_lowering(lowering):
-    classes = [one for module in (t, legality) for one in vars(module).values() if isinstance(one, type)]
-    kinds = {one for one in classes if issubclass(one, t.Expr | t.Stmt)} - {t.Expr, t.Stmt}
-    assert set(lowering.dispatcher.methods) == kinds - {t.Var}  # a variable is looked up
+    forms = {one for one in KINDS_OF_NODE if issubclass(one, t.Expr | t.Stmt)}
+    checks = {one for one in vars(legality).values() if isinstance(one, type) and "declare" in vars(one)}
+    assert set(lowering.dispatcher.methods) == forms - {t.Var} | checks  # a variable is looked up
 
 
 def test_a_node_does_not_borrow_the_lowering_of_its_base_class(lowering):
@@ -29,7 +29,7 @@ def test_a_node_does_not_borrow_the_lowering_of_its_base_class(lowering):
         pass
 
     position = lowering.context.layout.rules.position
-    with pytest.raises(TypeError, match=r"Double has no lowering: .*@lowers\(t.Double\)"):
+    with pytest.raises(t.UnknownNode, match="the lowering is of a node Double"):
         lowering.expressions.value(Double(position, t.Type.INT, 1))
 
 

@@ -40,7 +40,7 @@ class Dispatcher:
                     self.methods[kind] = getattr(owner, name)
 
     def lower(self, node: t.Node, **settings: bool) -> Any:
+        """A new kind of node needs a method in `forms/` that is marked with `@lowers`."""
         if type(node) not in self.methods:
-            name = type(node).__name__
-            raise TypeError(f"{name} has no lowering: mark a method in lower/forms/ with @lowers(t.{name})")
+            raise t.UnknownNode(node, "what the lowering is")
         return self.methods[type(node)](node, **settings)

@@ -27,12 +27,11 @@ class Loops(Writer):
 
     def rounds(self, loop: t.Loop, *, lasting: bool = False) -> Members:
         """The members of a loop, paid for."""
-        members = self._hoisted.get(loop.collection) or self.expressions.members(
-            loop.collection, lasting=lasting
-        )
+        collection, bounds = loop.collection, self.facts.bounds
+        members = self._hoisted.get(collection) or self.expressions.members(collection, lasting=lasting)
         capped = isinstance(loop, t.GroupEach) or (isinstance(loop, t.Filter) and loop.type is t.Type.INTS)
-        if capped and self.facts.bounds.size(loop.collection) > self.facts.bounds.members:
-            self.exits.stop_if(members.count() > self.facts.bounds.members, Cause.MEMBERS, loop)
+        if capped and bounds.size(collection) > bounds.members:
+            self.exits.stop_if(members.count() > bounds.members, Cause.MEMBERS, loop)
         self.pay(loop, members.count)
         return members
 
@@ -53,14 +52,14 @@ class Loops(Writer):
 
     def pay(self, node: t.Node, count: Callable[[], Value]) -> None:
         """Use up the steps for so many of the node's rounds, unless those are free."""
-        if price := self._price(node):
+        if price := self.facts.steps.price(node):
             steps = self.context.steps
             steps.set(steps.get() - count() * price)
             self.exits.stop_if(steps.get() < 0, Cause.STEPS, node)
 
     def is_priced(self, root: t.Node) -> bool:
         """Whether anything in it costs steps."""
-        return any(map(self._price, t.walk(root)))
+        return any(map(self.facts.steps.price, t.walk(root)))
 
     def fixed_count(self, collection: t.Expr) -> int | None:
         """How many members it has, if that never varies."""
@@ -87,6 +86,3 @@ class Loops(Writer):
         self._hoisted[collection] = self.expressions.members(collection)
         yield self._hoisted[collection]
         del self._hoisted[collection]
-
-    def _price(self, node: t.Node) -> int:
-        return self.facts.steps.prices.get(node.binding if isinstance(node, t.Loop) else node, 0)

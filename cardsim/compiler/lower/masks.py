@@ -54,9 +54,9 @@ class Masks(Writer):
         return result.get()
 
     def _fixed(self, part: t.Expr) -> Value:
-        return (
-            self.expressions.card(part).number if part.type is t.Type.CARD else self.expressions.value(part)
-        )
+        if part.type is t.Type.CARD:
+            return self.expressions.card(part).number
+        return self.expressions.value(part)
 
     def _fixed_parts(self, leaf: t.Expr, binding: t.Binding) -> list[t.Expr] | None:
         """The parts of a test that are the same for every card; None if it needs a look at each card."""

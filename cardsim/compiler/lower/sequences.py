@@ -27,7 +27,7 @@ class Sequences(Writer):
         return Cards(self.storage.mask(pile), None if shape is Shape.SET else pile, homes=(pile,))
 
     def normal(self, cards: Cards, expr: t.Expr) -> Cards:
-        """Cards of this expression (or one of its groups) in the form that its uses expect."""
+        """Cards of this expression (or one of its groups) in the shape that its uses expect."""
         if cards.mask is None and self.facts.provenance.is_distinct(expr):
             cards = replace(cards, mask=self.support(cards))
         if expr in self.facts.order.cards:
@@ -88,7 +88,7 @@ class Sequences(Writer):
         return Listing(result, count)
 
     def lasting(self, cards: Cards, expr: t.Expr) -> Cards:
-        """The same cards, in a form that stays right when piles change."""
+        """The same cards, in a shape that stays right when piles change."""
         if isinstance(cards.order, Pile):
             return Cards(cards.mask, self.listed(cards, expr), homes=cards.homes)
         if cards.mask is None and isinstance(cards.order, Listing) and cards.order.cards.tag == "memories":

@@ -26,7 +26,7 @@ class Turns(Writer):
         before = self._player_depth, self._team_depth, self._may_queue
         players = [stage for stage in stages if stage.over == "player"]
         self._player_depth, self._team_depth = len(players), len(stages) - len(players)
-        self._may_queue = _queues((players[-1] if players else self.rules).blocks)
+        self._may_queue = self._queues((players[-1] if players else self.rules).blocks)
         yield
         self._player_depth, self._team_depth, self._may_queue = before
 
@@ -58,16 +58,25 @@ class Turns(Writer):
     def set_next(self, seat: Value) -> None:
         self._queue()[0] = seat + 1
 
-    def fields(self) -> dict[str, str]:
-        """The fields of the state that `cycle current` and `cycle next` write here."""
-        return {"current": f"seat {self._player_depth}", "next": f"queued {self._player_depth}"}
+    def field(self, register: t.Register) -> str:
+        """The field of the state that holds this part of the turn here."""
+        players, teams = self._player_depth, self._team_depth
+        return {"current": f"seat {players}", "next": f"queued {players}", "team": f"team {teams}"}[register]
 
     def _slot(self, over: Over) -> Array:
-        name = self.fields()["current"] if over == "player" else f"team {self._team_depth}"
-        return self.storage.field(name)
+        return self.storage.field(self.field("current" if over == "player" else "team"))
 
     def _queue(self) -> Array:
-        return self.storage.field(self.fields()["next"])
+        return self.storage.field(self.field("next"))
+
+    def _queues(self, blocks: Sequence[t.Block]) -> bool:
+        """Whether a `cycle next` acts on the frame that these blocks run in."""
+        return any(
+            block.over == "team" and self._queues(block.blocks)
+            if isinstance(block, t.Stage)
+            else "next" in self.facts.effects.writes(block)
+            for block in blocks
+        )
 
 
 def over_of(expr: t.Expr) -> Over:
@@ -81,13 +90,3 @@ def _turned(current: Value, by: int, count: int) -> Value:
     if by > 0:
         return current.eq(count - 1).choose(0, current + 1)
     return current.eq(0).choose(count - 1, current - 1)
-
-
-def _queues(blocks: Sequence[t.Block]) -> bool:
-    """Whether a `cycle next` acts on the frame that these blocks run in."""
-    return any(
-        block.over == "team" and _queues(block.blocks)
-        if isinstance(block, t.Stage)
-        else any(isinstance(node, t.Cycle) and node.which == "next" for node in t.walk(block))
-        for block in blocks
-    )

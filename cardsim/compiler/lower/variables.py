@@ -64,7 +64,7 @@ class Variables(Writer):
         if isinstance(binder, t.ForEach) or any(place.kind == "mem" for place in origins):
             return True
         return any(
-            isinstance(node, t.Shuffle)
+            any(isinstance(written, t.Reordered) for written in node.facts.writes)
             or (isinstance(node, t.Var) and node.binding is binder.binding and not provenance.is_fresh(node))
             for node in t.walk(binder.body)
         )

@@ -48,7 +48,9 @@ class Options(Writer):
     picks: CardPicks
 
     def can_list(self, statement: t.Stmt) -> bool:
-        if any(isinstance(node, t.ForEach | t.Repeat) and has_fork(node) for node in t.walk(statement)):
+        """Only if each fork is met at most once, by way of forms that the nested loops can follow."""
+        forking = filter(has_fork, t.walk(statement))
+        if not all(isinstance(node, t.Do | t.Guard | t.Let | t.Fork) for node in forking):
             return False
         return self.layout.picks(statement) <= self.rules.limits.picks and _copies(statement) <= _MOST_COPIES
 

@@ -50,7 +50,7 @@ class Undo(Writer):
 
     def _spans(self, resources: frozenset[Resource]) -> Iterator[tuple[Array, int]]:
         layout, storage, piles = self.layout, self.storage, self.facts.piles
-        fields = {name for resource, name in self.turns.fields().items() if resource in resources}
+        fields = {self.turns.field(one) for one in resources if isinstance(one, str) and one != "chance"}
         for place in sorted(resource for resource in resources if isinstance(resource, Place)):
             if place in layout.cell_families:
                 cell = cell_field(layout.cell_families[place])
