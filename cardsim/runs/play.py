@@ -15,6 +15,7 @@ from cardsim.engine.snapshot import Decision, Snapshot
 from cardsim.errors import Diagnostic, Position
 from cardsim.interpreter.control import current_choice
 from cardsim.players import Player
+from cardsim.players.builtin.random import RandomPlayer
 from cardsim.players.guard import PlayerError
 from cardsim.players.registry import is_native
 from cardsim.records.batch import Batch, GameColumns, RefereedBatch
@@ -28,7 +29,8 @@ def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None
         from cardsim.engine.native import batches
 
         built_in = list(filter(is_native, players))
-        batches.prepare(game.rules, built_in, keep_decisions or len(built_in) < len(players))
+        stepping = keep_decisions or len(built_in) < len(players)
+        batches.prepare(game.rules, built_in or [RandomPlayer()], stepping)
 
 
 def prepare_views(game: Game) -> None:

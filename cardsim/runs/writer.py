@@ -18,6 +18,7 @@ from cardsim.engine.searches import SEARCHES_VERSION
 from cardsim.errors import StorageError, UsageError
 from cardsim.language.checker.constants import named_settings
 from cardsim.players import Player
+from cardsim.players.registry import is_native
 from cardsim.records.batch import Batch
 from cardsim.records.files import path_of, warn
 from cardsim.records.gaps import gaps_of, loss_in
@@ -229,6 +230,8 @@ def _widened(stored: Manifest, asked: Manifest) -> tuple[Manifest, Manifest, lis
 
 def _settings(player: Player) -> dict[str, Any]:
     """The plain public attributes, which tell apart two players of one name."""
+    if is_native(player):  # its name says it all
+        return {}
     return {
         name: value if not isinstance(value, float) else repr(value)
         for name, value in sorted(getattr(player, "__dict__", {}).items())
