@@ -1,4 +1,4 @@
-"""What a seat sees of the table, as a vector of fixed length."""
+"""What a seat sees of the game, as a vector of fixed length."""
 
 from __future__ import annotations
 

@@ -114,7 +114,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": vector, "action_mask": mask}
 
     def view(self, agent: str) -> View:
-        """The agent's side of the table, as a `cardsim.Player` gets it."""
+        """The agent's view, as a `cardsim.Player` gets it."""
         return self._state().view(self.possible_agents.index(agent))
 
     def render(self) -> str | None:

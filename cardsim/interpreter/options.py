@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from typing import Any, NamedTuple
 
 from cardsim.analysis.forks import Key
@@ -46,8 +45,8 @@ def list_options(
     """
     options: list[OptionKey] = []
     for number, statement in enumerate(choice.statements):
-        start = _branch(interpreter)
-        start.acted, start.listener = False, listener
+        start = _branch(interpreter, listener)
+        start.acted = False
         waiting: list[Iterator[_Path]] = [iter([_Path(start, _Todo(statement, None), (number,))])]
         while waiting:
             path = next(waiting[-1], None)
@@ -134,17 +133,17 @@ def _run_to_fork(
 
 def _branches(path: _Path, fork: t.Fork, members: Sequence[Any], todo: _Todo) -> Iterator[_Path]:
     for member, key in zip(members, member_keys(path.interpreter, fork, members), strict=True):
-        interpreter = _branch(path.interpreter)
+        interpreter = _branch(path.interpreter, path.interpreter.listener)
         interpreter.variables[fork.binding] = member
         yield _Path(interpreter, todo, (*path.key, key))
 
 
-def _branch(interpreter: Interpreter) -> Interpreter:
-    twin = copy(interpreter)
-    twin.state, twin.chance, twin.variables = (
-        interpreter.state.copy(),
-        interpreter.chance.copy(),
+def _branch(interpreter: Interpreter, listener: Listener | None) -> Interpreter:
+    twin = Interpreter(interpreter.rules, interpreter.state.copy(), interpreter.chance.copy(), listener)
+    twin.variables, twin.meter, twin.acted = (
         interpreter.variables.copy(),
+        interpreter.meter,
+        interpreter.acted,
     )
     return twin
 

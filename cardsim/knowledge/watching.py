@@ -84,6 +84,8 @@ class _Watcher:
             case e.SwappedPiles(one, other, expressions):
                 for pile, found_by in zip((one, other), expressions, strict=True):
                     self._take_up(found_by, reversed(self._before.piles.get(pile, ())))
+            case e.Created() | e.Shuffled() if self._action.size:
+                raise NotImplementedError("a statement that moves cards must leave shuffling to the next one")
             case e.Created(new, pile):
                 for belief in self._beliefs:
                     belief.create(pile, new.start, new.stop)

@@ -1,4 +1,4 @@
-"""Slips of the hand and of the network at the table: none makes a move, shows a card or loses a note."""
+"""Mishaps of the hand and of the network at the table: none makes a move, shows a card or loses a note."""
 
 import io
 import logging
