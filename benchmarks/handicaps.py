@@ -1,4 +1,7 @@
-"""The simulations behind docs/explanation/handicaps.md: python -m benchmarks.handicaps [tuning] [scaling] [series]"""
+"""The simulations behind docs/explanation/handicaps.md.
+
+python -m benchmarks.handicaps [tuning] [scaling] [series]
+"""
 
 from __future__ import annotations
 

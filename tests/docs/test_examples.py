@@ -29,7 +29,6 @@ from typer.main import get_command
 import cardsim
 from cardsim.cli import application, main
 
-
 # The lines that a command prints only once it has taken some time.
 WHILE_SLOW = re.compile(r"^(\d+% of [\w ]+: |note: still playing ).*\n", re.MULTILINE)
 
