@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from cardsim._version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.engine import Card, Cell, Game, GameStopped, Option, Pile, State, View, load
-    from cardsim.errors import CardsimError, RulesError, StorageError, UsageError
+    from cardsim.engine import Card, Cell, Game, Option, Pile, State, View, load
+    from cardsim.errors import CardsimError, GameStopped, RulesError, StorageError, UsageError
     from cardsim.players import Player
     from cardsim.players.habits import HabitPlayer, RuleOfThumb
     from cardsim.ratings.handicap import RunningHandicap
@@ -60,8 +60,8 @@ __all__ = [
 
 # Any other public name is the call of the study that has its name.
 _HOMES = {
-    "engine": ("Card", "Cell", "Game", "GameStopped", "Option", "Pile", "State", "View", "load"),
-    "errors": ("CardsimError", "RulesError", "StorageError", "UsageError"),
+    "engine": ("Card", "Cell", "Game", "Option", "Pile", "State", "View", "load"),
+    "errors": ("CardsimError", "GameStopped", "RulesError", "StorageError", "UsageError"),
     "players": ("Player",),
     "players.habits": ("HabitPlayer", "RuleOfThumb"),
     "ratings.handicap": ("RunningHandicap",),

@@ -64,7 +64,7 @@ def _compiler_digest() -> bytes:
     package = Path(__file__).parent
     parts = ("language", "analysis", "jit", "core", "knowledge", "compiler", "engine")
     sources = [path for part in parts for path in (package / part).rglob("*.py")]
-    sources.append(package / "records" / "rows.py")
+    sources += [package / "errors.py", package / "records" / "rows.py"]
     return sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
 
 

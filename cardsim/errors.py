@@ -1,9 +1,10 @@
-"""Places in a rules file, and the errors that cardsim raises."""
+"""The one family of errors that cardsim raises, with the places and causes that they name."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 _SHOWN_WIDTH = 160
@@ -81,6 +82,44 @@ def _printable(text: str) -> str:
     )
 
 
+class Cause(IntEnum):
+    """Why a game stopped before its end. A limit's cause has the limit's name."""
+
+    NONE = 0
+    NO_CARD = 1
+    NO_OPTION = 2
+    NO_OWNER = 3
+    OUT_OF_RANGE = 4
+    DIVISION_BY_ZERO = 5
+    OVERFLOW = 6
+    PLAYER_RAISED = 16
+    PLAYER_ILLEGAL = 17
+    PLAYER_TIMEOUT = 18
+    LEFT = 24  # a game at the table that was left midway; unfinished, like one at a limit
+    PILE_INDEX = 32
+    REMEMBERED = 33
+    MEMBERS = 34
+    PICKS = 35
+    OPTIONS = 36
+    STEPS = 37
+    DECISIONS = 38
+
+    @property
+    def is_limit(self) -> bool:
+        """A limit leaves a game unfinished; any other cause is a fault, and the game has failed."""
+        return self >= Cause.PILE_INDEX
+
+    @property
+    def is_of_rules(self) -> bool:
+        """Whether the rules alone can end a game so."""
+        return not self.is_forfeit and self is not Cause.LEFT
+
+    @property
+    def is_forfeit(self) -> bool:
+        """A fault of a player, not of the rules."""
+        return Cause.PLAYER_RAISED <= self <= Cause.PLAYER_TIMEOUT
+
+
 class CardsimError(Exception):
     """The root of every error that cardsim raises on purpose."""
 
@@ -98,6 +137,33 @@ class RulesError(CardsimError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
+
+
+class GameStopped(CardsimError):
+    """The game met a fault or a limit during play."""
+
+    def __init__(self, cause: Cause, diagnostic: Diagnostic) -> None:
+        super().__init__(cause, diagnostic)
+        self.cause = cause
+        self.diagnostic = diagnostic
+
+    def __str__(self) -> str:
+        return str(self.diagnostic)
+
+
+class PlayerError(CardsimError):
+    """A player forfeits its game. The words go on from its name, as in "raised KeyError"."""
+
+    def __init__(self, cause: Cause, words: str) -> None:
+        super().__init__(cause, words)
+        self.cause = cause
+
+    @property
+    def words(self) -> str:
+        return str(self.args[1])
+
+    def __str__(self) -> str:
+        return f"the player {self.words}"
 
 
 class StorageError(CardsimError):

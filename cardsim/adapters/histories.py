@@ -12,8 +12,7 @@ from cardsim.core.keys import OptionKey
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
-from cardsim.engine import GameStopped
-from cardsim.errors import UsageError
+from cardsim.errors import GameStopped, UsageError
 from cardsim.interpreter import control
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter

@@ -14,8 +14,8 @@ from cardsim.adapters.actions import Actions, Decision
 from cardsim.adapters.extras import missing
 from cardsim.adapters.observations import Observations
 from cardsim.adapters.rewards import check_reward, rewards
-from cardsim.engine import Game, GameStopped, State, View, load
-from cardsim.errors import UsageError
+from cardsim.engine import Game, State, View, load
+from cardsim.errors import GameStopped, UsageError
 
 try:
     from gymnasium import spaces

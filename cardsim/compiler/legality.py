@@ -13,8 +13,8 @@ from cardsim.analysis import Analysis
 from cardsim.analysis.effects import Resource
 from cardsim.analysis.places import Place
 from cardsim.compiler.hazards import Hazards, outline
+from cardsim.errors import Cause
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 class _Check(t.Action):

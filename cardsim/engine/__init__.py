@@ -4,7 +4,6 @@ from cardsim.core.streams import STREAMS_VERSION
 from cardsim.engine.game import Game, State, View, load
 from cardsim.engine.option import Option
 from cardsim.engine.random import Random
-from cardsim.engine.snapshot import GameStopped
 from cardsim.narration.pieces import Card, Cell, Pile
 
 __all__ = [
@@ -12,7 +11,6 @@ __all__ = [
     "Card",
     "Cell",
     "Game",
-    "GameStopped",
     "Option",
     "Pile",
     "Random",

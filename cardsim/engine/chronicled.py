@@ -10,8 +10,7 @@ from cardsim.core.state import GameState
 from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine.game import Game, State
 from cardsim.engine.interpreted import InterpretedSnapshot
-from cardsim.engine.snapshot import GameStopped
-from cardsim.errors import UsageError
+from cardsim.errors import GameStopped, UsageError
 from cardsim.narration.chronicle import Chronicle
 
 

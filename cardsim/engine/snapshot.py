@@ -14,26 +14,13 @@ from cardsim.core.state import GameState
 from cardsim.core.streams import Stream, split
 from cardsim.engine.history import History, Standing
 from cardsim.engine.turn import Estimator, Thinker, Turn
-from cardsim.errors import CardsimError, Diagnostic, Position
+from cardsim.errors import Cause, GameStopped, Position
 from cardsim.knowledge.belief import Memory
-from cardsim.language.limits import Cause
 from cardsim.language.tree import Rules
 from cardsim.narration.stops import limit_passed
 from cardsim.records.rows import RANK_SUMS, ROLLOUTS, SCORE_SUM
 
 _SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same options
-
-
-class GameStopped(CardsimError):
-    """The game met a fault or a limit during play."""
-
-    def __init__(self, cause: Cause, diagnostic: Diagnostic) -> None:
-        super().__init__(cause, diagnostic)
-        self.cause = cause
-        self.diagnostic = diagnostic
-
-    def __str__(self) -> str:
-        return str(self.diagnostic)
 
 
 class Halt(NamedTuple):

@@ -8,13 +8,13 @@ from typing import Any, Literal, ParamSpec
 from cardsim.analysis.provenance import consumed_view
 from cardsim.core.state import Cards, Frame, GameState, PointMap
 from cardsim.core.streams import Chance
+from cardsim.errors import Cause
 from cardsim.interpreter import events as e
 from cardsim.interpreter.arithmetic import checked
 from cardsim.interpreter.dealer import Dealer
 from cardsim.interpreter.expressions import Evaluator
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 _Fields = ParamSpec("_Fields")
 

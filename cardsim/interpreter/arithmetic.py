@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from cardsim.errors import Cause
 from cardsim.interpreter.stop import Stop
 from cardsim.language import arithmetic
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 def checked(value: int, node: t.Node) -> int:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import Frame, GameState
+from cardsim.errors import Cause
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.events import Finished
 from cardsim.interpreter.options import carry_out
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 def open_stages(rules: t.Rules, state: GameState) -> list[t.Stage]:

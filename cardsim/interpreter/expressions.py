@@ -13,12 +13,12 @@ from cardsim.analysis.places import CELL_KINDS, Place, owner_kind
 from cardsim.core.naming import Naming
 from cardsim.core.state import Cards, GameState, PointMap
 from cardsim.core.streams import Chance
+from cardsim.errors import Cause
 from cardsim.interpreter import groups as grouping
 from cardsim.interpreter.arithmetic import calculate, checked
 from cardsim.interpreter.events import Address, Listener, Looked
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 COMPARISONS = {
     "==": operator.eq,

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from cardsim.analysis.forks import Key
 from cardsim.core.keys import OptionKey
+from cardsim.errors import Cause
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.events import Began, Listener
 from cardsim.interpreter.stop import Stop
 from cardsim.jit.typed import WORD
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 class _Rounds(NamedTuple):

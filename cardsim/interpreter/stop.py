@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from cardsim.errors import Cause
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 class Stop(Exception):

@@ -1,10 +1,9 @@
-"""The named limits, and the causes for which a game can stop early."""
+"""The named limits."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from enum import IntEnum
 from typing import Any
 
 from cardsim.errors import UsageError
@@ -63,41 +62,3 @@ class Limits:
         """Words for having passed one limit, with the remedy."""
         counts = next(limit.metadata["counts"] for limit in fields(self) if limit.name == name)
         return f"more than {getattr(self, name):,} {counts} (raise the limit with --limit {name}=N)"
-
-
-class Cause(IntEnum):
-    """Why a game stopped before its end. A limit's cause has the limit's name."""
-
-    NONE = 0
-    NO_CARD = 1
-    NO_OPTION = 2
-    NO_OWNER = 3
-    OUT_OF_RANGE = 4
-    DIVISION_BY_ZERO = 5
-    OVERFLOW = 6
-    PLAYER_RAISED = 16
-    PLAYER_ILLEGAL = 17
-    PLAYER_TIMEOUT = 18
-    LEFT = 24  # a game at the table that was left midway; unfinished, like one at a limit
-    PILE_INDEX = 32
-    REMEMBERED = 33
-    MEMBERS = 34
-    PICKS = 35
-    OPTIONS = 36
-    STEPS = 37
-    DECISIONS = 38
-
-    @property
-    def is_limit(self) -> bool:
-        """A limit leaves a game unfinished; any other cause is a fault, and the game has failed."""
-        return self >= Cause.PILE_INDEX
-
-    @property
-    def is_of_rules(self) -> bool:
-        """Whether the rules alone can end a game so."""
-        return not self.is_forfeit and self is not Cause.LEFT
-
-    @property
-    def is_forfeit(self) -> bool:
-        """A fault of a player, not of the rules."""
-        return Cause.PLAYER_RAISED <= self <= Cause.PLAYER_TIMEOUT

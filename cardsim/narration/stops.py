@@ -5,9 +5,9 @@ from __future__ import annotations
 from cardsim.analysis import analyse
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
+from cardsim.errors import Cause
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 _MOST_PILES = 6
 

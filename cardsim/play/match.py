@@ -10,13 +10,12 @@ import numpy as np
 from cardsim.engine import Game, Random
 from cardsim.engine.chronicled import ChronicledGame
 from cardsim.engine.snapshot import Decision, Snapshot
-from cardsim.errors import Diagnostic, Stalled
+from cardsim.errors import Cause, Diagnostic, PlayerError, Stalled
 from cardsim.interpreter.control import current_choice
-from cardsim.language.limits import Cause
 from cardsim.play.notes import Note
 from cardsim.play.seating import Person
 from cardsim.players import Player
-from cardsim.players.guard import PlayerError, is_built_in
+from cardsim.players.guard import is_built_in
 from cardsim.players.patience import patiently
 from cardsim.records.batch import Batch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns

@@ -15,30 +15,14 @@ from types import FrameType
 from cardsim.core.streams import Stream
 from cardsim.engine import Option, Random, View
 from cardsim.engine.snapshot import Decision
-from cardsim.errors import CardsimError
+from cardsim.errors import Cause, PlayerError
 from cardsim.jit.typed import WORD
-from cardsim.language.limits import Cause
 from cardsim.players.generators import seed_globals
 from cardsim.players.player import Player
 
 _OURS = Path(__file__).parents[1]
 _MOST_FRAMES = 3
 _MOST_CHARACTERS = 500
-
-
-class PlayerError(CardsimError):
-    """A player forfeits its game. The words go on from its name, as in "raised KeyError"."""
-
-    def __init__(self, cause: Cause, words: str) -> None:
-        super().__init__(cause, words)
-        self.cause = cause
-
-    @property
-    def words(self) -> str:
-        return str(self.args[1])
-
-    def __str__(self) -> str:
-        return f"the player {self.words}"
 
 
 def is_built_in(player: Player) -> bool:

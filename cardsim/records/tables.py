@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.records.batch import Batch, no_games
 
 TABLES = ("games", "decisions", "estimates")

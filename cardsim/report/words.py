@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import floor, log10
 
-from cardsim.language.limits import Cause, Limits
+from cardsim.errors import Cause
+from cardsim.language.limits import Limits
 from cardsim.measures.intervals import Value
 
 _FAULTS = {

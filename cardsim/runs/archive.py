@@ -14,8 +14,7 @@ import numpy as np
 from cardsim.core.streams import deal_key, split
 from cardsim.engine import STREAMS_VERSION, Game, State
 from cardsim.engine.snapshot import Estimate
-from cardsim.errors import NotKept, Position, StorageError, UsageError
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause, NotKept, Position, StorageError, UsageError
 from cardsim.players.names import parse_built_in
 from cardsim.records.batch import Batch
 from cardsim.records.gaps import name_gaps, refuse_loss

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.errors import Position, RulesError
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause, Position, RulesError
 from cardsim.players.builtin.random import RandomPlayer
 from cardsim.players.registry import is_native
 from cardsim.runs.plan import Plan

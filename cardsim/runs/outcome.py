@@ -9,8 +9,7 @@ from typing import Annotated, Generic, TypeVar
 
 import numpy as np
 
-from cardsim.errors import Position
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause, Position
 from cardsim.measures.sums import Sums
 from cardsim.records.batch import Batch, RefereedBatch
 from cardsim.runs.plan import Plan

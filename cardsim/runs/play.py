@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.core.streams import deal_key, split
-from cardsim.engine import Game, GameStopped, Random, State
+from cardsim.engine import Game, Random, State
 from cardsim.engine.searches import fruitless_after, is_worth_searching
 from cardsim.engine.snapshot import Decision, Snapshot
-from cardsim.errors import Diagnostic, Position
+from cardsim.errors import Diagnostic, GameStopped, PlayerError, Position
 from cardsim.interpreter.control import current_choice
 from cardsim.players import Player
 from cardsim.players.builtin.random import RandomPlayer
-from cardsim.players.guard import PlayerError
 from cardsim.players.registry import is_native
 from cardsim.records.batch import Batch, GameColumns, RefereedBatch
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns

@@ -9,9 +9,9 @@ from typing import Literal, Protocol
 
 from cardsim.engine import Random, View
 from cardsim.engine.snapshot import Decision
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause, PlayerError
 from cardsim.players.generators import globals_kept
-from cardsim.players.guard import PlayerError, ask, fresh, has_own, is_built_in
+from cardsim.players.guard import ask, fresh, has_own, is_built_in
 from cardsim.players.player import Player
 from cardsim.runs.heartbeat import NOBODY, Heartbeat
 

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 
 from cardsim.core.ranks import ranks_of
 from cardsim.core.streams import deal_key
-from cardsim.engine import GameStopped, Random, State
+from cardsim.engine import Random, State
 from cardsim.engine.chronicled import ChronicledGame
 from cardsim.engine.snapshot import Estimate
 from cardsim.engine.worth import is_typical, is_won, side_name
-from cardsim.errors import UsageError
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause, GameStopped, UsageError
 from cardsim.narration.chronicle import Step
 from cardsim.runs.archive import Recalled
 from cardsim.runs.play import forfeit

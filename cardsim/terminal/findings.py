@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from cardsim.errors import Position
+from cardsim.errors import Cause, Position
 from cardsim.language import bundled_games
-from cardsim.language.limits import Cause
 from cardsim.runs.outcome import Outcome, Stop, Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import forfeit

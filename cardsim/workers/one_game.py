@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.engine import GameStopped, State, load
+from cardsim.engine import State, load
 from cardsim.engine.chronicled import ChronicledGame
-from cardsim.errors import Diagnostic
+from cardsim.errors import Diagnostic, GameStopped
 from cardsim.players.patience import Patience, oversee
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import Playthrough, forfeit, new_state

@@ -18,9 +18,8 @@ import cloudpickle
 
 from cardsim.engine import Random, View
 from cardsim.engine.snapshot import Decision
-from cardsim.errors import WorkerError
-from cardsim.language.limits import Cause
-from cardsim.players.guard import PlayerError, ask, fresh, in_brief, is_built_in
+from cardsim.errors import Cause, PlayerError, WorkerError
+from cardsim.players.guard import ask, fresh, in_brief, is_built_in
 from cardsim.players.patience import LOG, frames_of, oversee
 from cardsim.players.player import Player
 from cardsim.runs.play import prepare_views

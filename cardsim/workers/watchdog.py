@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.errors import Stalled
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause, Stalled
 from cardsim.players.builtin.random import RandomPlayer
 from cardsim.players.patience import LOG, Backoff, Patience, Stopwatch
 from cardsim.runs.heartbeat import COMPILING, LOADING, NOBODY, Activity

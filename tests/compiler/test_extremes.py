@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cardsim.engine import Game
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.loading import parse_rules
 from cardsim.players import parse_player
 from cardsim.runs.play import play_batch, prepare

@@ -6,8 +6,8 @@ from support.trees import game
 from cardsim.analysis import analyse
 from cardsim.compiler.hazards import Hazards
 from cardsim.compiler.legality import NeedCard, as_checks
+from cardsim.errors import Cause
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 from cardsim.loading import parse_rules
 
 RULES = parse_rules(game("(move (top (game vloc S)) (top (game hloc AWAY)))"))

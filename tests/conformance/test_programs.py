@@ -9,8 +9,8 @@ from support.trees import KINDS_OF_NODE
 
 import cardsim
 from cardsim.engine.game import ENGINES
+from cardsim.errors import Cause
 from cardsim.language import tree
-from cardsim.language.limits import Cause
 
 FOLDER = Path(__file__).parent / "programs"
 PROGRAMS = {f"{path.parent.name}/{path.stem}": path for path in sorted(FOLDER.glob("*/*.rcy"))}

@@ -14,9 +14,9 @@ from support.trees import KINDS_OF_NODE
 
 from cardsim.analysis import analyse
 from cardsim.analysis.order import Order
+from cardsim.errors import Cause
 from cardsim.interpreter import control
 from cardsim.language import tree
-from cardsim.language.limits import Cause
 from cardsim.loading import read_rules
 
 

@@ -9,8 +9,8 @@ from support.paths import EXACT, LISTED
 from support.thorough import IS_THOROUGH
 
 from cardsim import RulesError
+from cardsim.errors import Cause
 from cardsim.language import bundled_games
-from cardsim.language.limits import Cause
 from cardsim.loading import read_rules
 
 

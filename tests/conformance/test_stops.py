@@ -9,7 +9,7 @@ from support.paths import MISTAKES
 from cardsim import Game, load
 from cardsim.engine import Random
 from cardsim.engine.game import ENGINES
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.players import parse_player
 from cardsim.runs.plan import Plan
 from cardsim.workers.one_game import explain

@@ -18,11 +18,12 @@ from cardsim.core.streams import Stream
 from cardsim.engine import snapshot
 from cardsim.engine.game import ENGINES
 from cardsim.engine.turn import SAMPLE_ATTEMPTS
+from cardsim.errors import Cause
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.language import tree
 from cardsim.language.files import bundled_games
-from cardsim.language.limits import Cause, Limits
+from cardsim.language.limits import Limits
 from cardsim.language.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STATEMENTS
 from cardsim.loading import parse_rules
 from cardsim.runs import referee

@@ -8,9 +8,9 @@ from support.trees import game
 
 import cardsim
 from cardsim.compiler.layout import stop_code, stop_parts
-from cardsim.errors import MOST_FURTHER_FILES, MOST_FURTHER_LINES, Position, Source
+from cardsim.errors import MOST_FURTHER_FILES, MOST_FURTHER_LINES, Cause, Position, Source
 from cardsim.language.bundle import SourceBundle
-from cardsim.language.limits import Cause, Limits
+from cardsim.language.limits import Limits
 from cardsim.loading import check_bundle
 from cardsim.runs.reader import stored_game
 

@@ -9,9 +9,9 @@ from cardsim.analysis import analyse
 from cardsim.analysis.inference import inferences_of
 from cardsim.analysis.visibility import Visibility
 from cardsim.compiler.hazards import Hazards
+from cardsim.errors import Cause
 from cardsim.language import tree as t
 from cardsim.language.findings import Findings
-from cardsim.language.limits import Cause
 from cardsim.lints import find_lints
 from cardsim.loading import parse_rules
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from support.batches import Decision, Played, batch, estimated, forced, games_of, measured
 
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.measures import leads, wins
 from cardsim.measures.conventions import BLOG, DEFAULT
 from cardsim.measures.definitions.skill import player_rank

@@ -9,9 +9,8 @@ from support.table import Eyes, cards_in
 
 from cardsim import load
 from cardsim.engine.chronicled import ChronicledGame
-from cardsim.errors import UsageError
+from cardsim.errors import Cause, UsageError
 from cardsim.interpreter.events import Created, Moved
-from cardsim.language.limits import Cause
 
 
 def scripted(game, seed, most=60):

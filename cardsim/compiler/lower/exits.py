@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from cardsim.compiler.layout import Layout, stop_code
+from cardsim.errors import Cause
 from cardsim.jit.ir import Function, Value
 from cardsim.language import tree as t
-from cardsim.language.limits import INT_MIN, Cause
+from cardsim.language.limits import INT_MIN
 
 
 class Exits:

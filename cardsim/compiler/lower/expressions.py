@@ -15,10 +15,10 @@ from cardsim.compiler.lower.sequences import Sequences
 from cardsim.compiler.lower.values import Card, Cards, CardsByNumber, Counted, Members
 from cardsim.compiler.lower.variables import Variables
 from cardsim.compiler.storage import Pile
+from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Function, Value
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 @dataclass

@@ -11,9 +11,9 @@ from cardsim.compiler.lower.context import Writer
 from cardsim.compiler.lower.expressions import Expressions
 from cardsim.compiler.lower.values import Body, Members
 from cardsim.compiler.lower.variables import Variables
+from cardsim.errors import Cause
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 _UNROLLED_WEIGHT = 700  # about the most instructions that unrolling one nest of loops may make
 

@@ -12,8 +12,8 @@ from cardsim.compiler.lower.loops import Loops
 from cardsim.compiler.lower.statements import Statements
 from cardsim.compiler.lower.turns import Turns
 from cardsim.compiler.lower.variables import Variables
+from cardsim.errors import Cause
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 Decide = Callable[[t.Choice], None]  # writes what happens at a choice
 

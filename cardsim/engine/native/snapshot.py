@@ -16,11 +16,10 @@ from cardsim.engine.history import History, Standing
 from cardsim.engine.native.workspace import Workspace, compiled, workspace_for
 from cardsim.engine.snapshot import Decision, Halt, Snapshot, decision_of
 from cardsim.engine.turn import Thinker
-from cardsim.errors import Position
+from cardsim.errors import Cause, Position
 from cardsim.jit.types import INT
 from cardsim.knowledge.belief import Belief, Memory
 from cardsim.knowledge.seating import fresh_belief
-from cardsim.language.limits import Cause
 from cardsim.language.tree import Rules
 
 

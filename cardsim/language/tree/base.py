@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
 from typing import ClassVar, Literal, NamedTuple, Protocol, TypeVar, dataclass_transform
 
-from cardsim.errors import Position
-from cardsim.language.limits import Cause, Limits
+from cardsim.errors import Cause, Position
+from cardsim.language.limits import Limits
 from cardsim.language.tree.types import GROUP_SEQUENCES, End, Span, Type
 
 _Class = TypeVar("_Class")

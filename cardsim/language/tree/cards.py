@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.language.tree.base import (
     Depths,
     Expr,

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.language.tree.base import Binding, Expr, Facts, Loop, Node, Stmt, node
 from cardsim.language.tree.faults import always
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import comb
 
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.language.tree.base import (
     Binding,
     Depths,

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from cardsim.language.limits import INT_MAX, Cause
+from cardsim.errors import Cause
+from cardsim.language.limits import INT_MAX
 from cardsim.language.tree.base import (
     Binding,
     Expr,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.language.tree.base import (
     Binding,
     Expr,

@@ -8,7 +8,7 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.language.limits import Cause
+from cardsim.errors import Cause
 from cardsim.measures.counts import Share
 from cardsim.measures.estimate import Estimate
 from cardsim.measures.experiments import SKILLED

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cardsim.errors import CardsimError, NotKept, UsageError
-from cardsim.language.limits import Cause
+from cardsim.errors import CardsimError, Cause, NotKept, UsageError
 from cardsim.measures.habits import Fit
 from cardsim.measures.intervals import Unknown, Value
 from cardsim.players.habits.general import general_rules

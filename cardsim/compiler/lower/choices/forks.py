@@ -18,10 +18,10 @@ from cardsim.compiler.lower.values import Card, Cards, CardsByNumber, Members
 from cardsim.compiler.lower.variables import Variables
 from cardsim.compiler.storage import Pile
 from cardsim.core.world import Status
+from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 @dataclass

@@ -18,10 +18,10 @@ from cardsim.compiler.lower.expressions import Expressions
 from cardsim.compiler.lower.statements import Statements
 from cardsim.compiler.lower.turns import Turns
 from cardsim.compiler.lower.variables import Variables
+from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value, Variable
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 _MOST_DOUBLED_WEIGHT = 1500
 

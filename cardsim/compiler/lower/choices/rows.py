@@ -9,9 +9,9 @@ from cardsim.compiler.lower.choices.forks import Forks
 from cardsim.compiler.lower.choices.options import Options
 from cardsim.compiler.lower.context import Writer
 from cardsim.compiler.lower.listening import Announcer
+from cardsim.errors import Cause
 from cardsim.jit.ir import Array, Value, Variable
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 @dataclass

@@ -14,10 +14,11 @@ from cardsim.compiler.lower.expressions import Expressions
 from cardsim.compiler.lower.sequences import Sequences
 from cardsim.compiler.lower.values import Card, Cards, Listing
 from cardsim.compiler.storage import Pile
+from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
-from cardsim.language.limits import INT_MAX, Cause
+from cardsim.language.limits import INT_MAX
 
 
 @dataclass

@@ -16,9 +16,9 @@ from cardsim.compiler.lower.sequences import Sequences
 from cardsim.compiler.lower.turns import Turns, over_of
 from cardsim.compiler.lower.values import Counted, Members
 from cardsim.compiler.storage import Pile
+from cardsim.errors import Cause
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 
 @dataclass

@@ -13,10 +13,10 @@ from cardsim.compiler.lower.expressions import Expressions
 from cardsim.compiler.lower.loops import Loops
 from cardsim.compiler.lower.sequences import Sequences
 from cardsim.compiler.lower.values import Cards, Counted, Homes, Listing, MaskPartition, MaskSubsets, Members
+from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 _MOST_HOMES = 16
 

@@ -19,10 +19,10 @@ from cardsim.compiler.lower.values import Card, Cards
 from cardsim.compiler.lower.variables import Variables
 from cardsim.compiler.point_maps import mask_of
 from cardsim.compiler.storage import Pile
+from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
-from cardsim.language.limits import Cause
 
 _Slot = t.End | Value
 

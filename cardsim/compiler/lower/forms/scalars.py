@@ -14,10 +14,11 @@ from cardsim.compiler.lower.dispatch import lowers
 from cardsim.compiler.lower.draws import draw
 from cardsim.compiler.lower.expressions import Expressions, signed_sum
 from cardsim.compiler.lower.turns import Turns, over_of
+from cardsim.errors import Cause
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
 from cardsim.language.arithmetic import calculate
-from cardsim.language.limits import INT_MAX, Cause
+from cardsim.language.limits import INT_MAX
 
 _FIBONACCI = [*(calculate("fib", [index]) for index in range(47)), INT_MAX + 1]  # the rest overflow
 _PREDICATES = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
