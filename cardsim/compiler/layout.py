@@ -193,15 +193,12 @@ class Layout:
         facts = self.facts
         two_way: set[Place] = set()
         for node in facts.places.nodes:
-            match node:
-                case t.Move(card=t.CardAt(cards=t.Expr(type=t.Type.PILE), at="top")):
-                    pass
-                case t.Move():
-                    two_way |= facts.provenance.origin_places(node.card)
-                case t.MoveAll() if node.source.cards.type is not t.Type.PILE:
-                    two_way |= facts.provenance.origin_places(node.source.cards)
-                case t.CardAt(cards=t.Expr(type=t.Type.PILE), at="bottom"):
-                    two_way |= facts.places.of(node.cards)
+            if isinstance(node, t.CardAt) and node.cards.type is t.Type.PILE and node.at == "bottom":
+                two_way |= facts.places.of(node.cards)
+            for manner, cards, _, _ in node.facts.handlings:
+                from_top = cards.cards if isinstance(cards, t.CardAt) and cards.at == "top" else cards
+                if manner in ("move", "move all") and from_top.type is not t.Type.PILE:
+                    two_way |= facts.provenance.origin_places(cards)
         shapes = {}
         for family in facts.piles.families.values():
             if family.places[0].kind == "mem":

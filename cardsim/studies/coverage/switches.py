@@ -90,8 +90,10 @@ class Switches:
                         after = self._run(body, _either(store, earlier))
                         self._looped[node] = _widened(earlier, after)
                         store = _either(store, after)
-                case _:
+                case t.Action():
                     store = self._acted(node, store)
+                case _:
+                    raise t.UnknownNode(node, "what the flow is")
         return store
 
     def _times(self, node: t.Guard | t.Stage | t.Repeat | t.ForEach | t.Fork, store: Store) -> Known:
@@ -122,8 +124,8 @@ class Switches:
                 written = _sum([self._known(node.cell, store), amount if node.sign > 0 else _minus(amount)])
             case t.MoveAll() if not (cards := self._known(node.source.cards, store)).high:
                 return self._skipped(node, store) if cards.is_set else store
-            case _:
-                written = Known(0, inf)
+            case _:  # any size of a pile, or any number
+                written = Known() if any(one.type is t.Type.INT for one in node.facts.filled) else Known(0)
         self.acting.add(node)
         places = self._targets(node)
         if len(places) == 1 and places[0].owner == "game":
@@ -132,17 +134,8 @@ class Switches:
 
     def _targets(self, node: t.Node) -> list[Place]:
         """The storage that an action writes, or the piles that it fills."""
-        of = self._facts.places.of
-        match node:
-            case t.SetCell() | t.Increase():
-                return [*of(node.cell)]
-            case t.Move() | t.MoveAll() | t.Remember():
-                return [*of(node.to.cards)]
-            case t.Create():
-                return [*of(node.pile)]
-            case t.SwapPiles():
-                return [*of(node.first), *of(node.second)]
-        return []
+        filled = (target for target in node.facts.filled if target.type is not t.Type.MAP)
+        return [place for target in filled for place in self._facts.places.of(target)]
 
     def _members(self, loop: t.Loop, store: Store) -> Known:
         """How many there are."""
