@@ -15,7 +15,8 @@ from cardsim.measures.measure import Measure
 from cardsim.measures.paired import Difference, difference
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.writer import settings_of
-from cardsim.studies.compare.study import Comparison, distinct_labels
+from cardsim.studies.arguments import distinct_labels
+from cardsim.studies.compare.study import Comparison
 from cardsim.studies.experiments import experiment_of, trace_games_for
 from cardsim.studies.key_measures import DECISIONS, RANDOM_DURATION, key_measures, variant_measures
 from cardsim.studies.own_measures import Given, own_measures

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.reader import stored_plans
+from cardsim.studies.arguments import distinct_labels
 from cardsim.studies.experiments import experiment_of, experiments, stored_by_label, trace_games_for
 from cardsim.studies.measured_game import MeasuredGame
 from cardsim.studies.measuring import Measuring, measure_games
@@ -153,22 +153,3 @@ def reopen(folder: Path, measures: Given = None) -> Comparison:
         measuring = Measuring(label, stored[0][1].game, chosen, own)
         games.append(measuring.measured(measuring.read(folder, *each) for each in stored))
     return Comparison(tuple(games), count, plans[0].seed, chosen)
-
-
-def distinct_labels(games: Sequence[Game]) -> list[str]:
-    """Each game's name. Namesakes add their player count if that differs, and then a number."""
-    labels = [
-        f"{game.name} ({game.seats} player{'s' * (game.seats > 1)})"
-        if any(other.name == game.name and other.seats != game.seats for other in games)
-        else game.name
-        for game in games
-    ]
-    uses, taken = Counter(labels), set(labels)
-    for index, label in enumerate(labels):
-        if uses[label] > 1:
-            number = 1
-            while f"{label} ({number})" in taken:
-                number += 1
-            labels[index] = f"{label} ({number})"
-            taken.add(labels[index])
-    return labels

@@ -18,7 +18,7 @@ from cardsim.records.run import stored_source
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
 from cardsim.runs.reader import stored_plans
-from cardsim.studies.compare.study import distinct_labels
+from cardsim.studies.arguments import distinct_labels
 from cardsim.studies.runner import Runner
 from cardsim.studies.tournament.lineups import Duplicate, version_of
 from cardsim.studies.tournament.result import FORMATS, Tournament
