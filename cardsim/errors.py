@@ -133,6 +133,7 @@ class RulesError(CardsimError):
 
     def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         super().__init__(tuple(diagnostics))
+        #: The mistakes. Each has a `severity`, a `position` and a `message`.
         self.diagnostics = tuple(diagnostics)
 
     def __str__(self) -> str:

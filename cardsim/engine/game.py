@@ -57,10 +57,12 @@ class Game:
 
     @property
     def name(self) -> str:
+        """The name of its file, without the ending."""
         return self.rules.name
 
     @property
     def seats(self) -> int:
+        """The number of players."""
         return self.rules.seats
 
     @property
@@ -75,6 +77,7 @@ class Game:
 
     @property
     def higher_wins(self) -> bool:
+        """Whether the highest score wins, and not the lowest."""
         return self.rules.higher_wins
 
     @property
@@ -84,10 +87,12 @@ class Game:
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
+        """Every card of the game, in the order in which the setup makes them."""
         return cards_of(self.rules)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
+        """The warnings that `cardsim check` gives."""
         return self.rules.warnings
 
     def new_state(self, seed: int | None = None, game: int = 0) -> State:
@@ -132,6 +137,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
+        """Whether no decision is left to make."""
         return not self.snapshot.keys
 
     @property
@@ -141,18 +147,19 @@ class State:
 
     @property
     def options(self) -> list[Option]:
-        """A new list each time."""
+        """What the seat that is to decide may do. It is a new list each time."""
         options = options_at(self.snapshot)
         self._listed = self.snapshot, options
         return options
 
     @property
     def scores(self) -> list[int]:
+        """Each seat's final score. It is an error to ask before the game is over."""
         return list(self._final_scores())
 
     @property
     def ranks(self) -> list[int]:
-        """Raw ranks: 1 is best, and ties share the better rank."""
+        """Each seat's finishing place. 1 is best, and tied seats share the better rank."""
         return list(ranks_of(self._final_scores(), higher_wins=self.game.rules.higher_wins))
 
     def apply(self, option: int | Option) -> None:
@@ -188,6 +195,7 @@ class State:
         return View(self.game, self.snapshot, int(seat))
 
     def copy(self) -> State:
+        """The same game, which can be played on without changing this one."""
         twin = State(self.game, self.snapshot, [stream.copy() for stream in self.streams])
         twin._listed = self._listed
         return twin
@@ -216,7 +224,9 @@ class View:
 
     def __init__(self, game: Game, snapshot: Snapshot, seat: int) -> None:
         self._snapshot = snapshot
+        #: The `Game` that is being played.
         self.game = game
+        #: The seat whose view this is.
         self.seat = seat
         self._is_mover = snapshot.seat == seat
 
@@ -235,7 +245,10 @@ class View:
 
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
-        """Every pile, with its cards if this seat sees them."""
+        """Every pile, with its cards if this seat sees them.
+
+        Where a computed index could name over 64 piles, the empty ones are left out.
+        """
         state = self._snapshot.game_state()
         return tuple(
             seen_pile(self.game.rules, state, pile, self.seat) for pile in shown_piles(self.game.rules, state)
@@ -243,7 +256,7 @@ class View:
 
     @cached_property
     def storage(self) -> tuple[Cell, ...]:
-        """Every stored number and name. Storage is public."""
+        """Every stored number and name, each as a `Cell`. All seats see them all."""
         return seen_cells(self.game.rules, self._snapshot.game_state())
 
     def pile(self, name: str, seat: int | None = None, *, kind: str | None = None, index: int = 0) -> Pile:
@@ -284,7 +297,11 @@ class View:
         return State(self.game, world, streams, self.options if world.keys[: len(keys)] == keys else ())
 
     def estimates(self, rng: Any, rollouts: int, memory: str = "seen") -> list[Estimate]:
-        """For each option, the sums over so many random playouts, each from a fresh sample."""
+        """For each option, the sums over so many random playouts, each from a fresh sample.
+
+        Each result has `rollouts`, the number that finished; `rank_sums`, with a sum for each seat; and
+        `score_sum`, the sum of this seat's scores.
+        """
         if not (hasattr(rollouts, "__index__") and 1 <= rollouts <= MOST_ROLLOUTS):
             raise UsageError(f"rollouts must be a whole number from 1 to {MOST_ROLLOUTS:,}, not {rollouts!r}")
         if self.turn != self.seat:

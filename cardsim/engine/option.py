@@ -53,16 +53,16 @@ class _Menu:
 
 
 class Option:
-    """`str()` puts it in words. Nothing about it tells of an unseen card or a coming random draw.
+    """One thing that a player may do at a decision. `str()` puts it in words.
 
-    Its `key` names the same move in every world that the mover cannot tell apart, and options with the
-    same key are equal.
+    Nothing about it tells of an unseen card or a coming random draw.
     """
 
     __slots__ = ("_source", "key")
 
     def __init__(self, source: _Menu | _Details, key: OptionKey) -> None:
         self._source = source
+        #: It names the same move in every sampled world. Options with the same key are equal.
         self.key = key
 
     @property

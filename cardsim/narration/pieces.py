@@ -30,12 +30,12 @@ class _Attributes(dict[str, str]):
 
 @dataclass(frozen=True)
 class Card:
-    """`card["SUIT"]` is an attribute, or "" if the card lacks it, as in the rules."""
+    """One card. `card["SUIT"]` is an attribute, or "" if the card lacks it, as in the rules."""
 
-    number: int  # its index in `game.cards`
-    name: str
-    attributes: Mapping[str, str]
-    back: str
+    number: int  #: Its index in `game.cards`.
+    name: str  #: A short name, such as `Q♠`.
+    attributes: Mapping[str, str]  #: The value of each attribute that it has.
+    back: str  #: The name of its back.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "attributes", _Attributes(self.attributes))
@@ -60,19 +60,23 @@ class Card:
 
 @dataclass(frozen=True)
 class Pile:
-    """Cards and backs run from bottom to top. With no `seat` and no `team`, it is the game's."""
+    """A pile as one seat sees it. With no `seat` and no `team`, it is the game's.
 
-    title: str  # such as "seat 1's HAND"; no other pile has the same
-    name: str
-    kind: str
-    seat: int | None
-    team: int | None
-    index: int
-    backs: tuple[str, ...]
-    cards: tuple[Card, ...] | None  # None if the viewer cannot see them
+    Cards and backs run from bottom to top. A pile whose order the rules never read is sorted.
+    """
+
+    title: str  #: Words such as "seat 1's HAND", which no other pile has.
+    name: str  #: Its name in the rules, such as `HAND`.
+    kind: str  #: Its kind in the rules, such as `iloc`.
+    seat: int | None  #: The seat that owns it, or None.
+    team: int | None  #: The team that owns it, or None.
+    index: int  #: Its index in the rules, which is 0 if they give none.
+    backs: tuple[str, ...]  #: The back of each card.
+    cards: tuple[Card, ...] | None  #: Its cards, or None if the viewer cannot see them.
 
     @property
     def size(self) -> int:
+        """The number of its cards."""
         return len(self.backs)
 
     def __str__(self) -> str:
@@ -87,11 +91,11 @@ class Pile:
 class Cell:
     """A stored number or name. With no `seat` and no `team`, it is the game's."""
 
-    title: str
-    name: str
-    seat: int | None
-    team: int | None
-    value: int | str
+    title: str  #: Its owner and name, in words.
+    name: str  #: Its name in the rules.
+    seat: int | None  #: The seat that owns it, or None.
+    team: int | None  #: The team that owns it, or None.
+    value: int | str  #: What it holds now.
 
     def __str__(self) -> str:
         return f"{self.title} = {self.value}"

@@ -9,11 +9,11 @@ from cardsim.engine.snapshot import Decision
 
 
 class Player(ABC):
-    """Subclass this and define `choose`.
+    """Chooses the moves for a seat. Subclass this and define `choose`::
 
-    class First(cardsim.Player):
-        def choose(self, view, rng):
-            return 0
+        class First(cardsim.Player):
+            def choose(self, view, rng):
+                return 0
 
     Each seat of each game is played by a new deep copy, so a player may keep notes on `self`.
     """
@@ -32,7 +32,7 @@ class Player(ABC):
 
     @abstractmethod
     def choose(self, view: View, rng: Random) -> int:
-        """The index of one of `view.options`. Take all randomness from `rng`, so that games replay."""
+        """One of `view.options`, or its index. Take all randomness from `rng`, so that games replay."""
 
     def _decide(self, view: View, rng: Random) -> Decision:
         return Decision(self.choose(view, rng))

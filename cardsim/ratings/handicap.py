@@ -15,7 +15,7 @@ LEAD_IN = 10  # games
 class RunningHandicap:
     """Aims to have the stronger player win `ratio` games to one; `math.inf` means no handicap.
 
-    `points` is the handicap for the next game, in Elo points of the stronger player's edge to cancel, and
+    The handicap, `points`, is measured in Elo points of the stronger player's edge to cancel, and
     never more than `most`. After each game it moves by `step` times the surprise. Ratings are frozen until
     it has moved less than `tolerance` over `window` games, and then move by `k`, phased in over ten games.
 
@@ -43,10 +43,12 @@ class RunningHandicap:
                 raise UsageError(f"{name} must be at least {least}, not {value!r}")
         if not (0 < step < inf and tolerance > 0):
             raise UsageError(f"step and tolerance must be above 0, not {step!r} and {tolerance!r}")
-        self.stronger, self.weaker = float(stronger), float(weaker)
+        self.stronger = float(stronger)  #: The stronger player's rating now.
+        self.weaker = float(weaker)  #: The weaker player's rating now.
         self._allowed_gap = elo.gap_for(ratio)
         self._target = 1 - 1 / (ratio + 1)
         self._k, self._step, self._tolerance, self._most = k, step, tolerance, most if ratio < inf else 0.0
+        #: The handicap for the next game.
         self.points = self._bounded(stronger - weaker - self._allowed_gap)
         self._recent = deque([self.points], maxlen=int(window) + 1)
         self._rated: int | None = None if self._most else LEAD_IN  # games since the handicap settled

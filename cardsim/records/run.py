@@ -32,6 +32,7 @@ class Run:
     def __init__(self, manifest: Manifest, sources: Sequence[BatchSource], folder: Path | None) -> None:
         self._manifest = manifest
         self._sources = list(sources)
+        #: Where the run is stored, or None.
         self.folder = folder
         self._place = folder and folder.expanduser().absolute()  # the current folder may change
 
@@ -42,6 +43,7 @@ class Run:
 
     @property
     def seed(self) -> int:
+        """The seed of its first experiment."""
         return self._manifest.experiments[0].seed
 
     @cached_property

@@ -20,7 +20,10 @@ HEAD = "habits"
 
 
 class HabitPlayer(Player):
-    """Takes at random one of the options of the first rule that proposes any, or else any option."""
+    """A player that follows a list of rules of thumb, each a `RuleOfThumb` or text such as "lowest=RANK".
+
+    It takes at random one of the options of the first rule that proposes any, or else any option.
+    """
 
     _is_guarded = True  # a rule can be a user's, or name what the game lacks
 

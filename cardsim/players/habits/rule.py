@@ -13,17 +13,19 @@ from cardsim.players.guard import indexes_of, place_of
 
 
 class RuleOfThumb(ABC):
-    """Subclass this and define `propose`.
+    """A simple habit, which proposes some of the legal options. Subclass this and define `propose`::
 
-    class Small(cardsim.RuleOfThumb):
-        thresholds = (3, 5, 7)
+        class Small(cardsim.RuleOfThumb):
+            thresholds = (3, 5, 7)
 
-        def propose(self, view, rng):
-            return [option for option in view.options if sum(option.values) <= self.threshold]
+            def propose(self, view, rng):
+                return [option for option in view.options if sum(option.values) <= self.threshold]
+
+    Keep nothing on `self` between calls, and take any randomness from `rng`.
     """
 
-    thresholds: Sequence[float] = ()  # those that a search tries
-    threshold: float | None = None  # the one in force; by default the first
+    thresholds: Sequence[float] = ()  #: The thresholds that a search tries.
+    threshold: float | None = None  #: The threshold in force, which is the first by default.
 
     @abstractmethod
     def propose(self, view: View, rng: Random) -> Iterable[Option | int]:

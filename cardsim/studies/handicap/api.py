@@ -40,8 +40,8 @@ def handicap(
     for a constant, and "all" in turn for a budget. With `out`, the records and the report are written there,
     and the same call carries on from the games already stored.
 
-    >>> handicap("garbage", vary={"HANDICAP": "0..5"}, games=100, seed=1).verdict
-    'out_of_reach'
+    >>> handicap("garbage", vary={"HANDICAP": "0..60:15"}, games=300, seed=1).value
+    30
     """
     loaded = load(game, seats, settings, engine=engine, limits=limits)
     match = Match(loaded, players, vary, ratio, seat, move_timeout)
