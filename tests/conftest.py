@@ -40,6 +40,13 @@ def blank_figures():
 
 
 @pytest.fixture
+def pool_at_once(monkeypatch):
+    """Even the shortest run goes to workers."""
+    for name in "WORTH_FORKING", "WORTH_SPAWNING":
+        monkeypatch.setattr(f"cardsim.workers.execute.{name}", -1)
+
+
+@pytest.fixture
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 

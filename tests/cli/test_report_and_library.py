@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.commands import run
 from support.folders import as_if_interrupted
-from support.paths import FERRY, TESTS
+from support.paths import FERRY, PROJECT
 
 import cardsim
 from cardsim.language import bundled_games
@@ -64,7 +64,7 @@ def test_a_folder_without_a_report_to_give():
 
 
 def test_the_example_is_small_and_its_records_still_give_a_report():
-    shutil.copytree(TESTS.parent / "results" / "example", "example")
+    shutil.copytree(PROJECT / "results" / "example", "example")
     assert sum(path.stat().st_size for path in Path("example").rglob("*") if path.is_file()) < 2_200_000
     before = Path("example/measures.csv").read_text(encoding="utf-8")
     assert run("report", "example")[0] == 0

@@ -8,15 +8,11 @@ import numpy as np
 import pytest
 from support.agreement import play
 from support.enumeration import draws_for, exact_results
+from support.games import FERRY_SHARES
 from support.paths import EXACT
 
 from cardsim.loading import read_rules
 
-FERRY_WINS = {
-    4: [F(157, 360), F(71, 315), F(853, 2520)],
-    5: [F(1417, 2520), F(649, 2520), F(227, 1260)],
-    6: [F(2, 7), F(153, 280), F(47, 280)],
-}
 FERRY_SCORES = [F(121, 105), F(239, 84), F(1801, 420)]
 
 
@@ -54,11 +50,11 @@ def assert_close(samples, exact):
     assert np.all(errors <= 4.5 * samples.std(axis=0) / sqrt(len(samples))), errors
 
 
-@pytest.mark.parametrize("limit", FERRY_WINS)
+@pytest.mark.parametrize("limit", FERRY_SHARES)
 def test_ferry_by_enumeration(limit):
     rules = ferry(limit)
     results = exact_results(rules, list(ferry_deals()), lambda card: rules.cards[card].attributes["SIZE"])
-    assert exact_wins(results, min) == FERRY_WINS[limit]
+    assert exact_wins(results, min) == FERRY_SHARES[limit]
     assert {decisions for _, decisions in results} == {9}
     if limit == 5:
         assert [
@@ -66,10 +62,10 @@ def test_ferry_by_enumeration(limit):
         ] == FERRY_SCORES
 
 
-@pytest.mark.parametrize("limit", FERRY_WINS)
+@pytest.mark.parametrize("limit", FERRY_SHARES)
 def test_ferry_by_simulation(limit):
     games = play(ferry(limit), "native", ["random"], range(1_000_000)).games
-    assert_close(wins(games), FERRY_WINS[limit])
+    assert_close(wins(games), FERRY_SHARES[limit])
     assert set(games.decisions.tolist()) == {9}
     if limit == 5:
         assert_close(games.scores, FERRY_SCORES)

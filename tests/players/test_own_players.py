@@ -18,17 +18,15 @@ from support.processes import finish, python
 import cardsim
 from cardsim.players import parse_player
 from cardsim.runs import referee
-from cardsim.workers import execute, ordered, processes, timed
+from cardsim.workers import ordered, processes, timed
 
 METHODS = [method for method in ("fork", "spawn") if method in multiprocessing.get_all_start_methods()]
 
 
 @pytest.fixture(params=METHODS)
-def pooled(request, monkeypatch):
+def pooled(request, monkeypatch, pool_at_once):
     """Even the shortest run goes to workers."""
     monkeypatch.setattr(processes, "start_method", lambda **_: request.param)
-    monkeypatch.setattr(execute, "WORTH_FORKING", -1)
-    monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
     monkeypatch.setattr(ordered, "TRIAL_SECONDS", 0)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.commands import run
 from support.folders import contents
-from support.paths import FERRY, TESTS
+from support.paths import FERRY, PROJECT
 
 import cardsim
 from cardsim import cache
@@ -13,7 +13,7 @@ from cardsim.records.manifest import Manifest
 from cardsim.records.outputs import refuse_others, write_file
 from cardsim.studies.runner import check_report
 
-CLUB = TESTS.parent / "docs" / "examples" / "club.csv"
+CLUB = PROJECT / "docs" / "examples" / "club.csv"
 MINE = b"game,my notes\r\n"
 COMMANDS = {
     "balance": "balance duel.rcy --vary START=0,1 --games 4",

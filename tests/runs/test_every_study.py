@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support.commands import STAGED_STUDIES, results, run
-from support.folders import assert_same_records, contents
+from support.folders import assert_same_records, contents, shards
 from support.processes import finish, python
 
 import cardsim
@@ -34,10 +34,6 @@ main(sys.argv[2:])
 SHARDS = {"handicap": 12, "tournament": 2, "sweep": 8, "balance": 12, "coverage": 3}
 
 
-def shards(folder):
-    return {(path.name, path.stat().st_mtime_ns) for path in folder.rglob("*.parquet")}
-
-
 @pytest.mark.parametrize("study", STAGED_STUDIES)
 def test_a_killed_study_carries_on_grows_and_is_never_mixed(study, tmp_path):
     out, unbroken = tmp_path / "run", tmp_path / "unbroken"
@@ -63,5 +59,5 @@ def test_a_killed_study_carries_on_grows_and_is_never_mixed(study, tmp_path):
         assert results(*command(games, out)) == results(*command(games, unbroken / str(games), "--seed", 1))
         for name in (each.name for each in cardsim.open_run(unbroken / str(games)).experiments):
             assert_same_records(cardsim.open_run(out)[name], cardsim.open_run(unbroken / str(games))[name])
-    assert stored <= shards(out)
+    assert stored.items() <= shards(out).items()
     assert "can only grow" in run(*command(30, out))[2]

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 from support.commands import run
-from support.paths import FERRY, TESTS
+from support.paths import FERRY, PROJECT
 
 import cardsim
 from cardsim.ratings import elo
@@ -163,7 +163,7 @@ def test_options_settle_what_the_file_leaves_open(rate):
 
 
 def test_the_standings_do_not_depend_on_the_order_of_rows():
-    table = pd.read_csv(TESTS.parent / "docs" / "examples" / "club.csv")
+    table = pd.read_csv(PROJECT / "docs" / "examples" / "club.csv")
     shuffled = table.sample(frac=1, random_state=1)
     assert cardsim.rate(shuffled).standings.equals(cardsim.rate(table).standings)
 

@@ -21,7 +21,7 @@ from cardsim.runs.heartbeat import Heartbeat
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.referee import Lateness
-from cardsim.workers import execute, ordered, processes, schedule, tasks, timed
+from cardsim.workers import ordered, processes, schedule, tasks, timed
 from cardsim.workers.consistency import ConsistencyChecker
 from cardsim.workers.inventory import Inventory, first_change
 
@@ -73,12 +73,10 @@ def pick(self, view, rng):
 
 
 @pytest.fixture
-def bots(tmp_path, monkeypatch):
+def bots(tmp_path, monkeypatch, pool_at_once):
     """Imports a new module of that name. Even the shortest run goes to workers, a few games at a time."""
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(execute, "WORTH_FORKING", -1)
-    monkeypatch.setattr(execute, "WORTH_SPAWNING", -1)
     monkeypatch.setattr(ordered, "HASHED_GAMES", 4)
     monkeypatch.setattr(schedule, "MOST_ROWS", 40)
 

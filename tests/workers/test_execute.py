@@ -28,11 +28,9 @@ def ferry_plan(games, **options):
 
 
 @pytest.fixture(params=multiprocessing.get_all_start_methods())
-def pooled(request, monkeypatch):
+def pooled(request, monkeypatch, pool_at_once):
     """Every run moves to a pool at once, under each start method."""
     monkeypatch.setattr(processes, "start_method", lambda **_: request.param)
-    monkeypatch.setattr(executing, "WORTH_FORKING", -1)
-    monkeypatch.setattr(executing, "WORTH_SPAWNING", -1)
 
 
 def test_workers_and_cuts_change_nothing(pooled, monkeypatch):
