@@ -48,6 +48,13 @@ def test_shorthands_become_core_forms_at_any_depth():
     assert shown(short) == shown(action(f"((not (> (// 60 {X}) 1)) (do ((inc {X} 1) {inner})))"))
 
 
+def test_nested_shorthands_do_not_go_through_their_operands_again(monkeypatch):
+    seen = []
+    monkeypatch.setattr(expander, "RESPELLINGS", [lambda findings, form: seen.append(form.word(2))])
+    action(f"(set {X} {'(random ' * 9}(game sto DEEP){')' * 9})")
+    assert seen.count("DEEP") == 1
+
+
 def test_a_shorthands_variable_does_not_hide_the_users():
     outer = action(f"(let 7 'T (either (== 1 1) (set {X} 'T) (turn pass)))")
     assert outer.body.body.body[0].body.value.binding is outer.binding

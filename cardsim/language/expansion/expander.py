@@ -6,7 +6,7 @@ write a core form. Whatever either makes has the position of what the user wrote
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
@@ -84,8 +84,11 @@ def expand(roots: Sequence[Form], findings: Findings) -> list[Form]:
     return [_expanded(root, findings) for root in roots]
 
 
-def _expanded(form: Form, findings: Findings) -> Form:
-    items = [_expanded(item, findings) if isinstance(item, Form) else item for item in form.items]
+def _expanded(form: Form, findings: Findings, done: Container[int] = ()) -> Form:
+    """`done` has the ids of operands that are expanded already, and need not be gone through again."""
+    if id(form) in done:
+        return form
+    items = [_expanded(item, findings, done) if isinstance(item, Form) else item for item in form.items]
     if any(new is not old for new, old in zip(items, form.items, strict=True)):
         form = replace(form, items=tuple(items))
     with findings.recovering():
@@ -93,8 +96,8 @@ def _expanded(form: Form, findings: Findings) -> Form:
             form = respell(findings, form) or form
         for template, role, rewrite in SHORTHANDS.get(form.head, ()):
             if template.fits(form):
-                meant = _expanded(rewrite(findings, form, *_operands(template, form)), findings)
-                return replace(meant, written=form, role=role)
+                meant = rewrite(findings, form, *_operands(template, form))
+                return replace(_expanded(meant, findings, set(map(id, items))), written=form, role=role)
     return form
 
 
