@@ -8,11 +8,12 @@ from cardsim.jit.ir import Module
 
 
 def write_pile_access(module: Module, layout: Layout) -> None:
-    """`read_pile` and `write_piles`, as `core/world.py` describes them."""
+    """`read_pile` and `redeal`, as `core/world.py` describes them."""
     f = module.function("read_pile", "*state", "pile", "*cards")
     f.give(Storage(f, layout, f.array("state")).unload(Pile(f.number("pile"), None), f.array("cards")))
 
-    f = module.function("write_piles", "*state", "count", "*piles", "*ends", "*cards")
+    f = module.function("redeal", "*state", "*other", "count", "*piles", "*ends", "*cards")
+    f.array("state", 8).copy_from(f.array("other"), layout.size)
     storage, ends = Storage(f, layout, f.array("state")), f.array("ends")
     with f.loop(f.number("count")) as place:
         pile, start = Pile(f.array("piles")[place], None), ends[place]

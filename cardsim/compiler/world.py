@@ -9,7 +9,10 @@ from cardsim.compiler.layout import Layout
 from cardsim.core.world import World, mixed
 from cardsim.jit.typed import Word, buffer, call
 
-FUNCTIONS = {"playing": ["playout"], "stepping": ["advance", "take", "read_pile", "write_piles"]}  # by module
+FUNCTIONS = {
+    "playing": ["playout"],
+    "stepping": ["advance", "apply", "take", "read_pile", "redeal"],
+}  # by module
 
 
 class CompiledWorld(World):
@@ -24,9 +27,10 @@ class CompiledWorld(World):
     playout_code: int
     playing_scratch: int
     advance_code: int
-    take_code: int
+    apply_code: int
+    take_code: int  # `apply`, after which those who infer know what the option proves
     read_pile_code: int
-    write_piles_code: int
+    redeal_code: int
     stepping_scratch: int
 
     def __init__(self, layout: Layout) -> None:
@@ -35,7 +39,7 @@ class CompiledWorld(World):
         self.rows = buffer((layout.most_options + 2) * layout.key_width, "uint64")
         self._row_width = layout.key_width
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
-        self.advance_code = self.take_code = self.read_pile_code = self.write_piles_code = 0
+        self.advance_code = self.apply_code = self.take_code = self.read_pile_code = self.redeal_code = 0
 
     def start(self, key: Word) -> None:
         self.seed(key)
@@ -46,7 +50,9 @@ class CompiledWorld(World):
 
     def apply(self, lister: Self, option: int) -> int:
         row = lister.rows[option * self._row_width :]
-        return call(self.take_code, self.state, self, self.stepping_scratch, row)
+        return call(
+            self.take_code if self.watch else self.apply_code, self.state, self, self.stepping_scratch, row
+        )
 
     def play_out(self) -> int:
         return call(self.playout_code, self.state, self, self.playing_scratch)
@@ -64,5 +70,5 @@ class CompiledWorld(World):
     def read_pile(self, pile: int, cards: list[int]) -> int:
         return call(self.read_pile_code, self.state, pile, cards)
 
-    def write_piles(self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
-        call(self.write_piles_code, self.state, count, piles, ends, cards)
+    def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
+        call(self.redeal_code, self.state, other.state, count, piles, ends, cards)

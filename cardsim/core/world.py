@@ -52,9 +52,9 @@ class World(ABC):
 
     def rank(self, seat: int, higher_wins: bool) -> int:
         """A seat's raw rank in a finished game."""
-        rank, own = 1, self.scores[seat]
+        rank, flip = 1, 0 if higher_wins else -1  # inverting its bits turns a number's order round
         for score in self.scores:
-            rank += score > own if higher_wins else score < own
+            rank += score ^ flip > self.scores[seat] ^ flip
         return rank
 
     @abstractmethod
@@ -86,8 +86,8 @@ class World(ABC):
         """List a pile's cards from the bottom up, and give their count."""
 
     @abstractmethod
-    def write_piles(self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
-        """Deal cards anew among so many piles. The one at place i gets `cards[ends[i] : ends[i + 1]]`."""
+    def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
+        """As `copy_from`, but of the first `count` piles, number i holds `cards[ends[i] : ends[i + 1]]`."""
 
 
 def mixed(digest: Word, word: Word) -> Word:

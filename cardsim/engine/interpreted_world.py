@@ -83,8 +83,8 @@ class InterpretedWorld(World):
         cards[: len(held)] = held
         return len(held)
 
-    def write_piles(self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
-        facts = analyse(self.rules)
+    def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
+        facts, self.state = analyse(self.rules), other.state.copy()
         for place, pile in enumerate(piles[:count]):
             dealt = cards[ends[place] : ends[place + 1]]
             is_ordered = facts.piles.names[pile].place in facts.order.piles

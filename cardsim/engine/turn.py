@@ -5,7 +5,7 @@ The methods of `Turn` and `Rollouts` are in typed Python (see `jit/typed.py`), a
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -31,7 +31,9 @@ class Policy(Protocol):
 class Thinker(Protocol):
     """A built-in player, as the engines know it."""
 
-    def __hash__(self) -> int: ...
+    @property
+    def settings(self) -> Hashable:
+        """Thinkers of one class with equal settings can share a policy."""
 
     @property
     def memory(self) -> Memory: ...
@@ -139,6 +141,10 @@ class Estimator(NamedTuple):
 
     times: int
     memory: Memory
+
+    @property
+    def settings(self) -> Hashable:
+        return self
 
     def policy(self, turn: Turn) -> Policy:
         return _Estimating(turn.rollouts, self.times)

@@ -18,6 +18,8 @@ class Cell(NamedTuple):
     def load(self) -> Operand:
         if isinstance(self.type, ListOf):
             return Operand(self.type, self.memory.address())
+        if not is_value(self.type):
+            return Operand(self.type, self.memory.unchanging())
         return Operand(self.type, self.memory[0].resized(self.type.bits))
 
     def store(self, arithmetic: Arithmetic, operand: Operand) -> None:

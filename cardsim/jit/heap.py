@@ -54,8 +54,7 @@ class Heap:
         if placed := self._find(instance):
             return placed
         placed = self._placed[id(instance)] = Placed(self, self._shapes.record(instance))
-        for name in placed.record.fields:
-            placed[name] = getattr(instance, name)
+        placed.assign(instance)
         return placed
 
     def code(self, record: Record, method: str, routine: Routine) -> Library:
@@ -111,6 +110,11 @@ class Placed:
         kind, offset = self.record.fields[name]
         self.bytes[offset : offset + size_of(kind)] = self._heap.packed(kind, value)
         self._held[name] = value
+
+    def assign(self, instance: object) -> None:
+        """Take on the fields of an object of the same shape."""
+        for name in self.record.fields:
+            self[name] = getattr(instance, name)
 
     def words(self, name: str, dtype: type = np.int64) -> NDArray[Any]:
         """A field's own memory, for code that cannot afford to look it up each time."""

@@ -188,6 +188,10 @@ class Array:
     def __setitem__(self, index: Value | int, value: Value | int) -> None:
         self.f.line(f"store {self.f.value(value, self.bits).resized(self.bits)}, {self._access(index)}")
 
+    def unchanging(self) -> Value:
+        """The first value, which nothing writes while native code runs."""
+        return self.f.emit(self.bits, f"load i{self.bits}, {self._access(0)}, !invariant.load !{{}}")
+
     def at(self, index: Value | int) -> Array:
         """The array from this index on."""
         offset = self.f.value(index) * (self.bits // 8)

@@ -123,13 +123,12 @@ class Redeal:
                 self._shuffled[other] = self._pool[place]
 
     def _lay_out(self, by_back: list[int]) -> None:
-        self.sample.copy_from(self._real)
         if self._backs == 1:
-            self.sample.write_piles(self._hidden_piles, self._piles, self._ends, by_back)
+            self.sample.redeal(self._real, self._hidden_piles, self._piles, self._ends, by_back)
             return
         for place in range(self._starts[self._backs]):
             self._cards[place] = by_back[self._sources[place]]
-        self.sample.write_piles(self._hidden_piles, self._piles, self._ends, self._cards)
+        self.sample.redeal(self._real, self._hidden_piles, self._piles, self._ends, self._cards)
 
 
 @lru_cache(maxsize=64)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import ClassVar
 
 from cardsim.engine import Random, View
@@ -28,6 +28,10 @@ class BuiltInPlayer(Player):
     @abstractmethod
     def policy(self, turn: Turn) -> Policy | None:
         """See `engine/turn.py`."""
+
+    @property
+    def settings(self) -> Hashable:
+        return tuple(vars(self).items())
 
     def rollouts_each(self, options: int) -> int:
         """What each option gets at such a decision; 0 unless all get the same."""

@@ -236,9 +236,7 @@ class Examples:
             tally.marks[number] = tally.add(number) > 6
         if number % 2:
             overwrite(self.tallies[0], self.same)
-        self.tallies[self.same.add(1) % 2].total += self.same.add(
-            1
-        )  # its target is worked out once
+        self.tallies[self.same.add(1) % 2].total += self.same.add(1)  # its target is worked out once
         return self.same.twice + 100 * self.tallies[0].total + self.tallies[0].marks[3]
 
     def hooks(self, number: int) -> int:

@@ -12,7 +12,6 @@ from cardsim.engine.native.loops import Games, SteppedGames
 from cardsim.engine.native.workspace import Workspace, workspace_for
 from cardsim.engine.turn import Estimator, Thinker
 from cardsim.jit.heap import Placed
-from cardsim.jit.typed import buffer
 from cardsim.knowledge.belief import Memory
 from cardsim.language.tree import Rules
 from cardsim.records.batch import Batch, GameColumns
@@ -42,23 +41,33 @@ def play(
     decisions = estimates = np.empty(0, np.int64)
     with workspace_for(rules) as space:
         memory = max((player.memory for player in players), default=Memory.NONE)
-        turn = space.turn(memory)
-        seated = [(player.policy(turn), player.memory) for player in players]
-        games, heap = Games(space.real.world, turn, seed, columns), space.heap.child()
-        if keep_decisions or any(policy for policy, _ in seated):
-            space.real.link(space.program.stepping)
+        games = Games(space.real.world, space.turn(memory), seed, columns)
+        placed, stepped = space.kept(
+            keep_decisions, players, lambda: _place(space, games, players, keep_decisions)
+        )
+        placed.assign(games)
+        if stepped:
             space.watch(memory)
-            stepped = SteppedGames(games, seated, space.observers if memory else None, keep_decisions)
-            decisions, estimates = _step_through(
-                space, heap.place(stepped), heap.place(games), games, keep_decisions
-            )
+            decisions, estimates = _step_through(space, stepped, placed, games, keep_decisions)
         else:
-            space.real.link(space.program.playing)
-            space.call_long(heap.place(games), "play_at_random", turn)
+            space.call_long(placed, "play_at_random", games.turn)
     statuses = np.asarray(games.statuses)
     stopped = np.flatnonzero(statuses)
     columns.cause[stopped], columns.line[stopped], columns.column[stopped] = stop_parts(statuses[stopped])
     return Batch(columns, decision_columns(decisions), estimate_columns(estimates, rules.seats))
+
+
+def _place(
+    space: Workspace, games: Games, players: Sequence[Thinker], keep_decisions: bool
+) -> tuple[Placed, Placed | None]:
+    """The games, and unless the fused playout will do, the loop that steps through them."""
+    seated, heap = [(player.policy(games.turn), player.memory) for player in players], space.heap.child()
+    if not (keep_decisions or any(policy for policy, _ in seated)):
+        space.real.link(space.program.playing)
+        return heap.place(games), None
+    space.real.link(space.program.stepping)
+    observers = space.observers if any(player.memory for player in players) else None
+    return heap.place(games), heap.place(SteppedGames(games, seated, observers, keep_decisions))
 
 
 def _step_through(
@@ -69,9 +78,9 @@ def _step_through(
     while True:
         played, rows = (
             progress["played"],
-            (buffer(room * DECISION_WIDTH), buffer(4 * room * games.turn.width)),
+            (np.empty(room * DECISION_WIDTH, np.int64), np.empty(4 * room * games.turn.width, np.int64)),
         )
-        loop["decision_rows"], loop["estimate_rows"] = rows
+        loop["decision_rows"], loop["estimate_rows"] = rows[0].data, rows[1].data
         space.call_long(loop, "play", games.turn)
         decisions.append(rows[0][: loop["decision_words"]])
         estimates.append(rows[1][: loop["estimate_words"]])

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from cardsim.compiler.handle import Handle, Scratch
 from cardsim.compiler.knowledge.hooks import Hooks
@@ -23,7 +23,8 @@ from cardsim.knowledge.redeal import Redeal
 from cardsim.knowledge.seating import fresh_belief
 from cardsim.language.tree import Rules
 
-_KEPT_POLICIES = 8
+_MOST_KEPT = 8
+_Made = TypeVar("_Made")
 
 
 @contextmanager
@@ -58,7 +59,7 @@ class Workspace:
         self._hooks: Placed | None = None  # while the real world is watched
         self._turns: dict[bool, Turn] = {}
         self._redeals: dict[bool, Redeal] = {}
-        self.policy = lru_cache(_KEPT_POLICIES)(self._policy)
+        self._kept: dict[Hashable, Any] = {}
 
     @cached_property
     def sample(self) -> Handle:
@@ -91,6 +92,20 @@ class Workspace:
             )
             self.heap.place(self._turns[remembers])
         return self._turns[remembers]
+
+    def policy(self, thinker: Thinker) -> Placed:
+        return self.kept(
+            "policy", [thinker], lambda: self.heap.child().place(thinker.policy(self.turn(thinker.memory)))
+        )
+
+    def kept(self, purpose: Hashable, thinkers: Sequence[Thinker], make: Callable[[], _Made]) -> _Made:
+        """What has been made for these players. Placing objects takes longer than a small batch."""
+        key = purpose, *((type(thinker), thinker.settings) for thinker in thinkers)
+        made: _Made = self._kept.pop(key, None) or make()
+        self._kept[key] = made
+        if len(self._kept) > _MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return made
 
     def set_memories(self, memories: dict[int, Memory]) -> None:
         """By seat. The others have none."""
@@ -146,7 +161,3 @@ class Workspace:
     def _for_rollouts(self, remembers: bool) -> Redeal:
         self.sample.link(self.program.playing)
         return self.redeal(remembers=remembers)
-
-    def _policy(self, thinker: Thinker) -> Placed:
-        policy = thinker.policy(self.turn(thinker.memory))
-        return self.heap.child().place(policy)
