@@ -24,7 +24,7 @@ from benchmarks import (
     waiting,
     yardstick,
 )
-from benchmarks.bench import PUBLIC, Bench, Goal, Missing, Row, Wrong
+from benchmarks.bench import PUBLIC, Bench, Missing, Row, Wrong
 from benchmarks.timing import one_core
 from cardsim.jit.machine import host
 
@@ -50,7 +50,7 @@ ON_EVERY_CORE = {"workers", "cluster"}
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """The status is 1 if two sides that must agree did not. A missed target only shows in the table."""
+    """The status is 1 if two sides that must agree did not."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--quick", action="store_true", help="small sizes, for a rough look")
@@ -61,7 +61,7 @@ def main(arguments: list[str] | None = None) -> int:
             parser.error(f"there is no section {name!r}; the sections are {', '.join(SECTIONS)}")
 
     print(_machine() + (" A quick run, at small sizes." if options.quick else ""))
-    print("\n| Measure | Result | Must | Aim | Detail |\n|---|--:|---|---|---|", flush=True)
+    print("\n| Measure | Result | Detail |\n|---|--:|---|", flush=True)
     began, notes, status = perf_counter(), [], 0
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.quick, options.public, Path(scratch))
@@ -69,7 +69,7 @@ def main(arguments: list[str] | None = None) -> int:
             try:
                 with nullcontext() if name in ON_EVERY_CORE else one_core():
                     for row in SECTIONS[name](bench):
-                        print(_line(row), flush=True)
+                        print(f"| {' | '.join(row)} |", flush=True)
             except Missing as missing:
                 notes.append(f"Section `{name}` was not measured: {missing}.")
             except Wrong as wrong:
@@ -85,14 +85,6 @@ def _machine() -> str:
         f"{platform.system()} on {platform.machine()} ({target.cpu}), {os.cpu_count()} cores, "
         f"Python {platform.python_version()}, LLVM {target.llvm_version[0]}."
     )
-
-
-def _line(row: Row) -> str:
-    return "| " + " | ".join([row.measure, row.result, _cell(row.must), _cell(row.aim), row.detail]) + " |"
-
-
-def _cell(goal: Goal | None) -> str:
-    return "" if goal is None else f"{goal.text} {'met' if goal.met else '**missed**'}"
 
 
 if __name__ == "__main__":

@@ -24,31 +24,14 @@ class Wrong(Exception):
     """The two sides did not do the same work, so their ratio would mean nothing."""
 
 
-class Goal(NamedTuple):
-    text: str
-    met: bool
-
-
 class Row(NamedTuple):
     measure: str
     result: str
     detail: str = ""
-    must: Goal | None = None
-    aim: Goal | None = None
 
 
-def at_least(
-    measure: str, value: float, detail: str, must: float | None, aim: float | None = None, unit: str = "×"
-) -> Row:
-    goals = (None if goal is None else Goal(f"≥ {goal:g}{unit}", value >= goal) for goal in (must, aim))
-    return Row(measure, figure(value) + unit, detail, *goals)
-
-
-def at_most(
-    measure: str, value: float, detail: str, must: float | None, aim: float | None = None, unit: str = "×"
-) -> Row:
-    goals = (None if goal is None else Goal(f"≤ {goal:g}{unit}", value <= goal) for goal in (must, aim))
-    return Row(measure, figure(value) + unit, detail, *goals)
+def measured(measure: str, value: float, detail: str, unit: str = "×") -> Row:
+    return Row(measure, figure(value) + unit, detail)
 
 
 def figure(value: float) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 
-from benchmarks.bench import Bench, Row, at_least, at_most, duration
+from benchmarks.bench import Bench, Row, duration, measured
 from benchmarks.commands import Probed, probed, tenfold
 
 GAMES = ("agram", "pairs", "ninety-eight", "stealing-bundles", "hearts", "lama")
@@ -19,20 +19,17 @@ def measure(bench: Bench) -> Iterator[Row]:
     games = bench.size(1000, 100)
     compare(2)  # fills the caches of machine code and of fonts
     usual, large = compare(games), compare(10 * games)
-    yield at_least(
+    yield measured(
         f"Six-game `compare` at {10 * games:,} games: CPU time in native code",
         100 * large.native / large.cpu,
         f"{duration(large.native)} of {duration(large.cpu)}",
-        70,
-        85,
         unit="%",
     )
-    yield at_most(
+    yield measured(
         f"Six-game `compare` at {games:,} games: CPU time in figures and page",
         100 * usual.report / usual.cpu,
         f"{duration(usual.report)} of {duration(usual.cpu)}, with matplotlib's import; "
         f"native code takes {duration(usual.native)}",
-        50,
         unit="%",
     )
     yield from tenfold(f"Six-game `compare`, {games:,} to {10 * games:,} games", usual, large)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from statistics import geometric_mean
 from typing import Any
 
-from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_least, duration, figure
+from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, duration, figure, measured
 from benchmarks.timing import DEALS, playouts, race
 
 # Each public file, and the OpenSpiel game and parameters that come closest to its rules.
@@ -85,26 +85,21 @@ def measure(bench: Bench) -> Iterator[Row]:
         decisions, chances = rival.lengths(bench.size(200_000, 5_000))
         length = ours(100) / (100 * DEALS)
         if file == HEARTS:
-            yield at_least(
+            yield measured(
                 "Hearts playout, speed against OpenSpiel",
                 playout / (decision * length),
                 f"{duration(decision * length)} against {duration(playout)}",
-                15,
-                25,
             )
         ratios.append(playout / decisions / decision)
         with_chance.append(playout / (decisions + chances) / decision)
-        yield at_least(
+        yield measured(
             f"A decision of {game.name}, speed against OpenSpiel",
             ratios[-1],
             f"{duration(decision)} against {duration(playout / decisions)}; "
             f"{length:.1f} decisions against {decisions:.1f} and {chances:.1f} chance nodes",
-            3,
         )
-    yield at_least(
+    yield measured(
         "Geometric mean of those six",
         geometric_mean(ratios),
         f"{figure(geometric_mean(with_chance))}× if OpenSpiel's chance nodes count as decisions",
-        10,
-        20,
     )

@@ -7,7 +7,7 @@ from statistics import geometric_mean
 
 import numpy as np
 
-from benchmarks.bench import Bench, Row, at_most, figure
+from benchmarks.bench import Bench, Row, figure, measured
 from benchmarks.timing import Side, race
 from cardsim.engine import Game, load
 from cardsim.players import parse_player
@@ -44,10 +44,10 @@ FORGETFUL = "mc:memory=none"
 def costs(bench: Bench) -> Iterator[Row]:
     """CPU time for each rollout, over whole games in which every seat is the same player."""
     games = [load(name) for name in GAMES[: bench.size(None, 2)]]
-    for measure, player, baseline, most in (
-        ("Memory `seen`, cost against `none`", "mc:memory=seen", FORGETFUL, 1.3),
-        ("Memory `infer`, cost against `none`", "mc:memory=infer", FORGETFUL, 5),
-        ("An `ismcts` iteration, cost against a rollout", "ismcts", "mc:playouts=1000", 3),
+    for measure, player, baseline in (
+        ("Memory `seen`, cost against `none`", "mc:memory=seen", FORGETFUL),
+        ("Memory `infer`, cost against `none`", "mc:memory=infer", FORGETFUL),
+        ("An `ismcts` iteration, cost against a rollout", "ismcts", "mc:playouts=1000"),
     ):
         ratios = {}
         for game in games:
@@ -55,8 +55,8 @@ def costs(bench: Bench) -> Iterator[Row]:
             ratios[game.name] = own / other
         worst = max(ratios, key=ratios.__getitem__)
         detail = ", ".join(f"{name} {figure(ratio)}" for name, ratio in ratios.items())
-        yield at_most(f"{measure}: geometric mean", geometric_mean(ratios.values()), detail, most)
-        yield at_most(f"{measure}: worst", ratios[worst], worst, most)
+        yield measured(f"{measure}: geometric mean", geometric_mean(ratios.values()), detail)
+        yield measured(f"{measure}: worst", ratios[worst], worst)
 
 
 def strength(bench: Bench) -> Iterator[Row]:

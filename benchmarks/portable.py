@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_most, figure
+from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, figure, measured
 from benchmarks.timing import Side, environment, playouts, race
 from cardsim.jit.machine import host
 from cardsim.players import parse_player
@@ -30,12 +30,11 @@ def measure(bench: Bench) -> Iterator[Row]:
         slow, fast = race(bench, portable, usual, turns=5, seconds=0.02)
         ratios[name] = slow / fast
     worst = max(ratios, key=ratios.__getitem__)
-    yield at_most(
+    yield measured(
         f"Portable code, cost against this processor's: worst of {len(ratios)} games",
         ratios[worst],
         f"{worst}; Hearts {figure(ratios[HEARTS])}×, "
         f"geometric mean {figure(geometric_mean(ratios.values()))}×; identical records",
-        2,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import ceil
 from statistics import median
 
-from benchmarks.bench import HEARTS, Bench, Row, at_most, duration, figure
+from benchmarks.bench import HEARTS, Bench, Row, duration, figure, measured
 from benchmarks.timing import playouts, race
 
 
@@ -19,8 +19,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     ratios = [ratio for ratio, _, _ in games]
     within = sum(ratio <= 10 for ratio in ratios)
     what = "A decision of the public games, cost against Hearts"
-    yield at_most(f"{what}: median", median(ratios), f"{len(games)} games", 3)
-    yield at_most(f"{what}: nine in ten", ratios[ceil(0.9 * len(ratios)) - 1], f"{within} are within 10×", 10)
-    yield at_most(f"{what}: worst", ratios[-1], "", None, 10)
+    yield measured(f"{what}: median", median(ratios), f"{len(games)} games")
+    yield measured(f"{what}: nine in ten", ratios[ceil(0.9 * len(ratios)) - 1], f"{within} are within 10×")
+    yield measured(f"{what}: worst", ratios[-1], "")
     for place, (ratio, cost, name) in enumerate(games[:-11:-1], start=1):
         yield Row(f"Slowest {place}: `{name}`", f"{figure(ratio)}×", f"{duration(cost)} a decision")

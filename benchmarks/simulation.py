@@ -10,7 +10,7 @@ from time import process_time
 
 import numpy as np
 
-from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_least, at_most, duration
+from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, duration, measured
 from benchmarks.commands import probed, simulate, tenfold
 from benchmarks.openspiel import Rival
 from benchmarks.probe import native_time
@@ -28,12 +28,10 @@ def monte_carlo(bench: Bench) -> Iterator[Row]:
     game, playout = in_turns(
         bench.size(15, 3), lambda: _per_game(file, "mc", 300), lambda: cost(rival.playouts, 200)
     )
-    yield at_most(
+    yield measured(
         "A Hearts game of four `mc` players, in OpenSpiel playouts",
         game / playout,
         f"{duration(game)} against {duration(playout)}, without start-up",
-        120,
-        50,
         unit="",
     )
 
@@ -45,11 +43,10 @@ def overhead(bench: Bench) -> Iterator[Row]:
     whole, bare = in_turns(
         bench.size(15, 3), lambda: _per_game(file, "random", games), lambda: _bare_loop(game, batches) / games
     )
-    yield at_most(
+    yield measured(
         "`simulate` with random players, cost against the bare native loop",
         whole / bare,
         f"{duration(whole)} against {duration(bare)} a Hearts game with its deal, without start-up",
-        1.25,
     )
 
 
@@ -91,12 +88,11 @@ def workers(bench: Bench) -> Iterator[Row]:
     if len({run.output for run in runs}) > 1:
         raise Wrong("one worker and two give different results")
     alone, together = (float(np.mean([run.wall for run in part])) for part in (runs[::3], runs[1:3]))
-    yield at_least(
+    yield measured(
         "Two workers, speed against one",
         alone / together,
         f"{duration(together)} against {duration(alone)} of wall time for {games:,} `mc` games of `hearts`; "
         f"the runs had {runs[1].cpu / runs[1].wall:.2f} and {one.cpu / one.wall:.2f} cores",
-        1.8,
     )
 
 

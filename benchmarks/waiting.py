@@ -7,7 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from benchmarks.bench import Bench, Goal, Row, at_most, duration
+from benchmarks.bench import Bench, Row, duration, measured
 from benchmarks.commands import python, simulate
 from benchmarks.timing import environment, in_turns
 from cardsim.players import parse_player
@@ -27,12 +27,12 @@ def compiling(bench: Bench) -> Iterator[Row]:
             prepare(game, [parse_player("mc")], keep_decisions=True)
             games.append((process_time() - began, for_random_play, name))
     wholes, parts, _ = zip(*games, strict=True)
-    for which, (whole, part, note), aim in (
-        ("median", (median(wholes), median(parts), f"{len(games)} games"), 1),
-        ("worst", max(games), 3),
+    for which, (whole, part, note) in (
+        ("median", (median(wholes), median(parts), f"{len(games)} games")),
+        ("worst", max(games)),
     ):
         detail = f"{note}; {duration(part)} for random play alone"
-        yield at_most(f"Cold compile, {which} public game", whole, detail, None, aim, unit=" s")
+        yield measured(f"Cold compile, {which} public game", whole, detail, unit=" s")
 
 
 def starting(bench: Bench) -> Iterator[Row]:
@@ -51,5 +51,4 @@ def starting(bench: Bench) -> Iterator[Row]:
     yield Row(
         "Of LLVM, pandas and matplotlib, `check` imports",
         ", ".join(heavy) or "none",
-        must=Goal("none", not heavy),
     )

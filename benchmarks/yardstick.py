@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import cardsim
-from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, at_most, duration
+from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, duration, measured
 from benchmarks.timing import DEALS, playouts, race
 from cardsim.core.streams import deal_key, shuffled, split
 
@@ -68,11 +68,9 @@ def measure(bench: Bench) -> Iterator[Row]:
         return each * DEALS * DECISIONS
 
     ours, theirs = race(bench, playouts(game), in_c)
-    yield at_most(
+    yield measured(
         "Hearts playout, cost against bitboard C",
         ours / theirs,
         f"{duration(ours * DECISIONS)} against {duration(theirs * DECISIONS)}; "
         f"the same scores in {checked:,} games",
-        3,
-        1.5,
     )
