@@ -26,7 +26,7 @@ class Memory(IntEnum):
     INFER = 2
 
 
-class Event:
+class Action:
     """The cards of one action. All are taken up in turn, and then laid down in turn."""
 
     size: int
@@ -91,14 +91,14 @@ class Belief:
                 self.hidden |= single(card)
                 self.put(pile, 0, self.back_of[card], single(card))
 
-    def observe(self, event: Event) -> None:
+    def observe(self, action: Action) -> None:
         """A card's face is used only if the seat sees it. Of any other, only the back is."""
         known: Mask = 0  # seen going out of sight
-        for index in range(event.size):
-            source, target, card = event.sources[index], event.targets[index], event.cards[index]
-            face = card if event.face_up[index] or self.sees[source] or self.sees[target] else UNSEEN
+        for index in range(action.size):
+            source, target, card = action.sources[index], action.targets[index], action.cards[index]
+            face = card if action.face_up[index] or self.sees[source] or self.sees[target] else UNSEEN
             if not self.sees[source]:
-                depth = event.source_depths[index]
+                depth = action.source_depths[index]
                 if depth == ANY:
                     depth = 0 if face == UNSEEN and not self.ordered[target] else UNKNOWN
                     self._settle(source, self.back_of[card])
@@ -110,11 +110,11 @@ class Belief:
         if known:
             for slot in range(self.deck):
                 self.may_be[slot] &= self.hidden
-        for index in range(event.size):
-            target, card = event.targets[index], event.cards[index]
+        for index in range(action.size):
+            target, card = action.targets[index], action.cards[index]
             if not self.sees[target]:
                 cards = single(card) if has(known, card) else self.held[index] & self.hidden
-                self.put(target, event.target_depths[index], self.back_of[card], cards)
+                self.put(target, action.target_depths[index], self.back_of[card], cards)
         self.hidden |= known
 
     def shuffle(self, pile: int) -> None:
@@ -131,11 +131,11 @@ class Belief:
             self.loose[slot] = False
             slot = self.below[slot]
 
-    def narrow(self, pile: int, event: Event) -> None:
-        """The pile is proved to hold only cards that the event allows."""
+    def narrow(self, pile: int, action: Action) -> None:
+        """The pile is proved to hold only cards that the action allows."""
         slot = self.below[self._head(pile)]
         while slot != END:
-            self.may_be[slot] &= event.allowed
+            self.may_be[slot] &= action.allowed
             slot = self.below[slot]
 
     def rules_anything_out(self) -> bool:

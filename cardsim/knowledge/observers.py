@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardsim.jit.typed import overwrite
-from cardsim.knowledge.belief import Belief, Event, Memory
+from cardsim.knowledge.belief import Action, Belief, Memory
 from cardsim.knowledge.capacities import Capacities
 
 _ROUNDED_TO = 16  # seats, so that most games share the same native code
@@ -17,18 +17,18 @@ class Observers:
     size: int
     beliefs: list[Belief]
     memories: list[int]
-    event: Event
+    action: Action
     first: list[Belief]  # as they are before a game
 
     def __init__(self, capacities: Capacities, first: Sequence[Belief]) -> None:
         beliefs, spare = [belief.copy() for belief in first], -len(first) % _ROUNDED_TO
-        self.size, self.event = len(first), Event(capacities)
+        self.size, self.action = len(first), Action(capacities)
         self.beliefs, self.first = beliefs + beliefs[:1] * spare, [*first] + [*first[:1]] * spare
         self.memories = [Memory.NONE] * len(self.beliefs)
 
     def begin(self, seat: int, memory: Memory) -> None:
         """Ready a seat for a new game."""
-        self.event.size, self.event.in_hand = 0, 0  # a fault may have cut an action short
+        self.action.size, self.action.in_hand = 0, 0  # a fault may have cut an action short
         self.memories[seat] = memory
         if memory:
             overwrite(self.beliefs[seat], self.first[seat])
@@ -41,7 +41,7 @@ class Observers:
     def observe(self) -> None:
         for seat in range(self.size):
             if self.memories[seat]:
-                self.beliefs[seat].observe(self.event)
+                self.beliefs[seat].observe(self.action)
 
     def shuffle(self, pile: int) -> None:
         for seat in range(self.size):
@@ -51,4 +51,4 @@ class Observers:
     def narrow(self, pile: int) -> None:
         for seat in range(self.size):
             if self.memories[seat] == Memory.INFER:
-                self.beliefs[seat].narrow(pile, self.event)
+                self.beliefs[seat].narrow(pile, self.action)

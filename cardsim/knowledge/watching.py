@@ -17,7 +17,7 @@ from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
 from cardsim.jit.typed import has, single
-from cardsim.knowledge.belief import Belief, Event, Memory
+from cardsim.knowledge.belief import Action, Belief, Memory
 from cardsim.knowledge.capacities import Capacities
 from cardsim.knowledge.deduction import allowed_cards
 from cardsim.knowledge.seating import back_numbers
@@ -46,7 +46,7 @@ def watch(
 def _deduce(reader: Interpreter, choice: t.Choice, key: OptionKey, beliefs: list[Belief]) -> None:
     """Learn what the option proves of the piles as they are now. A trial shows what it will do."""
     rules, state = reader.rules, reader.state.copy()
-    trial, finding = _Watcher(rules, state, []), Event(Capacities.of(rules))
+    trial, finding = _Watcher(rules, state, []), Action(Capacities.of(rules))
     control.decide(Interpreter(rules, state, reader.chance.copy(), trial.hear), key)
     with suppress(Stop):  # a test was tried on a card that the rules never try it on
         for pile, sign, claim in inferences_of(rules)[choice]:
@@ -63,7 +63,7 @@ class _Watcher:
     def __init__(self, rules: t.Rules, state: GameState, beliefs: list[Belief]) -> None:
         self.sign, self.played = Sign.STILL, 0
         self._facts, self._transfers, self._backs = analyse(rules), transfers_of(rules), back_numbers(rules)
-        self._beliefs, self._action = beliefs, Event(Capacities.of(rules))
+        self._beliefs, self._action = beliefs, Action(Capacities.of(rules))
         self._state, self._before = state, state.copy()  # as the action found it
 
     def hear(self, event: e.Event) -> None:

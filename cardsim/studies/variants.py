@@ -16,7 +16,6 @@ from cardsim.players.native import BuiltInPlayer
 from cardsim.players.registry import budget_owners
 
 SEATS = "seats"
-SEARCHERS = budget_owners()
 MOST_VALUES = 100_000
 
 Setting = int | str
@@ -50,15 +49,17 @@ def original(game: Game, convention: str, player: str | Player | None) -> Varian
 
 def variant_of(base: Variant, settings: Mapping[str, Setting]) -> Variant:
     label, game, player = label_of(settings), base.game, base.player
-    constants = {name: value for name, value in settings.items() if name not in (SEATS, *SEARCHERS)}
+    constants = {name: value for name, value in settings.items() if name not in (SEATS, *budget_owners())}
     try:
         changed = load(game, int(settings[SEATS]) if SEATS in settings else None, constants)
     except RulesError as error:
         told = [replace(one, message=f"with {label}: {one.message}") for one in error.diagnostics]
         raise RulesError(told) from None
-    for budget in settings.keys() & SEARCHERS:
+    for budget in settings.keys() & budget_owners():
         parts = [
-            part for part in base.convention.player.split(":") if part.partition("=")[0] not in SEARCHERS
+            part
+            for part in base.convention.player.split(":")
+            if part.partition("=")[0] not in budget_owners()
         ]
         player = parse_player(":".join([*parts, f"{budget}={settings[budget]}"]))
     convention = replace(base.convention, player=player.name) if player else base.convention
@@ -71,7 +72,7 @@ def label_of(settings: Mapping[str, Setting]) -> str:
 
 def standing(base: Variant, name: str) -> Setting:
     """The value that the game has as it stands."""
-    if name in SEARCHERS:
+    if name in budget_owners():
         assert isinstance(base.player, BuiltInPlayer)
         return int(getattr(base.player, name))
     return base.game.seats if name == SEATS else _written(base.game.rules.constants[name])
@@ -85,17 +86,17 @@ def axes_of(base: Variant, vary: Vary) -> Axes:
     game, thinker = base.game, base.convention.player
     for given, values in vary.items():
         (name,) = named_settings({given: values})
-        if name.lower() in (SEATS, *SEARCHERS) and (
+        if name.lower() in (SEATS, *budget_owners()) and (
             given == name.lower() or name not in game.rules.constants
         ):
             name = name.lower()
         else:
             refuse_unknown({name: values}, game.rules.constants, game.rules.source.path)
-        if name in SEARCHERS and thinker.partition(":")[0] not in SEARCHERS[name]:
+        if name in budget_owners() and thinker.partition(":")[0] not in budget_owners()[name]:
             raise UsageError(
-                f"{name} are the budget of {' or '.join(SEARCHERS[name])}, but the player is {thinker}"
+                f"{name} are the budget of {' or '.join(budget_owners()[name])}, but the player is {thinker}"
             )
-        if name in SEARCHERS and axes.keys() & SEARCHERS.keys() - {name}:
+        if name in budget_owners() and axes.keys() & budget_owners().keys() - {name}:
             raise UsageError("a player has one search budget; vary only one")
         if name in axes:
             raise UsageError(f"{name} is varied twice")

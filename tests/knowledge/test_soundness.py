@@ -1,4 +1,4 @@
-"""In any game, a mind allows the true world, and every sampled world agrees with the mind."""
+"""In any game, a belief allows the true world, and every sampled world agrees with the belief."""
 
 import pytest
 from support.agreement import TooSlow, effort, rules_of

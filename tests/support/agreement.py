@@ -71,7 +71,7 @@ def batches_differ(rules, players, games, *, keep):
 
 
 def walk(rules, game):
-    """Both engines' moments, side by side, through one game of random moves."""
+    """Both engines' snapshots, side by side, through one game of random moves."""
     snapshots = [first_snapshot(rules, engine, game) for engine in ("interpreter", "native")]
     picks = Stream(game)
     yield snapshots
@@ -85,17 +85,19 @@ def steps_differ(rules, game):
     """Options, tables and the chance stream at every decision, and a sample and a playout at some."""
     for step, (expected, found) in enumerate(walk(rules, game)):
         where = f"game {game}, step {step}"
-        if difference := _moments_differ(where, expected, found):
+        if difference := _snapshots_differ(where, expected, found):
             return difference
         for memory in Memory if step % 3 == 0 and step <= 12 and expected.keys else ():
             worlds = [
                 snapshot.redealt(step % rules.seats, Stream(step), memory) for snapshot in (expected, found)
             ]
-            if difference := _moments_differ(f"{where}, sample with {memory.name}", *worlds):
+            if difference := _snapshots_differ(f"{where}, sample with {memory.name}", *worlds):
                 return difference
             if step == 3 and worlds[0].keys and (later := [one.after(one.keys[0]) for one in worlds])[0].keys:
                 worlds = [one.redealt(one.seat, Stream(step), memory) for one in later]
-                if difference := _moments_differ(f"{where}, sample of a sample with {memory.name}", *worlds):
+                if difference := _snapshots_differ(
+                    f"{where}, sample of a sample with {memory.name}", *worlds
+                ):
                     return difference
         if step == 2 and expected.keys:
             ends = [snapshot.played_out(7, split(step, rules.seats)[1]) for snapshot in (expected, found)]
@@ -154,7 +156,7 @@ def _observed(snapshot):
     return seen
 
 
-def _moments_differ(where, expected, found):
+def _snapshots_differ(where, expected, found):
     want, got = _observed(expected), _observed(found)
     for name, value in want.items():
         other = got.get(name)

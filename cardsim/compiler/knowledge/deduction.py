@@ -19,7 +19,7 @@ from cardsim.jit.ir import Module, Value
 
 def write_deduce(module: Module, layout: Layout) -> None:
     """`deduce` narrows the beliefs that infer, by the sign of the option to come. A fault only ends it."""
-    f = module.function("deduce", "*state", "*run", "*scratch")
+    f = module.function("deduce", "*state", "*frame", "*scratch")
     lowering = Lowering(f, layout)
     context, claims = lowering.context, _Claims(lowering.context, lowering.variables, lowering.expressions)
     watch, resume = Watch(layout, context.frame), context.storage.field("resume")
@@ -27,8 +27,8 @@ def write_deduce(module: Module, layout: Layout) -> None:
         for pile, sign, claim in inferences_of(layout.rules).get(choice, ()):
             is_due = resume[0].eq(resume_point(layout, choice)) & watch["sign"][0].eq(sign)
             with f.when(is_due), lowering.turns.inside(stages):
-                narrowed, event = lowering.expressions.pile(pile).number, watch.event()
-                event["allowed"][0] = claims.allowed_cards(claim, watch["played"][0])
+                narrowed, action = lowering.expressions.pile(pile).number, watch.action()
+                action["allowed"][0] = claims.allowed_cards(claim, watch["played"][0])
                 watch.tell("narrow", narrowed)
     context.exits.leave(Status.FINISHED)
     context.exits.finish(lambda: None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardsim.knowledge.belief import Event
+from cardsim.knowledge.belief import Action
 from cardsim.knowledge.observers import Observers
 
 
@@ -15,7 +15,7 @@ class Hooks:
     observe: Callable[[], None]
     shuffle: Callable[[int], None]
     narrow: Callable[[int], None]
-    event: Event
+    action: Action
     error: int  # what one of the four has raised, or 0
     deduce_code: int  # the address of that function, or 0 if nobody infers
     deducing_scratch: int
@@ -25,5 +25,5 @@ class Hooks:
 
     def __init__(self, observers: Observers) -> None:
         self.create, self.observe = observers.create, observers.observe
-        self.shuffle, self.narrow, self.event = observers.shuffle, observers.narrow, observers.event
+        self.shuffle, self.narrow, self.action = observers.shuffle, observers.narrow, observers.action
         self.error = self.deduce_code = self.deducing_scratch = self.on_trial = self.sign = self.played = 0

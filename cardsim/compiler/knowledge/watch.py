@@ -26,13 +26,13 @@ class Fields:
 class Watch(Fields):
     """Nothing else may be read unless `is_on` holds."""
 
-    def __init__(self, layout: Layout, run: Array) -> None:
-        hooks, self._event = _records(Capacities.of(layout.rules))
-        super().__init__(hooks, run[layout.watch_word])
+    def __init__(self, layout: Layout, frame: Array) -> None:
+        hooks, self._action = _records(Capacities.of(layout.rules))
+        super().__init__(hooks, frame[layout.watch_word])
         self.is_on = self._address.ne(0)
 
-    def event(self) -> Fields:
-        return Fields(self._event, self["event"][0])
+    def action(self) -> Fields:
+        return Fields(self._action, self["action"][0])
 
     def tell(self, hook: str, *arguments: Value) -> None:
         """Call one of the observers' methods, unless this is only a trial."""
@@ -46,4 +46,4 @@ class Watch(Fields):
 @cache
 def _records(capacities: Capacities) -> tuple[Record, Record]:
     shapes, observers = Shapes(capacities.cards), Observers(capacities, [])
-    return shapes.record(Hooks(observers)), shapes.record(observers.event)
+    return shapes.record(Hooks(observers)), shapes.record(observers.action)

@@ -1,6 +1,6 @@
 """Playing a game in front of the seats' beliefs, as `knowledge/watching.py` does.
 
-Only `advance` and `apply` can be watched, and only in a run that has a watch: rollouts have none.
+Only `advance` and `apply` can be watched, and only in a world that has a watch: rollouts have none.
 """
 
 from __future__ import annotations
@@ -46,60 +46,60 @@ def write_events(module: Module, layout: Layout) -> None:
         ("show_shuffle", "shuffle", ["pile"]),
         ("show_new_cards", "create", ["pile", "first", "stop"]),
     ):
-        f = module.function(name, "*run", *parameters, attributes="noinline")
-        Watch(layout, f.array("run")).tell(hook, *map(f.number, parameters))
+        f = module.function(name, "*frame", *parameters, attributes="noinline")
+        Watch(layout, f.array("frame")).tell(hook, *map(f.number, parameters))
         f.give(0)
 
 
 def write_take(module: Module, layout: Layout) -> None:
     """`take` is `apply` for the real game: those who infer first learn what the option proves."""
-    f = module.function("take", "*state", "*run", "*scratch", "*row")
-    state, run, scratch, row = f.array("state", 8), f.array("run"), f.array("scratch"), f.array("row")
-    watch, inferences = Watch(layout, run), inferences_of(layout.rules)
+    f = module.function("take", "*state", "*frame", "*scratch", "*row")
+    state, frame, scratch, row = f.array("state", 8), f.array("frame"), f.array("scratch"), f.array("row")
+    watch, inferences = Watch(layout, frame), inferences_of(layout.rules)
     if inferences:
         proves = f.table([decision.choice in inferences for decision in layout.decisions])
         with f.block() as done:
             f.goto_if(~watch.is_on, done)
             decision = Storage(f, layout, state).field("resume")[0] >> 1
             f.goto_if(watch["deduce_code"][0].eq(0) | proves[decision].eq(0), done)
-            trial, chance = module.scratch(scratch, layout.size, 8).viewed(8), run[CallFrame.CHANCE]
+            trial, chance = module.scratch(scratch, layout.size, 8).viewed(8), frame[CallFrame.CHANCE]
             trial.copy_from(state, layout.size)
             watch["on_trial"][0], watch["sign"][0] = 1, Sign.STILL
-            outcome = f.call("apply", trial, run, scratch, row)
-            watch["on_trial"][0], run[CallFrame.CHANCE] = 0, chance
+            outcome = f.call("apply", trial, frame, scratch, row)
+            watch["on_trial"][0], frame[CallFrame.CHANCE] = 0, chance
             f.goto_if(outcome.ne(Status.APPLIED), done)
-            f.call(watch["deduce_code"][0], state, run, f.array_at(watch["deducing_scratch"][0]))
-    f.give(f.call("apply", state, run, scratch, row))
+            f.call(watch["deduce_code"][0], state, frame, f.array_at(watch["deducing_scratch"][0]))
+    f.give(f.call("apply", state, frame, scratch, row))
 
 
 def _write_take_up(module: Module, layout: Layout) -> None:
     f = module.function(
-        "take_up", "*state", "*run", "card", "leaves", "lands", "face_up", attributes="noinline"
+        "take_up", "*state", "*frame", "card", "leaves", "lands", "face_up", attributes="noinline"
     )
-    event, card = Watch(layout, f.array("run")).event(), f.number("card")
-    in_hand = event["in_hand"][0]
-    with f.when(~bits.has(in_hand, card)):  # so an event has at most one entry for each card
-        index = event["size"][0]
-        event["size"][0] = index + 1
-        event["cards"][index], event["face_up"][index] = card, f.number("face_up")
-        event["sources"][index], event["source_depths"][index] = _locate(
+    action, card = Watch(layout, f.array("frame")).action(), f.number("card")
+    in_hand = action["in_hand"][0]
+    with f.when(~bits.has(in_hand, card)):  # so an action has at most one entry for each card
+        index = action["size"][0]
+        action["size"][0] = index + 1
+        action["cards"][index], action["face_up"][index] = card, f.number("face_up")
+        action["sources"][index], action["source_depths"][index] = _locate(
             layout, card, f.number("leaves"), in_hand
         )
-        event["target_depths"][index] = f.number("lands")
-        event["in_hand"][0] = in_hand | bits.single(card, in_hand.bits)
+        action["target_depths"][index] = f.number("lands")
+        action["in_hand"][0] = in_hand | bits.single(card, in_hand.bits)
     f.give(0)
 
 
 def _write_lay_down(module: Module, layout: Layout) -> None:
-    f = module.function("lay_down", "*state", "*run", attributes="noinline")
-    watch = Watch(layout, f.array("run"))
-    event, is_secret = watch.event(), f.variable(0, 1)
-    with f.loop(event["size"][0]) as index:
-        card = event["cards"][index]
-        in_hand = event["in_hand"][0] = event["in_hand"][0] ^ bits.single(card, layout.mask_bits)
-        target, depth = _locate(layout, card, event["target_depths"][index], in_hand)
-        event["targets"][index], event["target_depths"][index] = target, depth
-        was_open, is_open = _is_open(layout, event["sources"][index]), _is_open(layout, target)
+    f = module.function("lay_down", "*state", "*frame", attributes="noinline")
+    watch = Watch(layout, f.array("frame"))
+    action, is_secret = watch.action(), f.variable(0, 1)
+    with f.loop(action["size"][0]) as index:
+        card = action["cards"][index]
+        in_hand = action["in_hand"][0] = action["in_hand"][0] ^ bits.single(card, layout.mask_bits)
+        target, depth = _locate(layout, card, action["target_depths"][index], in_hand)
+        action["targets"][index], action["target_depths"][index] = target, depth
+        was_open, is_open = _is_open(layout, action["sources"][index]), _is_open(layout, target)
         is_secret.set(is_secret.get() | ~(was_open & is_open))
         with f.when(watch["sign"][0].ne(Sign.PLAYED)):
             watch["sign"][0], watch["played"][0] = (
@@ -108,7 +108,7 @@ def _write_lay_down(module: Module, layout: Layout) -> None:
             )
     with f.when(is_secret.get()):
         watch.tell("observe")
-    event["size"][0] = 0
+    action["size"][0] = 0
     f.give(0)
 
 

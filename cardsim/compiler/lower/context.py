@@ -12,14 +12,14 @@ from cardsim.jit.ir import Array, Function, Value
 
 
 class Context:
-    """The function takes `state`, `run` (a `CallFrame`) and `scratch`. Nothing here knows any form."""
+    """The function takes `state`, `frame` (a `CallFrame`) and `scratch`. Nothing here knows any form."""
 
     def __init__(self, f: Function, layout: Layout) -> None:
         self.f, self.layout = f, layout
         self.hazards = Hazards(layout.rules)
         self.storage = Storage(f, layout, f.array("state"))
         self.storage.keep_in_registers()
-        self.frame = f.array("run")
+        self.frame = f.array("frame")
         self.chance = f.variable(self.frame[CallFrame.CHANCE])
         self.steps = f.variable(layout.rules.limits.steps)  # those left before the limit
         self.exits = Exits(f, layout)

@@ -17,7 +17,7 @@ from cardsim.language import tree as t
 
 def write_playout(module: Module, layout: Layout) -> None:
     """It leaves the scores, the decisions and the sum of their options in the call frame."""
-    f = module.function("playout", "*state", "*run", "*scratch", attributes="noinline")
+    f = module.function("playout", "*state", "*frame", "*scratch", attributes="noinline")
     lowering = Lowering(f, layout)
     context, options = lowering.context, f.variable(0)
     lowering.stages.whole_game(lambda choice: options.add(lowering.random.choose(choice)))
@@ -34,7 +34,7 @@ def write_playout(module: Module, layout: Layout) -> None:
 
 
 def write_advance(module: Module, layout: Layout, listener: ListenerMaker | None = None) -> None:
-    f = module.function("advance", "*state", "*run", "*scratch", "*rows", attributes="noinline")
+    f = module.function("advance", "*state", "*frame", "*scratch", "*rows", attributes="noinline")
     lowering = Lowering(f, layout, listener)
     context = lowering.context
 
@@ -50,7 +50,7 @@ def write_advance(module: Module, layout: Layout, listener: ListenerMaker | None
 
 
 def write_apply(module: Module, layout: Layout, listener: ListenerMaker | None = None) -> None:
-    f = module.function("apply", "*state", "*run", "*scratch", "*row", attributes="noinline")
+    f = module.function("apply", "*state", "*frame", "*scratch", "*row", attributes="noinline")
     lowering = Lowering(f, layout, listener)
     context, row = lowering.context, f.array("row")
     context.storage.field("decisions")[0] += 1

@@ -20,6 +20,7 @@ from cardsim.language.suggestions import listed
 from cardsim.measures.experiments import TRACE
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Formula, Measure
+from cardsim.players.registry import budget_owners
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.records.parts import note_parts
 from cardsim.runs.plan import whole_number
@@ -33,7 +34,7 @@ from cardsim.studies.own_measures import Given, own_measures
 from cardsim.studies.runner import Runner
 from cardsim.studies.sweep.study import MOST_VARIANTS
 from cardsim.studies.variant_runs import Played, measuring_of, play, reopen_played
-from cardsim.studies.variants import SEARCHERS, SEATS, Setting, Variant, Vary, axes_of, standing
+from cardsim.studies.variants import SEATS, Setting, Variant, Vary, axes_of, standing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -150,7 +151,7 @@ def balance(
         games_for(count, base.convention),
         whole_number("the number of tries", tries, 1, MOST_VARIANTS),
     )
-    if axes.keys() & SEARCHERS:
+    if axes.keys() & budget_owners():
         raise UsageError("a search budget belongs to the players, not to the game; `sweep` can vary it")
     kind = measuring_of(base).terms
     possible = [name for name, measure in known.items() if isinstance(measure.formula_for(kind), Formula)]
