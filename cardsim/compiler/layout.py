@@ -139,7 +139,9 @@ class Layout:
             return max(1, self.facts.bounds.size(statement.collection))
         if isinstance(statement, t.Repeat):
             return max(1, self.facts.bounds.span(statement.count).high)
-        return 1
+        if isinstance(statement, t.Action | t.Do | t.Guard | t.Let | t.Fork):
+            return 1
+        raise t.UnknownNode(statement, "what the rounds are")
 
     def _add(self, name: str, bits: int, length: int = 1, *, signed: bool = False) -> None:
         if name not in self.fields:
