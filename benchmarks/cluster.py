@@ -13,7 +13,7 @@ from benchmarks.loopback import Loopback
 from cardsim.engine import load
 from cardsim.runs.plan import Plan
 from cardsim.studies.simulate.study import seated
-from cardsim.studies.totals import Totals
+from cardsim.studies.simulate.totals import Totals
 from cardsim.workers.cluster import Cluster, ClusterExecutor, connected
 from cardsim.workers.executors import Executor, InProcess
 from cardsim.workers.schedule import LONGEST_SECONDS

@@ -57,10 +57,11 @@ class Numbers(Sums):
         return Reading.of(replace(groups, totals=(distances / (count * (count - 1))).astype(np.float64)))
 
     def deviation(self) -> Estimate:
-        reading = Reading.combined(np.sqrt, self.variance())
-        return Estimate(
-            reading, lambda: None if self.unknown else self.histogram.sd_interval(), limits=(0, np.inf)
-        )
+        reading, bounds = Reading.combined(np.sqrt, self.variance()), self.histogram.sd_interval()
+        if bounds:
+            # A sample that has missed a long tail understates its own error, and Bonett's allows for that.
+            reading = reading.reaching(bounds[1])
+        return Estimate(reading, lambda: None if self.unknown else bounds, limits=(0, np.inf))
 
 
 @dataclass(frozen=True)

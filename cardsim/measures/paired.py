@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 from math import sqrt
+from statistics import NormalDist
 from typing import Any, Literal
 
 import numpy as np
@@ -54,7 +55,7 @@ class Reading:
         """The largest of the groups' values. The further apart the top few lie, the less sure it is."""
         values = np.sort(by_group[groups])
         pulls = np.zeros((1, GROUPS))
-        # Under an exponential tail this overstates the error by two thirds, which allows for its skew.
+        # Under an exponential tail this overstates the error by three quarters, which allows for its skew.
         pulls[0, groups] = np.maximum(by_group[groups] - values[-_TOP:][0], 0) / 2
         return cls(np.array([values[-1]], float), pulls, len(groups))
 
@@ -109,6 +110,11 @@ class Reading:
     @property
     def high(self) -> Reading:
         return self.extremes[1] if self.extremes else self
+
+    def reaching(self, end: float) -> Reading:
+        """With its pulls enlarged, if need be, so that its 95% interval reaches as far as `end`."""
+        reach = -NormalDist().inv_cdf(ALPHA / 2) * sqrt(np.square(self.pulls).sum())
+        return replace(self, pulls=self.pulls * max(abs(end - self.value) / reach, 1)) if reach else self
 
     def estimate(self) -> Value:
         """With its own 95% interval."""

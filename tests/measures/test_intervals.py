@@ -11,7 +11,7 @@ from support.batches import terms
 from cardsim.measures import wins
 from cardsim.measures.conventions import BLOG, DEFAULT
 from cardsim.measures.definitions import skill
-from cardsim.measures.definitions.fairness import fairness
+from cardsim.measures.definitions.fairness import fairness_interval
 from cardsim.measures.intervals import GROUPS, Mean, Value
 
 
@@ -63,7 +63,9 @@ def test_fairness_even_of_a_fair_game(convention, shares, truth):
     def measured(rng):
         firsts = np.zeros((4, 4), np.int64)
         firsts[:, 0] = rng.multinomial(1000, shares)
-        return fairness(wins.SeatWins(1000, firsts), None, terms(4, convention)).value()
+        judged = 4 if convention.every_seat else 1
+        found = wins.SeatWins(1000, firsts).shares(split=convention.split_wins, among=judged)[:judged]
+        return Value(None, *fairness_interval(found, 4))
 
     assert coverage(measured, truth, 2000) >= 0.935
 

@@ -65,12 +65,14 @@ def test_every_measure_works_in_compare_sweep_and_balance(tmp_path):
     (together := tmp_path / "together.rcy").write_text(text, encoding="utf-8")
 
     found = set()
-    for game, vary in (FERRY, {"LIMIT": [5, 4]}), (together, {"HELD": [3, 2]}):
+    for game, setting, own, other in (FERRY, "LIMIT", 5, 4), (together, "HELD", 3, 2):
         (compared,) = cardsim.compare(game, skill_trace=20, **QUICK).games
         values = {name: value for name, value in compared.values.items() if value.value is not None}
-        base, variant = cardsim.sweep(game, vary, skill_trace=20, **QUICK).to_json()["games"]
+        base, variant = cardsim.sweep(game, {setting: [own, other]}, skill_trace=20, **QUICK).to_json()[
+            "games"
+        ]
         targets = [f"{name}=max" for name in values]
-        balanced = cardsim.balance(game, vary, targets, **QUICK)
+        balanced = cardsim.balance(game, {setting: [other]}, targets, **QUICK)
         for (name, value), (target, confirmed) in zip(values.items(), balanced.results, strict=True):
             assert base["measures"][name] == approx(value.to_json()), name
             change = variant["differences"][name]
@@ -88,7 +90,19 @@ def test_a_users_measure_is_swept_and_aimed_at(tmp_path):
         cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, measures={"decisions": cubed})
 
     own = "--measure", f"{__name__}:cubed"
-    arguments = "--vary", "TURNS=1,3", "--target", "cubed=20..", "--games", 20, "--out", tmp_path, "--json"
+    arguments = (
+        "--vary",
+        "TURNS=1,3",
+        "--target",
+        "cubed=20..",
+        "--games",
+        20,
+        "--workers",
+        1,
+        "--out",
+        tmp_path,
+        "--json",
+    )
     assert command("balance", HIGH_CARD, *arguments, *own)["settings"] == {"TURNS": 3}
     page = (tmp_path / "index.html").read_bytes()
     assert "your own cubed again, with --measure" in command("report", tmp_path, status=2)

@@ -14,7 +14,7 @@ from support.players import Fixed
 import cardsim
 from cardsim.records.batch import no_games
 from cardsim.studies.simulate import study as simulation
-from cardsim.studies.totals import Totals
+from cardsim.studies.simulate.totals import Totals
 
 
 def test_the_summary_is_what_pandas_makes_of_the_records():

@@ -1,18 +1,23 @@
 """Paired intervals, against SciPy, exact answers and their own stated error rates."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
-from support.batches import terms
+from support.batches import Played, batch, games_of, terms
 from support.games import FERRY_FAIRNESS
 from support.paths import FERRY
 
 import cardsim
+from cardsim.measures.counts import Numbers
+from cardsim.measures.definitions.decision_spread import ScoreGaps, decision_spread
 from cardsim.measures.definitions.skill import order
+from cardsim.measures.definitions.skill_trace import skill_trace
 from cardsim.measures.holdings import NOBODY, Holdings
-from cardsim.measures.intervals import Mean
+from cardsim.measures.intervals import GROUPS, Mean
 from cardsim.measures.paired import Reading, difference
 from cardsim.studies.key_measures import key_measures, variant_measures
 from cardsim.studies.runner import Runner
@@ -111,3 +116,46 @@ def test_intervals_on_the_same_deals_hold_the_exact_change(ferries):
     exact = FERRY_FAIRNESS[4] - FERRY_FAIRNESS[5]
     assert sum(not one.change.low <= exact <= one.change.high for one in found) <= 0.05 * len(found)
     assert all(one.verdict == "real" for one in found)
+
+
+def _deviation(rng):
+    lengths = rng.geometric(0.2, 40)
+    games = games_of(batch([Played((1, 2))] * len(lengths)), is_paired=True)
+    return Numbers.of(games, lengths).deviation().reading
+
+
+def _trace(rng):
+    """Edges so slight that chance often takes them, or the line through them, below 0."""
+    return skill_trace(*(Mean.of(np.arange(60), 2.0 * (rng.random(60) < 0.55) - 1) for _ in range(8))).reading
+
+
+def _decision_spread(rng):
+    gaps = np.zeros(GROUPS, np.int64)
+    gaps[:300] = rng.exponential(1000, 300)
+    return decision_spread(ScoreGaps(Mean.of(np.arange(300), gaps[:300]), gaps.max(), gaps)).reading
+
+
+@pytest.mark.parametrize("sample", [_deviation, _trace, _decision_spread])
+def test_what_is_not_a_mean_raises_no_more_alarms_than_stated(sample):
+    rng = np.random.default_rng(4)
+    pairs = list(combinations([sample(rng) for _ in range(120)], 2))[::7]
+    assert np.mean([difference(*pair, among=10).verdict == "real" for pair in pairs]) <= 0.01
+
+
+def test_a_trace_that_chance_has_clipped_to_nothing_is_still_in_doubt():
+    trace = skill_trace(*[Mean.of(np.arange(41), np.resize([-1.0, 1.0], 41))] * 8).quick_value()
+    assert trace.low == trace.value == 0 and trace.high == pytest.approx(
+        2 * stats.t.ppf(0.975, 40) / 41**0.5, rel=0.02
+    )
+
+
+def test_pulls_pass_through_a_formula_as_the_jackknife_finds():
+    a, b = np.random.default_rng(5).uniform(1, 3, (2, 800))
+
+    def formula(x, y):
+        return np.sqrt(x) / (1 + y)
+
+    found = Reading.combined(formula, reading(a), reading(b))
+    left_out = formula((a.sum() - a) / 799, (b.sum() - b) / 799)
+    assert found.value == pytest.approx(formula(a.mean(), b.mean()))
+    assert found.pulls[0, :800] == pytest.approx(found.value - left_out, abs=1e-6)

@@ -29,12 +29,11 @@ def test_ferry_matches_its_exact_answers(tmp_path):
     assert "Fairness up</b> from 0.5" in (tmp_path / "index.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("convention", ["default", "blog"])
 @pytest.mark.parametrize("seats", [1, 3])
-def test_what_is_paired_is_what_compare_reports(convention, seats):
-    base = original(cardsim.load(FERRY, seats), convention, None)
+def test_what_is_paired_is_what_compare_reports_under_the_blogs_convention_too(seats):
+    base = original(cardsim.load(FERRY, seats), "blog", None)
     (played,) = play(Runner("sweep", 1), [base], 60, {})
-    (alone,) = cardsim.compare(base.game, games=60, seed=1, convention=convention).games
+    (alone,) = cardsim.compare(base.game, games=60, seed=1, convention="blog").games
     assert played.game.values == alone.values
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from cardsim.measures.estimate import Estimate, Undefined
 from cardsim.measures.experiments import RANDOM
 from cardsim.measures.games import Games, Terms
-from cardsim.measures.intervals import NONE_FINISHED, Bounds, Mean
+from cardsim.measures.intervals import NONE_FINISHED, Bounds, Mean, Value
 from cardsim.measures.measure import Formula, Measure
 from cardsim.measures.paired import Reading
 from cardsim.measures.wins import SeatWins, first_places, game_mean
@@ -41,6 +42,15 @@ def side_fairness(share: float, sides: int) -> float:
     return float(min(_if_few(share, sides), _if_many(share, sides)))
 
 
+def fairness_interval(shares: Sequence[Value], sides: int) -> Bounds:
+    """A bootstrap would never reach 1, so this is the image of the intervals on the win shares."""
+    spans = [(share.low or 0, share.high or 0) for share in shares]
+    return (
+        min(side_fairness(end, sides) for span in spans for end in span),
+        min(side_fairness(min(max(1 / sides, low), high), sides) for low, high in spans),
+    )
+
+
 def fairness(wins: SeatWins, by_deal: tuple[Mean, ...] | None, terms: Terms) -> Estimate:
     """The lowest `side_fairness` of the sides that the convention judges."""
     if not wins.games:
@@ -49,14 +59,6 @@ def fairness(wins: SeatWins, by_deal: tuple[Mean, ...] | None, terms: Terms) -> 
     judged = sides if convention.every_seat else 1
     shares = wins.shares(split=convention.split_wins, among=judged)[:judged]
 
-    def interval() -> Bounds:
-        """A bootstrap would never reach 1, so this is the image of the intervals on the win shares."""
-        spans = [(share.low or 0, share.high or 0) for share in shares]
-        return (
-            min(side_fairness(end, sides) for span in spans for end in span),
-            min(side_fairness(min(max(1 / sides, low), high), sides) for low, high in spans),
-        )
-
     readings = [Reading.alone(share.value or 0) for share in shares]
     if by_deal:
         readings = [Reading.of(mean) for mean in by_deal[:judged]]
@@ -64,7 +66,9 @@ def fairness(wins: SeatWins, by_deal: tuple[Mean, ...] | None, terms: Terms) -> 
     lines = [_if_few] if convention.split_wins and convention.every_seat else [_if_few, _if_many]
     pieces = [Reading.combined(partial(line, sides=sides), share) for line in lines for share in readings]
     # The shares come rounded, which an even split of thirds would show as 0.999999999.
-    return Estimate(Reading.lowest(pieces), interval, limits=(0, 1), decimals=6)
+    return Estimate(
+        Reading.lowest(pieces), partial(fairness_interval, shares, sides), limits=(0, 1), decimals=6
+    )
 
 
 FAIRNESS = Measure(

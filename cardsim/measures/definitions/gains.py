@@ -97,7 +97,7 @@ def _rate(firsts: Share, unknown_won: bool) -> tuple[float, float, float]:
 WIN_GAIN = Measure(
     "win_gain",
     "First-place gain",
-    "Its rate of first places, less that random player's.",
+    "A lone thinking player's rate of first places, less a random player's in the same seats.",
     Formula(win_gain, [(LONE, seat_firsts), (RANDOM, seat_firsts)], compares_places=True),
     form="share",
 )

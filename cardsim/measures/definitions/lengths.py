@@ -28,7 +28,7 @@ DURATION = Measure(
 DURATION_SD = Measure(
     "duration_sd",
     "Duration: variation",
-    "The standard deviation of that number.",
+    "The standard deviation of the number of decisions in a game.",
     Formula(Numbers.deviation, [(SKILLED, lengths)]),
     form="amount",
 )
@@ -55,7 +55,7 @@ UNFORCED_DURATION = Measure(
 UNFORCED_DURATION_SD = Measure(
     "unforced_duration_sd",
     "Real choices: variation",
-    "The standard deviation of that number.",
+    "The standard deviation of the number of real choices in a game.",
     Formula(Numbers.deviation, [(SKILLED, unforced_lengths)]),
     form="amount",
 )

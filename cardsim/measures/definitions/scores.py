@@ -42,7 +42,7 @@ SCORE = Measure(
 SCORE_SD = Measure(
     "score_sd",
     "Score: variation",
-    "The standard deviation of that score.",
+    "The standard deviation of the score when every seat thinks.",
     by_score=Formula(Numbers.deviation, [(SKILLED, seat_scores)]),
     form="amount",
 )

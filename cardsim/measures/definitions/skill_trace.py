@@ -31,8 +31,13 @@ def edge(games: Games) -> Mean:
 
 def _trace(edges: NDArray[Any], fitted: NDArray[Any] | None = None) -> Any:
     """y + (1 − y)A, from edges by level. The line for y goes through `fitted`, if given."""
-    beyond = np.clip(np.einsum("l,l...->...", _WEIGHTS, edges if fitted is None else fitted), 0, 1)
-    return beyond + (1 - beyond) * np.maximum(edges, 0).mean(axis=0)
+    beyond = _clipped(np.einsum("l,l...->...", _WEIGHTS, edges if fitted is None else fitted))
+    return beyond + (1 - beyond) * _clipped(edges).mean(axis=0)
+
+
+def _clipped(numbers: Any) -> Any:
+    """From 0 to 1. It keeps their slope, since chance alone may have put them beyond an end."""
+    return numbers + (np.clip(numbers.real, 0, 1) - numbers.real)
 
 
 def skill_trace(*levels: Mean) -> Estimate:

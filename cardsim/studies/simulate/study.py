@@ -19,7 +19,7 @@ from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import describe
 from cardsim.studies.runner import Runner
-from cardsim.studies.totals import Totals
+from cardsim.studies.simulate.totals import Totals
 from cardsim.terminal.findings import findings
 from cardsim.workers.execute import Workers, execute
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cardsim.engine import Game
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.runs.outcome import Outcome
-from cardsim.studies.totals import Totals
+from cardsim.studies.simulate.totals import Totals
 
 
 def summary(outcome: Outcome[Totals]) -> Summary:
