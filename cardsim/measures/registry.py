@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -15,21 +14,15 @@ _ORDER = (
     *("scores", "lead_changes", "clarity", "decision_spread", "endings", "lengths", "gains", "skill_trace"),
 )
 
-MEASURES: dict[str, Measure] = {}
 
-
-def register(measure: Measure) -> None:
-    if MEASURES.setdefault(measure.name, measure) is not measure:
-        raise ValueError(f"two measures are named {measure.name}")
-
-
-def _defined() -> Iterator[Measure]:
+def defined_measures() -> dict[str, Measure]:
+    found: dict[str, Measure] = {}
     for name in dict.fromkeys([*_ORDER, *(module.name for module in iter_modules(definitions.__path__))]):
-        module = import_module(f"{definitions.__name__}.{name}")
-        yield from (value for value in vars(module).values() if isinstance(value, Measure))
+        for value in vars(import_module(f"{definitions.__name__}.{name}")).values():
+            if isinstance(value, Measure) and found.setdefault(value.name, value) is not value:
+                raise ValueError(f"two measures are named {value.name}")
+    return {measure.name: measure for measure in sorted(found.values(), key=lambda one: not one.is_main)}
 
 
-for _measure in sorted(_defined(), key=lambda measure: not measure.is_main):
-    register(_measure)
-
+MEASURES = defined_measures()
 MAIN_MEASURES = tuple(measure for measure in MEASURES.values() if measure.is_main)

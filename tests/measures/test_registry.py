@@ -8,10 +8,8 @@ from support.commands import command
 from support.paths import FERRY, HIGH_CARD
 
 import cardsim
-from cardsim.measures import registry
-from cardsim.measures.experiments import RANDOM
-from cardsim.measures.measure import Measure, average
-from cardsim.measures.registry import MEASURES
+from cardsim.measures import definitions
+from cardsim.measures.registry import MEASURES, defined_measures
 
 QUICK = {"games": 25, "seed": 1, "workers": 1}
 
@@ -21,8 +19,23 @@ def no_details(monkeypatch):
     monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
 
 
-def squared_length(games):
+NEW_MEASURE = """
+from cardsim.measures.experiments import RANDOM
+from cardsim.measures.measure import Measure, average
+
+def squared(games):
     return games.mean(games.finished.decisions**2)
+
+SQUARED = Measure({name!r}, "Squared", "The square of a game's length.", average(RANDOM, squared))
+"""
+
+
+def defined_with(name, folder, monkeypatch):
+    """The registry, if `definitions/` had one more file."""
+    folder.mkdir()
+    (folder / f"new_{name}.py").write_text(NEW_MEASURE.format(name=name), encoding="utf-8")
+    monkeypatch.setattr(definitions, "__path__", [*definitions.__path__, str(folder)])
+    return defined_measures()
 
 
 def cubed(run):
@@ -37,7 +50,7 @@ def test_a_new_measure_is_found_everywhere(tmp_path, monkeypatch):
     """High card has as many decisions as it has TURNS."""
     before = cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, **QUICK).to_json()
     monkeypatch.setitem(
-        MEASURES, "squared", Measure("squared", "Squared", "Why not.", average(RANDOM, squared_length))
+        MEASURES, "squared", defined_with("squared", tmp_path / "new", monkeypatch)["squared"]
     )
 
     compared = cardsim.compare(HIGH_CARD, settings={"TURNS": 3}, **QUICK)
@@ -53,9 +66,9 @@ def test_a_new_measure_is_found_everywhere(tmp_path, monkeypatch):
     assert cardsim.balance(HIGH_CARD, {"TURNS": "1,3"}, "squared=6..", **QUICK).settings == {"TURNS": 3}
 
 
-def test_two_measures_cannot_share_a_name():
+def test_two_measures_cannot_share_a_name(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="two measures are named drama"):
-        registry.register(Measure("drama", "", ""))
+        defined_with("drama", tmp_path / "new", monkeypatch)
 
 
 def test_every_measure_works_in_compare_sweep_and_balance(tmp_path):

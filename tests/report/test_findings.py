@@ -19,12 +19,12 @@ from cardsim.studies.compare import standing
 from cardsim.studies.compare.findings import findings, seat_finding
 
 
-def profile(game, count, seed=1):
+def measured(game, count, seed=1):
     return compare([game], games=count, seed=seed, workers=1).games[0]
 
 
 def test_ferry_favours_its_first_seat_and_rewards_skill():
-    found = findings(profile(load(FERRY), 300))
+    found = findings(measured(load(FERRY), 300))
     assert found[0].claim == "The 1st seat has a large advantage" and found[1].claim.startswith(
         "Skill counts"
     )
@@ -36,7 +36,7 @@ def test_ferry_favours_its_first_seat_and_rewards_skill():
 def test_a_fair_game_of_luck_shows_no_seat_or_skill_effect(tmp_path):
     """With a hand of one card, no decision matters. At the 95% level these would give about four alarms."""
     game = load(odd_game(tmp_path, "plain", seats=3), settings={"DEALT": 1})
-    found = [finding for seed in range(40) for finding in findings(profile(game, 40, seed))[:2]]
+    found = [finding for seed in range(40) for finding in findings(measured(game, 40, seed))[:2]]
     assert {finding.claim for finding in found} == {
         "No seat shows a clear advantage",
         "Skill shows no clear effect",
@@ -61,7 +61,7 @@ def test_how_often_a_seat_is_singled_out(edge, fewest, most):
 
 
 def test_a_few_games_give_no_findings_of_their_own():
-    assert [finding.figure for finding in findings(profile(load(FERRY), 29))] == ["seats"]
+    assert [finding.figure for finding in findings(measured(load(FERRY), 29))] == ["seats"]
 
 
 def test_a_game_is_ranked_only_where_the_gap_is_sure(monkeypatch):
@@ -73,7 +73,7 @@ def test_a_game_is_ranked_only_where_the_gap_is_sure(monkeypatch):
 
 
 def test_only_a_game_measured_alike_is_called_unusual(tmp_path):
-    game = profile(odd_game(tmp_path, "plain"), 100)
+    game = measured(odd_game(tmp_path, "plain"), 100)
     unlike = replace(game, convention=replace(game.convention, player="mc:rollouts=99"))
     assert ["unusually" in findings(each)[-1].claim for each in (game, unlike)] == [True, False]
 

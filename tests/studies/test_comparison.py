@@ -20,7 +20,7 @@ def no_report(monkeypatch):
     monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: None)
 
 
-def profile(game, count=20, **options):
+def measured(game, count=20, **options):
     return compare([game], games=count, seed=1, workers=1, **options).games[0]
 
 
@@ -29,7 +29,7 @@ def undefined(game):
 
 
 def test_ferry_has_its_exact_win_shares_and_fairness():
-    ferry = profile(load(FERRY), 200)
+    ferry = measured(load(FERRY), 200)
     for share, exact in zip(ferry.win_shares, (1417 / 2520, 649 / 2520, 227 / 1260), strict=True):
         assert share.low < exact < share.high < share.low + 0.02
     assert ferry.measures["fairness"].low < 3 * 227 / 1260 < ferry.measures["fairness"].high
@@ -44,7 +44,7 @@ def test_order_comes_near_that_of_perfect_play(tmp_path):
     dealt = (a != b) & (a != c) & (b != c)
     margin = (np.maximum(deck[a], deck[b]) - deck[c])[dealt]
     exact = np.sign(margin).mean()
-    order = profile(odd_game(tmp_path, "plain"), 1500).measures["order"]
+    order = measured(odd_game(tmp_path, "plain"), 1500).measures["order"]
     # Ten rollouts now and then pick the worse card, so the player falls a little short of perfect.
     assert 0.6 * exact < order.low < order.value < exact + (order.high - order.value)
 
@@ -89,7 +89,7 @@ def test_the_table_and_the_json_agree(tmp_path):
 
 
 def test_one_player(tmp_path):
-    solo = profile(odd_game(tmp_path, "solo"))
+    solo = measured(odd_game(tmp_path, "solo"))
     assert undefined(solo) == {
         "order": "the rules do not say which scores win",
         **dict.fromkeys(("fairness", "drama", "security"), "a game with one side has no places to compare"),
@@ -99,27 +99,27 @@ def test_one_player(tmp_path):
 
 
 def test_no_decisions(tmp_path):
-    reasons = undefined(profile(odd_game(tmp_path, "automatic")))
+    reasons = undefined(measured(odd_game(tmp_path, "automatic")))
     assert reasons == dict.fromkeys(
         ("convergence", "spread", "drama", "security"), "the game has no decisions"
     )
 
 
 def test_all_ties(tmp_path):
-    values = {name: value.value for name, value in profile(odd_game(tmp_path, "tied")).measures.items()}
+    values = {name: value.value for name, value in measured(odd_game(tmp_path, "tied")).measures.items()}
     del values["convergence"]
     assert values == {"order": 0, "skill_gain": None, "fairness": 1, "spread": 0, "drama": 0, "security": 1}
 
 
 def test_partners_win_as_one_side(tmp_path):
-    partners = profile(odd_game(tmp_path, "partners"))
+    partners = measured(odd_game(tmp_path, "partners"))
     shares = [share.value for share in partners.win_shares]
     assert partners.sides == [[0, 2], [1, 3]] and len(shares) == 2 and sum(shares) == pytest.approx(1)
     assert not undefined(partners)
 
 
 def test_sixteen_players(tmp_path):
-    crowd = profile(odd_game(tmp_path, "crowd"), 4)
+    crowd = measured(odd_game(tmp_path, "crowd"), 4)
     assert not undefined(crowd)
     assert crowd.leads.trend.curves().shape == (100, 16)
 
@@ -134,7 +134,7 @@ def test_a_game_that_never_ends_gets_only_a_trial(tmp_path):
 
 
 def test_failed_games_are_counted_apart(tmp_path):
-    fragile = profile(odd_game(tmp_path, "fragile"))
+    fragile = measured(odd_game(tmp_path, "fragile"))
     random = fragile.tallies["random"]
     assert random.failed / 2000 == pytest.approx(1 - 24 / 32 * 23 / 31, abs=0.04)
     assert fragile.random.side_wins.games == random.finished == 2000 - random.failed

@@ -18,10 +18,10 @@ def test_runs_stored_in_format_1_still_open(kind, tmp_path, monkeypatch):
     tables = list((tmp_path / kind).glob("*.expected"))
     assert tables
     for table in tables:
-        expected = pd.read_csv(table)
-        pd.testing.assert_frame_equal(
-            pd.read_csv(table.with_suffix(""))[expected.columns], expected, check_exact=True
-        )
+        expected, found = pd.read_csv(table), pd.read_csv(table.with_suffix(""))
+        if "measure" in expected:  # later releases add rows for more measures
+            found = found[found.measure.isin(expected.measure)].reset_index(drop=True)
+        pd.testing.assert_frame_equal(found[expected.columns], expected, check_exact=True)
 
 
 @pytest.fixture(scope="module")

@@ -30,7 +30,9 @@ _PLACE = Scale(
 )
 
 
-def profile(canvas: Canvas, measures: Mapping[str, Value], others: Mapping[str, Sequence[float]]) -> Picture:
+def main_measures(
+    canvas: Canvas, measures: Mapping[str, Value], others: Mapping[str, Sequence[float]]
+) -> Picture:
     """A number line for each main measure, with a tick for each of the `others`."""
 
     def across(number: float) -> float:

@@ -62,7 +62,7 @@ def _measures(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     }
     unlike = " They were measured with another player or convention, so take them as a rough guide."
     return Drawn(
-        charts.profile(canvas, game.measures, others),
+        charts.main_measures(canvas, game.measures, others),
         "Where this game falls among the bundled ones.",
         "The dot is this game, on its 95% interval. Each grey tick is one of cardsim's bundled games."
         + unlike * (not is_comparable(game)),
