@@ -9,7 +9,6 @@ from support.paths import FERRY
 from cardsim import compare
 from cardsim.engine import load
 from cardsim.errors import UsageError
-from cardsim.workers import execute, schedule
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -58,21 +57,6 @@ def test_the_three_experiments(convention, random_games, rotates):
     ]
     assert [(plan.games, plan.rotate) for plan in plans] == [(random_games, False), (5, rotates), (5, False)]
     assert [sum(player.name != "random" for player in plan.players) for plan in plans] == [0, 1, 3]
-
-
-def test_workers_cuts_and_storage_change_nothing(tmp_path, monkeypatch):
-    games = [load(FERRY), odd_game(tmp_path, "fragile")]
-
-    def everything(**options):
-        comparison = compare(games, games=40, seed=3, **options)
-        curves = [(game.leads.trend.sums, *game.random.options.curve()) for game in comparison.games]
-        return comparison.to_json(), curves
-
-    alone = everything(workers=1)
-    monkeypatch.setattr(schedule, "MOST_ROWS", 700)
-    monkeypatch.setattr(execute, "WORTH_FORKING", 0)
-    np.testing.assert_equal(everything(workers=2, out=tmp_path / "run"), alone)
-    np.testing.assert_equal(everything(workers=1, out=tmp_path / "run"), alone)
 
 
 def test_the_table_and_the_json_agree(tmp_path):

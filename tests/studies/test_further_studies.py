@@ -115,6 +115,7 @@ def test_cuts_workers_and_reading_back_change_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: None)
     assert compare(games, workers=2, out=tmp_path / "run", **options).to_json() == alone
     assert reopen(tmp_path / "run", margin).to_json() == alone
+    assert compare(games, out=tmp_path / "run", **options).to_json() == alone
 
 
 def test_each_level_of_the_skill_trace_doubles_the_search():
