@@ -79,7 +79,7 @@ def playouts(game: Game) -> Side:
     states = [
         snapshot.state for snapshot in snapshots if isinstance(snapshot, NativeSnapshot) and snapshot.keys
     ]
-    space.sample.link(space.program.playing)
+    space.sample.link_playout()
     replays = space.heap.place(_Replays(space.real.world, space.sample.world))
 
     def play(each: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 
 from cardsim.compiler.layout import CallFrame
 from cardsim.compiler.program import Program
-from cardsim.compiler.world import FUNCTIONS, CompiledWorld
+from cardsim.compiler.world import CompiledWorld
 from cardsim.core.keys import OptionKey
 from cardsim.core.world import Status
 from cardsim.errors import UsageError
@@ -52,20 +52,32 @@ class Handle:
         except MemoryError:
             raise _too_large(8 * layout.most_options * layout.key_width) from None
         self._program, self._scratch, self.placed = program, scratch, heap.place(self.world)
-        self._linked: set[Library] = set()
+        self._hooks: int | None = None
         self._frame = np.frombuffer(self.placed.bytes, np.uint64)
         self.streams, self._scores = self.placed.words("streams", np.uint64), self.placed.words("scores")
         self._rows = np.frombuffer(self.world.rows, np.int64).reshape(-1, layout.key_width)
         # Asking NumPy for an address takes longer than most native calls.
         self._at_state, self._at_rows = address_of(self.world.state), address_of(self.world.rows)
 
-    def link(self, library: Library) -> None:
-        """Let the world's own methods call the playing or the stepping module."""
-        if library not in self._linked:
-            self._linked.add(library)
-            for function in FUNCTIONS[library.name]:
-                self.placed[f"{function}_code"] = library.address(function)
-            self.placed[f"{library.name}_scratch"] = self._scratch.address(library)
+    def link_playout(self) -> None:
+        """Let the world's own `play_out` be called."""
+        playing = self._program.playing
+        self.placed["playout_code"] = playing.address("playout")
+        self.placed["playing_scratch"] = self._scratch.address(playing)
+
+    def link_steps(self, hooks: int = 0) -> None:
+        """Let its other methods be called. Given the address of some `Hooks`, its steps are watched."""
+        if hooks == self._hooks:
+            return
+        self._hooks = self.placed["watch"] = hooks
+        library, apply = self._stepper()
+        self.placed["advance_code"], self.placed["apply_code"] = (
+            library.address("advance"),
+            library.address(apply),
+        )
+        self.placed["stepping_scratch"] = self._scratch.address(library)
+        for function in ("read_pile", "redeal"):
+            self.placed[f"{function}_code"] = self._program.stepping.address(function)
 
     def load(self, state: bytes, chance: int) -> None:
         self.world.state[:], self._frame[CallFrame.CHANCE] = state, chance
@@ -78,10 +90,10 @@ class Handle:
 
     def take(self, key: OptionKey) -> None:
         self._write(0, key)
-        self._call(self._program.stepping, "take", self._at_rows)
+        self._call(*self._stepper(), self._at_rows)
 
     def advance(self) -> int:
-        return self._call(self._program.stepping, "advance", self._at_rows)
+        return self._call(self._stepper()[0], "advance", self._at_rows)
 
     def play_out(self) -> int:
         return self._call(self._program.playing, "playout")
@@ -96,6 +108,10 @@ class Handle:
         elif status == Status.FINISHED:
             scores = tuple(self._scores.tolist())
         return Step(status, self.world.state.tobytes(), int(self._frame[CallFrame.CHANCE]), keys, scores)
+
+    def _stepper(self) -> tuple[Library, str]:
+        """The module that steps this world, and its function that carries out an option."""
+        return (self._program.watching, "take") if self._hooks else (self._program.stepping, "apply")
 
     def _call(self, library: Library, name: str, *more: int) -> int:
         return library.call(name, self._at_state, self.placed.address, self._scratch.address(library), *more)

@@ -14,15 +14,15 @@ from cardsim.compiler.piles import write_pile_access
 from cardsim.jit.ir import Module
 from cardsim.jit.machine import COMPILING
 
-# Random play needs only the first, so it waits for half the compiling.
+# A run waits only for the modules that it needs. Rollouts and samples never pay for being watched.
 CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
     "playing": [write_playout],
-    "stepping": [
+    "stepping": [write_advance, write_apply, write_pile_access],
+    "watching": [
         write_events,
         partial(write_advance, listener=Watcher),
         partial(write_apply, listener=Watcher),
         write_take,
-        write_pile_access,
     ],
     "deducing": [write_deduce],
 }

@@ -24,6 +24,10 @@ class Program:
         return self._load("stepping")
 
     @cached_property
+    def watching(self) -> Library:
+        return self._load("watching")
+
+    @cached_property
     def deducing(self) -> Library | None:
         return self._load("deducing") if inferences_of(self.rules) else None
 
@@ -35,4 +39,4 @@ class Program:
 
         rules = self.rules
         game = rules.bundle.contents, dict(rules.constants), rules.seats, rules.limits
-        return Library(name, cached(repr((name, self.target, game)), compile_module), self.target)
+        return Library(cached(repr((name, self.target, game)), compile_module), self.target)

@@ -9,14 +9,9 @@ from cardsim.compiler.layout import Layout
 from cardsim.core.world import World, mixed
 from cardsim.jit.typed import Word, buffer, call
 
-FUNCTIONS = {
-    "playing": ["playout"],
-    "stepping": ["advance", "apply", "take", "read_pile", "redeal"],
-}  # by module
-
 
 class CompiledWorld(World):
-    """Its `Handle` fills in the addresses, for each module that it will need."""
+    """Its `Handle` fills in the addresses, before any call that needs them."""
 
     watch: int  # the address of the `Hooks` through which beliefs follow it, or 0
     state: memoryview
@@ -28,7 +23,6 @@ class CompiledWorld(World):
     playing_scratch: int
     advance_code: int
     apply_code: int
-    take_code: int  # `apply`, after which those who infer know what the option proves
     read_pile_code: int
     redeal_code: int
     stepping_scratch: int
@@ -39,7 +33,7 @@ class CompiledWorld(World):
         self.rows = buffer((layout.most_options + 2) * layout.key_width, "uint64")
         self._row_width = layout.key_width
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
-        self.advance_code = self.apply_code = self.take_code = self.read_pile_code = self.redeal_code = 0
+        self.advance_code = self.apply_code = self.read_pile_code = self.redeal_code = 0
 
     def start(self, key: Word) -> None:
         self.seed(key)
@@ -50,9 +44,7 @@ class CompiledWorld(World):
 
     def apply(self, lister: Self, option: int) -> int:
         row = lister.rows[option * self._row_width :]
-        return call(
-            self.take_code if self.watch else self.apply_code, self.state, self, self.stepping_scratch, row
-        )
+        return call(self.apply_code, self.state, self, self.stepping_scratch, row)
 
     def play_out(self) -> int:
         return call(self.playout_code, self.state, self, self.playing_scratch)

@@ -164,7 +164,7 @@ def _compiled(record: Record, method: str, routine: Routine, mask_bits: int, tar
 
     sources = sorted({str(sys.modules[kind.__module__].__file__) for kind in _classes(record)})
     return Library(
-        method, cached(repr((record, method, routine, mask_bits, target)), compile_method, sources), target
+        cached(repr((record, method, routine, mask_bits, target)), compile_method, sources), target
     )
 
 

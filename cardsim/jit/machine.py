@@ -100,8 +100,7 @@ def machine_code(text: str, target: Target) -> bytes:
 class Library:
     """Loaded machine code. Its functions are valid only while it lives."""
 
-    def __init__(self, name: str, code: bytes, target: Target) -> None:
-        self.name = name
+    def __init__(self, code: bytes, target: Target) -> None:
         with COMPILING:
             while _RETIRED:
                 _RETIRED.pop()[0].close()
@@ -111,12 +110,14 @@ class Library:
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
         weakref.finalize(self, _RETIRED.append, (self._engine, code))  # the engine reads the code in place
+        self._addresses: dict[str, int] = {}
         self._functions: dict[str, Any] = {}
 
     def address(self, name: str) -> int:
-        with COMPILING:
-            address = int(self._engine.get_function_address(name))
-        if not address:  # llvmlite's answer for a missing function, and calling it would crash
+        if name not in self._addresses:
+            with COMPILING:
+                self._addresses[name] = int(self._engine.get_function_address(name))
+        if not (address := self._addresses[name]):  # the function is missing, and calling it would crash
             raise CardsimError(f"the compiled function {name} did not load; use --engine interpreter")
         return address
 

@@ -25,7 +25,7 @@ def library(width, has_pdep):
     for name, operation in operations.items():
         f = module.function(name, "*mask", "number")
         f.give(operation(f.array("mask", width)[0], f.number("number")))
-    return Library("bits", machine_code(str(module), host()), host())
+    return Library(machine_code(str(module), host()), host())
 
 
 @pytest.mark.parametrize("width", [64, 192])

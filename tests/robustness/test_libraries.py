@@ -25,7 +25,7 @@ SEVEN = "define i64 @seven() { ret i64 7 }"
 
 
 def compiled_seven():
-    return machine.Library("seven", machine.machine_code(SEVEN, machine.host()), machine.host())
+    return machine.Library(machine.machine_code(SEVEN, machine.host()), machine.host())
 
 
 def test_a_missing_function_is_an_error_and_no_crash():
@@ -69,7 +69,7 @@ def test_code_for_other_systems_needs_only_their_c_library(triple):
         search = space.policy(parse_player("ismcts")).record
     typed = translate("entry", search, "choose", Routine((), INT), 128, target)
     needed = set()
-    for text in module_text("stepping", Layout(rules), has_pdep=False), typed:
+    for text in module_text("watching", Layout(rules), has_pdep=False), typed:
         needed |= undefined_symbols(machine.machine_code(text, target))
     assert needed and needed <= {b"memcpy", b"memset", b"memmove", b"__chkstk"}
 

@@ -63,9 +63,9 @@ def _place(
     """The games, and unless the fused playout will do, the loop that steps through them."""
     seated, heap = [(player.policy(games.turn), player.memory) for player in players], space.heap.child()
     if not (keep_decisions or any(policy for policy, _ in seated)):
-        space.real.link(space.program.playing)
+        space.real.link_playout()
         return heap.place(games), None
-    space.real.link(space.program.stepping)
+    space.real.link_steps()
     observers = space.observers if any(player.memory for player in players) else None
     return heap.place(games), heap.place(SteppedGames(games, seated, observers, keep_decisions))
 

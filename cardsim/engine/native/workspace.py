@@ -64,8 +64,8 @@ class Workspace:
     @cached_property
     def sample(self) -> Handle:
         sample = Handle(self.program, self.heap, self._scratch)
-        sample.link(self.program.stepping)
-        self.real.link(self.program.stepping)
+        sample.link_steps()
+        self.real.link_steps()
         return sample
 
     @cached_property
@@ -120,11 +120,12 @@ class Workspace:
             hooks["deduce_code"] = deducing.address("deduce") if deducing else 0
             hooks["deducing_scratch"] = self._scratch.address(deducing) if deducing else 0
             self.set_memories({})
-            self.real.placed["watch"] = hooks.address
+            self.real.link_steps(hooks.address)
 
     def unwatch(self) -> None:
         if hooks := self._hooks:
-            self._hooks, self.real.placed["watch"] = None, 0
+            self._hooks = None
+            self.real.link_steps()
             raise_if_failed(hooks["error"])
 
     def call_long(self, placed: Placed, method: str, turn: Turn, result: Type = NOTHING) -> Any:
@@ -159,5 +160,5 @@ class Workspace:
         return self.heap.place(Hooks(self.observers))
 
     def _for_rollouts(self, remembers: bool) -> Redeal:
-        self.sample.link(self.program.playing)
+        self.sample.link_playout()
         return self.redeal(remembers=remembers)

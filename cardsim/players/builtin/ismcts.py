@@ -94,10 +94,7 @@ class _Search:
     _path: memoryview  # a slot for each move
     _movers: memoryview
     _gains: list[int]  # by seat
-    # The moves on offer at one node.
-    _moves: memoryview  # their digests
-    _slots: memoryview
-    _untried: memoryview
+    _slots: memoryview  # of the moves on offer at one node
 
     def __init__(self, turn: Turn, iterations: int, exploration: float) -> None:
         self._turn, self._rollouts, self._tree = turn, turn.rollouts, _Tree(iterations)
@@ -107,8 +104,7 @@ class _Search:
         self._logs = ((exponents + 2 * fractions - 2) * _LOG_OF_TWO).data
         self._low = self._high = self._depth = 0
         self._path, self._movers, self._gains = buffer(iterations), buffer(iterations), [0] * turn.rules.seats
-        self._moves = buffer(turn.most_options, "uint64")
-        self._slots, self._untried = buffer(turn.most_options), buffer(turn.most_options)
+        self._slots = buffer(turn.most_options)
 
     def choose(self) -> int:
         turn, iterations = self._turn, _iterations(self._iterations, self._turn.options)
@@ -116,9 +112,7 @@ class _Search:
         self._low, self._high = _VAST, -_VAST
         for _ in range(iterations):
             self._depth = 0
-            for option in range(turn.options):
-                self._moves[option] = _first_move(option)
-            option = self._pick(turn.options, turn.seat)
+            option = self._pick(turn.options, turn.seat, 0)
             if self._rollouts.begin(option) and self._descend() == Status.FINISHED:
                 self._rollouts.tally(option)
                 self._weigh_result()
@@ -137,27 +131,35 @@ class _Search:
             if status != Status.DECIDING:
                 return status
             here = mixed(tree.digests[self._path[self._depth - 1]], world.choice << 8 | world.seat)
-            for option in range(world.option_count):
-                self._moves[option] = world.digest(option, here) | 1
-            world.apply(world, self._pick(world.option_count, world.seat))
+            world.apply(world, self._pick(world.option_count, world.seat, here))
         return world.play_out()
 
-    def _pick(self, count: int, mover: int) -> int:
+    def _pick(self, count: int, mover: int, here: Word) -> int:
         """An untried move at random, or else the most promising. It is added to the path."""
         tree, untried = self._tree, 0
         for move in range(count):
-            slot = self._slots[move] = tree.slot(self._moves[move])
+            slot = self._slots[move] = tree.slot(self._digest(move, here))
             tree.offers[slot] += 1
-            self._untried[untried] = move
             untried += not tree.digests[slot]
         if untried:
-            chosen = self._untried[self._turn.stream.draw(untried)]
-            tree.add(self._slots[chosen], self._moves[chosen])
+            chosen = self._untried(self._turn.stream.draw(untried))
+            tree.add(self._slots[chosen], self._digest(chosen, here))
         else:
             chosen = self._most_promising(count) if count > 1 else 0
         self._path[self._depth], self._movers[self._depth] = self._slots[chosen], mover
         self._depth += 1
         return chosen
+
+    def _digest(self, move: int, here: Word) -> Word:
+        return self._rollouts.world.digest(move, here) | 1 if self._depth else _first_move(move)
+
+    def _untried(self, place: int) -> int:
+        """The move at this place among those that have no node."""
+        move = -1
+        while place >= 0:
+            move += 1
+            place -= not self._tree.digests[self._slots[move]]
+        return move
 
     def _most_promising(self, count: int) -> int:
         """The first move with the highest upper confidence bound."""
