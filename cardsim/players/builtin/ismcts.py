@@ -50,34 +50,48 @@ def _iterations(iterations: int, options: int) -> int:
 
 
 class _Tree:
-    """A hash table, in which a node is found by a 64-bit digest of the moves that lead to it."""
+    """Nodes are numbered from 1, and 0 is none. A hash table finds a child by a digest of its move."""
 
-    digests: memoryview  # by slot; 0 in an empty one
     visits: memoryview
     offers: memoryview
     gains: memoryview  # summed for the node's mover: minus the cost of each result
+    _digests: memoryview
+    _size: int
+    _table: memoryview
     _last_slot: int
 
     def __init__(self, most_nodes: int) -> None:
-        self._last_slot, slots = 0, 2 << most_nodes.bit_length()
-        self.digests = buffer(slots, "uint64")
-        self.visits, self.offers, self.gains = buffer(slots), buffer(slots), buffer(slots)
+        self.visits, self.offers, self.gains = (buffer(most_nodes + 1) for _ in range(3))
+        self._digests, self._table = buffer(most_nodes + 1, "uint64"), buffer(_slots(most_nodes), "int32")
+        self._size = self._last_slot = 0
 
-    def clear(self, nodes: int) -> None:
-        """Leave from two to four slots for each node."""
-        self._last_slot = (2 << nodes.bit_length()) - 1
-        for slot in range(self._last_slot + 1):
-            self.digests[slot] = 0
+    def clear(self, most_nodes: int) -> None:
+        self._size, self._last_slot = 0, _slots(most_nodes) - 1
+        table = self._table[: self._last_slot + 1]
+        for slot in range(len(table)):
+            table[slot] = 0
 
-    def slot(self, digest: Word) -> int:
-        """Where the node with this digest is, or would go."""
+    def new_node(self) -> int:
+        node = self._size = self._size + 1
+        self.visits[node], self.offers[node], self.gains[node] = 0, 1, 0
+        return node
+
+    def find(self, digest: Word) -> int:
+        return self._table[self._slot(digest)]
+
+    def file(self, node: int, digest: Word) -> None:
+        self._table[self._slot(digest)], self._digests[node] = node, digest
+
+    def _slot(self, digest: Word) -> int:
         slot = digest >> 32 & self._last_slot
-        while self.digests[slot] and self.digests[slot] != digest:
+        while self._table[slot] and self._digests[self._table[slot]] != digest:
             slot = (slot + 1) & self._last_slot
         return slot
 
-    def add(self, slot: int, digest: Word) -> None:
-        self.digests[slot], self.visits[slot], self.offers[slot], self.gains[slot] = digest, 0, 1, 0
+
+def _slots(nodes: int) -> int:
+    """So many that a lookup seldom needs a second try."""
+    return 8 << nodes.bit_length()
 
 
 class _Search:
@@ -87,14 +101,15 @@ class _Search:
     _exploration: float
     _logs: memoryview
     _tree: _Tree
+    _first: memoryview  # the node of each of the real options
     _low: int  # of all gains so far, which sets the scale of exploration
     _high: int
     # One iteration.
     _depth: int
-    _path: memoryview  # a slot for each move
+    _path: memoryview  # a node for each move
     _movers: memoryview
     _gains: list[int]  # by seat
-    _slots: memoryview  # of the moves on offer at one node
+    _offered: memoryview  # the node of each move that is on offer
 
     def __init__(self, turn: Turn, iterations: int, exploration: float) -> None:
         self._turn, self._rollouts, self._tree = turn, turn.rollouts, _Tree(iterations)
@@ -104,15 +119,18 @@ class _Search:
         self._logs = ((exponents + 2 * fractions - 2) * _LOG_OF_TWO).data
         self._low = self._high = self._depth = 0
         self._path, self._movers, self._gains = buffer(iterations), buffer(iterations), [0] * turn.rules.seats
-        self._slots = buffer(turn.most_options)
+        self._first, self._offered = buffer(turn.most_options), buffer(turn.most_options)
 
     def choose(self) -> int:
         turn, iterations = self._turn, _iterations(self._iterations, self._turn.options)
         self._tree.clear(iterations)
         self._low, self._high = _VAST, -_VAST
+        first = self._first[: turn.options]
+        for option in range(len(first)):
+            first[option] = 0
         for _ in range(iterations):
             self._depth = 0
-            option = self._pick(turn.options, turn.seat, 0)
+            option = self._pick(first, turn.seat)
             if self._rollouts.begin(option) and self._descend() == Status.FINISHED:
                 self._rollouts.tally(option)
                 self._weigh_result()
@@ -121,54 +139,51 @@ class _Search:
             for step in range(self._depth):
                 self._tree.visits[self._path[step]] += 1
                 self._tree.gains[self._path[step]] += self._gains[self._movers[step]]
-        return self._most_visited()
+        return self._most_visited(first)
 
     def _descend(self) -> int:
         """Follow the tree to a new node, and play on at random from there."""
-        world, tree = self._rollouts.world, self._tree
-        while tree.visits[self._path[self._depth - 1]]:
+        world, tree, node = self._rollouts.world, self._tree, self._path[0]
+        while tree.visits[node]:
             status = world.advance()
             if status != Status.DECIDING:
                 return status
-            here = mixed(tree.digests[self._path[self._depth - 1]], world.choice << 8 | world.seat)
-            world.apply(world, self._pick(world.option_count, world.seat, here))
+            here, nodes = (
+                mixed(mixed(node, 0), world.choice << 8 | world.seat),
+                self._offered[: world.option_count],
+            )
+            for move in range(len(nodes)):
+                nodes[move] = tree.find(world.digest(move, here))
+            move = self._pick(nodes, world.seat)
+            node = nodes[move]
+            if not tree.visits[node]:
+                tree.file(node, world.digest(move, here))
+            world.apply(world, move)
         return world.play_out()
 
-    def _pick(self, count: int, mover: int, here: Word) -> int:
-        """An untried move at random, or else the most promising. It is added to the path."""
-        tree, untried = self._tree, 0
-        for move in range(count):
-            slot = self._slots[move] = tree.slot(self._digest(move, here))
-            tree.offers[slot] += 1
-            untried += not tree.digests[slot]
+    def _pick(self, nodes: memoryview, mover: int) -> int:
+        """An untried move at random, which gets its node, or else the most promising. It joins the path."""
+        untried = 0
+        for node in nodes:
+            self._tree.offers[node] += 1
+            untried += not node
         if untried:
-            chosen = self._untried(self._turn.stream.draw(untried))
-            tree.add(self._slots[chosen], self._digest(chosen, here))
+            move = _nth_zero(nodes, self._turn.stream.draw(untried))
+            nodes[move] = self._tree.new_node()
         else:
-            chosen = self._most_promising(count) if count > 1 else 0
-        self._path[self._depth], self._movers[self._depth] = self._slots[chosen], mover
+            move = self._most_promising(nodes) if len(nodes) > 1 else 0
+        self._path[self._depth], self._movers[self._depth] = nodes[move], mover
         self._depth += 1
-        return chosen
-
-    def _digest(self, move: int, here: Word) -> Word:
-        return self._rollouts.world.digest(move, here) | 1 if self._depth else _first_move(move)
-
-    def _untried(self, place: int) -> int:
-        """The move at this place among those that have no node."""
-        move = -1
-        while place >= 0:
-            move += 1
-            place -= not self._tree.digests[self._slots[move]]
         return move
 
-    def _most_promising(self, count: int) -> int:
+    def _most_promising(self, nodes: memoryview) -> int:
         """The first move with the highest upper confidence bound."""
         tree, scale = self._tree, self._exploration * max(self._high - self._low, 1)
         best, highest = 0, -inf
-        for move in range(count):
-            slot = self._slots[move]
-            visits = float(tree.visits[slot])
-            bound = tree.gains[slot] / visits + scale * sqrt(self._logs[tree.offers[slot]] / visits)
+        for move in range(len(nodes)):
+            node = nodes[move]
+            visits = float(tree.visits[node])
+            bound = tree.gains[node] / visits + scale * sqrt(self._logs[tree.offers[node]] / visits)
             best, highest = move if bound > highest else best, max(highest, bound)
         return best
 
@@ -183,16 +198,19 @@ class _Search:
         for seat in range(len(self._gains)):
             self._gains[seat] = -self._rollouts.goal.failure_cost(-self._high, -self._low)
 
-    def _most_visited(self) -> int:
+    def _most_visited(self, nodes: memoryview) -> int:
         """Of those with as many visits, the first with the most gain."""
-        tree, best, most, gain = self._tree, 0, 0, 0
-        for option in range(self._turn.options):
-            slot = tree.slot(_first_move(option))
-            visits = tree.visits[slot] if tree.digests[slot] else 0
-            if visits > most or (visits and visits == most and tree.gains[slot] > gain):
-                best, most, gain = option, visits, tree.gains[slot]
+        visits, gains, best = self._tree.visits, self._tree.gains, 0
+        for move in range(len(nodes)):
+            one, other = nodes[move], nodes[best]
+            if visits[one] > visits[other] or (visits[one] == visits[other] and gains[one] > gains[other]):
+                best = move
         return best
 
 
-def _first_move(option: int) -> Word:
-    return mixed(option + 1, 0) | 1
+def _nth_zero(numbers: memoryview, place: int) -> int:
+    index = -1
+    while place >= 0:
+        index += 1
+        place -= not numbers[index]
+    return index
