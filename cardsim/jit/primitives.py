@@ -82,12 +82,16 @@ class Primitives:
         return Operand(INT, self._arithmetic.fitted(number, INT))
 
     def _extreme(self, sign: str, *numbers: Operand) -> Operand:
+        arithmetic = self._arithmetic
+
         def better(best: Operand, other: Operand) -> Operand:
             if other.type != best.type:
                 raise NotTypedPython("min and max take numbers of one type")
-            return Operand(
-                best.type, self._arithmetic.compare(sign, other, best).choose(other.value, best.value)
-            )
+            is_better = arithmetic.compare(sign, other, best)
+            if best.type != FLOAT:
+                return Operand(best.type, is_better.choose(other.value, best.value))
+            yes, no = arithmetic.double(other.value), arithmetic.double(best.value)
+            return Operand(FLOAT, arithmetic.from_double(f"select {is_better}, double {yes}, double {no}"))
 
         return reduce(better, numbers)
 

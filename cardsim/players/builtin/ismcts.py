@@ -55,21 +55,20 @@ class _Tree:
     visits: memoryview
     offers: memoryview
     gains: memoryview  # summed for the node's mover: minus the cost of each result
-    _digests: memoryview
     _size: int
-    _table: memoryview
+    _digests: memoryview  # by slot
+    _nodes: memoryview  # by slot; 0 in an empty one
+    _zeros: memoryview
     _last_slot: int
 
     def __init__(self, most_nodes: int) -> None:
         self.visits, self.offers, self.gains = (buffer(most_nodes + 1) for _ in range(3))
-        self._digests, self._table = buffer(most_nodes + 1, "uint64"), buffer(_slots(most_nodes), "int32")
-        self._size = self._last_slot = 0
+        self._nodes, self._zeros = (buffer(_slots(most_nodes), "int32") for _ in range(2))
+        self._digests, self._size, self._last_slot = buffer(_slots(most_nodes), "uint64"), 0, 0
 
     def clear(self, most_nodes: int) -> None:
-        self._size, self._last_slot = 0, _slots(most_nodes) - 1
-        table = self._table[: self._last_slot + 1]
-        for slot in range(len(table)):
-            table[slot] = 0
+        slots = _slots(most_nodes)
+        self._size, self._last_slot, self._nodes[:slots] = 0, slots - 1, self._zeros[:slots]
 
     def new_node(self) -> int:
         node = self._size = self._size + 1
@@ -77,21 +76,23 @@ class _Tree:
         return node
 
     def find(self, digest: Word) -> int:
-        return self._table[self._slot(digest)]
+        return self._nodes[self._slot(digest)]
 
     def file(self, node: int, digest: Word) -> None:
-        self._table[self._slot(digest)], self._digests[node] = node, digest
+        slot = self._slot(digest)
+        self._nodes[slot], self._digests[slot] = node, digest
 
     def _slot(self, digest: Word) -> int:
         slot = digest >> 32 & self._last_slot
-        while self._table[slot] and self._digests[self._table[slot]] != digest:
+        # With `and`, the processor would have to guess whether each move is known.
+        while (self._nodes[slot] != 0) & (self._digests[slot] != digest):
             slot = (slot + 1) & self._last_slot
         return slot
 
 
 def _slots(nodes: int) -> int:
     """So many that a lookup seldom needs a second try."""
-    return 8 << nodes.bit_length()
+    return 2 << nodes.bit_length()
 
 
 class _Search:
@@ -110,6 +111,7 @@ class _Search:
     _movers: memoryview
     _gains: list[int]  # by seat
     _offered: memoryview  # the node of each move that is on offer
+    _untried: memoryview
 
     def __init__(self, turn: Turn, iterations: int, exploration: float) -> None:
         self._turn, self._rollouts, self._tree = turn, turn.rollouts, _Tree(iterations)
@@ -119,7 +121,7 @@ class _Search:
         self._logs = ((exponents + 2 * fractions - 2) * _LOG_OF_TWO).data
         self._low = self._high = self._depth = 0
         self._path, self._movers, self._gains = buffer(iterations), buffer(iterations), [0] * turn.rules.seats
-        self._first, self._offered = buffer(turn.most_options), buffer(turn.most_options)
+        self._first, self._offered, self._untried = (buffer(turn.most_options) for _ in range(3))
 
     def choose(self) -> int:
         turn, iterations = self._turn, _iterations(self._iterations, self._turn.options)
@@ -148,10 +150,8 @@ class _Search:
             status = world.advance()
             if status != Status.DECIDING:
                 return status
-            here, nodes = (
-                mixed(mixed(node, 0), world.choice << 8 | world.seat),
-                self._offered[: world.option_count],
-            )
+            here = mixed(node << 40 | world.choice << 8 | world.seat, 0)
+            nodes = self._offered[: world.option_count]
             for move in range(len(nodes)):
                 nodes[move] = tree.find(world.digest(move, here))
             move = self._pick(nodes, world.seat)
@@ -164,11 +164,12 @@ class _Search:
     def _pick(self, nodes: memoryview, mover: int) -> int:
         """An untried move at random, which gets its node, or else the most promising. It joins the path."""
         untried = 0
-        for node in nodes:
+        for move in range(len(nodes)):
+            node, self._untried[untried] = nodes[move], move
             self._tree.offers[node] += 1
             untried += not node
         if untried:
-            move = _nth_zero(nodes, self._turn.stream.draw(untried))
+            move = self._untried[self._turn.stream.draw(untried)]
             nodes[move] = self._tree.new_node()
         else:
             move = self._most_promising(nodes) if len(nodes) > 1 else 0
@@ -206,11 +207,3 @@ class _Search:
             if visits[one] > visits[other] or (visits[one] == visits[other] and gains[one] > gains[other]):
                 best = move
         return best
-
-
-def _nth_zero(numbers: memoryview, place: int) -> int:
-    index = -1
-    while place >= 0:
-        index += 1
-        place -= not numbers[index]
-    return index
