@@ -42,7 +42,7 @@ class Field(NamedTuple):
 
 
 class CallFrame(IntEnum):
-    """The first words of a `World`, which is given to each compiled function. The seats' scores follow."""
+    """The first words of a `World`, which is given to each compiled function. Scores and ranks follow."""
 
     CHANCE = 0
     SEAT = auto()
@@ -106,7 +106,7 @@ class Layout:
         self.most_options = min(
             max((self.paths(d.choice) for d in self.decisions), default=0), rules.limits.options
         )
-        self.watch_word = CallFrame.STREAMS + 2 * rules.seats  # `CompiledWorld.watch`
+        self.watch_word = CallFrame.STREAMS + 3 * rules.seats  # `CompiledWorld.watch`
 
     def shape(self, place: Place) -> Shape:
         return self.shapes[self.facts.piles.families[place]]

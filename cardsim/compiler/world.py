@@ -6,7 +6,7 @@ from typing import Self
 
 from cardsim.compiler.codec import empty_state
 from cardsim.compiler.layout import Layout
-from cardsim.core.world import World, mixed
+from cardsim.core.world import World
 from cardsim.jit.typed import Word, buffer, call
 
 
@@ -23,6 +23,7 @@ class CompiledWorld(World):
     playing_scratch: int
     advance_code: int
     apply_code: int
+    digests_code: int
     read_pile_code: int
     redeal_code: int
     stepping_scratch: int
@@ -33,7 +34,7 @@ class CompiledWorld(World):
         self.rows = buffer((layout.most_options + 2) * layout.key_width, "uint64")
         self._row_width = layout.key_width
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
-        self.advance_code = self.apply_code = self.read_pile_code = self.redeal_code = 0
+        self.advance_code = self.apply_code = self.digests_code = self.read_pile_code = self.redeal_code = 0
 
     def start(self, key: Word) -> None:
         self.seed(key)
@@ -49,12 +50,9 @@ class CompiledWorld(World):
     def play_out(self) -> int:
         return call(self.playout_code, self.state, self, self.playing_scratch)
 
-    def digest(self, option: int, before: Word) -> Word:
-        row = self.rows[option * self._row_width :]
-        digest = mixed(before, row[0])
-        for key in row[2 : 2 + int(row[1])]:
-            digest = mixed(digest, key)
-        return digest
+    def digest_options(self, parent: Word, digests: memoryview) -> None:
+        assert len(digests) >= self.option_count
+        call(self.digests_code, self.rows, self.option_count, parent, digests)
 
     def copy_from(self, other: Self) -> None:
         self.state[:] = other.state

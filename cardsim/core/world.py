@@ -38,10 +38,11 @@ class World(ABC):
     option_sum: int
     streams: list[Word]  # the state of each seat's stream
     scores: list[int]  # once a step has given FINISHED
+    ranks: list[int]
 
     def __init__(self, seats: int, most_options: int) -> None:
         self.chance = self.seat = self.choice = self.option_count = self.decisions = self.option_sum = 0
-        self.streams, self.scores = [0] * seats, [0] * seats
+        self.streams, self.scores, self.ranks = [0] * seats, [0] * seats, [0] * seats
         self.most_options = most_options  # at any decision
 
     def seed(self, key: Word) -> None:
@@ -50,12 +51,14 @@ class World(ABC):
         for seat in range(len(self.streams)):
             self.streams[seat] = word_at(key, seat + 1)
 
-    def rank(self, seat: int, higher_wins: bool) -> int:
-        """A seat's raw rank in a finished game."""
-        rank, flip = 1, 0 if higher_wins else -1  # inverting its bits turns a number's order round
-        for score in self.scores:
-            rank += score ^ flip > self.scores[seat] ^ flip
-        return rank
+    def rank_seats(self, higher_wins: bool) -> None:
+        """Work out `ranks` from `scores`."""
+        flip = 0 if higher_wins else -1  # inverting their bits turns the order of numbers round
+        for seat in range(len(self.scores)):
+            rank = 1
+            for score in self.scores:
+                rank += score ^ flip > self.scores[seat] ^ flip
+            self.ranks[seat] = rank
 
     @abstractmethod
     def start(self, key: Word) -> None:
@@ -74,8 +77,8 @@ class World(ABC):
         """Play to the end, each seat drawing its options from its stream."""
 
     @abstractmethod
-    def digest(self, option: int, before: Word) -> Word:
-        """Mix a listed option's key into a digest."""
+    def digest_options(self, parent: Word, digests: memoryview) -> None:
+        """For each listed option, mix its key into a digest that is already well mixed."""
 
     @abstractmethod
     def copy_from(self, other: Self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Self
 
 from cardsim.analysis import analyse
@@ -70,10 +71,9 @@ class InterpretedWorld(World):
         self.decisions = self.state.decisions
         return status
 
-    def digest(self, option: int, before: Word) -> Word:
-        for part in self.keys[option]:
-            before = mixed(before, part & WORD)
-        return before
+    def digest_options(self, parent: Word, digests: memoryview) -> None:
+        for option, key in enumerate(self.keys):
+            digests[option] = reduce(mixed, (part & WORD for part in key), parent)
 
     def copy_from(self, other: Self) -> None:
         self.state = other.state.copy()

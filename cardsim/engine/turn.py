@@ -114,13 +114,14 @@ class Rollouts:
         return False
 
     def tally(self, option: int) -> None:
-        """Add the finished world to the option's estimate."""
+        """Rank the seats of the finished world, and add it to the option's estimate."""
         turn, world = self._turn, self.world
         row = turn.estimates[option * turn.width :]
+        world.rank_seats(self.goal.higher_wins)
         row[ROLLOUTS] += 1
         row[SCORE_SUM] += world.scores[turn.seat]
         for seat in range(len(world.scores)):
-            row[RANK_SUMS + seat] += world.rank(seat, self.goal.higher_wins)
+            row[RANK_SUMS + seat] += world.ranks[seat]
 
     def try_each_option(self, times: int) -> None:
         """Play on at random after each option, in a fresh world each time."""

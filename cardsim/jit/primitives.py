@@ -113,6 +113,7 @@ class Primitives:
         def word(argument: Operand) -> Value:
             if isinstance(argument.type, BufferOf):
                 return argument.value.resized(64)
-            return self._arithmetic.fitted(argument, INT) if is_value(argument.type) else argument.value
+            is_word = argument.type == Unsigned(64) or not is_value(argument.type)
+            return argument.value if is_word else self._arithmetic.fitted(argument, INT)
 
         return Operand(INT, self._f.call(word(address), *map(word, arguments)))

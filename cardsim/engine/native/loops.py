@@ -68,9 +68,10 @@ class Games:
         game, seats = self.played, len(self.world.scores)
         self._decisions[game], self._options[game] = decisions, options
         if status == Status.FINISHED:
+            self.world.rank_seats(self._higher_wins)
             scores, ranks = self._scores[game * seats :], self._ranks[game * seats :]
             for seat in range(len(self.world.scores)):
-                scores[seat], ranks[seat] = self.world.scores[seat], self.world.rank(seat, self._higher_wins)
+                scores[seat], ranks[seat] = self.world.scores[seat], self.world.ranks[seat]
         else:
             self.statuses[game] = status
         self.played += 1

@@ -111,6 +111,7 @@ class _Search:
     _movers: memoryview
     _gains: list[int]  # by seat
     _offered: memoryview  # the node of each move that is on offer
+    _digests: memoryview
     _untried: memoryview
 
     def __init__(self, turn: Turn, iterations: int, exploration: float) -> None:
@@ -120,6 +121,7 @@ class _Search:
         fractions, exponents = np.frexp(np.arange(iterations + 1.0))
         self._logs = ((exponents + 2 * fractions - 2) * _LOG_OF_TWO).data
         self._low = self._high = self._depth = 0
+        self._digests = buffer(turn.most_options, "uint64")
         self._path, self._movers, self._gains = buffer(iterations), buffer(iterations), [0] * turn.rules.seats
         self._first, self._offered, self._untried = (buffer(turn.most_options) for _ in range(3))
 
@@ -150,14 +152,14 @@ class _Search:
             status = world.advance()
             if status != Status.DECIDING:
                 return status
-            here = mixed(node << 40 | world.choice << 8 | world.seat, 0)
+            world.digest_options(mixed(node << 40 | world.choice << 8 | world.seat, 0), self._digests)
             nodes = self._offered[: world.option_count]
             for move in range(len(nodes)):
-                nodes[move] = tree.find(world.digest(move, here))
+                nodes[move] = tree.find(self._digests[move])
             move = self._pick(nodes, world.seat)
             node = nodes[move]
             if not tree.visits[node]:
-                tree.file(node, world.digest(move, here))
+                tree.file(node, self._digests[move])
             world.apply(world, move)
         return world.play_out()
 
@@ -191,7 +193,7 @@ class _Search:
     def _weigh_result(self) -> None:
         world, goal = self._rollouts.world, self._rollouts.goal
         for seat in range(len(self._gains)):
-            gain = self._gains[seat] = -goal.cost(world.rank(seat, goal.higher_wins), world.scores[seat])
+            gain = self._gains[seat] = -goal.cost(world.ranks[seat], world.scores[seat])
             self._low, self._high = min(self._low, gain), max(self._high, gain)
 
     def _weigh_failure(self) -> None:
