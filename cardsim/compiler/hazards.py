@@ -14,10 +14,6 @@ class Hazards:
         self._can_stop: dict[t.Node, bool] = {}
         self._weights: dict[t.Node, int] = {}
 
-    def is_sure(self, card: t.Expr) -> bool:
-        """Whether the expression, if it gives anything, gives a real card."""
-        return self._facts.bounds.is_sure(card)
-
     def can_stop(self, node: t.Node, present: Set[t.Node] = frozenset()) -> bool:
         """Whether evaluating it can meet a fault or count toward a limit, given cards known to be present."""
         if present:
@@ -35,6 +31,10 @@ class Hazards:
     def is_cheap(self, node: t.Node) -> bool:
         """Whether it is total and costs less than a mispredicted branch around it."""
         return self.is_total(node) and self.weight(node) <= 200
+
+    def is_priced(self, root: t.Node) -> bool:
+        """Whether anything in it costs steps."""
+        return any(map(self._facts.steps.price, t.walk(root)))
 
     def weight(self, node: t.Node) -> int:
         """A rough count of the instructions that it takes."""

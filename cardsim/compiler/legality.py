@@ -181,7 +181,7 @@ class _Reducer:
         return [check for some in checks for check in some]
 
     def _card(self, card: t.Expr, user: t.Stmt) -> list[t.Stmt]:
-        if self._hazards.is_sure(card) or self._is_present(card):
+        if self._facts.bounds.is_sure(card) or self._is_present(card):
             return self._faults(card)
         self._require(card)
         return [NeedCard(user.position, card)]

@@ -1,15 +1,20 @@
 """From the core tree to native code.
 
-A few writers share the work on a function. Each is a dataclass whose fields are the writers that it
-calls, and `assembly.py` introduces them. Calls and imports run down this list:
+A `Writer` (in `writer.py`) is one native function in the making. It evaluates any expression and performs
+any statement, with the help of its `storage`, `exits`, `turns`, `variables` and `loops`. Most of the rest
+is plain functions that are given the writer. Calls and imports run down this list:
 
-    functions    the native functions `playout`, `advance` and `apply`
-    stages       stages, resume points and scoring
-    choices/     listing the options of a choice, drawing one, and carrying one out
-    forms/       the code for each form, as one method marked with `@lowers`
-    statements   performs any statement, and has `listening` tell a listener what it shows
-    expressions  evaluates any expression; `loops` and `masks` serve the forms that have a body
-    context      the function, its state and its `exits`; `turns`, `variables` and `sequences` stand on it
-
-The one way back up is `dispatch.py`, through which `statements` and `expressions` reach the forms.
+    functions  the native functions `playout`, `advance` and `apply`
+    stages     stages, resume points and scoring
+    choices/   listing the options of a choice, drawing one, and carrying one out
+    forms/     the code for each form, as one function marked with `@lowers`
+    masks      testing all the cards of a mask at once
+    writer     the writer, and the table through which it reaches the forms
+    sequences  turning cards between masks, links and lists
+    context    the part of a writer that knows no form
 """
+
+# Importing a module of lowerings registers them.
+# ruff: noqa: F401
+from cardsim.compiler.lower.choices import forks
+from cardsim.compiler.lower.forms import cards, cells, collections, control, filters, groups, moves, scalars

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from cardsim.compiler.hazards import Hazards
 from cardsim.compiler.layout import CallFrame, Layout
 from cardsim.compiler.lower.exits import Exits
@@ -15,7 +13,7 @@ class Context:
     """The function takes `state`, `frame` (a `CallFrame`) and `scratch`. Nothing here knows any form."""
 
     def __init__(self, f: Function, layout: Layout) -> None:
-        self.f, self.layout = f, layout
+        self.f, self.layout, self.rules, self.facts = f, layout, layout.rules, layout.facts
         self.hazards = Hazards(layout.rules)
         self.storage = Storage(f, layout, f.array("state"))
         self.storage.keep_in_registers()
@@ -38,19 +36,3 @@ class Context:
 
     def mask(self, cards: int) -> Value:
         return self.f.constant(cards, self.layout.mask_bits)
-
-
-@dataclass
-class Writer:
-    """Writes part of a function. The fields of a subclass are the other writers that it calls.
-
-    This base only gives short names to the parts of the context.
-    """
-
-    context: Context
-
-    def __post_init__(self) -> None:
-        context, layout = self.context, self.context.layout
-        self.f, self.storage, self.exits = context.f, context.storage, context.exits
-        self.layout, self.rules, self.facts = layout, layout.rules, layout.facts
-        self.hazards = context.hazards

@@ -3,78 +3,70 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 
 from cardsim.compiler.layout import CallFrame, Layout
-from cardsim.compiler.lower.context import Writer
-from cardsim.compiler.lower.expressions import Expressions
-from cardsim.compiler.lower.loops import Loops
-from cardsim.compiler.lower.statements import Statements
-from cardsim.compiler.lower.turns import Turns
-from cardsim.compiler.lower.variables import Variables
+from cardsim.compiler.lower.writer import Writer
 from cardsim.errors import Cause
 from cardsim.language import tree as t
 
 Decide = Callable[[t.Choice], None]  # writes what happens at a choice
 
 
-@dataclass
-class Stages(Writer):
-    turns: Turns
-    variables: Variables
-    expressions: Expressions
-    loops: Loops
-    statements: Statements
-    _entries: list[str] = field(default_factory=list)  # the label of each resume point
+def whole_game(writer: Writer, decide: Decide) -> None:
+    """Write the game from wherever the state stands to the scoring."""
+    entries = [writer.f.label() for _ in range(2 * len(writer.layout.decisions) + 1)]
 
-    def whole_game(self, decide: Decide) -> None:
-        """Write the game from wherever the state stands to the scoring."""
-        self._entries = [self.f.label() for _ in range(2 * len(self.layout.decisions) + 1)]
-        self.f.switch(self.storage.field("resume")[0], self._entries)
-        self.f.place(self._entries[0])
-        with self.turns.inside(()):
-            self._blocks(self.rules.blocks, (), decide)
-        self._score()
+    def decide_and_resume(choice: t.Choice) -> None:
+        waiting = resume_point(writer.layout, choice)
+        writer.f.place(entries[waiting])
+        decide(choice)
+        writer.f.place(entries[waiting + 1])
 
-    def _blocks(self, blocks: Sequence[t.Block], stages: tuple[t.Stage, ...], decide: Decide) -> None:
-        for block in blocks:
-            self.variables.clear()
-            if isinstance(block, t.Stage):
-                self._stage((*stages, block), decide)
-            elif isinstance(block, t.Choice):
-                spent = self.storage.field("decisions")[0] >= self.rules.limits.decisions
-                self.exits.stop_if(spent, Cause.DECISIONS, stages[-1] if stages else block)
-                waiting = resume_point(self.layout, block)
-                self.f.place(self._entries[waiting])
-                decide(block)
-                self.f.place(self._entries[waiting + 1])
-                self.context.steps.set(self.rules.limits.steps)
-            else:
-                self.statements.perform(block)
+    writer.f.switch(writer.storage.field("resume")[0], entries)
+    writer.f.place(entries[0])
+    with writer.turns.inside(()):
+        _blocks(writer, writer.rules.blocks, (), decide_and_resume)
+    _score(writer)
 
-    def _stage(self, stages: tuple[t.Stage, ...], decide: Decide) -> None:
-        stage = stages[-1]
-        first = self.turns.current(stage.over)
-        with self.turns.inside(stages), self.f.block() as ended:
 
-            def end_or_pay() -> None:
-                self.f.goto_if(self.expressions.value(stage.end), ended)
-                self.loops.pay(stage, lambda: self.f.constant(1))
+def _blocks(writer: Writer, blocks: Sequence[t.Block], stages: tuple[t.Stage, ...], decide: Decide) -> None:
+    for block in blocks:
+        writer.variables.clear()
+        if isinstance(block, t.Stage):
+            _stage(writer, (*stages, block), decide)
+        elif isinstance(block, t.Choice):
+            spent = writer.storage.field("decisions")[0] >= writer.rules.limits.decisions
+            writer.exits.stop_if(spent, Cause.DECISIONS, stages[-1] if stages else block)
+            decide(block)
+            writer.steps.set(writer.rules.limits.steps)
+        else:
+            writer.perform(block)
 
-            self.turns.begin(stage.over, first)
+
+def _stage(writer: Writer, stages: tuple[t.Stage, ...], decide: Decide) -> None:
+    stage = stages[-1]
+    first = writer.turns.current(stage.over)
+    with writer.turns.inside(stages), writer.f.block() as ended:
+
+        def end_or_pay() -> None:
+            writer.f.goto_if(writer.value(stage.end), ended)
+            writer.loops.pay(stage, lambda: writer.f.constant(1))
+
+        writer.turns.begin(stage.over, first)
+        end_or_pay()
+        with writer.f.forever():
+            _blocks(writer, stage.blocks, stages, decide)
             end_or_pay()
-            with self.f.forever():
-                self._blocks(stage.blocks, stages, decide)
-                end_or_pay()
-                self.turns.begin(stage.over, self.turns.next(stage.over))
+            writer.turns.begin(stage.over, writer.turns.next(stage.over))
 
-    def _score(self) -> None:
-        last, seats = self.turns.current("player"), self.rules.seats
-        with self.f.loop(seats) as seat:
-            self.turns.set_current(seat)
-            self.context.frame[seat + CallFrame.STREAMS + seats] = self.expressions.value(self.rules.scoring)
-        self.turns.set_current(last)
-        self.storage.field("resume")[0] = 0
+
+def _score(writer: Writer) -> None:
+    last, seats = writer.turns.current("player"), writer.rules.seats
+    with writer.f.loop(seats) as seat:
+        writer.turns.set_current(seat)
+        writer.frame[seat + CallFrame.STREAMS + seats] = writer.value(writer.rules.scoring)
+    writer.turns.set_current(last)
+    writer.storage.field("resume")[0] = 0
 
 
 def resume_point(layout: Layout, choice: t.Choice) -> int:

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Literal
 
-from cardsim.compiler.lower.context import Writer
+from cardsim.compiler.lower.context import Context
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
 
 Over = Literal["player", "team"]
 
 
-@dataclass
-class Turns(Writer):
-    _player_depth = 0
-    _team_depth = 0
-    _may_queue = False  # whether a `cycle next` can reach the innermost player frame
+class Turns:
+    def __init__(self, context: Context) -> None:
+        self._storage, self._rules, self._facts = context.storage, context.rules, context.facts
+        self._player_depth = self._team_depth = 0
+        self._may_queue = False  # whether a `cycle next` can reach the innermost player frame
 
     @contextmanager
     def inside(self, stages: Sequence[t.Stage]) -> Iterator[None]:
@@ -26,12 +25,12 @@ class Turns(Writer):
         before = self._player_depth, self._team_depth, self._may_queue
         players = [stage for stage in stages if stage.over == "player"]
         self._player_depth, self._team_depth = len(players), len(stages) - len(players)
-        self._may_queue = self._queues((players[-1] if players else self.rules).blocks)
+        self._may_queue = self._queues((players[-1] if players else self._rules).blocks)
         yield
         self._player_depth, self._team_depth, self._may_queue = before
 
     def count(self, over: Over) -> int:
-        return self.rules.seats if over == "player" else len(self.rules.teams)
+        return self._rules.seats if over == "player" else len(self._rules.teams)
 
     def current(self, over: Over) -> Value:
         return self._slot(over)[0]
@@ -64,17 +63,17 @@ class Turns(Writer):
         return {"current": f"seat {players}", "next": f"queued {players}", "team": f"team {teams}"}[register]
 
     def _slot(self, over: Over) -> Array:
-        return self.storage.field(self.field("current" if over == "player" else "team"))
+        return self._storage.field(self.field("current" if over == "player" else "team"))
 
     def _queue(self) -> Array:
-        return self.storage.field(self.field("next"))
+        return self._storage.field(self.field("next"))
 
     def _queues(self, blocks: Sequence[t.Block]) -> bool:
         """Whether a `cycle next` acts on the frame that these blocks run in."""
         return any(
             block.over == "team" and self._queues(block.blocks)
             if isinstance(block, t.Stage)
-            else "next" in self.facts.effects.writes(block)
+            else "next" in self._facts.effects.writes(block)
             for block in blocks
         )
 

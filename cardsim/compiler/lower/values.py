@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from cardsim.compiler.storage import Pile
 from cardsim.jit import bits
-from cardsim.jit.ir import Array, Value, Variable
+from cardsim.jit.ir import Array, Function, Value, Variable
 
 Homes = tuple[Pile, ...] | None  # the piles that cards were read from, if those are few and known
 Body = Callable[[Any, Value], None]  # given a member and its place
@@ -183,3 +183,11 @@ class MaskPartition(Members):
             rest.set(left ^ group)
             body(self._cards.only(group), place.get())
             place.add(1)
+
+
+def signed_sum(f: Function, values: Iterable[tuple[int, Value]]) -> Value:
+    """The sum of the `terms` of a comparison. It is exact, so nothing checks it for overflow."""
+    total = f.constant(0)
+    for sign, value in values:
+        total = total + value if sign > 0 else total - value
+    return total

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from cardsim.analysis.effects import Resource
-from cardsim.compiler.lower.context import Writer
-from cardsim.compiler.lower.sequences import Sequences
+from cardsim.compiler.lower import sequences
+from cardsim.compiler.lower.context import Context
 from cardsim.compiler.lower.values import Card, Cards, ShrinkingView
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
 
 
-@dataclass
-class Variables(Writer):
-    sequences: Sequences
-    _values: dict[t.Binding, Any] = field(default_factory=dict)
+class Variables:
+    def __init__(self, context: Context) -> None:
+        self._context, self._facts = context, context.facts
+        self._values: dict[t.Binding, Any] = {}
 
     def __getitem__(self, binding: t.Binding) -> Any:
         value = self._values[binding]
@@ -29,8 +28,8 @@ class Variables(Writer):
         """Give the binder's variable any value, in a shape that stays right throughout the body."""
         if isinstance(value, Cards):
             if self._outlives_piles(binder):
-                value = self.sequences.lasting(value, self.facts.places.source(binder.binding))
-            if binder.binding in self.facts.provenance.consumed:
+                value = sequences.lasting(self._context, value, self._facts.places.source(binder.binding))
+            if binder.binding in self._facts.provenance.consumed:
                 value = ShrinkingView(value)
         self._values[binder.binding] = value
 
@@ -48,19 +47,19 @@ class Variables(Writer):
 
     def is_disturbed(self, binder: t.Loop | t.Let) -> bool:
         """Whether the body may change a pile that the variable's cards come from."""
-        source = self.facts.places.source(binder.binding)
+        source = self._facts.places.source(binder.binding)
         if source.type not in (*t.CARD_SEQUENCES, *t.GROUP_SEQUENCES):
             return False
-        written = self.facts.effects.writes(binder.body)
-        return not self.facts.provenance.origin_places(source).isdisjoint(written)
+        written = self._facts.effects.writes(binder.body)
+        return not self._facts.provenance.origin_places(source).isdisjoint(written)
 
     def _outlives_piles(self, binder: t.Loop | t.Let) -> bool:
         """Whether a pile that lends its order to the variable may change before the variable is read."""
-        provenance = self.facts.provenance
+        provenance = self._facts.provenance
         # A view that has been moved from may lie anywhere, but it borrowed its order before that.
         if not self.is_disturbed(binder):
             return False
-        origins = provenance.origin_places(self.facts.places.source(binder.binding))
+        origins = provenance.origin_places(self._facts.places.source(binder.binding))
         if isinstance(binder, t.ForEach) or any(place.kind == "mem" for place in origins):
             return True
         return any(

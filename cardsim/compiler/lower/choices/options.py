@@ -1,4 +1,4 @@
-"""Listing the options of a statement by nested loops, running as little of it as possible."""
+"""Listing the options of a choice as rows of keys, running as little of each statement as possible."""
 
 from __future__ import annotations
 
@@ -9,15 +9,11 @@ from dataclasses import dataclass, replace
 from cardsim.analysis.effects import Resource
 from cardsim.compiler.hazards import uses
 from cardsim.compiler.legality import as_checks, flattened, has_fork, surely_acts
-from cardsim.compiler.lower.choices.forks import Forks
-from cardsim.compiler.lower.choices.picks import CardPicks
-from cardsim.compiler.lower.choices.undo import Undo
-from cardsim.compiler.lower.context import Writer
-from cardsim.compiler.lower.expressions import Expressions
-from cardsim.compiler.lower.loops import Loops
-from cardsim.compiler.lower.statements import Statements
+from cardsim.compiler.lower.choices import forks, picks, undo
+from cardsim.compiler.lower.writer import Writer
+from cardsim.errors import Cause
 from cardsim.jit import bits
-from cardsim.jit.ir import Value
+from cardsim.jit.ir import Array, Value, Variable
 from cardsim.language import tree as t
 
 _MOST_COPIES = 24  # of the end of a statement, before an odometer takes less code
@@ -38,160 +34,212 @@ class _Path:
     undo: Callable[[], None] | None = None  # back to the game as it is now, after any trial
 
 
-@dataclass
-class Options(Writer):
-    expressions: Expressions
-    loops: Loops
-    statements: Statements
-    undo: Undo
-    forks: Forks
-    picks: CardPicks
+def list_options(writer: Writer, choice: t.Choice, rows: Array) -> Value:
+    """Give the count of rows. Each holds an option's statement, its number of keys, and those keys."""
+    count = writer.f.variable(0)
+    with writer.silenced():
+        for number, statement in enumerate(choice.statements):
+            append_rows(writer, choice, statement, rows, writer.layout.key_width, count, number)
+    writer.exits.stop_if(count.get().eq(0), Cause.NO_OPTION, choice)
+    return count.get()
 
-    def can_list(self, statement: t.Stmt) -> bool:
-        """Only if each fork is met at most once, by way of forms that the nested loops can follow."""
-        forking = filter(has_fork, t.walk(statement))
-        if not all(isinstance(node, t.Do | t.Guard | t.Let | t.Fork) for node in forking):
-            return False
-        return self.layout.picks(statement) <= self.rules.limits.picks and _copies(statement) <= _MOST_COPIES
 
-    def each(self, statement: t.Stmt, add: AddOption) -> None:
-        """Call `add` for each path through the statement, and leave the game as it was."""
-        self._list([statement], _Path(add, acted=self.f.constant(0, 1), live=self.f.constant(1, 1)))
+def append_rows(
+    writer: Writer,
+    choice: t.Choice,
+    statement: t.Stmt,
+    rows: Array,
+    width: int,
+    count: Variable,
+    number: int | None,
+) -> None:
+    """Add the rows of one statement. Without its `number`, they hold only the keys."""
 
-    def _list(self, statements: Sequence[t.Stmt], path: _Path) -> None:
-        statements = flattened(statements)
-        if not any(map(has_fork, statements)):
-            self._list_ending(statements, path)
+    def new_row(picks: Value | int, is_option: Value) -> Array:
+        row = rows.at(count.get() * width)
+        count.add(is_option.resized())
+        if writer.layout.paths(choice) > writer.rules.limits.options:
+            writer.exits.stop_if(count.get() > writer.rules.limits.options, Cause.OPTIONS, choice)
+        if number is None:
+            return row
+        row[0], row[1] = number, picks
+        return row.at(2)
+
+    def add(keys: Sequence[Value], is_option: Value) -> None:
+        if is_option.known != 0:
+            row = new_row(len(keys), is_option)
+            for place, key in enumerate(keys):
+                row[place] = key
+
+    def add_stored(keys: Array, picks: Value) -> None:
+        row = new_row(picks, writer.f.constant(1, 1))
+        with writer.f.loop(picks) as place:
+            row[place] = keys[place]
+
+    if _can_list(writer, statement):
+        each(writer, statement, add)
+    else:
+        forks.try_every_path(writer, statement, add_stored)
+
+
+def _can_list(writer: Writer, statement: t.Stmt) -> bool:
+    """Only if each fork is met at most once, by way of forms that the nested loops can follow."""
+    forking = filter(has_fork, t.walk(statement))
+    if not all(isinstance(node, t.Do | t.Guard | t.Let | t.Fork) for node in forking):
+        return False
+    return writer.layout.picks(statement) <= writer.rules.limits.picks and _copies(statement) <= _MOST_COPIES
+
+
+def each(writer: Writer, statement: t.Stmt, add: AddOption) -> None:
+    """Call `add` for each path through the statement, and leave the game as it was."""
+    _list(writer, [statement], _Path(add, acted=writer.f.constant(0, 1), live=writer.f.constant(1, 1)))
+
+
+def _list(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> None:
+    statements = flattened(statements)
+    if not any(map(has_fork, statements)):
+        _list_ending(writer, statements, path)
+        return
+    first, *rest = statements
+    if not has_fork(first):
+        _list_after_actions(writer, statements, path)
+        return
+    assert isinstance(first, t.Guard | t.Let | t.Fork)
+    restore = undo.saved(writer, writer.facts.effects.writes(next(t.children(first))))
+    if isinstance(first, t.Fork):
+        _list_fork(writer, first, rest, path)
+    elif isinstance(first, t.Let):
+        writer.bind_let(first)
+        _list(writer, [first.body, *rest], path)
+    else:
+        _list_guarded(writer, first, rest, path)
+    restore()
+
+
+def _checks(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> list[t.Stmt] | None:
+    if path.only_checks:
+        return list(statements)
+    return as_checks(statements, writer.facts, writer.hazards, acted=bool(path.acted.known))
+
+
+def _tried(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> tuple[_Path, Callable[[], None]]:
+    """Run statements that do not fork; give the path after them and the way back."""
+    written = _written_by(writer, statements)
+    restore = path.undo if path.undo and written else undo.saved(writer, written)
+    with writer.noting_actions() as acted:
+        for statement in statements:
+            writer.perform(statement)
+        surely = any(map(surely_acts, statements))
+        now_acted = writer.f.constant(1, 1) if surely else path.acted | acted()
+    return replace(path, acted=now_acted, undo=None), restore
+
+
+def _written_by(writer: Writer, statements: Sequence[t.Stmt]) -> frozenset[Resource]:
+    return frozenset().union(*map(writer.facts.effects.writes, statements))
+
+
+def _list_ending(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> None:
+    checks = _checks(writer, statements, path)
+    if statements and isinstance(guard := statements[0], t.Guard):
+        # A leading guard spares the trial, and the saving of the state, when it fails.
+        alone = len(statements) == 1 and path.acted.known == 0
+        guards = sum(isinstance(node, t.Guard) for one in statements for node in t.walk(one))
+        if alone or (checks is None and guards <= _MOST_SPLIT_GUARDS):
+            restore = undo.saved(writer, writer.facts.effects.writes(guard.test))
+            _list_guarded(writer, guard, statements[1:], path)
+            restore()
             return
-        first, *rest = statements
-        if not has_fork(first):
-            self._list_after_actions(statements, path)
-            return
-        assert isinstance(first, t.Guard | t.Let | t.Fork)
-        restore = self.undo.saved(self.facts.effects.writes(next(t.children(first))))
-        if isinstance(first, t.Fork):
-            self._list_fork(first, rest, path)
-        elif isinstance(first, t.Let):
-            self.expressions.bind_let(first)
-            self._list([first.body, *rest], path)
-        else:
-            self._list_guarded(first, rest, path)
-        restore()
+    path, restore = _tried(writer, statements if checks is None else checks, path)
+    path.add(path.keys, path.acted & path.live)
+    restore()
 
-    def _checks(self, statements: Sequence[t.Stmt], path: _Path) -> list[t.Stmt] | None:
-        if path.only_checks:
-            return list(statements)
-        return as_checks(statements, self.facts, self.hazards, acted=bool(path.acted.known))
 
-    def _tried(self, statements: Sequence[t.Stmt], path: _Path) -> tuple[_Path, Callable[[], None]]:
-        """Run statements that do not fork; give the path after them and the way back."""
-        written = self._written_by(statements)
-        restore = path.undo if path.undo and written else self.undo.saved(written)
-        with self.statements.noting_actions() as acted:
-            for statement in statements:
-                self.statements.perform(statement)
-            surely = any(map(surely_acts, statements))
-            now_acted = self.f.constant(1, 1) if surely else path.acted | acted()
-        return replace(path, acted=now_acted, undo=None), restore
+def _list_after_actions(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> None:
+    if not path.only_checks and (checks := _checks(writer, statements, path)) is not None:
+        _list(writer, checks, replace(path, only_checks=True))
+        return
+    count = next(place for place, statement in enumerate(statements) if has_fork(statement))
+    path, restore = _tried(writer, statements[:count], path)
+    _list(writer, statements[count:], path)
+    restore()
 
-    def _written_by(self, statements: Sequence[t.Stmt]) -> frozenset[Resource]:
-        return frozenset().union(*map(self.facts.effects.writes, statements))
 
-    def _list_ending(self, statements: Sequence[t.Stmt], path: _Path) -> None:
-        checks = self._checks(statements, path)
-        if statements and isinstance(guard := statements[0], t.Guard):
-            # A leading guard spares the trial, and the saving of the state, when it fails.
-            alone = len(statements) == 1 and path.acted.known == 0
-            guards = sum(isinstance(node, t.Guard) for one in statements for node in t.walk(one))
-            if alone or (checks is None and guards <= _MOST_SPLIT_GUARDS):
-                restore = self.undo.saved(self.facts.effects.writes(guard.test))
-                self._list_guarded(guard, statements[1:], path)
-                restore()
-                return
-        path, restore = self._tried(statements if checks is None else checks, path)
-        path.add(path.keys, path.acted & path.live)
-        restore()
+def _list_guarded(writer: Writer, guard: t.Guard, rest: Sequence[t.Stmt], path: _Path) -> None:
+    holds = writer.value(guard.test)
+    if rest or path.acted.known != 0:
+        writer.f.either(
+            holds, lambda: _list(writer, [guard.body, *rest], path), lambda: _list(writer, rest, path)
+        )
+    elif _is_harmless(writer, guard.body, path):
+        _list(writer, [guard.body], replace(path, live=path.live & holds))
+    else:
+        with writer.f.when(holds):
+            _list(writer, [guard.body], path)
 
-    def _list_after_actions(self, statements: Sequence[t.Stmt], path: _Path) -> None:
-        if not path.only_checks and (checks := self._checks(statements, path)) is not None:
-            self._list(checks, replace(path, only_checks=True))
-            return
-        count = next(place for place, statement in enumerate(statements) if has_fork(statement))
-        path, restore = self._tried(statements[:count], path)
-        self._list(statements[count:], path)
-        restore()
 
-    def _list_guarded(self, guard: t.Guard, rest: Sequence[t.Stmt], path: _Path) -> None:
-        holds = self.expressions.value(guard.test)
-        if rest or path.acted.known != 0:
-            self.f.either(
-                holds, lambda: self._list([guard.body, *rest], path), lambda: self._list(rest, path)
+def _is_harmless(writer: Writer, statement: t.Stmt, path: _Path) -> bool:
+    """Whether listing it where its guard fails costs little and cannot stop the game."""
+    checks = _checks(writer, [statement], path)
+
+    def is_plain(node: t.Node) -> bool:
+        if isinstance(node, t.Fork):
+            return writer.loops.fixed_count(node.collection) is not None and not writer.hazards.is_priced(
+                node
             )
-        elif self._is_harmless(guard.body, path):
-            self._list([guard.body], replace(path, live=path.live & holds))
-        else:
-            with self.f.when(holds):
-                self._list([guard.body], path)
+        if isinstance(node, t.Expr):
+            return writer.hazards.is_cheap(node)
+        return isinstance(node, t.Do | t.Guard | t.Pass)
 
-    def _is_harmless(self, statement: t.Stmt, path: _Path) -> bool:
-        """Whether listing it where its guard fails costs little and cannot stop the game."""
-        checks = self._checks([statement], path)
+    parts = [node for one in checks or () for node in t.walk(one)]
+    return checks is not None and all(map(is_plain, parts)) and sum(map(writer.hazards.weight, checks)) < 60
 
-        def is_plain(node: t.Node) -> bool:
-            if isinstance(node, t.Fork):
-                return self.loops.fixed_count(node.collection) is not None and not self.loops.is_priced(node)
-            if isinstance(node, t.Expr):
-                return self.hazards.is_cheap(node)
-            return isinstance(node, t.Do | t.Guard | t.Pass)
 
-        parts = [node for one in checks or () for node in t.walk(one)]
-        return checks is not None and all(map(is_plain, parts)) and sum(map(self.hazards.weight, checks)) < 60
+def _list_fork(writer: Writer, fork: t.Fork, rest: Sequence[t.Stmt], path: _Path) -> None:
+    goes_on = bool(rest) or path.acted.known != 0
 
-    def _list_fork(self, fork: t.Fork, rest: Sequence[t.Stmt], path: _Path) -> None:
-        goes_on = bool(rest) or path.acted.known != 0
+    def skip() -> None:
+        _list(writer, rest, path)
 
-        def skip() -> None:
-            self._list(rest, path)
+    acted = path.acted.known
+    if acted is not None and (pick := picks.find(writer, fork, rest, acted=bool(acted))):
+        with bits.each(picks.option_mask(writer, pick, skip if goes_on else None)) as card:
+            path.add((*path.keys, card), path.live)
+        return
+    members = writer.rounds(fork)
+    if goes_on:
+        with writer.f.when(members.count().eq(0)):
+            skip()
 
-        acted = path.acted.known
-        if acted is not None and (pick := self.picks.find(fork, rest, acted=bool(acted))):
-            with bits.each(self.picks.mask(pick, skip if goes_on else None)) as card:
-                path.add((*path.keys, card), path.live)
-            return
-        members = self.loops.rounds(fork)
-        if goes_on:
-            with self.f.when(members.count().eq(0)):
-                skip()
+    # When every member needs a trial, one copy of the state serves them all.
+    written = _written_by(writer, [fork, *rest])
+    simple = "chance" not in written and written.isdisjoint(writer.facts.provenance.consumed)
+    unguarded = not any(isinstance(one, t.Guard) for one in flattened([_innermost(fork)])[:1])
+    if not path.undo and simple and unguarded and _checks(writer, [fork, *rest], path) is None:
+        path = replace(path, undo=undo.saved(writer, written))
 
-        # When every member needs a trial, one copy of the state serves them all.
-        written = self._written_by([fork, *rest])
-        simple = "chance" not in written and written.isdisjoint(self.facts.provenance.consumed)
-        unguarded = not any(isinstance(one, t.Guard) for one in flattened([_innermost(fork)])[:1])
-        if not path.undo and simple and unguarded and self._checks([fork, *rest], path) is None:
-            path = replace(path, undo=self.undo.saved(written))
+    def branch(member: object, place: Value) -> None:
+        keys = (*path.keys, forks.key_of(writer, fork, member, place))
+        _list(writer, [fork.body, *rest], replace(path, keys=keys))
 
-        def branch(member: object, place: Value) -> None:
-            keys = (*path.keys, self.forks.key(fork, member, place))
-            self._list([fork.body, *rest], replace(path, keys=keys))
+    copies = 1 + sum(map(writer.hazards.weight, rest))
+    with writer.loops.copied(copies), _inner_members_once(writer, fork, goes_on):
+        writer.loops.each(fork, members, branch)
 
-        copies = 1 + sum(map(self.hazards.weight, rest))
-        with self.loops.copied(copies), self._inner_members_once(fork, goes_on):
-            self.loops.each(fork, members, branch)
 
-    @contextmanager
-    def _inner_members_once(self, fork: t.Fork, goes_on: bool) -> Iterator[None]:
-        """Evaluate the collection of a fork directly inside this one once, and skip both if it is empty."""
-        match flattened([fork.body]):
-            case [t.Fork(collection=inner)] if (
-                inner.type in (t.Type.PILES, t.Type.INTS, t.Type.STRS, t.Type.PLAYERS)
-                and self.hazards.is_total(inner)
-                and not uses(inner, fork.binding)
-                and not goes_on
-            ):
-                with self.loops.hoisted(inner) as members, self.f.when(members.count().ne(0)):
-                    yield
-            case _:
+@contextmanager
+def _inner_members_once(writer: Writer, fork: t.Fork, goes_on: bool) -> Iterator[None]:
+    """Evaluate the collection of a fork directly inside this one once, and skip both if it is empty."""
+    match flattened([fork.body]):
+        case [t.Fork(collection=inner)] if (
+            inner.type in (t.Type.PILES, t.Type.INTS, t.Type.STRS, t.Type.PLAYERS)
+            and writer.hazards.is_total(inner)
+            and not uses(inner, fork.binding)
+            and not goes_on
+        ):
+            with writer.hoisted(inner) as members, writer.f.when(members.count().ne(0)):
                 yield
+        case _:
+            yield
 
 
 def _innermost(statement: t.Stmt) -> t.Stmt:
@@ -203,7 +251,7 @@ def _innermost(statement: t.Stmt) -> t.Stmt:
 
 
 def _copies(statement: t.Stmt) -> int:
-    """How many times the code that follows a statement is written out by `Options`."""
+    """How many times the code that follows a statement is written out by `each`."""
     if not has_fork(statement):
         return 1
     copies = 1

@@ -1,1 +1,1 @@
-"""The code for each form of the core language, as one method marked with `@lowers`."""
+"""The code for each form of the core language, as one function marked with `@lowers`."""
