@@ -1,4 +1,4 @@
-"""The names of the experiments that measures come from. `studies/experiments.py` says who plays in each."""
+"""The names of the experiments. `studies/measuring/experiments.py` says who plays in each."""
 
 RANDOM = "random"  # every seat plays at random
 LONE = "one-skilled"  # one skilled player sits among random ones

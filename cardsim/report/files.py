@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from cardsim.ratings.progress import Advance, unwatched, watched
+from cardsim.records.manifest import Manifest
 from cardsim.records.outputs import refuse_others, write_file
 
 PAGE = "index.html"
@@ -29,6 +30,8 @@ class Report(Generic[Result]):
     further_paths: Callable[[Path, Sequence[str]], Iterable[Path]] = lambda folder, labels: ()
     # The result again, from the records in a folder. `cardsim report` needs it.
     reopen: Callable[..., Result] | None = None
+    # The further runs within that folder, if the study stores any.
+    parts: Callable[[Path, Manifest], Mapping[Path, Manifest]] = lambda folder, manifest: {}
 
     def paths(self, folder: Path, labels: Sequence[str] = ()) -> Iterator[Path]:
         yield from (folder / name for name in (PAGE, *self.tables))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -56,6 +56,11 @@ def stored_outcome(
         total = digest(batch) if total is None else merge(total, digest(batch))
         tally += Tally.of(batch)
     return Outcome(plan, [digest(no_games(experiment.seats)) if total is None else total], tally)
+
+
+def require_whole(folder: Path, outcomes: Iterable[Outcome[object]]) -> None:
+    if any(outcome.tally.games < outcome.plan.games for outcome in outcomes):
+        raise StorageError(f"the run in {folder} has not ended; repeat its command to carry on")
 
 
 def stored_game(stored: Experiment) -> Game:

@@ -8,5 +8,5 @@
 - `templates/` has the page's markup.
 
 `cardsim --help` imports every `__init__.py` and `command.py`, so these import nothing heavy at the top.
-The modules beside the packages are what several studies share.
+`measuring/`, `standings/` and the modules beside the packages are what several studies share.
 """

@@ -12,7 +12,6 @@ from cardsim.records.files import path_of
 from cardsim.records.folder import claimed
 from cardsim.records.gaps import name_gaps
 from cardsim.records.manifest import Manifest
-from cardsim.records.parts import checked_parts
 from cardsim.runs.compatibility import check_moves, name_other_searches
 from cardsim.studies.registry import names, report_of
 from cardsim.studies.runner import check_report
@@ -32,7 +31,7 @@ def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
         raise UsageError(f"{path} holds a {kind}, whose report takes no {' or '.join(options)}")
     with claimed(path):
         check_report(path, manifest)
-        runs = {path: manifest, **checked_parts(path, manifest)}
+        runs = {path: manifest, **report.parts(path, manifest)}
         for place, run in runs.items():
             name_gaps(place, run.experiments)
             check_moves(place, run)

@@ -19,7 +19,7 @@ from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.studies.flow import Flow
+from cardsim.studies.measuring.flow import Flow
 
 FORMS = sorted((TESTS / "conformance/programs/forms").glob("*.rcy"))  # every form has a program there
 

@@ -12,8 +12,8 @@ from support.paths import FERRY
 import cardsim
 from cardsim.studies.compare import bundled
 from cardsim.studies.compare.study import reopen
-from cardsim.studies.flow import Flow
-from cardsim.studies.results import NOT_PLAYED
+from cardsim.studies.measuring.flow import Flow
+from cardsim.studies.measuring.results import NOT_PLAYED
 from cardsim.workers import execute, schedule
 
 pytestmark = pytest.mark.usefixtures("blank_figures")

@@ -11,7 +11,7 @@ from cardsim.measures.games import Games, Terms
 from cardsim.measures.registry import MEASURES
 from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
 from cardsim.runs.outcome import Tally
-from cardsim.studies.results import Results
+from cardsim.studies.measuring.results import Results
 
 
 @dataclass

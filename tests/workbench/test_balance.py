@@ -20,9 +20,9 @@ from cardsim.studies.balance import search
 from cardsim.studies.balance.candidates import Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
-from cardsim.studies.key_measures import variant_measures
-from cardsim.studies.results import Results
-from cardsim.studies.variant_runs import Played
+from cardsim.studies.measuring.key_measures import variant_measures
+from cardsim.studies.measuring.results import Results
+from cardsim.studies.measuring.variant_runs import Played
 from cardsim.studies.variants import original
 
 MEASURES = variant_measures()

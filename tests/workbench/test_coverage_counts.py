@@ -17,7 +17,7 @@ from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.studies.coverage.switches import Switches
-from cardsim.studies.flow import Flow
+from cardsim.studies.measuring.flow import Flow
 
 ODDS, SWITCHED = TESTS / "workbench" / "Odds.rcy", TESTS / "workbench" / "Switched.rcy"
 STRONG = "mc:rollouts=100"

@@ -19,9 +19,9 @@ from cardsim.measures.definitions.skill_trace import skill_trace
 from cardsim.measures.holdings import NOBODY, Holdings
 from cardsim.measures.intervals import GROUPS, Mean
 from cardsim.measures.paired import Reading, difference
-from cardsim.studies.key_measures import key_measures, variant_measures
+from cardsim.studies.measuring.key_measures import key_measures, variant_measures
+from cardsim.studies.measuring.variant_runs import play
 from cardsim.studies.runner import Runner
-from cardsim.studies.variant_runs import play
 from cardsim.studies.variants import original, variant_of
 
 

@@ -9,8 +9,8 @@ from support.games import FERRY_FAIRNESS, FERRY_SHARES
 from support.paths import FERRY, HIGH_CARD
 
 import cardsim
+from cardsim.studies.measuring.variant_runs import play
 from cardsim.studies.runner import Runner
-from cardsim.studies.variant_runs import play
 from cardsim.studies.variants import axes_of, original
 
 

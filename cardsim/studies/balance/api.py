@@ -11,7 +11,7 @@ from cardsim.players import Player
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.balance import study
 from cardsim.studies.balance.study import Balance
-from cardsim.studies.own_measures import Given
+from cardsim.studies.measuring.own_measures import Given
 from cardsim.studies.runner import running
 from cardsim.studies.variants import Vary, original
 from cardsim.workers.execute import Progress, Workers

@@ -12,9 +12,9 @@ from cardsim.measures.measure import Measure
 from cardsim.measures.sums import added
 from cardsim.runs.outcome import Tally
 from cardsim.studies.balance.targets import WORST, Loss, Target, loss
-from cardsim.studies.key_measures import is_free
-from cardsim.studies.results import Results
-from cardsim.studies.variant_runs import Played
+from cardsim.studies.measuring.key_measures import is_free
+from cardsim.studies.measuring.results import Results
+from cardsim.studies.measuring.variant_runs import Played
 from cardsim.studies.variants import Setting, Variant, label_of
 
 MOST_UNFINISHED = 0.01

@@ -9,7 +9,8 @@ from pathlib import Path
 from cardsim.report.files import Report, Rows
 from cardsim.report.page import templates
 from cardsim.studies.balance import trade_offs
-from cardsim.studies.balance.study import PICK, Balance, reopen
+from cardsim.studies.balance.parts import PICK, checked_parts
+from cardsim.studies.balance.study import Balance, reopen
 from cardsim.studies.sweep import page as sweep
 
 _OF_PICK = re.compile(r"02-[a-z0-9-]*\.(html|svg|png)")  # its label is not known until the search has ended
@@ -43,4 +44,5 @@ REPORT = Report[Balance](
     page=_page,
     further_paths=_paths,
     reopen=reopen,
+    parts=checked_parts,
 )

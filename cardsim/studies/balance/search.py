@@ -15,7 +15,7 @@ from typing import Any
 from cardsim.errors import CardsimError, RulesError, UsageError
 from cardsim.measures.paired import FEWEST_DEALS
 from cardsim.studies.balance.candidates import Candidate, Field
-from cardsim.studies.variant_runs import Played
+from cardsim.studies.measuring.variant_runs import Played
 from cardsim.studies.variants import Axes, Setting, Variant, label_of, standing, variant_of
 
 RUNNERS = (8, 5, 3, 2)  # the most in each round of the race; each round doubles the games

@@ -1,8 +1,4 @@
-"""Searching a game's settings for those that meet a designer's targets.
-
-The folder's own run is the game as it stands. Each step of the search is a run under `steps/`, on deals of
-its own, and `pick/` holds the pick's games. They share the first run's deals, which the search never saw.
-"""
+"""Searching a game's settings for those that meet a designer's targets."""
 
 from __future__ import annotations
 
@@ -22,24 +18,23 @@ from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Formula, Measure
 from cardsim.players.registry import budget_owners
 from cardsim.records.manifest import MANIFEST, Manifest
-from cardsim.records.parts import note_parts
 from cardsim.runs.plan import whole_number
 from cardsim.studies.balance.candidates import Candidate, Field
+from cardsim.studies.balance.parts import PICK, note_parts, set_aside_smaller_search, step_folder
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
 from cardsim.studies.compare.baseline import Sweep, games_for
-from cardsim.studies.experiments import needed_experiments
-from cardsim.studies.key_measures import DECISIONS, variant_measures
-from cardsim.studies.own_measures import Given, own_measures
+from cardsim.studies.measuring.experiments import needed_experiments
+from cardsim.studies.measuring.key_measures import DECISIONS, variant_measures
+from cardsim.studies.measuring.own_measures import Given, own_measures
+from cardsim.studies.measuring.variant_runs import Played, measuring_of, play, reopen_played
 from cardsim.studies.runner import Runner
 from cardsim.studies.sweep.study import MOST_VARIANTS
-from cardsim.studies.variant_runs import Played, measuring_of, play, reopen_played
 from cardsim.studies.variants import SEATS, Setting, Variant, Vary, axes_of, standing
 
 if TYPE_CHECKING:
     import pandas as pd
 
-PICK = "pick"
 AS_IT_STANDS = "as it stands"
 
 
@@ -175,7 +170,7 @@ def balance(
 
     def step(variants: Sequence[Variant], games: int) -> list[Played]:
         number = next(steps)
-        fresh, place = deal_key(seed, -number) >> 1, folder and _step_folder(folder, number)
+        fresh, place = deal_key(seed, -number) >> 1, folder and step_folder(folder, number)
         stepping = replace(runner, kind="balance-step", seed=fresh, folder=place)
         return run(stepping, variants, games, {"games": count}, kept)
 
@@ -185,7 +180,7 @@ def balance(
     as_it_stands = replace(base, label=AS_IT_STANDS, settings={name: standing(base, name) for name in axes})
     start = run(runner, [as_it_stands], count, terms)
     if folder:
-        _set_aside_smaller_search(folder, count)
+        set_aside_smaller_search(folder, count)
     pick = Search(base, axes, field, count, step).pick(tries, seed)
     refused = [[list(one.settings.items()), one.refusal] for one in field.ranked() if one.refusal]
     picking = replace(runner, kind="balance-pick", folder=folder and folder / PICK)
@@ -214,25 +209,8 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     except (KeyError, TypeError, ValueError) as error:
         raise StorageError(f"{folder / MANIFEST} is damaged: {error!r}") from None
     for number in counting(1):
-        if not _step_folder(folder, number).exists():
+        if not step_folder(folder, number).exists():
             break
-        field.add(reopen_played(_step_folder(folder, number), own, list(field.measures.values())))
+        field.add(reopen_played(step_folder(folder, number), own, list(field.measures.values())))
     confirmation = Sweep.of([*reopen_played(folder, own), *reopen_played(folder / PICK, own)], 0)
     return Balance(targets, space, field.ranked(), confirmation)
-
-
-def _set_aside_smaller_search(folder: Path, count: int) -> None:
-    """More games make another search. The games of the one before are kept, under `earlier/`."""
-    first_step = _step_folder(folder, 1)
-    for part, run in (folder / PICK, folder / PICK), (first_step.parent, first_step):
-        if (run / MANIFEST).exists() and (games := Manifest.read(run).study.get("games")) != count:
-            place = folder / "earlier" / str(games if isinstance(games, int) else 0) / part.name
-            try:
-                place.parent.mkdir(parents=True, exist_ok=True)
-                part.rename(place)
-            except OSError as error:
-                raise StorageError(f"cannot move {part} to {place}: {error.strerror}") from error
-
-
-def _step_folder(folder: Path, number: int) -> Path:
-    return folder / "steps" / f"{number:03}"

@@ -13,7 +13,7 @@ from cardsim.errors import UsageError
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Measure
-from cardsim.studies.key_measures import DECISIONS, RANDOM_DURATION
+from cardsim.studies.measuring.key_measures import DECISIONS, RANDOM_DURATION
 
 Loss = tuple[float, float]  # the lower the better: how far the bounds are missed, and then what decides a tie
 WORST: Loss = inf, inf

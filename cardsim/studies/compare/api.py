@@ -14,7 +14,7 @@ from cardsim.studies.compare import study
 from cardsim.studies.compare.baseline import against_baseline, beside
 from cardsim.studies.compare.notebook import shown
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.own_measures import Given
+from cardsim.studies.measuring.own_measures import Given
 from cardsim.studies.runner import running
 from cardsim.studies.variants import original
 from cardsim.workers.execute import Progress, Workers

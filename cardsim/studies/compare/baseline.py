@@ -17,11 +17,11 @@ from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.writer import settings_of
 from cardsim.studies.arguments import distinct_labels
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.experiments import experiment_of, trace_games_for
-from cardsim.studies.key_measures import DECISIONS, RANDOM_DURATION, key_measures, variant_measures
-from cardsim.studies.own_measures import Given, own_measures
+from cardsim.studies.measuring.experiments import experiment_of, trace_games_for
+from cardsim.studies.measuring.key_measures import DECISIONS, RANDOM_DURATION, key_measures, variant_measures
+from cardsim.studies.measuring.own_measures import Given, own_measures
+from cardsim.studies.measuring.variant_runs import Played, play
 from cardsim.studies.runner import Runner
-from cardsim.studies.variant_runs import Played, play
 from cardsim.studies.variants import Variant
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from cardsim.language import bundled_games
 from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value
 from cardsim.studies.compare.study import compare
-from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.runner import Runner
 
 FILE = Path(__file__).with_name("bundled.json")

@@ -18,7 +18,7 @@ from cardsim.studies.compare import charts
 from cardsim.studies.compare.findings import seat_finding
 from cardsim.studies.compare.flow_chart import MOST_PILES, flow_chart, shown_piles
 from cardsim.studies.compare.standing import bundled_values, is_comparable
-from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.measuring.measured_game import MeasuredGame
 
 _RARE = 20  # a curve stops where fewer than one game in so many is still going
 _MOST_POINTS = 1000  # and at this many decisions

@@ -14,8 +14,8 @@ from cardsim.measures.wins import win_share
 from cardsim.report.text import counted
 from cardsim.report.words import ordinal, percent, seats_named, stated
 from cardsim.studies.compare.standing import CLAIM_ALPHA, is_comparable, standing, surely
-from cardsim.studies.measured_game import MeasuredGame
-from cardsim.studies.results import FEWEST_GAMES
+from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.measuring.results import FEWEST_GAMES
 
 _OUTSTANDING = 0.85  # the share of the bundled games that a game must surely pass
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cardsim.report.canvas import GREY, HEIGHT, INK, MUTED, WIDTH, WINNER, Canvas, Picture
-from cardsim.studies.flow import Edge, Flow, Location
+from cardsim.studies.measuring.flow import Edge, Flow, Location
 
 MOST_PILES = 20
 

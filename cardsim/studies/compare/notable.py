@@ -14,7 +14,7 @@ from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.plan import Plan
 from cardsim.runs.replay import Replay
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.measuring.measured_game import MeasuredGame
 
 MOST_DECISIONS = 200  # on such a page, so that a report stays quick and small
 TITLES = {"typical": "most typical", "dramatic": "most dramatic", "longest": "longest"}

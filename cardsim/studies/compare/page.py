@@ -26,8 +26,8 @@ from cardsim.studies.compare.notable import TITLES, notable_games
 from cardsim.studies.compare.standing import Strip, is_comparable, standing
 from cardsim.studies.compare.study import Comparison, reopen
 from cardsim.studies.compare.tables import TABLES
-from cardsim.studies.measured_game import MeasuredGame
-from cardsim.studies.results import FEWEST_GAMES, NOT_PLAYED
+from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.measuring.results import FEWEST_GAMES, NOT_PLAYED
 
 _EXPERIMENTS = {RANDOM: "All random", LONE: "One thinking player", SKILLED: "All thinking players"}
 _CHIEF = ("leads", "trend", "seats", "options")  # the figures that the summary shows too

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardsim.measures.intervals import ALPHA, Value
 from cardsim.studies.compare.bundled import library
-from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.measuring.measured_game import MeasuredGame
 
 # A page makes about a dozen claims, so each must pass a far stricter test than a 95% interval.
 CLAIM_ALPHA = 0.001

@@ -17,10 +17,10 @@ from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.reader import stored_plans
 from cardsim.studies.arguments import distinct_labels
-from cardsim.studies.experiments import experiment_of, experiments, stored_by_label, trace_games_for
-from cardsim.studies.measured_game import MeasuredGame
-from cardsim.studies.measuring import Measuring, measure_games
-from cardsim.studies.own_measures import Given, own_measures
+from cardsim.studies.measuring.digests import Measuring, measure_games
+from cardsim.studies.measuring.experiments import experiment_of, experiments, stored_by_label, trace_games_for
+from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.measuring.own_measures import Given, own_measures
 from cardsim.studies.runner import Runner
 
 if TYPE_CHECKING:

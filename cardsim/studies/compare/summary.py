@@ -8,7 +8,7 @@ from cardsim.report.words import decimals_for
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.measured_game import MeasuredGame
+from cardsim.studies.measuring.measured_game import MeasuredGame
 
 
 def summary(comparison: Comparison) -> Summary:

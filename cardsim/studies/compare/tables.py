@@ -6,8 +6,8 @@ from cardsim.measures.experiments import RANDOM
 from cardsim.measures.leads import TREND_POINTS
 from cardsim.report.files import Rows, headed
 from cardsim.studies.compare.study import Comparison
-from cardsim.studies.flow import Location
-from cardsim.studies.measured_game import ending_counts
+from cardsim.studies.measuring.flow import Location
+from cardsim.studies.measuring.measured_game import ending_counts
 
 
 def _measures(comparison: Comparison) -> Rows:

@@ -17,11 +17,10 @@ from cardsim.players import Player, parse_player
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
-from cardsim.runs.reader import stored_outcome, stored_plans
+from cardsim.runs.reader import require_whole, stored_outcome, stored_plans
 from cardsim.studies.coverage.sites import Site, sites
 from cardsim.studies.coverage.watching import Watched
 from cardsim.studies.runner import Runner
-from cardsim.studies.variant_runs import require_whole
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from cardsim.engine import load
 from cardsim.players import Player
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.compare.baseline import Sweep, against_baseline
-from cardsim.studies.own_measures import Given
+from cardsim.studies.measuring.own_measures import Given
 from cardsim.studies.runner import running
 from cardsim.studies.sweep.study import grid
 from cardsim.studies.variants import Vary, original

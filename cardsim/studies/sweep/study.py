@@ -9,9 +9,9 @@ from pathlib import Path
 from cardsim.errors import StorageError, UsageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.studies.compare.baseline import Sweep
-from cardsim.studies.key_measures import DECISIONS
-from cardsim.studies.own_measures import Given, own_measures
-from cardsim.studies.variant_runs import reopen_played
+from cardsim.studies.measuring.key_measures import DECISIONS
+from cardsim.studies.measuring.own_measures import Given, own_measures
+from cardsim.studies.measuring.variant_runs import reopen_played
 from cardsim.studies.variants import Variant, Vary, axes_of, standing, variant_of
 
 MOST_VARIANTS = 500

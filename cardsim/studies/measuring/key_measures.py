@@ -12,7 +12,7 @@ from cardsim.measures.experiments import RANDOM
 from cardsim.measures.games import Terms
 from cardsim.measures.measure import Measure
 from cardsim.measures.registry import MEASURES
-from cardsim.studies.experiments import needed_experiments
+from cardsim.studies.measuring.experiments import needed_experiments
 
 # Sweeps and targets have a shorter name for one measure.
 DECISIONS, RANDOM_DURATION = "decisions", "random_duration"

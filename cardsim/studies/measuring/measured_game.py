@@ -19,8 +19,8 @@ from cardsim.measures.intervals import Mean, Value
 from cardsim.measures.measure import SEVERAL_SIDES, Measure
 from cardsim.measures.sides import members
 from cardsim.runs.outcome import Outcome, Tally
-from cardsim.studies.flow import Flow
-from cardsim.studies.results import NO_RANDOM_GAME, Results
+from cardsim.studies.measuring.flow import Flow
+from cardsim.studies.measuring.results import NO_RANDOM_GAME, Results
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +12,18 @@ from cardsim.measures.conventions import convention_named
 from cardsim.measures.measure import Measure
 from cardsim.players import parse_player
 from cardsim.records.manifest import MANIFEST, Manifest
-from cardsim.runs.outcome import Outcome, Tally
+from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
-from cardsim.runs.reader import stored_plans
-from cardsim.studies.experiments import experiment_of, experiments, needed_experiments, stored_by_label
-from cardsim.studies.measured_game import MeasuredGame
-from cardsim.studies.measuring import Measuring, measure_games
-from cardsim.studies.own_measures import OwnMeasure
+from cardsim.runs.reader import require_whole, stored_plans
+from cardsim.studies.measuring.digests import Measuring, measure_games
+from cardsim.studies.measuring.experiments import (
+    experiment_of,
+    experiments,
+    needed_experiments,
+    stored_by_label,
+)
+from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.measuring.own_measures import OwnMeasure
 from cardsim.studies.runner import Runner
 from cardsim.studies.variants import Variant
 from cardsim.workers.execute import Workers, execute
@@ -83,11 +88,6 @@ def reopen_played(
         raise StorageError(f"{folder / MANIFEST} is damaged: its variants and experiments differ") from None
     require_whole(folder, [outcome for group in outcomes for outcome in group])
     return list(map(Played, variants, map(Measuring.measured, measurings, outcomes)))
-
-
-def require_whole(folder: Path, outcomes: Iterable[Outcome[object]]) -> None:
-    if any(outcome.tally.games < outcome.plan.games for outcome in outcomes):
-        raise StorageError(f"the run in {folder} has not ended; repeat its command to carry on")
 
 
 def _compile(variants: Sequence[Variant], seed: int, workers: Workers) -> None:

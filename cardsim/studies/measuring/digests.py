@@ -22,10 +22,10 @@ from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.reader import stored_outcome
 from cardsim.runs.searches import AT_RANDOM
-from cardsim.studies.experiments import experiment_of
-from cardsim.studies.measured_game import MeasuredGame
-from cardsim.studies.own_measures import OwnMeasure
-from cardsim.studies.results import FEWEST_GAMES, Results
+from cardsim.studies.measuring.experiments import experiment_of
+from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.measuring.own_measures import OwnMeasure
+from cardsim.studies.measuring.results import FEWEST_GAMES, Results
 from cardsim.studies.runner import Runner
 
 if TYPE_CHECKING:
