@@ -16,15 +16,15 @@ if TYPE_CHECKING:
     from cardsim.players.habits import HabitPlayer, RuleOfThumb
     from cardsim.ratings.handicap import RunningHandicap
     from cardsim.records.run import Run, open_run
-    from cardsim.studies.balance.api import balance
-    from cardsim.studies.compare.api import compare
-    from cardsim.studies.coverage.api import coverage
-    from cardsim.studies.habits.api import habits
-    from cardsim.studies.handicap.api import handicap
-    from cardsim.studies.rate.api import rate
-    from cardsim.studies.simulate.api import simulate
-    from cardsim.studies.sweep.api import sweep
-    from cardsim.studies.tournament.api import tournament
+    from cardsim.studies.balance.study import balance
+    from cardsim.studies.compare.study import compare
+    from cardsim.studies.coverage.study import coverage
+    from cardsim.studies.habits.study import habits
+    from cardsim.studies.handicap.study import handicap
+    from cardsim.studies.rate.study import rate
+    from cardsim.studies.simulate.study import simulate
+    from cardsim.studies.sweep.study import sweep
+    from cardsim.studies.tournament.study import tournament
 
 __all__ = [
     "Card",
@@ -75,7 +75,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
             if name in names:
                 return getattr(import_module(f"cardsim.{module}"), name)
         if name in __all__:
-            return getattr(import_module(f"cardsim.studies.{name}.api"), name)
+            return getattr(import_module(f"cardsim.studies.{name}.study"), name)
         raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
 
 

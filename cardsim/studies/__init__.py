@@ -1,7 +1,7 @@
 """The studies. Each is a package here, which `registry` finds by its files.
 
-- `study.py` plans the games, hands them to a `Runner` and makes a result of what comes back.
-- `api.py` has the Python call, named as the package is.
+- `study.py` has the Python call, named as the package is. It plans the games, hands them to a `Runner` and
+  makes a result of what comes back.
 - `command.py` has the command, named as the package is. It alone prints.
 - `summary.py` puts the result into lines and tables for the terminal.
 - `page.py` has the `REPORT`: its tables, its page, and how to read the result back from the records.

@@ -1,4 +1,4 @@
-"""How studies take their games, and tell them apart."""
+"""How studies take their games and players, and tell games apart."""
 
 from __future__ import annotations
 
@@ -7,12 +7,20 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 
 from cardsim.engine import Game
+from cardsim.players import Player
 
 GameLike = str | PathLike[str] | Game
 
 
 def one_or_more(rules: GameLike | Iterable[GameLike]) -> Iterable[GameLike]:
     return [rules] if isinstance(rules, str | PathLike) or not isinstance(rules, Iterable) else rules
+
+
+def each_player(players: str | Player | Iterable[str | Player]) -> list[str | Player]:
+    """Text may name several, with commas between them."""
+    if isinstance(players, str):
+        return [name.strip() for name in players.split(",")]
+    return list(players) if isinstance(players, Iterable) else [players]
 
 
 def distinct_labels(games: Sequence[Game]) -> list[str]:

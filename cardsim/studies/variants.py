@@ -40,11 +40,16 @@ class Variant:
         return max(self.convention.sides(self.game.sides)) + 1
 
 
-def original(game: Game, convention: str, player: str | Player | None) -> Variant:
-    """The game as it stands."""
+def thinking_player(convention: str, player: str | Player | None) -> tuple[Convention, Player]:
+    """`player`, or else the convention's own; and the convention, which now names that player."""
     chosen = convention_named(convention)
     skilled = parse_player(chosen.player if player is None else player)
-    return Variant(game.name, {}, game, replace(chosen, player=skilled.name), skilled)
+    return replace(chosen, player=skilled.name), skilled
+
+
+def original(game: Game, convention: str, player: str | Player | None) -> Variant:
+    """The game as it stands."""
+    return Variant(game.name, {}, game, *thinking_player(convention, player))
 
 
 def variant_of(base: Variant, settings: Mapping[str, Setting]) -> Variant:

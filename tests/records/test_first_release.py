@@ -13,7 +13,7 @@ from support.players import Fixed
 import cardsim
 from cardsim.errors import NotKept
 from cardsim.runs.archive import Archive
-from cardsim.studies.compare import study as comparison
+from cardsim.studies.compare import result as comparison
 from cardsim.studies.sweep import study as sweep
 
 pytestmark = pytest.mark.usefixtures("first_release")

@@ -8,8 +8,8 @@ from support.paths import FERRY
 
 from cardsim import compare
 from cardsim.engine import load
-from cardsim.studies.compare.notebook import shown
 from cardsim.studies.compare.page import REPORT
+from cardsim.studies.compare.study import ShownComparison
 
 LABEL = "zz\"'><b>" + "Wide" * 20
 PAGES = ("index.html", "01-ferry3.html", "02-solo.html", "03-zz-b-" + "wide" * 13 + ".html")
@@ -78,7 +78,7 @@ def test_it_prints(page, folder):
 
 
 def test_a_notebook_shows_a_table_and_figures(page, comparison):
-    page.set_content(shown(comparison)._repr_html_())
+    page.set_content(ShownComparison._repr_html_(comparison))
     assert page.locator("tbody th").all_inner_texts() == ["Ferry3", "solo", LABEL]
     assert (
         page.locator("details[open] img").evaluate_all("all => all.filter(i => i.naturalWidth).length") == 8

@@ -17,8 +17,8 @@ from cardsim.measures.intervals import Value
 from cardsim.measures.registry import MAIN_MEASURES, MEASURES
 from cardsim.report import words
 from cardsim.report.preface import preface
-from cardsim.studies.compare.bundled import library
 from cardsim.studies.compare.page import REPORT
+from cardsim.studies.compare.standing import library
 
 
 class Page(HTMLParser):

@@ -11,7 +11,7 @@ from support.paths import FERRY
 
 import cardsim
 from cardsim.studies.compare import bundled
-from cardsim.studies.compare.study import reopen
+from cardsim.studies.compare.result import reopen
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.results import NOT_PLAYED
 from cardsim.workers import execute, schedule

@@ -2,6 +2,7 @@ import csv
 import pickle
 from collections import Counter
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -43,8 +44,10 @@ class KeepsBest(cardsim.Player):
 
 def stored(rules, players, out, workers=1, progress=None, **options):
     """Stores the records but spares the report, which takes most of a small tournament's time."""
-    games = [cardsim.load(game) for game in (rules if isinstance(rules, list) else [rules])]
-    return study.tournament(Runner.of("tournament", 1, workers, out, progress), games, players, **options)
+    with patch.object(Runner, "publish", lambda self, result: result):
+        return cardsim.tournament(
+            rules, players, seed=1, workers=workers, out=out, progress=progress, **options
+        )
 
 
 def figures(result):
@@ -75,7 +78,7 @@ def test_a_field_too_large_for_every_table_is_level_too():
 
 @pytest.mark.parametrize("players", [FIELD[::2], FIELD, [*FIELD, "random", "mc:rollouts=2"]])
 def test_each_deal_is_replayed_with_the_seats_rotated(players, tmp_path):
-    result = stored(FERRY, players, tmp_path, count=100)
+    result = stored(FERRY, players, tmp_path, games=100)
     games = cardsim.open_run(tmp_path).games
     assert list(games.deal) == [number // 3 for number in range(102)]
     seats = games.filter(like="player_").to_numpy().reshape(-1, 3, 3)
@@ -100,7 +103,7 @@ def test_each_deal_is_replayed_with_the_seats_rotated(players, tmp_path):
 
 
 def test_the_command_for_a_game_plays_its_deal(tmp_path):
-    result = stored(FERRY, FIELD, tmp_path, count=30)
+    result = stored(FERRY, FIELD, tmp_path, games=30)
     row = cardsim.open_run(tmp_path).games.iloc[25]
     *_, players, _, seed, _, number = command_for(result.outcomes[0].plan, 25).split()
     again = cardsim.simulate(FERRY, players, games=int(number) + 1, seed=int(seed)).games.iloc[-1]
@@ -137,7 +140,7 @@ def test_a_known_edge_gets_its_exact_rating(tmp_path):
 
 
 def test_partners_are_one_entrant(tmp_path):
-    result = stored(odd_game(tmp_path, "partners"), FIELD, tmp_path / "run", count=59)
+    result = stored(odd_game(tmp_path, "partners"), FIELD, tmp_path / "run", games=59)
     games = cardsim.open_run(tmp_path / "run").games
     assert len(games) == 60 and games.deal.nunique() == 30
     assert (games.player_0 == games.player_2).all() and (games.player_1 == games.player_3).all()
@@ -184,7 +187,7 @@ def test_games_that_stop_early_count_for_nobody(tmp_path):
 
 def test_a_player_that_always_fails_is_withdrawn_and_the_others_are_rated(tmp_path):
     players = ["random", Broken(), "mc"]
-    result = stored(FERRY, players, tmp_path, count=180)
+    result = stored(FERRY, players, tmp_path, games=180)
     assert list(result.standings.player) == ["mc", "random", "Broken"]
     assert list(result.standings.games) == [162, 162, 0]
     assert list(result.standings.forfeits) == [0, 0, 18]
@@ -192,8 +195,8 @@ def test_a_player_that_always_fails_is_withdrawn_and_the_others_are_rated(tmp_pa
     assert "Broken forfeited 18 of its 18 games of Ferry3 and was withdrawn" in result.notes[0]
     assert "Broken" in result.findings[0] and "out of ideas" in result.findings[0]
     assert figures(study.reopen(tmp_path))[1:] == figures(result)[1:]
-    longer = stored(FERRY, players, tmp_path, count=240)
-    assert_frame_equal(longer.standings, stored(FERRY, players, None, count=240).standings)
+    longer = stored(FERRY, players, tmp_path, games=240)
+    assert_frame_equal(longer.standings, stored(FERRY, players, None, games=240).standings)
 
 
 def test_an_occasional_forfeit_is_a_loss_and_says_nothing_of_the_others():
@@ -249,13 +252,13 @@ def test_a_killed_run_on_two_workers_carries_on_to_the_same_result(tmp_path):
     assert 0 < len(cardsim.open_run(tmp_path / "run").games) < 600
     with pytest.raises(cardsim.UsageError, match="is not over"):
         rebuild(tmp_path / "run")
-    resumed = stored(FERRY, players, tmp_path / "run", count=600, workers=2)
-    assert figures(resumed) == figures(stored(FERRY, players, None, count=600))
+    resumed = stored(FERRY, players, tmp_path / "run", games=600, workers=2)
+    assert figures(resumed) == figures(stored(FERRY, players, None, games=600))
 
 
-@pytest.mark.parametrize("change", [{"format": "gauntlet"}, {"players": FIELD[:2]}, {"count": 30}])
+@pytest.mark.parametrize("change", [{"format": "gauntlet"}, {"players": FIELD[:2]}, {"games": 30}])
 def test_another_tournament_is_not_mixed_in(change, tmp_path):
-    options = {"rules": FERRY, "players": FIELD, "out": tmp_path, "count": 60}
+    options = {"rules": FERRY, "players": FIELD, "out": tmp_path, "games": 60}
     stored(**options)
     before = contents(tmp_path)
     with pytest.raises(cardsim.UsageError, match="different run"):

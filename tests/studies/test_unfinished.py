@@ -18,7 +18,7 @@ from cardsim.ratings.bradley_terry import fit
 from cardsim.ratings.results import Results, merged
 from cardsim.ratings.unfinished import covering_fit
 from cardsim.studies.compare.findings import findings
-from cardsim.studies.compare.study import reopen
+from cardsim.studies.compare.result import reopen
 
 
 def race(folder):

@@ -29,15 +29,15 @@ def balance(
     measures: options.Measures = None,
 ) -> None:
     """Search a game's settings for those that meet your targets."""
-    from cardsim.studies.balance import api
+    from cardsim.studies.balance import study
     from cardsim.studies.balance.summary import summary
 
     axes, (loaded,) = options.parse_vary(vary), shared.load(game)
     with shared.reporting() as keywords:
-        result = api.balance(
+        result = study.balance(
             loaded,
             axes,
-            targets or api.FAIREST,
+            targets or study.FAIREST,
             tries=tries,
             games=games,
             convention=convention,

@@ -7,34 +7,40 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count as counting
 from math import prod
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.core.streams import deal_key
+from cardsim.engine import load
 from cardsim.errors import StorageError, UsageError
 from cardsim.language.suggestions import listed
 from cardsim.measures.experiments import TRACE
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Formula, Measure
+from cardsim.players import Player
 from cardsim.players.registry import budget_owners
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.plan import whole_number
+from cardsim.studies.arguments import GameLike
 from cardsim.studies.balance.candidates import Candidate, Field
 from cardsim.studies.balance.parts import PICK, note_parts, set_aside_smaller_search, step_folder
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
-from cardsim.studies.compare.baseline import Sweep, games_for
-from cardsim.studies.measuring.experiments import needed_experiments
+from cardsim.studies.compare.baseline import Sweep
+from cardsim.studies.measuring.experiments import games_for, needed_experiments
 from cardsim.studies.measuring.key_measures import DECISIONS, variant_measures
 from cardsim.studies.measuring.own_measures import Given, own_measures
 from cardsim.studies.measuring.variant_runs import Played, measuring_of, play, reopen_played
-from cardsim.studies.runner import Runner
+from cardsim.studies.runner import Runner, running
 from cardsim.studies.sweep.study import MOST_VARIANTS
-from cardsim.studies.variants import SEATS, Setting, Variant, Vary, axes_of, standing
+from cardsim.studies.variants import SEATS, Setting, Variant, Vary, axes_of, original, standing
+from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     import pandas as pd
 
+FAIREST = "fairness=max"
 AS_IT_STANDS = "as it stands"
 
 
@@ -130,22 +136,51 @@ class Balance:
 
 
 def balance(
+    game: GameLike,
+    vary: Vary,
+    targets: str | Iterable[str] = FAIREST,
+    *,
+    tries: int = 40,
+    games: int = 1000,
+    seed: int | None = None,
+    convention: str = "default",
+    player: str | Player | None = None,
+    measures: Given = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Balance:
+    """Try at most `tries` combinations of the values in `vary`, and pick the one that best meets the targets.
+
+    The pick then plays experiments of `games` games on fresh deals. `measures` are functions of your own,
+    as in `compare`, and can be targets too.
+
+    >>> balance("agram", {"HAND_SIZE": "4..6"}, ["decisions=18..22"], games=20, seed=1).settings
+    {'HAND_SIZE': 5}
+    """
+    base = original(load(game, seats, settings, engine=engine, limits=limits), convention, player)
+    with running("balance", seed, workers, out, progress) as runner:
+        return runner.publish(_searched(runner, base, vary, targets, tries, games, measures))
+
+
+def _searched(
     runner: Runner,
     base: Variant,
     vary: Vary,
     targets: str | Iterable[str],
-    *,
     tries: int,
     count: int,
-    measures: Given = None,
+    measures: Given,
 ) -> Balance:
     own = own_measures(measures, taken=[DECISIONS])
     known = variant_measures(one.measure for one in own)
     axes, wanted = axes_of(base, vary), parse_targets(targets, known)
-    count, tries = (
-        games_for(count, base.convention),
-        whole_number("the number of tries", tries, 1, MOST_VARIANTS),
-    )
+    count = games_for(count, base.convention)
+    tries = whole_number("the number of tries", tries, 1, MOST_VARIANTS)
     if axes.keys() & budget_owners():
         raise UsageError("a search budget belongs to the players, not to the game; `sweep` can vary it")
     kind = measuring_of(base).terms
@@ -199,10 +234,8 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     if isinstance(aimed_at, list) and any(name not in [one.name for one in own] for name in aimed_at):
         raise UsageError(f"the search in {folder} needs your own {listed(aimed_at)} again, with --measure")
     try:
-        targets, space = (
-            parse_targets(study["targets"], known),
-            prod(len(values) for _, values in study["vary"]),
-        )
+        targets = parse_targets(study["targets"], known)
+        space = prod(len(values) for _, values in study["vary"])
         field = Field(targets, known)
         for settings, reason in Manifest.read(folder / PICK).study["refused"]:
             field.refuse(dict(settings), reason)

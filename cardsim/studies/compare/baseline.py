@@ -8,16 +8,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from cardsim.errors import UsageError
-from cardsim.measures.conventions import Convention
 from cardsim.measures.experiments import LONE
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Measure
 from cardsim.measures.paired import Difference, difference
-from cardsim.runs.plan import MAX_GAMES, whole_number
 from cardsim.runs.writer import settings_of
 from cardsim.studies.arguments import distinct_labels
-from cardsim.studies.compare.study import Comparison
-from cardsim.studies.measuring.experiments import experiment_of, trace_games_for
+from cardsim.studies.compare.result import Comparison
+from cardsim.studies.measuring.experiments import experiment_of, games_for, trace_games_for
 from cardsim.studies.measuring.key_measures import DECISIONS, RANDOM_DURATION, key_measures, variant_measures
 from cardsim.studies.measuring.own_measures import Given, own_measures
 from cardsim.studies.measuring.variant_runs import Played, play
@@ -172,10 +170,6 @@ def against_baseline(
     return Sweep.of(
         play(runner, variants, count, terms, own=own, trace_games=trace_games_for(skill_trace)), baseline
     )
-
-
-def games_for(count: int, convention: Convention) -> int:
-    return whole_number("the number of games", count, 1, MAX_GAMES // convention.random_factor)
 
 
 def _identity(game: Game) -> tuple[object, ...]:

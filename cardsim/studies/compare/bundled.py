@@ -1,58 +1,28 @@
-"""The stored measures of the bundled games. `python -m cardsim.studies.compare.bundled` makes them again."""
+"""`python -m cardsim.studies.compare.bundled` measures the bundled games again, for `bundled.json`."""
 
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
-from functools import cache
+from dataclasses import asdict
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-from cardsim.engine import STREAMS_VERSION, load
+from cardsim.engine import STREAMS_VERSION
 from cardsim.language import bundled_games
 from cardsim.measures.conventions import DEFAULT
-from cardsim.measures.intervals import Value
+from cardsim.studies.compare.standing import FILE
 from cardsim.studies.compare.study import compare
 from cardsim.studies.measuring.measured_game import MeasuredGame
-from cardsim.studies.runner import Runner
 
-FILE = Path(__file__).with_name("bundled.json")
 FORMAT_VERSION = 1
 GAMES, SEED = 1000, 1
 # A few games of these show any change in how players choose, what they remember, or how measures count.
 PROBES, PROBE_GAMES = ("agram", "go-fish"), 8
 
 
-@dataclass(frozen=True)
-class Bundled:
-    name: str
-    seats: int
-    measures: dict[str, Value]  # those that are defined
-
-
-@dataclass(frozen=True)
-class Library:
-    count: int
-    convention: str
-    player: str
-    games: tuple[Bundled, ...]
-
-
-@cache
-def library() -> Library:
-    stored = json.loads(FILE.read_bytes())
-    games = tuple(
-        Bundled(name, game["seats"], {key: Value(*cells) for key, cells in game["measures"].items()})
-        for name, game in stored["figures"].items()
-    )
-    method = stored["made_from"]
-    return Library(method["games"], method["convention"]["name"], method["convention"]["player"], games)
-
-
 def made_from() -> dict[str, Any]:
     """All that the figures depend on, as JSON. They are stale once this differs from the stored one."""
-    probed = compare(Runner("compare", SEED, workers=1), [load(name) for name in PROBES], count=PROBE_GAMES)
+    probed = compare([bundled_games()[name] for name in PROBES], games=PROBE_GAMES, seed=SEED, workers=1)
     return {
         "games": GAMES,
         "seed": SEED,
@@ -77,9 +47,7 @@ def figures_of(game: MeasuredGame) -> dict[str, Any]:
 
 def store() -> None:
     sources = made_from()
-    comparison = compare(
-        Runner("compare", SEED), [load(path) for path in bundled_games().values()], count=GAMES
-    )
+    comparison = compare(bundled_games().values(), games=GAMES, seed=SEED)
     # A line for each game keeps the differences between two versions of the file readable.
     figures = ",\n".join(f'  "{game.name}": {json.dumps(figures_of(game))}' for game in comparison.games)
     method = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in sources.items())

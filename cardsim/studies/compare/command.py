@@ -28,14 +28,14 @@ def compare(
 ) -> None:
     """Report how fair, skilful and dramatic games are. `all` means every bundled game."""
     from cardsim.language.files import with_all
-    from cardsim.studies.compare import api
+    from cardsim.studies.compare import study
     from cardsim.studies.compare.baseline import Sweep
     from cardsim.studies.compare.summary import baseline_summary, summary
 
     loaded = shared.load(*with_all(names))
     base = None if baseline is None else shared.load(baseline)[0]
     with shared.reporting() as keywords:
-        result = api.compare(
+        result = study.compare(
             loaded,
             baseline=base,
             games=games,

@@ -13,7 +13,7 @@ from cardsim.report.replay import replay_page
 from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.plan import Plan
 from cardsim.runs.replay import Replay
-from cardsim.studies.compare.study import Comparison
+from cardsim.studies.compare.result import Comparison
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
 MOST_DECISIONS = 200  # on such a page, so that a report stays quick and small

@@ -19,12 +19,11 @@ from cardsim.report.files import Report
 from cardsim.report.page import templates
 from cardsim.report.preface import Preface, preface
 from cardsim.runs.outcome import Tally
-from cardsim.studies.compare.bundled import library
 from cardsim.studies.compare.figures import FIGURES, Figure, figures
 from cardsim.studies.compare.findings import Finding, findings
 from cardsim.studies.compare.notable import TITLES, notable_games
-from cardsim.studies.compare.standing import Strip, is_comparable, standing
-from cardsim.studies.compare.study import Comparison, reopen
+from cardsim.studies.compare.result import Comparison, reopen
+from cardsim.studies.compare.standing import Strip, is_comparable, library, standing
 from cardsim.studies.compare.tables import TABLES
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.results import FEWEST_GAMES, NOT_PLAYED

@@ -2,17 +2,48 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from statistics import NormalDist
 from typing import NamedTuple
 
 from cardsim.measures.intervals import ALPHA, Value
-from cardsim.studies.compare.bundled import library
 from cardsim.studies.measuring.measured_game import MeasuredGame
+
+FILE = Path(__file__).with_name("bundled.json")  # `bundled.py` writes it
 
 # A page makes about a dozen claims, so each must pass a far stricter test than a 95% interval.
 CLAIM_ALPHA = 0.001
 _STRETCH = NormalDist().inv_cdf(CLAIM_ALPHA / 2) / NormalDist().inv_cdf(ALPHA / 2)
+
+
+@dataclass(frozen=True)
+class Bundled:
+    name: str
+    seats: int
+    measures: dict[str, Value]  # those that are defined
+
+
+@dataclass(frozen=True)
+class Library:
+    count: int
+    convention: str
+    player: str
+    games: tuple[Bundled, ...]
+
+
+@cache
+def library() -> Library:
+    stored = json.loads(FILE.read_bytes())
+    games = tuple(
+        Bundled(name, game["seats"], {key: Value(*cells) for key, cells in game["measures"].items()})
+        for name, game in stored["figures"].items()
+    )
+    method = stored["made_from"]
+    return Library(method["games"], method["convention"]["name"], method["convention"]["player"], games)
 
 
 def surely(value: Value) -> tuple[float, float]:

@@ -1,155 +1,89 @@
-"""Games side by side: the three experiments on each, and a table of their measures."""
+"""Games side by side: the three experiments on each."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any, Literal
 
-from cardsim.errors import StorageError, UsageError
-from cardsim.measures.conventions import Convention, convention_named
-from cardsim.measures.experiments import LONE, RANDOM, SKILLED
-from cardsim.measures.measure import Measure
-from cardsim.players import Player, parse_player
-from cardsim.records.manifest import MANIFEST, Manifest
-from cardsim.runs.outcome import Outcome
-from cardsim.runs.plan import MAX_GAMES, whole_number
-from cardsim.runs.reader import stored_plans
-from cardsim.studies.arguments import distinct_labels
+from cardsim.engine import load
+from cardsim.errors import UsageError
+from cardsim.language.files import with_all
+from cardsim.players import Player
+from cardsim.studies.arguments import GameLike, distinct_labels, one_or_more
+from cardsim.studies.compare.baseline import against_baseline, beside
+from cardsim.studies.compare.result import Comparison
 from cardsim.studies.measuring.digests import Measuring, measure_games
-from cardsim.studies.measuring.experiments import experiment_of, experiments, stored_by_label, trace_games_for
-from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.measuring.experiments import experiments, games_for, trace_games_for
 from cardsim.studies.measuring.own_measures import Given, own_measures
-from cardsim.studies.runner import Runner
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from cardsim.engine import Game
+from cardsim.studies.runner import running
+from cardsim.studies.variants import original, thinking_player
+from cardsim.workers.execute import Progress, Workers
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison:
-    """The measures of some games, in the order given."""
+class ShownComparison(Comparison):
+    """It shows as tables and figures in a notebook. `Comparison` cannot, since the page imports it."""
 
-    games: tuple[MeasuredGame, ...]
-    count: int  # games planned for each experiment with a skilled player
-    seed: int
-    convention: Convention
+    def _repr_html_(self) -> str:
+        from cardsim.studies.compare.page import notebook_cell
 
-    @property
-    def outcomes(self) -> tuple[Outcome[Any], ...]:
-        """Every plan with its tally."""
-        return tuple(outcome for game in self.games for outcome in game.outcomes)
-
-    @property
-    def own(self) -> dict[str, str]:
-        """What each of the user's measures means."""
-        return {measure.name: measure.meaning for measure in self.games[0].own_measures}
-
-    @property
-    def further(self) -> list[Measure]:
-        """The further measures that its games have. A user's measure keeps its name from one of scores."""
-        names = {name for game in self.games for name in game.further} - self.own.keys()
-        return [measure for measure in self.games[0].built_in if measure.name in names]
-
-    @property
-    def measure_names(self) -> list[str]:
-        return [*self.games[0].measures, *(each.name for each in self.further), *self.own]
-
-    @property
-    def missing(self) -> int:
-        """The games that an interrupted run had still to play."""
-        return sum(outcome.plan.games - outcome.tally.games for outcome in self.outcomes)
-
-    def size(self, *experiments: str) -> str:
-        """The games in each of these experiments; by default, in those with a skilled player."""
-        names = experiments or (LONE, SKILLED)
-        chosen = [each for each in self.outcomes if experiment_of(each.plan) in names]
-        if not self.missing or not chosen:
-            return f"{self.count * (self.convention.random_factor if RANDOM in names else 1):,}"
-        least, most = (pick(each.tally.games for each in chosen) for pick in (min, max))
-        stored = f"{least:,}" if least == most else f"{least:,} to {most:,}"
-        return f"{stored} (of {max(each.plan.games for each in chosen):,} planned)"
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """A row for each game: `seats`, and for each measure `NAME`, `NAME_low` and `NAME_high`.
-
-        An undefined measure is NaN. The last columns count the `unfinished` and the `failed` games.
-        """
-        import pandas as pd
-
-        columns: dict[str, Any] = {"seats": [game.seats for game in self.games]}
-        for suffix, part in ("", "value"), ("_low", "low"), ("_high", "high"):
-            for name in self.measure_names:
-                cells = [getattr(game.value_of(name), part) for game in self.games]
-                columns[name + suffix] = [float("nan") if cell is None else cell for cell in cells]
-        for name in "unfinished", "failed":
-            columns.setdefault(name, [getattr(game.tally, name) for game in self.games])
-        return pd.DataFrame(columns, index=pd.Index([game.label for game in self.games], name="game"))
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "seed": self.seed,
-            "convention": self.convention.name,
-            "player": self.convention.player,
-            "games": [game.to_json() for game in self.games],
-        }
-
-    def __repr__(self) -> str:
-        labels = ", ".join(game.label for game in self.games)
-        return f"<Comparison of {labels}: {self.size()} games, seed {self.seed}, {self.convention.name}>"
+        return notebook_cell(self)
 
 
 def compare(
-    runner: Runner,
-    games: Sequence[Game],
+    rules: GameLike | Iterable[GameLike],
+    /,
     *,
-    count: int = 1000,
+    baseline: GameLike | None = None,
+    games: int = 1000,
+    seed: int | None = None,
     convention: str = "default",
     player: str | Player | None = None,
     skill_trace: int = 0,
     measures: Given = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
 ) -> Comparison:
-    """Play the three experiments on each game."""
-    chosen = convention_named(convention)
-    count = whole_number("the number of games", count, 1, MAX_GAMES // chosen.random_factor)
-    seed, trace_games = runner.seed, trace_games_for(skill_trace)
-    skilled, own = parse_player(chosen.player if player is None else player), own_measures(measures)
-    chosen = replace(chosen, player=skilled.name)
-    if not games:
-        raise UsageError("name at least one game to compare")
+    """Measure each game in three experiments of `games` games. The name `all` means every bundled game.
 
-    planned = [
-        (
-            Measuring(label, game, chosen, own),
-            experiments(game, label, count, seed, chosen, player=skilled, trace_games=trace_games),
-        )
-        for game, label in zip(games, distinct_labels(games), strict=True)
+    `player` replaces the convention's skilled player. `skill_trace` plays that many games at each of the
+    skill trace's eight levels. `measures` are functions of your own, each giving a number for each game.
+    With a `baseline`, the result is that of `sweep`: it has each game's `differences` from that one.
+
+    With `out`, the records and the report (`index.html`) are written there, and the same call carries on
+    from the games already stored. Without it nothing is written.
+
+    >>> list(compare(["hearts", "agram"], games=10, seed=1).table.index)
+    ['hearts', 'agram']
+    """
+    loaded = [
+        load(game, seats, settings, engine=engine, limits=limits) for game in with_all(one_or_more(rules))
     ]
-    measured = measure_games(runner, planned, {"convention": chosen.name})
-    return Comparison(tuple(measured), count, seed, chosen)
+    if baseline is not None:
+        base = load(baseline, seats, settings, engine=engine, limits=limits)
+        variants, place = beside(original(base, convention, player), loaded)
+        with running("sweep", seed, workers, out, progress) as runner:  # it is stored and reported as one
+            swept = against_baseline(
+                runner, variants, place, count=games, skill_trace=skill_trace, measures=measures
+            )
+            return runner.publish(swept)
 
-
-def reopen(folder: Path, measures: Given = None) -> Comparison:
-    """The comparison stored in a folder, from its records alone. An interrupted one has what was stored."""
-    own, manifest = own_measures(measures), Manifest.read(folder)
-    plans = stored_plans(folder, manifest)
-    try:
-        by_label = stored_by_label(manifest, plans)
-    except ValueError:
-        raise StorageError(
-            f"{folder / MANIFEST} is damaged: its experiments are not those of a comparison"
-        ) from None
-    chosen = convention_named(manifest.study.get("convention", ""))
-    count = max(plans[0].games // chosen.random_factor, 1)
-    if lone := next((plan for plan in plans if experiment_of(plan) == LONE), None):
-        chosen, count = replace(chosen, player=lone.players[0].name), lone.games
-
-    games = []
-    for label, stored in by_label.items():
-        measuring = Measuring(label, stored[0][1].game, chosen, own)
-        games.append(measuring.measured(measuring.read(folder, *each) for each in stored))
-    return Comparison(tuple(games), count, plans[0].seed, chosen)
+    chosen, skilled = thinking_player(convention, player)
+    count, trace_games, own = games_for(games, chosen), trace_games_for(skill_trace), own_measures(measures)
+    if not loaded:
+        raise UsageError("name at least one game to compare")
+    with running("compare", seed, workers, out, progress) as runner:
+        planned = [
+            (
+                Measuring(label, game, chosen, own),
+                experiments(game, label, count, runner.seed, chosen, player=skilled, trace_games=trace_games),
+            )
+            for game, label in zip(loaded, distinct_labels(loaded), strict=True)
+        ]
+        measured = measure_games(runner, planned, {"convention": chosen.name})
+        return runner.publish(ShownComparison(tuple(measured), count, runner.seed, chosen))

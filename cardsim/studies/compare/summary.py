@@ -7,7 +7,7 @@ from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.report.words import decimals_for
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
-from cardsim.studies.compare.study import Comparison
+from cardsim.studies.compare.result import Comparison
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cardsim.measures.experiments import RANDOM
 from cardsim.measures.leads import TREND_POINTS
 from cardsim.report.files import Rows, headed
-from cardsim.studies.compare.study import Comparison
+from cardsim.studies.compare.result import Comparison
 from cardsim.studies.measuring.flow import Location
 from cardsim.studies.measuring.measured_game import ending_counts
 

@@ -22,11 +22,11 @@ def coverage(
     player: options.Player = None,
 ) -> None:
     """Show which of a game's rules come into play, and which cards go with winning."""
-    from cardsim.studies.coverage import api
+    from cardsim.studies.coverage import study
     from cardsim.studies.coverage.summary import summary
 
     (loaded,) = shared.load(game)
     with shared.reporting() as keywords:
-        result = api.coverage(loaded, games=games, watch=watch, player=player, **keywords)
+        result = study.coverage(loaded, games=games, watch=watch, player=player, **keywords)
     shared.show(result, summary)
     conclude(result.outcomes)

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import add
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.core.streams import STREAMS_VERSION
+from cardsim.engine import Game, load
 from cardsim.errors import StorageError
+from cardsim.measures.conventions import DEFAULT
+from cardsim.measures.experiments import RANDOM, SKILLED
 from cardsim.measures.holdings import CardEffect
 from cardsim.measures.intervals import Value
 from cardsim.players import Player, parse_player
@@ -18,14 +22,14 @@ from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
 from cardsim.runs.reader import require_whole, stored_outcome, stored_plans
+from cardsim.studies.arguments import GameLike
 from cardsim.studies.coverage.sites import Site, sites
 from cardsim.studies.coverage.watching import Watched
-from cardsim.studies.runner import Runner
+from cardsim.studies.runner import running
+from cardsim.workers.execute import Progress, Workers
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from cardsim.engine import Game
 
 
 @dataclass(frozen=True, repr=False)
@@ -129,18 +133,40 @@ class Coverage:
         return f"<Coverage of {self.game.name}, seed {self.plan.seed}: {findings} of {len(self.sites)} noted>"
 
 
-def coverage(runner: Runner, game: Game, *, player: str | Player, count: int, watch: int) -> Coverage:
-    """Replay `watch` random games, and the first `watch` of `count` games between thinking players."""
-    seed, count = runner.seed, whole_number("the number of games", count, 1, MAX_GAMES)
-    watch = min(count, whole_number("the number of games to watch", watch, 1, MAX_GAMES))
-    plans = [
-        Plan(
-            f"{game.name}/{name}", game, (parse_player(who),) * game.seats, games, seed, keep_decisions=watch
-        )
-        for name, who, games in (("random", "random", watch), ("all-skilled", player, count))
-    ]
-    digest = partial(Watched.of, game=game, player=plans[1].players[0].name, seed=seed, watch=watch)
-    return Coverage(runner.play(plans, digest, merge=add))
+def coverage(
+    game: GameLike,
+    *,
+    games: int = 1000,
+    watch: int = 200,
+    seed: int | None = None,
+    player: str | Player | None = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Coverage:
+    """Count what the rules do, and which cards go with winning, in `games` games between thinking players.
+
+    The first `watch` of them, and as many random games, are replayed rule by rule.
+
+    >>> coverage("agram", games=5, seed=1).table.query("kind == 'choice'")["decisions"].sum().item()
+    240
+    """
+    loaded = load(game, seats, settings, engine=engine, limits=limits)
+    thinking = parse_player(DEFAULT.player if player is None else player)
+    games = whole_number("the number of games", games, 1, MAX_GAMES)
+    watch = min(games, whole_number("the number of games to watch", watch, 1, MAX_GAMES))
+    with running("coverage", seed, workers, out, progress) as runner:
+        seed, seats = runner.seed, loaded.seats
+        plans = [
+            Plan(f"{loaded.name}/{name}", loaded, (who,) * seats, count, seed, keep_decisions=watch)
+            for name, who, count in ((RANDOM, parse_player("random"), watch), (SKILLED, thinking, games))
+        ]
+        digest = partial(Watched.of, game=loaded, player=thinking.name, seed=seed, watch=watch)
+        return runner.publish(Coverage(runner.play(plans, digest, merge=add)))
 
 
 def reopen(folder: Path) -> Coverage:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from cardsim.measures.intervals import Unknown, Value
 from cardsim.players.habits.general import general_rules
 from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
 from cardsim.players.habits.rule import RuleOfThumb
+from cardsim.records.files import path_of
 from cardsim.runs.archive import Archive, with_moves
 from cardsim.runs.compatibility import name_other_searches
 from cardsim.runs.plan import MAX_GAMES, whole_number
@@ -103,6 +105,25 @@ class Habits:
 
     def __repr__(self) -> str:
         return f"<Habits of {', '.join(self.portraits)} in {self.experiment}>"
+
+
+def habits(
+    folder: str | PathLike[str],
+    *,
+    experiment: str | int | None = None,
+    player: str | None = None,
+    seat: int | None = None,
+    rules: Iterable[str | RuleOfThumb] = (),
+    games: int | None = None,
+    length: int = 3,
+) -> Habits:
+    """Fit the general rules of thumb, and `rules`, to the players of a stored run.
+
+    `experiment` is a name or an index; by default it is a skilled one. `player` and `seat` narrow the moves
+    that are read. `games` is how many games to read of each player: by default 300, or fewer once it has made
+    4,000 unforced decisions. The best list of rules has at most `length` of them.
+    """
+    return habits_in(Archive(path_of(folder), experiment), player, seat, rules, games, length)
 
 
 def habits_in(

@@ -27,7 +27,7 @@ def handicap(
     move_timeout: options.MoveTimeout = None,
 ) -> None:
     """Find the setting at which the stronger player wins at a given ratio."""
-    from cardsim.studies.handicap import api
+    from cardsim.studies.handicap import study
     from cardsim.studies.handicap.summary import summary
 
     name, _, values = vary[0].partition("=")
@@ -35,7 +35,7 @@ def handicap(
         raise UsageError("a handicap takes one --vary NAME=LOW..HIGH, as in HANDICAP=0..100")
     (loaded,) = shared.load(game)
     with shared.reporting() as keywords:
-        found = api.handicap(
+        found = study.handicap(
             loaded,
             players,
             vary={name: values},

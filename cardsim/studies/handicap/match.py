@@ -16,6 +16,7 @@ from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.measures.sides import members
 from cardsim.players import Player, parse_player
 from cardsim.runs.plan import Plan, whole_number
+from cardsim.studies.arguments import each_player
 from cardsim.studies.variants import Vary, values_of
 
 OWNERS = ("stronger", "weaker")
@@ -68,9 +69,7 @@ class Match:
         seat: int | str | None,
         move_timeout: float | None,
     ) -> None:
-        if isinstance(players, str):
-            players = [name.strip() for name in players.split(",")]
-        self._given = list(players) if isinstance(players, Iterable) else [players]
+        self._given = each_player(players)
         if len(self._given) != 2:
             raise UsageError("a handicap takes two players, the stronger first, as in mc,random")
         if not any(game.sides):

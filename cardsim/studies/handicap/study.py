@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from math import sqrt
 from operator import add
+from os import PathLike
 from pathlib import Path
+from typing import Any, Literal
 
+from cardsim.engine import load
 from cardsim.errors import StorageError, UsageError
+from cardsim.players import Player
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import MANIFEST, Manifest, checked_fields
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import MAX_GAMES, MAX_SEED, Plan, whole_number
 from cardsim.runs.reader import stored_outcome, stored_plans
+from cardsim.studies.arguments import GameLike
 from cardsim.studies.handicap.match import Match, Terms
 from cardsim.studies.handicap.result import Handicap, Shares, Trial, shares_in
 from cardsim.studies.handicap.search import most_trials, search
-from cardsim.studies.runner import Runner
-from cardsim.workers.execute import Status
+from cardsim.studies.runner import Runner, running
+from cardsim.workers.execute import Progress, Status, Workers
 
 SEARCH, FRESH = "search", "fresh"
 
@@ -27,7 +32,40 @@ SEARCH, FRESH = "search", "fresh"
 Play = Callable[[str, Sequence[int]], Sequence[Outcome[Shares]]]
 
 
-def handicap(runner: Runner, match: Match, *, games: int) -> Handicap:
+def handicap(
+    game: GameLike,
+    players: str | Iterable[str | Player] = ("mc", "random"),
+    *,
+    vary: Mapping[str, str | Iterable[int]],
+    ratio: float | str = 2,
+    seat: int | str | None = None,
+    games: int = 1000,
+    seed: int | None = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    move_timeout: float | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Handicap:
+    """Find the value of one setting at which the first player wins `ratio` games to the second's one.
+
+    The setting is a declared constant or a player's budget. The first player sits in `seat`: by default 0
+    for a constant, and "all" in turn for a budget. With `out`, the records and the report are written there,
+    and the same call carries on from the games already stored.
+
+    >>> handicap("garbage", vary={"HANDICAP": "0..60:15"}, games=300, seed=1).value
+    30
+    """
+    loaded = load(game, seats, settings, engine=engine, limits=limits)
+    match = Match(loaded, players, vary, ratio, seat, move_timeout)
+    with running("handicap", seed, workers, out, progress) as runner:
+        return runner.publish(_played(runner, match, games))
+
+
+def _played(runner: Runner, match: Match, games: int) -> Handicap:
     """Play `games` games at each value tried. All trials share their deals, but for the confirmation."""
     terms, games = match.terms, whole_number("the number of games", games, 1, MAX_GAMES)
     seeds = {SEARCH: runner.seed, FRESH: (runner.seed + 1) % (MAX_SEED + 1)}

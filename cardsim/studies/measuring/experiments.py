@@ -68,6 +68,10 @@ def experiments(
     return chosen
 
 
+def games_for(count: int, convention: Convention) -> int:
+    return whole_number("the number of games", count, 1, MAX_GAMES // convention.random_factor)
+
+
 def trace_games_for(given: object) -> int:
     return whole_number("the number of games at each level of the skill trace", given, 0, MAX_GAMES)
 

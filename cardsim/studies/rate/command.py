@@ -39,14 +39,14 @@ def rate(
 ) -> None:
     """Rate a club's players from its own results."""
     from cardsim.records.folder import folder_for
-    from cardsim.studies.rate import api
+    from cardsim.studies.rate import study
     from cardsim.studies.standings.summary import standings_summary
 
     if unpaired := [column for column in columns or () if "=" not in column]:
         raise UsageError(f"--column takes HEADING=MEANING, such as Pot=ignore, not {unpaired[0]!r}")
     stated = dict(column.rsplit("=", 1) for column in columns or ())
     with folder_for("rate", out) as folder, working("starting", "this step") as progress:
-        result = api.rate(
+        result = study.rate(
             file,
             columns=stated,
             lower_wins=lower_wins,

@@ -12,7 +12,7 @@ from cardsim.records.files import path_of
 from cardsim.records.manifest import MANIFEST
 from cardsim.records.outputs import write_file
 from cardsim.report.files import PAGE, Report
-from cardsim.studies.rate.study import ClubRatings
+from cardsim.studies.rate.result import ClubRatings
 from cardsim.studies.standings.page import ratings_page, tables
 
 SUMMARY = "ratings.json"  # it also marks a folder as one that `rate` may write again

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from html import escape
 from operator import add
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
+from cardsim.engine import Game, load
 from cardsim.errors import UsageError
 from cardsim.measures.sides import members
 from cardsim.players import Player, parse_player
@@ -18,13 +20,11 @@ from cardsim.records.run import BatchSource, Run, stored_source
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import describe
+from cardsim.studies.arguments import GameLike, each_player
 from cardsim.studies.runner import Runner
 from cardsim.studies.simulate.totals import Totals
 from cardsim.terminal.findings import findings
-from cardsim.workers.execute import Workers, execute
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
+from cardsim.workers.execute import Progress, Workers, execute
 
 KIND = "simulate"
 KEPT_DECISIONS = 10_000  # by default, the first so many games keep their decisions
@@ -67,6 +67,45 @@ class Simulation(Run):
         )
 
 
+def simulate(
+    game: GameLike,
+    players: str | Player | Iterable[str | Player] = "random",
+    *,
+    games: int = 1000,
+    seed: int | None = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    keep_decisions: int = KEPT_DECISIONS,
+    move_timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play a game many times. The last of `players` fills the remaining seats.
+
+    The first `keep_decisions` games also record their decisions. With `out`, games are stored there as they
+    finish, and the same call carries on from those already stored.
+
+    >>> run = simulate("hearts", ["mc", "random"], games=10, seed=1)
+    >>> len(run.games), len(run.decisions)
+    (10, 520)
+    """
+    loaded = load(game, seats, settings, engine=engine, limits=limits)
+    runner = Runner.of(KIND, seed, workers, out, progress)
+    plan = plan_for(loaded, players, games, runner.seed, keep_decisions, move_timeout)
+    # Its records are on disk, else in memory, else (if too many) played again on demand.
+    if folder := runner.folder:
+        outcome = play(runner, plan)
+        return Simulation(outcome, stored_source(folder, Manifest.read(folder).experiments[0]), folder)
+    if plan.games > MOST_HELD:
+        return Simulation(play(runner, plan), partial(_played, plan, runner.workers), None)
+    (held,) = runner.play([plan], partial(_with_totals, Totals.digest(plan.game)))
+    batches, totals = zip(*held.digests, strict=True)
+    return Simulation(Outcome(plan, [reduce(add, totals)], held.tally), partial(iter, batches), None)
+
+
 def plan_for(
     game: Game,
     players: str | Player | Iterable[str | Player],
@@ -88,9 +127,7 @@ def plan_for(
 
 def seated(game: Game, players: str | Player | Iterable[str | Player]) -> tuple[Player, ...]:
     """A player for each seat, the last one filling those that remain."""
-    if isinstance(players, str):
-        players = [name.strip() for name in players.split(",")]
-    given = [parse_player(player) for player in (players if isinstance(players, Iterable) else [players])]
+    given = [parse_player(player) for player in each_player(players)]
     if not 1 <= len(given) <= game.seats:
         raise UsageError(
             f"{game.name} takes 1 to {game.seats} players, one a seat, but {len(given)} were given"
@@ -101,18 +138,6 @@ def seated(game: Game, players: str | Player | Iterable[str | Player]) -> tuple[
 def play(runner: Runner, plan: Plan) -> Outcome[Totals]:
     """Play a plan, holding nothing in memory but its totals."""
     return runner.play([plan], Totals.digest(plan.game), merge=add)[0]
-
-
-def simulate(runner: Runner, plan: Plan) -> Simulation:
-    """Play a plan, with its records on disk, else in memory, else (if too many) played again on demand."""
-    if folder := runner.folder:
-        outcome = play(runner, plan)
-        return Simulation(outcome, stored_source(folder, Manifest.read(folder).experiments[0]), folder)
-    if plan.games > MOST_HELD:
-        return Simulation(play(runner, plan), partial(_played, plan, runner.workers), None)
-    (held,) = runner.play([plan], partial(_with_totals, Totals.digest(plan.game)))
-    batches, totals = zip(*held.digests, strict=True)
-    return Simulation(Outcome(plan, [reduce(add, totals)], held.tally), partial(iter, batches), None)
 
 
 def to_json(outcome: Outcome[Totals]) -> dict[str, Any]:

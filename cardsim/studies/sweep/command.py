@@ -32,11 +32,11 @@ def sweep(
 ) -> None:
     """Play a game's variants on the same deals, and say which differences are real."""
     from cardsim.studies.compare.summary import baseline_summary
-    from cardsim.studies.sweep import api
+    from cardsim.studies.sweep import study
 
     axes, (loaded,) = options.parse_vary(vary), shared.load(game)
     with shared.reporting() as keywords:
-        result = api.sweep(
+        result = study.sweep(
             loaded,
             axes,
             games=games,

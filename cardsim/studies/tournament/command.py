@@ -37,13 +37,13 @@ def tournament(
     """Find which player is best, and by how much."""
     from cardsim.players.names import parse_built_in
     from cardsim.studies.standings.summary import standings_summary
-    from cardsim.studies.tournament import api
+    from cardsim.studies.tournament import study
 
     loaded = shared.load(*names)
     if move_timeout is None and any(":" in one and not parse_built_in(one) for one in players.split(",")):
         tell(UNTIMED_NOTE)
     with shared.reporting() as keywords:
-        result = api.tournament(
+        result = study.tournament(
             loaded,
             players,
             games=games,

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from math import ceil, inf, lcm
 from numbers import Real
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
+from cardsim.engine import Game, load
 from cardsim.errors import UsageError
 from cardsim.players import Player, parse_player
 from cardsim.records.batch import Batch
@@ -18,16 +20,12 @@ from cardsim.records.run import stored_source
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import whole_number
 from cardsim.runs.reader import stored_plans
-from cardsim.studies.arguments import distinct_labels
-from cardsim.studies.runner import Runner
+from cardsim.studies.arguments import GameLike, distinct_labels, each_player, one_or_more
+from cardsim.studies.runner import Runner, running
 from cardsim.studies.tournament.lineups import Duplicate, version_of
 from cardsim.studies.tournament.result import FORMATS, Tournament
 from cardsim.studies.tournament.scoresheet import Scoresheet
-from cardsim.workers.execute import Status
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
-
+from cardsim.workers.execute import Progress, Status, Workers
 
 DEFAULT_GAMES = 1000
 MOST_GAMES = 20_000_000  # the places in every game are held in memory
@@ -41,24 +39,47 @@ GROWTH = (1.15, 6.0)  # the least and the most from one stage to the next
 
 
 def tournament(
-    runner: Runner,
-    games: Sequence[Game],
+    rules: GameLike | Iterable[GameLike],
+    /,
     players: str | Iterable[str | Player],
     *,
-    count: int | None = None,
+    games: int | None = None,
     precision: float | None = None,
-    format: str = FORMATS[0],
+    format: str = "round-robin",
+    seed: int | None = None,
+    seats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limits: Mapping[str, int] | None = None,
+    engine: Literal["native", "interpreter"] | None = None,
     move_timeout: float | None = None,
+    workers: Workers = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
 ) -> Tournament:
-    """Play `count` games of each game or, with `precision`, at most so many."""
-    if count is None:
-        count = DEFAULT_GAMES if precision is None else DEFAULT_CAP
-    count = whole_number("the number of games", count, 1, MOST_GAMES)
+    """Rate any number of players by duplicate play: `games` games (1,000) of each game, in whole rotations.
+
+    With `precision`, play goes on until no rating's interval is wider than that, and `games` is the most.
+    With `out`, the records and the report are written there, and the same call carries on a stored run.
+
+    >>> list(tournament("hearts", ["random", "mc"], games=100, seed=1).standings.player)
+    ['mc', 'random']
+    """
+    loaded = [load(game, seats, settings, engine=engine, limits=limits) for game in one_or_more(rules)]
+    if games is None:
+        games = DEFAULT_GAMES if precision is None else DEFAULT_CAP
+    games = whole_number("the number of games", games, 1, MOST_GAMES)
     if precision is not None:
         if isinstance(precision, bool) or not isinstance(precision, Real) or not 0 < precision < inf:
             raise UsageError(f"the precision must be a positive number of Elo points, not {precision!r}")
         precision = float(precision)
-    plans = [replace(plan, move_timeout=move_timeout) for plan in _plans(games, players, format, runner.seed)]
+    with running("tournament", seed, workers, out, progress) as runner:
+        plans = _plans(loaded, players, format, runner.seed)
+        plans = [replace(plan, move_timeout=move_timeout) for plan in plans]
+        return runner.publish(_played(runner, plans, games, precision))
+
+
+def _played(runner: Runner, plans: list[Duplicate], count: int, precision: float | None) -> Tournament:
+    """Play `count` games of each game or, with `precision`, at most so many."""
     stages = _Stages(runner, plans)
     if precision is None:
         return Tournament(*stages.play(count), None)
@@ -161,9 +182,7 @@ def _plans(
         raise UsageError(f"there is no format {format!r}; the formats are {' and '.join(FORMATS)}")
     if not games:
         raise UsageError("name at least one game for the tournament")
-    if isinstance(players, str):
-        players = players.split(",")
-    entrants = tuple(map(parse_player, players if isinstance(players, Iterable) else [players]))
+    entrants = tuple(map(parse_player, each_player(players)))
     if not 2 <= len(entrants) <= MOST_ENTRANTS:
         raise UsageError(f"a tournament takes 2 to {MOST_ENTRANTS} players, not {len(entrants)}")
     labels, gauntlet = _distinct([str(entrant.name) for entrant in entrants]), format == "gauntlet"

@@ -14,11 +14,11 @@ def lengths(
     games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 1000,
 ):
     """Count the decisions in random games."""
-    from cardsim.studies.lengths import api
+    from cardsim.studies.lengths import study
     from cardsim.studies.lengths.summary import summary
 
     (loaded,) = shared.load(game)
     with shared.reporting() as keywords:
-        result = api.lengths(loaded, games=games, **keywords)
+        result = study.lengths(loaded, games=games, **keywords)
     shared.show(result, summary)
     conclude([result.outcome])

@@ -2,11 +2,13 @@ from collections import Counter
 from dataclasses import dataclass
 from operator import add
 
+from cardsim.engine import load
 from cardsim.players import parse_player
 from cardsim.records.manifest import Manifest
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.reader import stored_outcome, stored_plans
+from cardsim.studies.runner import running
 
 
 @dataclass
@@ -21,9 +23,12 @@ class Lengths:
         return {"lengths": dict(self.rows[1:])}
 
 
-def lengths(runner, game, games):
-    plan = Plan(game.name, game, (parse_player("random"),) * game.seats, games, runner.seed)
-    return Lengths(*runner.play([plan], _digest, merge=add))
+def lengths(game, *, games=1000, seed=None, workers=None, out=None, progress=None):
+    """Count the decisions in random games."""
+    loaded = load(game)
+    with running("lengths", seed, workers, out, progress) as runner:
+        plan = Plan(loaded.name, loaded, (parse_player("random"),) * loaded.seats, games, runner.seed)
+        return runner.publish(Lengths(*runner.play([plan], _digest, merge=add)))
 
 
 def reopen(folder):

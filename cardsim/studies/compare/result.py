@@ -1,0 +1,118 @@
+"""What a comparison found: a table of its games' measures."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cardsim.errors import StorageError
+from cardsim.measures.conventions import Convention, convention_named
+from cardsim.measures.experiments import LONE, RANDOM, SKILLED
+from cardsim.measures.measure import Measure
+from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.runs.outcome import Outcome
+from cardsim.runs.reader import stored_plans
+from cardsim.studies.measuring.digests import Measuring
+from cardsim.studies.measuring.experiments import experiment_of, stored_by_label
+from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.measuring.own_measures import Given, own_measures
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """The measures of some games, in the order given."""
+
+    games: tuple[MeasuredGame, ...]
+    count: int  # games planned for each experiment with a skilled player
+    seed: int
+    convention: Convention
+
+    @property
+    def outcomes(self) -> tuple[Outcome[Any], ...]:
+        """Every plan with its tally."""
+        return tuple(outcome for game in self.games for outcome in game.outcomes)
+
+    @property
+    def own(self) -> dict[str, str]:
+        """What each of the user's measures means."""
+        return {measure.name: measure.meaning for measure in self.games[0].own_measures}
+
+    @property
+    def further(self) -> list[Measure]:
+        """The further measures that its games have. A user's measure keeps its name from one of scores."""
+        names = {name for game in self.games for name in game.further} - self.own.keys()
+        return [measure for measure in self.games[0].built_in if measure.name in names]
+
+    @property
+    def measure_names(self) -> list[str]:
+        return [*self.games[0].measures, *(each.name for each in self.further), *self.own]
+
+    @property
+    def missing(self) -> int:
+        """The games that an interrupted run had still to play."""
+        return sum(outcome.plan.games - outcome.tally.games for outcome in self.outcomes)
+
+    def size(self, *experiments: str) -> str:
+        """The games in each of these experiments; by default, in those with a skilled player."""
+        names = experiments or (LONE, SKILLED)
+        chosen = [each for each in self.outcomes if experiment_of(each.plan) in names]
+        if not self.missing or not chosen:
+            return f"{self.count * (self.convention.random_factor if RANDOM in names else 1):,}"
+        least, most = (pick(each.tally.games for each in chosen) for pick in (min, max))
+        stored = f"{least:,}" if least == most else f"{least:,} to {most:,}"
+        return f"{stored} (of {max(each.plan.games for each in chosen):,} planned)"
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each game: `seats`, and for each measure `NAME`, `NAME_low` and `NAME_high`.
+
+        An undefined measure is NaN. The last columns count the `unfinished` and the `failed` games.
+        """
+        import pandas as pd
+
+        columns: dict[str, Any] = {"seats": [game.seats for game in self.games]}
+        for suffix, part in ("", "value"), ("_low", "low"), ("_high", "high"):
+            for name in self.measure_names:
+                cells = [getattr(game.value_of(name), part) for game in self.games]
+                columns[name + suffix] = [float("nan") if cell is None else cell for cell in cells]
+        for name in "unfinished", "failed":
+            columns.setdefault(name, [getattr(game.tally, name) for game in self.games])
+        return pd.DataFrame(columns, index=pd.Index([game.label for game in self.games], name="game"))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "seed": self.seed,
+            "convention": self.convention.name,
+            "player": self.convention.player,
+            "games": [game.to_json() for game in self.games],
+        }
+
+    def __repr__(self) -> str:
+        labels = ", ".join(game.label for game in self.games)
+        return f"<Comparison of {labels}: {self.size()} games, seed {self.seed}, {self.convention.name}>"
+
+
+def reopen(folder: Path, measures: Given = None) -> Comparison:
+    """The comparison stored in a folder, from its records alone. An interrupted one has what was stored."""
+    own, manifest = own_measures(measures), Manifest.read(folder)
+    plans = stored_plans(folder, manifest)
+    try:
+        by_label = stored_by_label(manifest, plans)
+    except ValueError:
+        raise StorageError(
+            f"{folder / MANIFEST} is damaged: its experiments are not those of a comparison"
+        ) from None
+    chosen = convention_named(manifest.study.get("convention", ""))
+    count = max(plans[0].games // chosen.random_factor, 1)
+    if lone := next((plan for plan in plans if experiment_of(plan) == LONE), None):
+        chosen, count = replace(chosen, player=lone.players[0].name), lone.games
+
+    games = []
+    for label, stored in by_label.items():
+        measuring = Measuring(label, stored[0][1].game, chosen, own)
+        games.append(measuring.measured(measuring.read(folder, *each) for each in stored))
+    return Comparison(tuple(games), count, plans[0].seed, chosen)
