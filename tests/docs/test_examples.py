@@ -7,6 +7,7 @@ Each page starts in a folder that holds the files of docs/examples. Its blocks t
     bash      each `cardsim` command must parse. It is not run, as it is slow or waits for a person
     python    runs, and shares its variables with the page's other Python blocks
     output    is what the Python block before it printed, with `...` as above
+    py        is quoted from the project's code, and must still be there
     diff      changes the file that was saved last
 
 A block that follows the words "Save this as `NAME`" is saved there instead.
@@ -21,9 +22,11 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 from docs.pages import DOCS, PAGES, blocks
+from support.paths import PROJECT
 from typer.main import get_command
 
 import cardsim
@@ -96,6 +99,11 @@ class Reader:
         with redirect_stdout(StringIO()) as printed:
             exec(text, self.variables)
         self.printed = printed.getvalue()
+
+    def py(self, text):
+        files = [*(PROJECT / "cardsim").rglob("*.py"), *(PROJECT / "tests").rglob("*.py")]
+        quotes = text, indent(text, "    ")  # a method is quoted without its class
+        assert any(quote in file.read_text(encoding="utf-8") for file in files for quote in quotes), text
 
     def output(self, text):
         assert_shows(text, self.printed)
