@@ -9,6 +9,8 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
+from cardsim.errors import MissingExtra
+
 _INTEL_MAC = "sys_platform == 'darwin' and platform_machine == 'x86_64'"
 # As in pyproject.toml. The command names these and not `cardsim[extra]`, which an index might take for
 # somebody else's package.
@@ -33,3 +35,7 @@ def install_command(extra: str) -> str:
 
 def _quoted(path: str) -> str:
     return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
+
+
+def missing(framework: str, extra: str) -> MissingExtra:
+    return MissingExtra(f"{framework} is not installed; add it with `{install_command(extra)}`")

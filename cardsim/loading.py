@@ -88,8 +88,7 @@ def check_bundle(
                 raise _with_errors(Findings(bundle), traced) from None
             raise
         if misfit:  # as a rule, the checker has found better words for it
-            findings.error(misfit.position, f"the grammar allows no {sketch(misfit)} here")
-            raise findings.failure()
+            raise findings.fatal(misfit.position, f"the grammar allows no {sketch(misfit)} here")
         if rest:
             findings.warn(rest.position, "this comes after the end of the game, and is ignored; remove it")
         if seats or settings:

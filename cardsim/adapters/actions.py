@@ -45,10 +45,9 @@ class Actions:
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._paths: dict[t.Stmt, list[_Path] | None] = {}
         self._spelt: set[t.Stmt] = set()
-        for choice in self._facts.places.nodes:
-            if isinstance(choice, t.Choice):
-                for statement in choice.statements:
-                    self._number(statement)
+        for choice in self._facts.places.every(t.Choice):
+            for statement in choice.statements:
+                self._number(statement)
 
     def spellings(
         self, state: GameState, chance: int, keys: Sequence[OptionKey]

@@ -216,9 +216,7 @@ class Tree:
         if not (seen or self._has_backs):
             return f"{len(cards)} face down"
         names = [self._card(card, seen) for card in cards]
-        return ", ".join(
-            names if self._facts.piles.names[pile].place in self._facts.order.piles else sorted(names)
-        )
+        return ", ".join(names if self._facts.is_ordered(pile) else sorted(names))
 
     def _card(self, card: int, seen: bool) -> str:
         back = f" ({self._rules.cards[card].back})" * self._has_backs

@@ -30,7 +30,7 @@ class Observations:
         self.size = 0
         self._starts: dict[Any, int] = {}
         self._backs = _numbered(sorted({card.back for card in rules.cards}))
-        self._choices = _numbered(node for node in facts.places.nodes if isinstance(node, t.Choice))
+        self._choices = _numbered(facts.places.every(t.Choice))
         self._parts = _numbered(actions.parts)
         names: dict[Place, set[str]] = {place: set() for place in words.cells if place.kind == "str"}
         for node in facts.places.nodes:
@@ -77,7 +77,7 @@ class Observations:
             for back in set(backs):
                 vector[starts["backs", pile] + self._backs[back]] = backs.count(back)
             if facts.piles.is_seen(pile, seat):
-                ordered = facts.piles.names[pile].place in facts.order.piles
+                ordered = facts.is_ordered(pile)
                 for place, card in enumerate(cards):
                     vector[starts[pile] + card] = 1 / (len(cards) - place) if ordered else 1
         for address, value in state.cells.items():

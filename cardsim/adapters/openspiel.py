@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsim._extras import missing
 from cardsim.adapters.actions import Actions
-from cardsim.adapters.extras import missing
 from cardsim.adapters.histories import Node, Tree
 from cardsim.adapters.observations import Observations
 from cardsim.adapters.parameters import DEFAULTS, game_of, parameters_of

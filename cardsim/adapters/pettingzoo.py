@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from cardsim._extras import missing
 from cardsim.adapters.actions import Actions, Decision
-from cardsim.adapters.extras import missing
 from cardsim.adapters.observations import Observations
 from cardsim.adapters.rewards import check_reward, rewards
 from cardsim.engine import Game, State, View, load

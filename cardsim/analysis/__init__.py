@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from cardsim.analysis.bounds import Bounds
 from cardsim.analysis.effects import Effects
@@ -14,7 +13,7 @@ from cardsim.analysis.places import Places
 from cardsim.analysis.provenance import Provenance
 from cardsim.analysis.scoring import Scoring
 from cardsim.analysis.steps import Steps
-from cardsim.language.tree import Rules
+from cardsim.language.tree import Rules, once_per_game
 
 
 @dataclass(frozen=True)
@@ -29,22 +28,21 @@ class Analysis:
     steps: Steps
     scoring: Scoring
 
+    def is_ordered(self, pile: int) -> bool:
+        """Whether the rules read the order of a pile. Any other is kept by card number."""
+        return self.piles.names[pile].place in self.order.piles
 
-# No part of an analysis refers to the Rules node itself, so it is freed with its game.
-_analyses: WeakKeyDictionary[Rules, Analysis] = WeakKeyDictionary()
 
-
+@once_per_game
 def analyse(rules: Rules) -> Analysis:
     """Analyse a game, once. Raises RulesError if it can name too many piles."""
-    if rules not in _analyses:
-        places = Places(rules)
-        provenance = Provenance(rules, places)
-        effects = Effects(places, provenance)
-        bounds = Bounds(rules, places, provenance)
-        piles = Piles(rules, places, bounds)
-        forks = Forks(rules, places, provenance)
-        order = Order(rules, places, provenance, effects, piles, forks)
-        steps = Steps(rules, bounds, forks)
-        scoring = Scoring(rules, places, effects, bounds)
-        _analyses[rules] = Analysis(places, provenance, effects, bounds, piles, forks, order, steps, scoring)
-    return _analyses[rules]
+    places = Places(rules)
+    provenance = Provenance(rules, places)
+    effects = Effects(places, provenance)
+    bounds = Bounds(rules, places, provenance)
+    piles = Piles(rules, places, bounds)
+    forks = Forks(rules, places, provenance)
+    order = Order(rules, places, provenance, effects, piles, forks)
+    steps = Steps(rules, bounds, forks)
+    scoring = Scoring(rules, places, effects, bounds)
+    return Analysis(places, provenance, effects, bounds, piles, forks, order, steps, scoring)

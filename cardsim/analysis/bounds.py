@@ -25,7 +25,7 @@ class Bounds:
         self.memory_size = self.deck + rules.limits.remembered
         self.members = max(rules.limits.members, self.memory_size)  # a pile is never too large to look at
         self.most_volume = CARDS_PER_GROUP * self.members
-        self._maps = [node for node in places.nodes if isinstance(node, t.SetMap)]
+        self._maps = places.every(t.SetMap)
         self._spans: dict[t.Expr, t.Span] = {}
         self._sizes: dict[t.Expr, int] = {}
         self._scores: dict[t.SetMap, t.Span] = {}

@@ -39,12 +39,11 @@ class Forks:
         for node in reversed(places.nodes):
             if isinstance(node, t.Fork) or not self.forking.isdisjoint(t.children(node)):
                 self.forking.add(node)
-        for choice in places.nodes:
-            if isinstance(choice, t.Choice):
-                for statement in choice.statements:
-                    self._secret: set[Place] = set()
-                    self._turn_changed = False
-                    self._visit(statement)
+        for choice in places.every(t.Choice):
+            for statement in choice.statements:
+                self._secret: set[Place] = set()
+                self._turn_changed = False
+                self._visit(statement)
 
     def _visit(self, node: t.Node) -> None:
         if isinstance(node, t.ForEach | t.Repeat):

@@ -10,17 +10,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
 from cardsim.analysis.effects import Resource
 from cardsim.analysis.provenance import taken_from
 from cardsim.language import tree as t
+from cardsim.language.arithmetic import COMPARISONS
 
 _MOST_PILES = 4  # for one choice
-_COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _SCALARS = (t.Type.INT, t.Type.STR, t.Type.PLAYER, t.Type.TEAM)
 
 
@@ -71,17 +69,11 @@ class Inference(NamedTuple):
     claim: Claim
 
 
-_inferences: WeakKeyDictionary[t.Rules, dict[t.Choice, list[Inference]]] = WeakKeyDictionary()
-
-
+@t.once_per_game
 def inferences_of(rules: t.Rules) -> dict[t.Choice, list[Inference]]:
     """For each choice that can prove anything."""
-    if rules not in _inferences:
-        choices = [node for node in analyse(rules).places.nodes if isinstance(node, t.Choice)]
-        _inferences[rules] = {
-            choice: found for choice in choices if (found := list(_find_inferences(rules, choice)))
-        }
-    return _inferences[rules]
+    choices = analyse(rules).places.every(t.Choice)
+    return {choice: found for choice in choices if (found := list(_find_inferences(rules, choice)))}
 
 
 def _find_inferences(rules: t.Rules, choice: t.Choice) -> Iterator[Inference]:
@@ -89,7 +81,7 @@ def _find_inferences(rules: t.Rules, choice: t.Choice) -> Iterator[Inference]:
     tested += [node.value for node in t.walk(choice) if isinstance(node, t.Let)]
     piles: list[t.Pile] = []
     for pile in tested:
-        if not isinstance(pile, t.Pile) or _is_open(pile) or any(_alike(pile, other) for other in piles):
+        if not isinstance(pile, t.Pile) or _is_open(pile) or t.outline(pile) in map(t.outline, piles):
             continue
         if len(piles) < _MOST_PILES and all(
             map(_Reader(rules, pile, Sign.STILL).is_public, t.children(pile))
@@ -173,7 +165,7 @@ class _Reader:
                 t.Compare(left=t.Size() as size, right=t.Number() as number)
                 | t.Compare(left=t.Number() as number, right=t.Size() as size)
             ):
-                compare, turned = _COMPARISONS[test.operator], test.right is size
+                compare, turned = COMPARISONS[test.operator], test.right is size
                 counts = range(1, len(self.rules.cards) + 1)
                 pairs = ((number.value, count) if turned else (count, number.value) for count in counts)
                 if all(compare(*pair) != expected for pair in pairs):
@@ -182,7 +174,7 @@ class _Reader:
                 "==" if expected else "!="
             ):
                 for part, whole in ((one, other), (other, one)):
-                    if isinstance(part, t.Filter) and _alike(part.collection, whole):
+                    if isinstance(part, t.Filter) and t.outline(part.collection) == t.outline(whole):
                         return self._lacks(whole, (part.binding, Test(part.body, False)))
         return ANYTHING
 
@@ -190,7 +182,7 @@ class _Reader:
         """What it proves that none of these cards passes the further tests."""
         source, filters = self._filters(cards)
         tests = (*((one.binding, Test(one.body, True)) for one in filters), *more)
-        if not (_alike(source, self.pile) and self._is_unchanged(source)):
+        if t.outline(source) != t.outline(self.pile) or not self._is_unchanged(source):
             return ANYTHING
         readable = all(self._knowing(binding)._is_readable(test.test) for binding, test in tests)
         return Lacks(tests) if tests and readable else ANYTHING
@@ -258,15 +250,6 @@ class _Reader:
 
 def _is_open(pile: t.Pile | t.Indexed) -> bool:
     return pile.kind in ("vloc", "mem")
-
-
-def _alike(one: object, other: object) -> bool:
-    """Whether two parts of the rules are written the same way."""
-    if isinstance(one, t.Node) and isinstance(other, t.Node) and type(one) is type(other):
-        return all(map(_alike, t.parts(one), t.parts(other)))
-    if isinstance(one, tuple) and isinstance(other, tuple):
-        return len(one) == len(other) and all(map(_alike, one, other))
-    return one == other
 
 
 def _joined(needs_all: bool, claims: Iterable[Claim]) -> Claim:

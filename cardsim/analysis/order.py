@@ -31,9 +31,7 @@ class Order:
         self._effects = effects
         self._families = piles.families
         self._blind = forks.blind
-        self._reshuffled = {
-            move for node in places.nodes if isinstance(node, t.Do) for move in self._lost(node)
-        }
+        self._reshuffled = {move for node in places.every(t.Do) for move in self._lost(node)}
         self.piles: set[Place] = {place for place in piles.families if place.kind == "mem"}
         self.cards: set[t.Expr] = set()  # cards whose order is read, or groups of such cards
         self.groups: set[t.Expr] = set()  # groups whose order among themselves is read
@@ -49,7 +47,7 @@ class Order:
             if isinstance(node, t.Fork) and node.binding in self._blind:
                 self._read_members(node.collection)
 
-        loops = [node for node in places.nodes if isinstance(node, t.ForEach)]
+        loops = places.every(t.ForEach)
         known = -1
         while known != len(self.piles):
             known = len(self.piles)

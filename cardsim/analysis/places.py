@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from cardsim.language import tree as t
+
+_Node = TypeVar("_Node", bound=t.Node)
 
 OwnerKind = Literal["game", "player", "team"]
 CELL_KINDS = {t.Type.INT: "sto", t.Type.STR: "str", t.Type.MAP: "points"}
@@ -51,6 +53,10 @@ class Places:
         }
         self.all_names = sorted(written.union([""], self.values, *self.values.values()))
         self.name_numbers = {name: number for number, name in enumerate(self.all_names)}
+
+    def every(self, kind: type[_Node]) -> list[_Node]:
+        """The game's nodes of one kind, in written order."""
+        return [node for node in self.nodes if isinstance(node, kind)]
 
     def source(self, binding: t.Binding) -> t.Expr:
         """The value of a `let`, or the collection that a loop takes its members from."""
@@ -106,7 +112,7 @@ class Places:
                 raise t.UnknownNode(node, "what the stored names and maps are")
 
     def _settle_stored_names(self) -> None:
-        writes = [node for node in self.nodes if isinstance(node, t.SetCell) and node.cell.type is t.Type.STR]
+        writes = [node for node in self.every(t.SetCell) if node.cell.type is t.Type.STR]
         changed = True
         while changed:
             changed = False

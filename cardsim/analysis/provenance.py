@@ -47,6 +47,14 @@ class Provenance:
     def origin_places(self, expr: t.Expr) -> frozenset[Place]:
         return frozenset(place for origin in self.origins(expr) for place in self._places.of(origin))
 
+    def may_be_remembered(self, expr: t.Expr) -> bool:
+        """Whether any of the cards can have been found through a `mem` pile."""
+        return any(origin.kind == "mem" for origin in self.origins(expr))
+
+    def is_remembered(self, expr: t.Expr) -> bool:
+        """Whether all of them were, so that everyone knows their faces."""
+        return all(origin.kind == "mem" for origin in self.origins(expr))
+
     def is_fresh(self, expr: t.Expr) -> bool:
         """Whether every card is sure to lie in the real pile it was read from."""
         return self._trace(expr)[1]

@@ -48,7 +48,7 @@ class Scoring:
     def _is_copied_to_all(self, cell: t.Cell) -> bool:
         """Whether a player's cell is only ever written in loops that do the same for every player."""
         writes = self._writes(cell)
-        loops = [node for node in self._places.nodes if isinstance(node, t.ForEach) and self._is_alike(node)]
+        loops = [node for node in self._places.every(t.ForEach) if self._is_alike(node)]
         return bool(writes) and {node for loop in loops for node in t.walk(loop)}.issuperset(writes)
 
     def _is_alike(self, loop: t.ForEach) -> bool:
@@ -68,11 +68,8 @@ class Scoring:
                 case t.Stmt() if not isinstance(node, t.Do):
                     return False
         changed = self._effects.writes(loop.body)  # a random draw counts, as it writes "chance"
-        return all(
-            changed.isdisjoint(self._effects.reads(one))
-            and not any(isinstance(part, t.Var) and part.binding is loop.binding for part in t.walk(one))
-            for one in inputs
-        )
+        reads = self._effects.reads
+        return all(changed.isdisjoint(reads(one)) and not t.uses(one, loop.binding) for one in inputs)
 
 
 def _uses_of_seat(node: t.Node) -> Iterator[t.Node]:

@@ -20,13 +20,13 @@ class Steps:
         self._forking = forks.forking
         self._bounds = bounds
         # Steps for each round or group. A loop is known by its variable, anything else by its node.
-        self.prices: dict[t.Node | t.Binding, int] = {}
+        self._prices: dict[t.Node | t.Binding, int] = {}
         for part in (*rules.blocks, rules.scoring):
             self._work(part, followed_by_fork=False)
 
     def price(self, node: t.Node) -> int:
         """The steps for each of the node's rounds or groups, or 0 if they are free."""
-        return self.prices.get(node.binding if isinstance(node, t.Loop) else node, 0)
+        return self._prices.get(node.binding if isinstance(node, t.Loop) else node, 0)
 
     def _work(self, node: t.Node, *, followed_by_fork: bool) -> int:
         """The most nodes that evaluating this one visits without paying for them."""
@@ -41,12 +41,12 @@ class Steps:
         work = 1 + sum(self._work(child, followed_by_fork=followed_by_fork) for child in t.children(node))
         match node:
             case t.Stage():
-                self.prices[node] = 1 + work // WORK_PER_STEP
+                self._prices[node] = 1 + work // WORK_PER_STEP
                 return 1
             case t.Choice():
                 return 1  # the count starts afresh after it
             case t.Expr() if node.facts.pays_for_groups and self._bounds.size(node) > 64:
-                self.prices[node] = 1 + self._bounds.width(node) // WORK_PER_STEP
+                self._prices[node] = 1 + self._bounds.width(node) // WORK_PER_STEP
                 return work + sum(map(self._bounds.size, self._bounds.sources(node)))
             case t.Plain() | t.Guard() | t.Let():
                 return work + node.facts.work(self._bounds)
@@ -63,6 +63,6 @@ class Steps:
         head_work = self._work(head, followed_by_fork=False)
         # Forks in a row multiply the paths, however short each one is.
         if rounds * body > FREE_WORK or (is_fork and followed_by_fork):
-            self.prices[paid_by] = 1 + body // WORK_PER_STEP
+            self._prices[paid_by] = 1 + body // WORK_PER_STEP
             return 1 + head_work
         return 1 + head_work + rounds * body

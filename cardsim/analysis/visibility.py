@@ -7,7 +7,6 @@ chose the card by its place: the place of one chosen by its face would tell some
 from __future__ import annotations
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
 from cardsim.language import tree as t
@@ -39,31 +38,29 @@ class Visibility:
 
     def _transfers(self, handling: t.Handling) -> list[Transfer]:
         facts, cards, onto = self._facts, handling.cards, handling.onto
+        is_noted = facts.provenance.is_remembered
         match handling.manner:
             case "move":
-                return [Transfer(cards, self._place(cards), SHOWS, self._is_noted(cards))]
+                return [Transfer(cards, self._place(cards), SHOWS, is_noted(cards))]
             case "remember":
                 return [Transfer(cards, self._place(cards), self._place(cards), True)]
             case "move all" if isinstance(cards, t.Slice) and cards not in facts.order.cards:
-                return [Transfer(cards, self._place(cards), UNKNOWN, self._is_noted(cards), as_it_lies=True)]
+                return [Transfer(cards, self._place(cards), UNKNOWN, is_noted(cards), as_it_lies=True)]
             case "move all":
                 is_whole = cards.type is t.Type.PILE and not facts.places.is_memory(cards)
                 leaves = self._place(cards) if cards in facts.order.cards else ANY if is_whole else UNKNOWN
-                return [Transfer(cards, leaves, SHOWS, self._is_noted(cards), handling.end == "top")]
+                return [Transfer(cards, leaves, SHOWS, is_noted(cards), handling.end == "top")]
             case "swap" if cards.type is t.Type.CARD:
                 one, other = self._place(cards), self._place(onto)
                 if not facts.provenance.homes(cards).isdisjoint(facts.provenance.homes(onto)):
                     one = other = min(one, other)  # whether they are one card must not show
                 return [
-                    Transfer(cards, one, other, self._is_noted(cards)),
-                    Transfer(onto, other, one, self._is_noted(onto)),
+                    Transfer(cards, one, other, is_noted(cards)),
+                    Transfer(onto, other, one, is_noted(onto)),
                 ]
             case "swap":
                 leaves = SHOWS if facts.places.of(cards) <= facts.order.piles else ANY
                 return [Transfer(pile, leaves, SHOWS, False, as_it_lies=True) for pile in handling.handled]
-
-    def _is_noted(self, cards: t.Expr) -> bool:
-        return all(origin.kind == "mem" for origin in self._facts.provenance.origins(cards))
 
     def _place(self, cards: t.Expr) -> int:
         return SHOWS if self._facts.provenance.is_fresh(cards) and self._goes_by_place(cards) else UNKNOWN
@@ -97,12 +94,8 @@ class Visibility:
         return isinstance(binder, t.Let)
 
 
-_transfers: WeakKeyDictionary[t.Rules, dict[t.Expr, Transfer]] = WeakKeyDictionary()
-
-
+@t.once_per_game
 def transfers_of(rules: t.Rules) -> dict[t.Expr, Transfer]:
     """Every transfer in the rules, by the expression that finds its cards."""
-    if rules not in _transfers:
-        visibility, actions = Visibility(rules), (node for node in t.walk(rules) if isinstance(node, t.Stmt))
-        _transfers[rules] = {one.cards: one for action in actions for one in visibility.transfers(action)}
-    return _transfers[rules]
+    visibility, actions = Visibility(rules), (node for node in t.walk(rules) if isinstance(node, t.Stmt))
+    return {one.cards: one for action in actions for one in visibility.transfers(action)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Set
+from collections.abc import Set
 
 from cardsim.analysis import analyse
 from cardsim.language import tree as t
@@ -54,35 +54,12 @@ class Hazards:
         if self._facts.steps.price(node):
             return True
         return any(
-            is_possible(bounds) and not (isinstance(is_possible, t.Missing) and is_possible.card in present)
-            for is_possible in node.facts.faults.values()
+            fault(bounds) and not (isinstance(fault, t.Missing) and set(fault.cards) <= present)
+            for fault in node.facts.faults.values()
         )
 
 
 def _parts(node: t.Node) -> list[t.Node]:
     if isinstance(node, t.Compare):
-        return [term for side in (node.left, node.right) for _, term in terms(side)]
+        return [term for side in (node.left, node.right) for _, term in t.terms(side)]
     return list(t.children(node))
-
-
-def terms(expr: t.Expr, sign: int = 1) -> list[tuple[int, t.Expr]]:
-    """The signed terms of one side of a comparison, whose sums are exact."""
-    if not (isinstance(expr, t.Arithmetic) and t.is_sum(expr)):
-        return [(sign, expr)]
-    later = sign if expr.operator == "+" else -sign
-    return terms(expr.operands[0], sign) + [
-        term for operand in expr.operands[1:] for term in terms(operand, later)
-    ]
-
-
-def outline(part: object, renamed: t.Binding | None = None) -> Hashable:
-    """Equal for nodes that are written alike, wherever they stand and whatever `renamed` is called."""
-    if isinstance(part, t.Node):
-        return type(part), *(outline(value, renamed) for value in t.parts(part))
-    if isinstance(part, tuple):
-        return tuple(outline(item, renamed) for item in part)
-    return "it" if renamed is not None and part is renamed else part
-
-
-def uses(node: t.Node, binding: t.Binding) -> bool:
-    return any(isinstance(inner, t.Var) and inner.binding is binding for inner in t.walk(node))

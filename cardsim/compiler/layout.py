@@ -163,11 +163,9 @@ class Layout:
 
     def _add_cells(self) -> None:
         places = self.facts.places
-        self.cell_families = group_places(
-            places.of(node) for node in places.nodes if isinstance(node, t.Cell)
-        )
+        self.cell_families = group_places(places.of(node) for node in places.every(t.Cell))
         self.maps: dict[Family, MapTables] = {}
-        writes = [node for node in places.nodes if isinstance(node, t.SetMap)]
+        writes = places.every(t.SetMap)
         for family in dict.fromkeys(self.cell_families.values()):
             name, first = cell_field(family), family.places[0]
             length = len(family.places) * self.facts.piles.owners[first.owner]
@@ -183,9 +181,7 @@ class Layout:
     def _add_reaches(self) -> set[Family]:
         """For families that `indexed` searches, how far from each end the rules have ever named a pile."""
         piles, places = self.facts.piles, self.facts.places
-        listed = [
-            place for node in places.nodes if isinstance(node, t.Indexed) for place in sorted(places.of(node))
-        ]
+        listed = [place for node in places.every(t.Indexed) for place in sorted(places.of(node))]
         wide = [piles.families[place] for place in listed if len(piles.families[place].indexes) > 8]
         for family in wide:
             self._add(f"reach {cell_field(family)}", 32, 2)

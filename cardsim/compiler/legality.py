@@ -12,7 +12,7 @@ from dataclasses import replace
 from cardsim.analysis import Analysis
 from cardsim.analysis.effects import Resource
 from cardsim.analysis.places import Place
-from cardsim.compiler.hazards import Hazards, outline
+from cardsim.compiler.hazards import Hazards
 from cardsim.errors import Cause
 from cardsim.language import tree as t
 
@@ -126,7 +126,7 @@ class _Reducer:
         self._note_writes(node)
         for handling in node.facts.handlings:
             if handling.manner in ("move", "remember"):
-                self._filled[outline(handling.onto)] = self._facts.places.of(handling.onto)
+                self._filled[t.outline(handling.onto)] = self._facts.places.of(handling.onto)
         return steps
 
     def _enclosing(self, node: t.Guard | t.Let | t.Fork | t.ForEach | t.Repeat, acted: bool) -> list[t.Stmt]:
@@ -160,8 +160,6 @@ class _Reducer:
                 return [*self._card(node.card, node), NeedRoom(node.position, node.to.cards)]
             case t.Forget(place=t.CardAt(at=t.Expr())):
                 raise _NeedsTrial
-            case t.SwapCards():
-                return self._card(node.first, node) + self._card(node.second, node)
             case t.Increase():
                 self._require(node.cell, node.amount)
                 return [NeedNoOverflow(node.position, node.cell, node.sign, node.amount)]
@@ -174,8 +172,9 @@ class _Reducer:
     def _declared(self, node: t.Action, operands: list[t.Expr]) -> list[t.Stmt]:
         """The facts give the checks of an action that always acts, and whose only fault is a missing card."""
         faults = node.facts.faults.values()
-        needed = [fault.card for fault in faults if isinstance(fault, t.Missing)]
-        if not node.always_acts or len(needed) < len(faults) or not set(needed) <= set(operands):
+        missing = [fault for fault in faults if isinstance(fault, t.Missing)]
+        needed = {card for fault in missing for card in fault.cards}
+        if not node.always_acts or len(missing) < len(faults) or not needed <= set(operands):
             raise _NeedsTrial
         checks = (self._card(one, node) if one in needed else self._faults(one) for one in operands)
         return [check for some in checks for check in some]
@@ -212,7 +211,7 @@ class _Reducer:
         return (
             isinstance(card, t.CardAt)
             and isinstance(card.at, str)
-            and outline(card.cards) in self._filled
+            and t.outline(card.cards) in self._filled
             and self._written.isdisjoint(self._facts.effects.address_reads(card.cards))
         )
 

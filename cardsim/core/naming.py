@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
 from cardsim.analysis.places import Place
@@ -37,26 +36,17 @@ class _Names(NamedTuple):
     namesakes: dict[Place, list[Place]]  # other piles, or other cells, of the same name
 
 
-_names: WeakKeyDictionary[t.Rules, _Names] = WeakKeyDictionary()
-
-
+@t.once_per_game
 def _names_in(rules: t.Rules) -> _Names:
-    if rules not in _names:
-        facts = analyse(rules)
-        cells = {
-            place
-            for node in facts.places.nodes
-            if isinstance(node, t.Cell)
-            for place in facts.places.of(node)
-        }
-        namesakes: dict[Place, list[Place]] = {}
-        for places in (facts.piles.families, [place for place in cells if place.kind != "points"]):
-            by_name: dict[str, list[Place]] = {}
-            for place in places:
-                by_name.setdefault(place.name, []).append(place)
-            namesakes |= {place: [one for one in by_name[place.name] if one != place] for place in places}
-        _names[rules] = _Names(_card_names(rules.cards), sorted(cells), namesakes)
-    return _names[rules]
+    facts = analyse(rules)
+    cells = {place for node in facts.places.every(t.Cell) for place in facts.places.of(node)}
+    namesakes: dict[Place, list[Place]] = {}
+    for places in (facts.piles.families, [place for place in cells if place.kind != "points"]):
+        by_name: dict[str, list[Place]] = {}
+        for place in places:
+            by_name.setdefault(place.name, []).append(place)
+        namesakes |= {place: [one for one in by_name[place.name] if one != place] for place in places}
+    return _Names(_card_names(rules.cards), sorted(cells), namesakes)
 
 
 def _card_names(cards: Sequence[t.Card]) -> list[str]:

@@ -87,7 +87,7 @@ class InterpretedWorld(World):
         facts, self.state = analyse(self.rules), other.state.copy()
         for place, pile in enumerate(piles[:count]):
             dealt = cards[ends[place] : ends[place + 1]]
-            is_ordered = facts.piles.names[pile].place in facts.order.piles
+            is_ordered = facts.is_ordered(pile)
             self.state.piles[pile] = tuple(dealt if is_ordered else sorted(dealt))
 
     def _stopped(self, stop: Stop) -> int:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
 from cardsim.core.goal import Goal
@@ -14,13 +13,11 @@ from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
-from cardsim.language.tree import Rules
+from cardsim.language.tree import Rules, once_per_game
 
 _TRIAL_GAMES, _TRIAL_DECISIONS = 50, 10_000
 _LONGEST_TRIAL, _MOST_LIMITS = 1000, 3  # so that an endless game leaves room for others
 _FEWEST_TELLING = 5
-
-_known: WeakKeyDictionary[Rules, tuple[int, ...]] = WeakKeyDictionary()
 
 
 def goal_of(rules: Rules) -> Goal:
@@ -30,14 +27,9 @@ def goal_of(rules: Rules) -> Goal:
     return Goal(True, rules.higher_wins, max(goal.sign * end for end in analyse(rules).scoring.span))
 
 
+@once_per_game
 def sides_of(rules: Rules) -> tuple[int, ...]:
     """The side of each seat, counting from 0 in the order of the seats. A side's seats share their score."""
-    if rules not in _known:
-        _known[rules] = _find_sides(rules)
-    return _known[rules]
-
-
-def _find_sides(rules: Rules) -> tuple[int, ...]:
     scoring, seats = analyse(rules).scoring, range(rules.seats)
     if scoring.is_shared_by_all:
         return (0,) * rules.seats

@@ -10,10 +10,9 @@ from cardsim.core.state import Cards, Frame, GameState, PointMap
 from cardsim.core.streams import Chance
 from cardsim.errors import Cause
 from cardsim.interpreter import events as e
-from cardsim.interpreter.arithmetic import checked
 from cardsim.interpreter.dealer import Dealer
 from cardsim.interpreter.expressions import Evaluator
-from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.stop import Stop, checked
 from cardsim.language import tree as t
 
 _Fields = ParamSpec("_Fields")
@@ -71,7 +70,7 @@ class Interpreter(Evaluator):
         """The members of a loop or fork, paid for."""
         members = self.members(loop.collection)
         self.emit(e.Tested, loop, len(members) > 0, self.acted)
-        self.pay(loop, len(members), loop.binding)
+        self.pay(loop, len(members))
         return members if isinstance(loop, t.Fork) else self.dealer.in_turn(loop, loop.collection, members)
 
     def gather(self, node: t.Stmt, expr: t.Expr) -> Sequence[int]:
@@ -98,7 +97,7 @@ class Interpreter(Evaluator):
         self._made(e.Forgot, cards[places.start : places.stop], pile)
 
     def shuffle(self, pile: int) -> None:
-        if self.facts.piles.names[pile].place in self.facts.order.piles:
+        if self.facts.is_ordered(pile):
             self._put(pile, self.dealer.shuffle(self.contents(pile), self.chance))
         self._made(e.Shuffled, pile)
 
@@ -250,7 +249,7 @@ class Interpreter(Evaluator):
         self.emit(change, *fields, **named)
 
     def _put(self, pile: int, cards: Cards) -> None:
-        ordered = self.facts.piles.names[pile].place in self.facts.order.piles
+        ordered = self.facts.is_ordered(pile)
         self.state.piles[pile] = cards if ordered else tuple(sorted(cards))
 
     def _destination(self, to: t.CardAt) -> tuple[int, e.Slot]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,19 +14,11 @@ from cardsim.core.state import Cards, GameState, PointMap
 from cardsim.core.streams import Chance
 from cardsim.errors import Cause
 from cardsim.interpreter import groups as grouping
-from cardsim.interpreter.arithmetic import calculate, checked
 from cardsim.interpreter.events import Address, Listener, Looked
-from cardsim.interpreter.stop import Stop
+from cardsim.interpreter.stop import Stop, calculate, checked
 from cardsim.language import tree as t
-
-COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+from cardsim.language.arithmetic import COMPARISONS
+from cardsim.language.limits import INT_MAX
 
 
 @dataclass
@@ -84,13 +75,13 @@ class Evaluator:
         members = self.members(loop.collection)
         if isinstance(loop, t.GroupEach) or (isinstance(loop, t.Filter) and loop.type is t.Type.INTS):
             self._check_members(loop, len(members))
-        self.pay(loop, len(members), loop.binding)
+        self.pay(loop, len(members))
         for member in members:
             self.variables[loop.binding] = member
             yield member
 
-    def pay(self, node: t.Node, count: int, priced_by: t.Binding | None = None) -> None:
-        self.meter.left -= count * self.facts.steps.prices.get(priced_by or node, 0)
+    def pay(self, node: t.Node, count: int) -> None:
+        self.meter.left -= count * self.facts.steps.price(node)
         if self.meter.left < 0:
             raise Stop(Cause.STEPS, node)
 
@@ -166,7 +157,7 @@ class Evaluator:
         if node.operator == "sum":
             return checked(sum(scores), node)
         return checked(
-            max(scores, default=-1) if node.operator == "max" else min(scores, default=2**31 - 1), node
+            max(scores, default=-1) if node.operator == "max" else min(scores, default=INT_MAX), node
         )
 
     def NumberOf(self, node: t.NumberOf) -> int:

@@ -127,7 +127,7 @@ def _run_to_fork(
             case t.Repeat():
                 todo = _Todo(_Rounds(step, range(interpreter.repeats(step)), 0), todo)
             case _:
-                raise NotImplementedError(f"{type(step).__name__} cannot yet hold a fork")
+                raise t.UnknownNode(step, "what the flow is")
     return None
 
 
@@ -140,11 +140,8 @@ def _branches(path: _Path, fork: t.Fork, members: Sequence[Any], todo: _Todo) ->
 
 def _branch(interpreter: Interpreter, listener: Listener | None) -> Interpreter:
     twin = Interpreter(interpreter.rules, interpreter.state.copy(), interpreter.chance.copy(), listener)
-    twin.variables, twin.meter, twin.acted = (
-        interpreter.variables.copy(),
-        interpreter.meter,
-        interpreter.acted,
-    )
+    twin.variables = interpreter.variables.copy()
+    twin.meter, twin.acted = interpreter.meter, interpreter.acted
     return twin
 
 

@@ -35,7 +35,7 @@ def _blind_belief(rules: t.Rules, state: GameState) -> Belief:
         belief.back_of[card] = back
         belief.with_back[back] |= single(card)
     for pile in range(belief.piles):
-        belief.ordered[pile] = facts.piles.names[pile].place in facts.order.piles
+        belief.ordered[pile] = facts.is_ordered(pile)
         for card in state.piles.get(pile, ()):
             belief.hidden |= single(card)
             belief.put(pile, 0, backs[card], belief.with_back[backs[card]])

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import eq, ge, gt, le, lt, ne
 
 from cardsim.language.limits import INT_MAX, INT_MIN
 
+COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _OVERFLOW = f"the result is outside the range of numbers, {INT_MIN:,} to {INT_MAX:,}"
 
 

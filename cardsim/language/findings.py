@@ -25,11 +25,7 @@ class Findings:
 
     def __init__(self, bundle: SourceBundle) -> None:
         self.bundle = bundle
-        self._found: dict[str, dict[tuple[int, str], Diagnostic]] = {
-            "error": {},
-            "warning": {},
-            "note": {},
-        }
+        self._found: dict[str, dict[tuple[int, str], Diagnostic]] = {"error": {}, "warning": {}, "note": {}}
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -62,6 +58,11 @@ class Findings:
 
     def failure(self) -> RulesError:
         return RulesError(self.in_order())
+
+    def fatal(self, position: Position, message: str) -> RulesError:
+        """The failure for an error that the reading cannot go on from."""
+        self.error(position, message)
+        return self.failure()
 
     def _add(self, severity: Literal["error", "warning", "note"], position: Position, message: str) -> None:
         if len(self._found[severity]) < MOST_OF_A_SEVERITY:

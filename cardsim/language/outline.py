@@ -82,21 +82,18 @@ def _stray_message(character: str) -> str:
 def check_outline(tokens: Sequence[Atom], findings: Findings, limits: Limits) -> int:
     """The greatest depth. Stops at a file that does not open like a game, or that nests too deeply."""
     if not tokens:
-        findings.error(
+        raise findings.fatal(
             Position(1, 1), "there are no rules here; a game is (game (setup ...) ... (scoring ...))"
         )
-        raise findings.failure()
     if tokens[0].type != "OPEN":
         message = f"the rules must begin with (game, not with {sketch(tokens[0])}; comments start with ;;"
-        findings.error(tokens[0].position, message)
-        raise findings.failure()
+        raise findings.fatal(tokens[0].position, message)
     depths = list(accumulate(map(depth_change, tokens)))
     # Measured from the lowest point so far, since surplus parentheses must not hide a deep list.
     heights = [depth - min(low, 0) for depth, low in zip(depths, accumulate(depths, min), strict=True)]
     for token, height in zip(tokens, heights, strict=True):
         if height > limits.nesting:
-            findings.error(token.position, limits.passed("nesting"))
-            raise findings.failure()
+            raise findings.fatal(token.position, limits.passed("nesting"))
     return max(heights)
 
 

@@ -25,7 +25,6 @@ def refuse_vast_naming(rules: t.Rules, findings: Findings) -> None:
     if len(computed) * len(names) > _PAIRS_PER_PILE * max(rules.limits.piles, Limits().piles):
         cause = f"{len(computed):,} names are computed in play, and each may be any of {len(names):,}"
         remedy = "use fewer, or raise the limit with --limit piles=N"
-        findings.error(
+        raise findings.fatal(
             computed[0].position, f"the rules can name too many piles and cells: {cause} ({remedy})"
         )
-        raise findings.failure()

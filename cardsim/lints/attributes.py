@@ -31,9 +31,7 @@ def idle_entries(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     for number, card in enumerate(rules.cards):
         for pair in card.attributes.items():
             holders.setdefault(pair, set()).add(number)
-    for entry in places.nodes:
-        if not isinstance(entry, t.MapEntry):
-            continue
+    for entry in places.every(t.MapEntry):
         fixed = []
         for test in entry.tests:
             if isinstance(test.key, t.Name) and test.key.value in places.values:
@@ -48,8 +46,8 @@ def idle_entries(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
 
 def settled_comparisons(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     places = analysis.places
-    for node in places.nodes:
-        if not isinstance(node, t.Compare) or node.left.type is not t.Type.STR:
+    for node in places.every(t.Compare):
+        if node.left.type is not t.Type.STR:
             continue
         for one, other in ((node.left, node.right), (node.right, node.left)):
             if isinstance(one, t.Attribute) and isinstance(one.key, t.Name):

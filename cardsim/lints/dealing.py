@@ -60,9 +60,7 @@ def _refilled_in_loops(rules: t.Rules, analysis: Analysis) -> set[Place]:
 
 def unshuffled_decks(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     places = analysis.places
-    shuffled = {
-        place for node in places.nodes if isinstance(node, t.Shuffle) for place in places.of(node.pile)
-    }
+    shuffled = {place for node in places.every(t.Shuffle) for place in places.of(node.pile)}
     faces: dict[Place, set[frozenset[tuple[str, str]]]] = {}  # in each deck that is still in its first order
     for node in places.nodes:
         match node:

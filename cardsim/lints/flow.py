@@ -13,9 +13,7 @@ from cardsim.lints.lint import Lint, written
 
 
 def endless_stages(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
-    for stage in analysis.places.nodes:
-        if not isinstance(stage, t.Stage):
-            continue
+    for stage in analysis.places.every(t.Stage):
         tested = analysis.effects.reads(stage.end)
         advanced = ("current", "next") if stage.over == "player" else ("team",)
         if tested.isdisjoint([*analysis.effects.writes(stage), *advanced]):

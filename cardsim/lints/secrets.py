@@ -15,22 +15,21 @@ COMING_DRAW = "a random draw that is still to come"
 
 
 def revealing_options(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
-    for choice in analysis.places.nodes:
-        if isinstance(choice, t.Choice):
-            for statement in choice.statements:
-                for node, secret in _Search(rules, analysis, statement).found.items():
-                    message = (
-                        f"which options there are can depend here on {secret}, so the list may give it away; "
-                        "if that is not meant, offer the option always and make this test after the choice"
-                    )
-                    yield Lint(node, message, is_note=True)
+    for choice in analysis.places.every(t.Choice):
+        for statement in choice.statements:
+            for node, secret in _Search(rules, analysis, statement).found.items():
+                message = (
+                    f"which options there are can depend here on {secret}, so the list may give it away; "
+                    "if that is not meant, offer the option always and make this test after the choice"
+                )
+                yield Lint(node, message, is_note=True)
 
 
 class _Search:
     """Follows secrets through one statement of a choice. A secret is held as the words that name it."""
 
     def __init__(self, rules: t.Rules, analysis: Analysis, statement: t.Stmt) -> None:
-        self._rules, self._facts = rules, analysis
+        self._rules, self._facts, self._provenance = rules, analysis, analysis.provenance
         self.found: dict[t.Node, str] = {}
         self._changed: dict[Resource, str] = {}  # in a way that depends on a secret
         self._veiled: dict[Place, str] = {}  # piles of a known size that have been given unseen cards
@@ -109,14 +108,14 @@ class _Search:
             case t.Depths():
                 return self._drawn(shown.sequence) if shown.sequence.type in t.CARD_SEQUENCES else None
             case t.Identities():
-                return self._unseen(shown.cards) if self._through_memory(shown.cards) else None
+                return self._unseen(shown.cards) if self._provenance.may_be_remembered(shown.cards) else None
             case t.Homes():
                 return self._unknown_home(shown.cards)
             case t.Handling():
                 return None  # no value depends on it
 
     def _unseen(self, cards: t.Expr) -> str | None:
-        for origin in sorted(self._facts.provenance.origins(cards), key=lambda origin: origin.position):
+        for origin in sorted(self._provenance.origins(cards), key=lambda origin: origin.position):
             for place in sorted(self._facts.places.of(origin)):
                 if not self._sees(origin):
                     return f"a card in {written(place)} that the chooser may not see"
@@ -126,15 +125,13 @@ class _Search:
 
     def _drawn(self, cards: t.Expr) -> str | None:
         """A place in a shuffled pile is as unknown as any face-down one, but it can pass for seen."""
-        shuffled = self._shuffled & self._facts.provenance.origin_places(cards)
+        shuffled = self._shuffled & self._provenance.origin_places(cards)
         return COMING_DRAW if shuffled and not self._unseen(cards) else None
 
     def _unknown_home(self, cards: t.Expr) -> str | None:
-        hidden = any(place.kind != "vloc" for place in self._facts.provenance.real_piles)
-        return "where a remembered card now lies" if hidden and self._through_memory(cards) else None
-
-    def _through_memory(self, cards: t.Expr) -> bool:
-        return any(origin.kind == "mem" for origin in self._facts.provenance.origins(cards))
+        hidden = any(place.kind != "vloc" for place in self._provenance.real_piles)
+        is_unknown = hidden and self._provenance.may_be_remembered(cards)
+        return "where a remembered card now lies" if is_unknown else None
 
     def _sees(self, pile: t.Pile | t.Indexed) -> bool:
         if pile.kind in ("vloc", "mem", "hloc") or pile.owner is None:

@@ -69,9 +69,7 @@ def masked(rules: t.Rules, state: GameState, seat: int) -> GameState:
     world = state.copy()
     for pile in hidden:
         cards = [stocks[rules.cards[card].back].pop() for card in state.piles[pile]]
-        world.piles[pile] = tuple(
-            cards if facts.piles.names[pile].place in facts.order.piles else sorted(cards)
-        )
+        world.piles[pile] = tuple(cards if facts.is_ordered(pile) else sorted(cards))
     return world
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NoReturn
-from weakref import WeakKeyDictionary
 
 from cardsim.analysis import analyse
 from cardsim.analysis.places import Place
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
-from cardsim.language.tree import Rules
+from cardsim.language.tree import Rules, once_per_game
 
 _MOST_EMPTY = 64  # of one name and owner; a computed index can name hundreds that are never used
 
@@ -101,17 +100,13 @@ class Cell:
         return f"{self.title} = {self.value}"
 
 
-_cards: WeakKeyDictionary[Rules, tuple[Card, ...]] = WeakKeyDictionary()
-
-
+@once_per_game
 def cards_of(rules: Rules) -> tuple[Card, ...]:
-    if rules not in _cards:
-        words = Naming(rules)
-        _cards[rules] = tuple(
-            Card(number, words.card(number), card.attributes, card.back)
-            for number, card in enumerate(rules.cards)
-        )
-    return _cards[rules]
+    words = Naming(rules)
+    return tuple(
+        Card(number, words.card(number), card.attributes, card.back)
+        for number, card in enumerate(rules.cards)
+    )
 
 
 def seen_pile(rules: Rules, state: GameState, pile: int, seat: int) -> Pile:

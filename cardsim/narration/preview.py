@@ -170,7 +170,7 @@ class Preview:
         if by_position and not (account.complete and self._seen.issuperset(cards)):
             text = f"{'card' if kind is t.Type.CARD else 'group'} {key + 1}"
             account.picks.append(Pick(text, text, blind=True))
-            if account.complete and not self._through_memory(fork.collection):
+            if account.complete and not self._facts.provenance.may_be_remembered(fork.collection):
                 account.places += self._places(cards)
             return
         text = detail = (
@@ -226,7 +226,7 @@ class Preview:
             case t.OwnerOf():
                 return self._facts.provenance.is_fresh(expr.card)
             case t.Combine():
-                return not self._through_memory(expr)
+                return not self._facts.provenance.may_be_remembered(expr)
         return False
 
     def _note_plain(self, change: Plain) -> None:
@@ -241,7 +241,7 @@ class Preview:
                 self.account.piles.append(pile)
                 if pile >= self._facts.piles.real_count:
                     self._lost = True
-                elif self._facts.piles.names[pile].place in self._facts.order.piles:
+                elif self._facts.is_ordered(pile):
                     self._seen = self._seen.difference(self._interpreter.contents(pile))
             case e.StoredMap() | e.GaveTurn() | e.Passed():
                 pass
@@ -279,15 +279,10 @@ class Preview:
                 verb = "set" if isinstance(action, t.SetCell) else "change"
                 self._tell(f"{verb} {self._words.cell(*self._interpreter.address(cell))}")
 
-    def _through_memory(self, expr: t.Expr) -> bool:
-        return any(origin.kind == "mem" for origin in self._facts.provenance.origins(expr))
-
     def _names_its_card(self, expr: t.Expr) -> bool:
         """Whether the chooser knows the card's face, even if not where it lies."""
         is_picked = isinstance(expr, t.Var) and self._facts.forks.keys.get(expr.binding) is Key.VALUE
-        if is_picked and expr.type is t.Type.CARD:
-            return True
-        return all(origin.kind == "mem" for origin in self._facts.provenance.origins(expr))
+        return (is_picked and expr.type is t.Type.CARD) or self._facts.provenance.is_remembered(expr)
 
     def _name(self, handled: e.Handled) -> str | None:
         if handled.card not in self._seen and not self._names_its_card(handled.found_by):
@@ -297,7 +292,8 @@ class Preview:
 
     def _source(self, handled: e.Handled) -> int:
         card, home, expr = handled
-        if card not in self._seen and (self._through_memory(expr) or self._names_its_card(expr)):
+        is_unplaced = self._facts.provenance.may_be_remembered(expr) or self._names_its_card(expr)
+        if card not in self._seen and is_unplaced:
             raise _Unknown
         return home
 

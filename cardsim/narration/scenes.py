@@ -26,7 +26,7 @@ Stacks = Mapping[int, Cards | None]  # by pile, bottom first; None after a shuff
 def stacked(facts: Analysis, state: GameState, stacks: Stacks, pile: int) -> Cards | None:
     """A pile from bottom to top, if it has a top."""
     cards = state.piles.get(pile, ())
-    return cards if len(cards) < 2 or facts.piles.names[pile].place in facts.order.piles else stacks.get(pile)
+    return cards if len(cards) < 2 or facts.is_ordered(pile) else stacks.get(pile)
 
 
 class Stacking(Dealer):
@@ -83,8 +83,7 @@ class Stacking(Dealer):
 
     def _source(self, cards: t.Expr, member: int) -> Cards | None:
         """The pile that all these cards come from, if everyone can see how it lies."""
-        while isinstance(cards, t.Filter):
-            cards = cards.collection
+        cards = t.unfiltered(cards)
         if cards.type is not t.Type.PILE or self._facts.places.is_memory(cards):
             return None
         return self._public(self._state.home(member, self._facts.piles.real_count))

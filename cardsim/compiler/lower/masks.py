@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from cardsim.compiler.hazards import outline, terms, uses
 from cardsim.compiler.lower import names
 from cardsim.compiler.lower.points import has_thresholds
 from cardsim.compiler.lower.values import Card, Cards, signed_sum
@@ -28,8 +27,8 @@ def is_maskable(writer: Writer, test: t.Expr, binding: t.Binding) -> bool:
     if any(writer.hazards.is_priced(part) for found in risky for part in found):
         return False
     # The first card meets the first leaf before anything else; among later ones, either could come first.
-    met = {outline(part) for part in risky[0]}
-    return sum(outline(part) not in met for found in risky[1:] for part in found) <= 1
+    met = {t.outline(part) for part in risky[0]}
+    return sum(t.outline(part) not in met for found in risky[1:] for part in found) <= 1
 
 
 def passing(writer: Writer, test: t.Expr, binding: t.Binding, cards: Cards) -> Value:
@@ -40,7 +39,7 @@ def passing(writer: Writer, test: t.Expr, binding: t.Binding, cards: Cards) -> V
     result = writer.f.variable(writer.mask(0))
     with writer.f.when(cards.mask.ne(0)):
         first = _fixed_parts(writer, next(_leaves(test, binding)), binding) or []
-        known = {outline(part): _fixed(writer, part) for part in first}
+        known = {t.outline(part): _fixed(writer, part) for part in first}
         result.set(_passing(writer, test, binding, cards, cards.mask, known))
     return result.get()
 
@@ -53,19 +52,19 @@ def _fixed(writer: Writer, part: t.Expr) -> Value:
 
 def _fixed_parts(writer: Writer, leaf: t.Expr, binding: t.Binding) -> list[t.Expr] | None:
     """The parts of a test that are the same for every card; None if it needs a look at each card."""
-    if not uses(leaf, binding):
+    if not t.uses(leaf, binding):
         return [leaf]
     if not isinstance(leaf, t.Compare):
         return None
-    parts = [term for side in (leaf.left, leaf.right) for _, term in terms(side)]
-    varying = [part for part in parts if uses(part, binding)]
+    parts = [term for side in (leaf.left, leaf.right) for _, term in t.terms(side)]
+    varying = [part for part in parts if t.uses(part, binding)]
     match varying:
         case [t.Var()]:
             pass
-        case [t.Attribute(card=t.Var(), key=key)] if not uses(key, binding):
+        case [t.Attribute(card=t.Var(), key=key)] if not t.uses(key, binding):
             if not writer.hazards.is_total(key):
                 return None
-        case [t.Score(card=t.Var(), points=points) as score] if not uses(points, binding):
+        case [t.Score(card=t.Var(), points=points) as score] if not t.uses(points, binding):
             tables = writer.layout.maps[writer.layout.family(points)]
             if not (writer.hazards.is_total(score) and has_thresholds(tables)):
                 return None
@@ -78,9 +77,9 @@ def _passing(
     writer: Writer, test: t.Expr, binding: t.Binding, cards: Cards, live: Value, known: dict[Hashable, Value]
 ) -> Value:
     """`live` holds the cards that get as far as this test."""
-    if isinstance(test, t.Not) and uses(test, binding):
+    if isinstance(test, t.Not) and t.uses(test, binding):
         return live ^ _passing(writer, test.operand, binding, cards, live, known)
-    if isinstance(test, t.Logic) and uses(test, binding):
+    if isinstance(test, t.Logic) and t.uses(test, binding):
         found = writer.mask(0)
         for operand in test.operands:
             if test.operator == "and":
@@ -96,10 +95,10 @@ def _passing(
             writer.variables[binding] = Card(card, cards.homes)
             result.set(result.get() | writer.value(test).choose(writer.storage.single(card), 0))
         return result.get()
-    risky = any(writer.hazards.can_stop(part) and outline(part) not in known for part in parts)
+    risky = any(writer.hazards.can_stop(part) and t.outline(part) not in known for part in parts)
     with writer.f.when(live.ne(0) if risky else writer.f.constant(1, 1)):
         values = {
-            part: known[key] if (key := outline(part)) in known else _fixed(writer, part) for part in parts
+            part: known[key] if (key := t.outline(part)) in known else _fixed(writer, part) for part in parts
         }
         result.set(live & _leaf_mask(writer, test, values))
     return result.get()
@@ -109,7 +108,7 @@ def _leaf_mask(writer: Writer, test: t.Expr, values: dict[t.Expr, Value]) -> Val
     if test in values:
         return values[test].choose(writer.mask(-1), 0)
     assert isinstance(test, t.Compare)
-    signed = terms(test.left) + terms(test.right, -1)
+    signed = t.terms(test.left) + t.terms(test.right, -1)
     sign, varying = next(term for term in signed if term[1] not in values)
     # With all else moved to the other side, the test reads: varying OPERATOR bound.
     bound = signed_sum(writer.f, [(-sign * own, values[term]) for own, term in signed if term in values])
@@ -129,7 +128,7 @@ def _leaf_mask(writer: Writer, test: t.Expr, values: dict[t.Expr, Value]) -> Val
 
 
 def _leaves(test: t.Expr, binding: t.Binding) -> Iterator[t.Expr]:
-    if isinstance(test, t.Logic | t.Not) and uses(test, binding):
+    if isinstance(test, t.Logic | t.Not) and t.uses(test, binding):
         for operand in test.operands if isinstance(test, t.Logic) else [test.operand]:
             yield from _leaves(operand, binding)
     else:

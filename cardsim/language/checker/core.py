@@ -206,8 +206,9 @@ class Checker:
                 self._names_copied += len(meaning)
                 if self._names_copied > self.limits.file_size:
                     passed = self.limits.passed("file_size")
-                    self.findings.error(at, f"with its declared lists written out, this would be {passed}")
-                    raise self.findings.failure()
+                    raise self.findings.fatal(
+                        at, f"with its declared lists written out, this would be {passed}"
+                    )
                 return tree.Names(at, Type.STRS, meaning)
 
     def _in_scope(self, unknown: str) -> str:

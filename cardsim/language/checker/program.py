@@ -95,8 +95,7 @@ def _game_form(roots: Sequence[Form], findings: Findings) -> Form:
             raise findings.failure()
     if rest:
         message = f"{sketch(rest[0])} is outside the game, which ends on line {game.end.line}"
-        findings.error(rest[0].position, message)
-        raise findings.failure()
+        raise findings.fatal(rest[0].position, message)
     return game
 
 

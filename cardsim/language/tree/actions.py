@@ -139,7 +139,7 @@ class SwapCards(Action):
         return Facts(
             writes=[Homes(self.first), Homes(self.second)],
             shows=[Handling("swap", self.first, self.second)],
-            faults={Cause.NO_CARD: lambda known: not all(map(known.is_sure, (self.first, self.second)))},
+            faults={Cause.NO_CARD: Missing(self.first, self.second)},
         )
 
 

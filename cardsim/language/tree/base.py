@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
 from typing import ClassVar, Literal, NamedTuple, Protocol, TypeVar, dataclass_transform
@@ -244,3 +244,12 @@ def walk(root: Node) -> Iterator[Node]:
         current = waiting.pop()
         yield current
         waiting.extend(reversed(current._children))
+
+
+def outline(part: object, renamed: Binding | None = None) -> Hashable:
+    """Equal for nodes that are written alike, wherever they stand and whatever `renamed` is called."""
+    if isinstance(part, Node):
+        return type(part), *(outline(value, renamed) for value in parts(part))
+    if isinstance(part, tuple):
+        return tuple(outline(item, renamed) for item in part)
+    return "it" if renamed is not None and part is renamed else part

@@ -5,17 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from cardsim.errors import Cause
-from cardsim.language.tree.base import (
-    Depths,
-    Expr,
-    Faces,
-    Facts,
-    Identities,
-    Known,
-    Lineage,
-    node,
-    scan,
-)
+from cardsim.language.tree.base import Depths, Expr, Faces, Facts, Identities, Known, Lineage, node, scan
 from cardsim.language.tree.faults import Outgrows, always
 from cardsim.language.tree.types import End, PileKind
 from cardsim.language.tree.values import Cell

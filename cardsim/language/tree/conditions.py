@@ -4,14 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from cardsim.language.tree.base import (
-    Binding,
-    Expr,
-    Faces,
-    Facts,
-    Loop,
-    node,
-)
+from cardsim.language.tree.base import Binding, Expr, Faces, Facts, Loop, node
 from cardsim.language.tree.types import Type
 
 

@@ -12,12 +12,14 @@ def always(known: Known) -> bool:
     return True
 
 
-@dataclass(frozen=True)
 class Missing:
-    card: Expr
+    """One of these gives no card."""
+
+    def __init__(self, *cards: Expr) -> None:
+        self.cards = cards
 
     def __call__(self, known: Known) -> bool:
-        return not known.is_sure(self.card)
+        return not all(map(known.is_sure, self.cards))
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,7 @@ from __future__ import annotations
 from math import comb
 
 from cardsim.errors import Cause
-from cardsim.language.tree.base import (
-    Binding,
-    Depths,
-    Expr,
-    Faces,
-    Facts,
-    Known,
-    Lineage,
-    Loop,
-    node,
-    scan,
-)
+from cardsim.language.tree.base import Binding, Depths, Expr, Faces, Facts, Known, Lineage, Loop, node, scan
 from cardsim.language.tree.faults import Outgrows, always
 from cardsim.language.tree.types import End, PileKind
 from cardsim.language.tree.values import Cell

@@ -6,17 +6,7 @@ from typing import Literal
 
 from cardsim.errors import Cause
 from cardsim.language.limits import INT_MAX
-from cardsim.language.tree.base import (
-    Binding,
-    Expr,
-    Faces,
-    Facts,
-    Known,
-    Lineage,
-    Loop,
-    node,
-    scan,
-)
+from cardsim.language.tree.base import Binding, Expr, Faces, Facts, Known, Lineage, Loop, node, scan
 from cardsim.language.tree.faults import Missing, Overflows
 from cardsim.language.tree.types import UNBOUNDED, Span
 from cardsim.language.tree.values import Cell
@@ -80,6 +70,16 @@ def is_sum(expr: Expr) -> bool:
     return isinstance(expr, Arithmetic) and expr.operator in ("+", "-")
 
 
+def terms(expr: Expr, sign: int = 1) -> list[tuple[int, Expr]]:
+    """The signed terms of one side of a comparison, whose sums are exact."""
+    if not (isinstance(expr, Arithmetic) and is_sum(expr)):
+        return [(sign, expr)]
+    later = sign if expr.operator == "+" else -sign
+    return terms(expr.operands[0], sign) + [
+        term for operand in expr.operands[1:] for term in terms(operand, later)
+    ]
+
+
 @node
 class Random(Expr):
     low: Expr
@@ -134,7 +134,6 @@ class Score(Expr):
     points: Cell
 
     def declare(self) -> Facts:
-
         return Facts(
             shows=[Faces(self.card)],
             faults={Cause.NO_CARD: Missing(self.card), Cause.OVERFLOW: Overflows(self)},

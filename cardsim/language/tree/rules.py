@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from cardsim.errors import Diagnostic, Source
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.limits import Limits
 from cardsim.language.tree.base import Expr, Node, Stmt, node
 from cardsim.language.tree.control import Block
+
+_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
@@ -41,3 +46,16 @@ class Rules(Node):
     def source(self) -> Source:
         """The main file."""
         return self.bundle.main
+
+
+def once_per_game(find: Callable[[Rules], _Found]) -> Callable[[Rules], _Found]:
+    """Keep a function's result while the rules live. A result that refers to them would never be freed."""
+    found: WeakKeyDictionary[Rules, _Found] = WeakKeyDictionary()
+
+    @wraps(find)
+    def kept(rules: Rules) -> _Found:
+        if rules not in found:
+            found[rules] = find(rules)
+        return found[rules]
+
+    return kept

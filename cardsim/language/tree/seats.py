@@ -5,15 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from cardsim.errors import Cause
-from cardsim.language.tree.base import (
-    Expr,
-    Facts,
-    Homes,
-    Known,
-    Lineage,
-    Register,
-    node,
-)
+from cardsim.language.tree.base import Expr, Facts, Homes, Known, Lineage, Register, node
 from cardsim.language.tree.faults import Missing, always
 from cardsim.language.tree.types import Span, Type
 

@@ -3,16 +3,7 @@
 from __future__ import annotations
 
 from cardsim.errors import Cause
-from cardsim.language.tree.base import (
-    Binding,
-    Expr,
-    Faces,
-    Facts,
-    Known,
-    Lineage,
-    Loop,
-    node,
-)
+from cardsim.language.tree.base import Binding, Expr, Faces, Facts, Known, Lineage, Loop, Node, node, walk
 from cardsim.language.tree.faults import Outgrows
 from cardsim.language.tree.types import ANY_NUMBER, GROUP_SEQUENCES, Span, Type
 
@@ -105,3 +96,14 @@ class Filter(Expr, Loop):
 
     def volume(self, known: Known) -> int:
         return known.volume(self.collection)
+
+
+def uses(node: Node, binding: Binding) -> bool:
+    return any(isinstance(inner, Var) and inner.binding is binding for inner in walk(node))
+
+
+def unfiltered(collection: Expr) -> Expr:
+    """The collection that any filters around it take their members from."""
+    while isinstance(collection, Filter):
+        collection = collection.collection
+    return collection

@@ -108,7 +108,7 @@ def named_by(writer: Writer, fork: t.Fork, key: Value) -> Any:
     kind, source = writer.facts.forks.keys[fork.binding], fork.collection
     if kind is Key.POSITION or writer.facts.effects.draws(source):
         return None
-    source = unfiltered(source)
+    source = t.unfiltered(source)
     if fork.binding.type is t.Type.CARD:
         return Card(key, writer.unsorted(source).homes)
     if fork.binding.type is t.Type.PILE:
@@ -154,10 +154,3 @@ def _skip_to_first_action(writer: Writer, statement: t.Stmt, keys: Array) -> tup
                 statement, depth = statement.body, depth + 1
             case _:
                 return statement, depth
-
-
-def unfiltered(collection: t.Expr) -> t.Expr:
-    """The collection that any filters around it take their members from."""
-    while isinstance(collection, t.Filter):
-        collection = collection.collection
-    return collection

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from cardsim.analysis.effects import Resource
-from cardsim.compiler.hazards import uses
 from cardsim.compiler.legality import as_checks, flattened, has_fork, surely_acts
 from cardsim.compiler.lower.choices import forks, picks, undo
 from cardsim.compiler.lower.writer import Writer
@@ -233,7 +232,7 @@ def _inner_members_once(writer: Writer, fork: t.Fork, goes_on: bool) -> Iterator
         case [t.Fork(collection=inner)] if (
             inner.type in (t.Type.PILES, t.Type.INTS, t.Type.STRS, t.Type.PLAYERS)
             and writer.hazards.is_total(inner)
-            and not uses(inner, fork.binding)
+            and not t.uses(inner, fork.binding)
             and not goes_on
         ):
             with writer.hoisted(inner) as members, writer.f.when(members.count().ne(0)):

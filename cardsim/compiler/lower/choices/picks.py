@@ -8,7 +8,6 @@ from functools import reduce
 from operator import and_
 
 from cardsim.analysis.forks import Key
-from cardsim.compiler.hazards import uses
 from cardsim.compiler.legality import as_checks, has_fork, leading_guards, surely_acts
 from cardsim.compiler.lower import masks, sequences
 from cardsim.compiler.lower.writer import Writer
@@ -87,4 +86,4 @@ def guarded_mask(writer: Writer, tests: Sequence[t.Expr], pick: CardPick) -> Val
 
 def _varies_by_card(writer: Writer, check: t.Stmt, binding: t.Binding) -> bool:
     """Whether a check must be made for each card: it looks at the card, draws, or costs steps."""
-    return writer.facts.effects.draws(check) or uses(check, binding) or writer.hazards.is_priced(check)
+    return writer.facts.effects.draws(check) or t.uses(check, binding) or writer.hazards.is_priced(check)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from cardsim.compiler.hazards import outline
 from cardsim.compiler.layout import CallFrame
 from cardsim.compiler.legality import has_fork, leading_guards
 from cardsim.compiler.lower.choices import forks, options, picks
@@ -51,7 +50,7 @@ def _dividing_test(writer: Writer, choice: t.Choice) -> t.Expr | None:
     for statement in choice.statements:
         tests = [part for test in leading_guards(statement)[0] for part in _conjuncts(test)]
         constant = [test for test in tests if isinstance(test.right, t.Number | t.Name)]
-        for subject, test in {outline(test.left): test for test in constant}.items():
+        for subject, test in {t.outline(test.left): test for test in constant}.items():
             has_filter = any(isinstance(part, t.Filter) for part in t.walk(test))
             if writer.hazards.is_cheap(test) and not has_filter:
                 users.setdefault(subject, []).append(test)
@@ -101,7 +100,7 @@ def _direct_offer(writer: Writer, statement: t.Stmt) -> _Offer | None:
     if not has_fork(body):
         count = writer.f.variable(0)
         options.each(writer, statement, lambda _, is_option: count.add(is_option.resized()))
-        return _Offer(count.get(), writer.f.constant(0), outline(body), lambda *_: writer.perform(body))
+        return _Offer(count.get(), writer.f.constant(0), t.outline(body), lambda *_: writer.perform(body))
     if not (isinstance(body, t.Fork) and (pick := picks.find(writer, body))):
         return None
     mask = picks.guarded_mask(writer, tests, pick)
@@ -110,7 +109,7 @@ def _direct_offer(writer: Writer, statement: t.Stmt) -> _Offer | None:
         writer.variables.bind(pick.fork, forks.named_by(writer, pick.fork, bits.nth(cards, place)))
         writer.perform(pick.actions)
 
-    kind = outline(forks.unfiltered(pick.fork.collection)), outline(pick.actions, pick.fork.binding)
+    kind = t.outline(t.unfiltered(pick.fork.collection)), t.outline(pick.actions, pick.fork.binding)
     return _Offer(bits.count(mask), mask, kind, carry_out)
 
 

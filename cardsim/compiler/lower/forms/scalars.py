@@ -6,7 +6,6 @@ from functools import reduce
 from operator import and_, or_
 from typing import assert_never
 
-from cardsim.compiler.hazards import terms
 from cardsim.compiler.lower import names
 from cardsim.compiler.lower.draws import draw
 from cardsim.compiler.lower.turns import over_of
@@ -152,4 +151,4 @@ def _power(writer: Writer, node: t.Arithmetic, base: Value, exponent: Value) -> 
 
 
 def _side(writer: Writer, side: t.Expr) -> Value:
-    return signed_sum(writer.f, ((sign, writer.value(term)) for sign, term in terms(side)))
+    return signed_sum(writer.f, ((sign, writer.value(term)) for sign, term in t.terms(side)))
