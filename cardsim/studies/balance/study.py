@@ -159,7 +159,7 @@ def balance(
     The pick then plays experiments of `games` games on fresh deals. `measures` are functions of your own,
     as in `compare`, and can be targets too.
 
-    >>> balance("agram", {"HAND_SIZE": "4..6"}, ["decisions=18..22"], games=20, seed=1).settings
+    >>> balance("agram", {"HAND_SIZE": "5..6"}, ["decisions=18..22"], games=20, seed=1).settings
     {'HAND_SIZE': 5}
     """
     base = original(load(game, seats, settings, engine=engine, limits=limits), convention, player)

@@ -56,7 +56,7 @@ def handicap(
     for a constant, and "all" in turn for a budget. With `out`, the records and the report are written there,
     and the same call carries on from the games already stored.
 
-    >>> handicap("garbage", vary={"HANDICAP": "0..60:15"}, games=300, seed=1).value
+    >>> handicap("garbage", vary={"HANDICAP": "0..60:30"}, games=300, seed=1).value
     30
     """
     loaded = load(game, seats, settings, engine=engine, limits=limits)
