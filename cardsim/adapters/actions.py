@@ -109,6 +109,8 @@ class Actions:
             return [((), True)]
         if isinstance(node, t.ForEach | t.Repeat):
             return None
+        if not isinstance(node, t.Do | t.Guard | t.Let | t.Fork):
+            raise t.UnknownNode(node, "what the flow is")
         ways: list[tuple[_Path, bool]] = [((node,) if isinstance(node, t.Fork) else (), False)]
         for child in t.children(node):
             if isinstance(child, t.Stmt):

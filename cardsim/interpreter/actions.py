@@ -83,12 +83,15 @@ class Interpreter(Evaluator):
 
     def move(self, card: int, found_by: t.Expr, pile: int, slot: e.Slot, to: t.CardAt) -> None:
         home = self.home(card)
-        self._put(home, tuple(other for other in self.contents(home) if other != card))
-        self._insert(card, pile, slot, to)
+        left = tuple(other for other in self.contents(home) if other != card)
+        # The place may be out of range, and that fault must find the card still at home.
+        laid = self._inserted(card, left if pile == home else self.contents(pile), slot, to)
+        self._put(home, left)
+        self._put(pile, laid)
         self._made(e.Moved, e.Handled(card, home, found_by), pile, slot)
 
     def remember(self, card: int, found_by: t.Expr, pile: int, slot: e.Slot, to: t.CardAt) -> None:
-        self._insert(card, pile, slot, to)
+        self._put(pile, self._inserted(card, self.contents(pile), slot, to))
         self._made(e.Remembered, e.Handled(card, self.home(card), found_by), pile)
 
     def forget(self, pile: int, places: range) -> None:
@@ -255,9 +258,8 @@ class Interpreter(Evaluator):
     def _destination(self, to: t.CardAt) -> tuple[int, e.Slot]:
         return self.value(to.cards), to.at if isinstance(to.at, str) else self.value(to.at)
 
-    def _insert(self, card: int, pile: int, slot: e.Slot, to: t.CardAt) -> None:
-        cards = self.contents(pile)
+    def _inserted(self, card: int, cards: Cards, slot: e.Slot, to: t.CardAt) -> Cards:
         if isinstance(slot, str):
             slot = len(cards) if slot == "top" else 0
         self.within(slot, 0, len(cards), to)
-        self._put(pile, (*cards[:slot], card, *cards[slot:]))
+        return (*cards[:slot], card, *cards[slot:])

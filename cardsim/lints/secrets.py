@@ -69,10 +69,9 @@ class _Search:
 
     def _act(self, node: t.Stmt, control: str | None, *, acts_anyway: bool) -> None:
         facts = self._facts
-        if isinstance(node, t.MoveAll | t.ForgetAll) and not (acts_anyway or control):
-            source = node.source.cards if isinstance(node, t.MoveAll) else node.pile
-            if secret := self._secret(source):
-                self.found[source] = secret
+        if not (node.always_acts or acts_anyway or control):  # it acts only if it finds something to take
+            sources = [one.pile for one in node.facts.writes if isinstance(one, t.Thinned)] + taken_from(node)
+            self.found |= {source: secret for source in sources if (secret := self._secret(source))}
         secret = control or _first(map(self._secret, t.children(node)))
         secret = secret or _first(map(self._unknown_home, taken_from(node)))
         written_to = facts.effects.writes(node) - {"chance"}

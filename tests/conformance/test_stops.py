@@ -5,9 +5,11 @@ import json
 import pytest
 from support.agreement import play, rules_of
 from support.paths import MISTAKES
+from support.trees import game as small_game
 
 from cardsim import Game, load
 from cardsim.engine import Random
+from cardsim.engine.chronicled import ChronicledGame
 from cardsim.engine.game import ENGINES
 from cardsim.errors import Cause
 from cardsim.players import parse_player
@@ -61,6 +63,16 @@ def test_a_mistake_stops_play_at_its_line(engine, name):
     diagnostic = explain(Plan("stops", game, (parse_player("random"),) * game.seats, first + 1, 1), first)
     assert diagnostic.position == (line, games.column[first])
     assert [phrase for phrase in phrases if phrase not in diagnostic.message] == []
+
+
+def test_a_move_to_a_place_out_of_range_leaves_the_card_at_home(engine):
+    # A pile's own card has one place fewer to go to, so only the second move faults.
+    blocks = "(choice ((turn pass))) (do ((move (top (game vloc S)) (5 (game vloc S)))"
+    blocks += " (move (top (game vloc S)) (6 (game vloc S)))))"
+    played = ChronicledGame(Game(rules_of(small_game(blocks=blocks)), engine=engine), seed=1, choices=[0])
+    assert "6 is out of range here: it must be from 0 to 5" in played.stopped.diagnostic.message
+    for seen in (played.step(-1).scene, played.state.view(0)):
+        assert [pile.size for pile in seen.piles] == [6]
 
 
 @pytest.mark.parametrize("trouble", TROUBLES)

@@ -1,19 +1,24 @@
 """A new kind of node is analysed by the facts that it declares, and is an error where it declares none."""
 
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 from support.trees import KINDS_OF_NODE, game
 
+from cardsim.adapters.actions import Actions
 from cardsim.analysis import analyse
 from cardsim.analysis.inference import inferences_of
 from cardsim.analysis.visibility import Visibility
 from cardsim.compiler.hazards import Hazards
+from cardsim.compiler.layout import Layout
 from cardsim.errors import Cause
 from cardsim.language import tree as t
 from cardsim.language.findings import Findings
 from cardsim.lints import find_lints
+from cardsim.lints.secrets import revealing_options
 from cardsim.loading import parse_rules
+from cardsim.studies.coverage import sites
 
 MOVE = "(move (top (game vloc S)) (top (game hloc AWAY)))"
 
@@ -85,11 +90,23 @@ def test_a_new_way_to_store_a_name_is_an_error():
         analyse(with_option("(set (game str N) A)", lambda old: rename(old.position, old.cell))[0])
 
 
-@pytest.mark.parametrize("part", ["provenance", "forks", "steps", "inference", "lints"])
-def test_each_analysis_of_the_flow_refuses_a_new_form_of_control(part):
-    text = "((any (game hloc AWAY) 'C (== 1 1)) (turn pass))"
+def test_a_new_action_that_may_find_nothing_can_give_away_a_secret():
+    burn = kind("Burn", t.Action, lambda self: t.Facts(writes=[t.Homes(self.cards)]), cards=t.Expr)
+    burn.always_acts = False
+    text = "(let (filter (game hloc AWAY) 'C (== (cardatt RANK 'C) A)) 'V (turn pass))"
+    rules, action = with_option(text, lambda let: burn(let.position, let.value))
+    assert [lint.node for lint in revealing_options(rules, analyse(rules))] == [action.cards]
+
+
+@pytest.mark.parametrize(
+    "part", ["provenance", "forks", "steps", "inference", "lints", "layout", "actions", "sites"]
+)
+def test_each_analysis_of_the_flow_refuses_a_new_form_of_control(part, monkeypatch):
+    text = "((any (game hloc AWAY) 'C (== 1 1)) (any player 'P (turn pass)))"
     rules, guard = with_option(text, lambda same: same)
-    analysis = analyse(rules)
+    analysis, switches = analyse(rules), sites.Switches(rules)
+    monkeypatch.setattr(sites, "Switches", lambda _: switches)  # it would be the first to refuse
+    monkeypatch.setattr(sites, "IDLE", ())  # so that what no game has reached is looked into
     object.__setattr__(guard, "__class__", kind("While", t.Stmt, t.Guard.declare, test=t.Expr, body=t.Stmt))
     run = {
         "provenance": lambda: type(analysis.provenance)(rules, analysis.places),
@@ -97,6 +114,9 @@ def test_each_analysis_of_the_flow_refuses_a_new_form_of_control(part):
         "steps": lambda: type(analysis.steps)(rules, analysis.bounds, analysis.forks),
         "inference": lambda: inferences_of(rules),
         "lints": lambda: find_lints(rules, analysis, Findings(rules.bundle)),
+        "layout": lambda: Layout(rules),
+        "actions": lambda: Actions(rules),
+        "sites": lambda: sites.sites(rules, Counter(), Counter()),
     }
-    with pytest.raises(t.UnknownNode, match="flow is of a node While"):
+    with pytest.raises(t.UnknownNode, match="of a node While"):
         run[part]()

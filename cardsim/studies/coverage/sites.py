@@ -103,8 +103,10 @@ def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
                 remark = "never true" if not yes else None if no or barred else "always true"
             case t.ForEach() | t.Fork() | t.Repeat() if not yes:
                 kind, counts, remark = "loop", {"reached": no}, "never runs"
-            case _:
+            case t.Plain() | t.Rules() | t.Do() | t.Let() | t.ForEach() | t.Fork() | t.Repeat():
                 return
+            case _:
+                raise t.UnknownNode(node, "what the flow is")
         if node in switches.off:
             remark = "switched off"
         elif not yes + no:
@@ -122,7 +124,7 @@ def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
             if site.remark in IDLE:
                 idle.update(t.walk(node))
                 break
-    return sorted(listed, key=lambda site: site.position)
+    return sorted(listed, key=lambda site: site.position.packed)
 
 
 def _is_off(switches: Switches, rule: t.Node) -> bool:

@@ -42,8 +42,9 @@ def create(writer: Writer, node: t.Create) -> None:
 def move(writer: Writer, node: t.Move) -> None:
     card = writer.present_card(node.card, node)
     pile, slot = _destination(writer, node.to)
+    _check_slot(writer, card.number, pile, slot, node.to)
     _take(writer, card, node.card)
-    _insert(writer, card.number, pile, slot, node.to)
+    _insert(writer, card.number, pile, slot)
     if view := consumed_view(node):
         assert isinstance(node.card, t.CardAt)
         writer.variables.view(view).lose(card.number, from_top=node.card.at == "top")
@@ -61,8 +62,9 @@ def move_all(writer: Writer, node: t.MoveAll) -> None:
     else:
         listing = sequences.listed(writer, sequences.lasting(writer, cards, source), source)
         with listing.each(downward=node.source.at == "top") as card:
+            _check_slot(writer, card, pile, slot, node.to)
             _take_from_anywhere(writer, Card(card, cards.homes))
-            _insert(writer, card, pile, slot, node.to)
+            _insert(writer, card, pile, slot)
     if view := consumed_view(node):
         writer.variables.view(view).lose_all()
 
@@ -72,7 +74,10 @@ def remember(writer: Writer, node: t.Remember) -> None:
     card = writer.present_card(node.card, node)
     pile, slot = _destination(writer, node.to)
     references, count = _memory_with_room(writer, pile, node)
-    _insert_listed(writer, card.number, references, count[0], slot, node.to)
+    held = count[0]
+    if not isinstance(slot, str):
+        writer.exits.within(slot, held + 1, node.to)
+    _insert_listed(writer, card.number, references, held, slot)
     count[0] += 1
 
 
@@ -165,6 +170,13 @@ def _unloaded(writer: Writer, pile: Pile) -> tuple[Array, Value]:
     return cards, writer.storage.unload(pile, cards)
 
 
+def _check_slot(writer: Writer, card: Value, pile: Pile, slot: _Slot, to: t.CardAt) -> None:
+    """Stop at a place that is out of range, while the card is still at home."""
+    if not isinstance(slot, str):
+        others = writer.storage.mask(pile) & ~writer.storage.single(card)
+        writer.exits.within(slot, bits.count(others) + 1, to)
+
+
 def _take(writer: Writer, card: Card, expr: t.Expr) -> None:
     at_home = card.homes and writer.facts.provenance.is_fresh(expr)
     if at_home and (home := writer.home(card, expr)).family:
@@ -183,22 +195,20 @@ def _take_from_anywhere(writer: Writer, card: Card) -> None:
         writer.storage.remove_anywhere(card.number)
 
 
-def _insert(writer: Writer, card: Value, pile: Pile, slot: _Slot, to: t.CardAt) -> None:
+def _insert(writer: Writer, card: Value, pile: Pile, slot: _Slot) -> None:
     if isinstance(slot, str):
         writer.storage.add(pile, card, on_top=slot == "top")
     else:
         cards, count = _unloaded(writer, pile)
-        _insert_listed(writer, card, cards, count, slot, to)
+        _insert_listed(writer, card, cards, count, slot)
         writer.storage.reload(pile, cards, count + 1)
 
 
-def _insert_listed(
-    writer: Writer, card: Value, cards: Array, count: Value, slot: _Slot, to: t.CardAt
-) -> None:
+def _insert_listed(writer: Writer, card: Value, cards: Array, count: Value, slot: _Slot) -> None:
     if isinstance(slot, str) and slot == "top":
         cards[count] = card
         return
-    place = writer.f.constant(0) if isinstance(slot, str) else writer.exits.within(slot, count + 1, to)
+    place = writer.f.constant(0) if isinstance(slot, str) else slot
     with writer.f.loop(count - place) as shifted:
         cards[count - shifted] = cards[count - shifted - 1]
     cards[place] = card
