@@ -73,7 +73,7 @@ def stated(value: Value, form: str = "number", unit: str = "") -> str:
 
 def setting(value: object) -> str:
     if isinstance(value, range):
-        return f"{value.start}..{value.stop}"
+        return f"{value.start}..{value.stop - 1}"
     return "(" + ", ".join(map(str, value)) + ")" if isinstance(value, tuple) else str(value)
 
 

@@ -9,8 +9,9 @@ import matplotlib
 import pytest
 from matplotlib.image import imread
 from support.games import KINDS, odd_game
+from support.paths import FERRY
 
-from cardsim import __version__, compare
+from cardsim import __version__, compare, load
 from cardsim.errors import CardsimError
 from cardsim.measures.conventions import DEFAULT
 from cardsim.measures.intervals import Value
@@ -225,6 +226,12 @@ def test_a_folder_that_cannot_be_written(comparison, tmp_path):
 )
 def test_the_description_is_the_first_paragraph(rules, expected):
     assert preface("ferry", rules).description == expected
+
+
+def test_a_declared_range_is_shown_with_its_own_ends(tmp_path):
+    text = FERRY.read_text(encoding="utf-8").replace("(setup", "(declare (range 2 .. 4) 'BIDS) (setup")
+    (path := tmp_path / "bids.rcy").write_text(text, encoding="utf-8")
+    assert words.setting(load(path).rules.constants["BIDS"]) == "2..4"
 
 
 def test_a_title_is_taken_only_if_it_spells_the_name():
