@@ -1,6 +1,7 @@
 """A measure is defined once, and that is enough for `compare`, `sweep` and `balance`."""
 
 import pickle
+from dataclasses import replace
 
 import pytest
 from pytest import approx
@@ -10,6 +11,7 @@ from support.paths import FERRY, HIGH_CARD
 import cardsim
 from cardsim.measures import definitions
 from cardsim.measures.registry import MEASURES, defined_measures
+from cardsim.studies.balance.study import reopen
 
 QUICK = {"games": 25, "seed": 1, "workers": 1}
 
@@ -59,11 +61,33 @@ def test_a_new_measure_is_found_everywhere(tmp_path, monkeypatch):
     swept = cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, out=tmp_path, **QUICK).to_json()
     changes = swept["games"][1]["differences"]
     assert changes["squared"] == {"value": 8, "low": 8, "high": 8, "verdict": "real"}
-    assert "Squared up</b> from 1.00 to 9.00" in (tmp_path / "index.html").read_text(encoding="utf-8")
+    page = " ".join((tmp_path / "index.html").read_text(encoding="utf-8").split())
+    assert "Squared up</b> from 1.00 to 9.00" in page
+    assert f"all {swept['comparisons']} comparisons of key measures" in page
+    assert f"Their {before['further_comparisons'] + 1} comparisons" in page and "one page in ten" in page
     # It widens no key measure's interval.
     assert changes["fairness"] == before["games"][1]["differences"]["fairness"]
 
     assert cardsim.balance(HIGH_CARD, {"TURNS": "1,3"}, "squared=6..", **QUICK).settings == {"TURNS": 3}
+
+
+@pytest.mark.parametrize("question", ["", "Is it long?"])
+def test_a_new_measure_yields_its_name_to_a_users(question, monkeypatch):
+    monkeypatch.setitem(MEASURES, "cubed", replace(MEASURES["duration"], name="cubed", question=question))
+    swept = cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, measures=cubed, **QUICK)
+    assert list(swept.table.cubed) == [1, 27] and swept.measure_names.count("cubed") == 1
+    assert "cubed" not in [measure.name for measure in (*swept.main, *swept.further)]
+    assert swept.to_json()["games"][1]["differences"]["cubed"]["value"] == 26
+
+
+def test_a_stored_search_keeps_the_meaning_of_its_targets(tmp_path, monkeypatch):
+    """`random_score` came after users could choose that name."""
+    monkeypatch.setattr("cardsim.studies.runner.Runner.publish", lambda self, result: result)
+    own = {"random_score": cubed}
+    cardsim.balance(together(tmp_path), {"HELD": [2]}, "random_score=max", out=tmp_path / "run", **QUICK)
+    with pytest.raises(cardsim.UsageError, match="aimed at the built-in random_score"):
+        reopen(tmp_path / "run", own)
+    assert "random_score" not in cardsim.balance(HIGH_CARD, {"TURNS": [1]}, measures=own, **QUICK).shown
 
 
 def test_two_measures_cannot_share_a_name(tmp_path, monkeypatch):
@@ -71,14 +95,18 @@ def test_two_measures_cannot_share_a_name(tmp_path, monkeypatch):
         defined_with("drama", tmp_path / "new", monkeypatch)
 
 
-def test_every_measure_works_in_compare_sweep_and_balance(tmp_path):
+def together(folder):
+    """A game of one side, which can be won and has a setting."""
     text = (FERRY.parents[1] / "faults" / "Together2.rcy").read_text(encoding="utf-8")
     text = text.replace("(game points WORTH))))", "(game points WORTH)) (win 10)))")
     text = text.replace("(setup", "(declare 3 'HELD) (setup").replace("repeat 3", "repeat 'HELD")
-    (together := tmp_path / "together.rcy").write_text(text, encoding="utf-8")
+    (path := folder / "together.rcy").write_text(text, encoding="utf-8")
+    return path
 
+
+def test_every_measure_works_in_compare_sweep_and_balance(tmp_path):
     found = set()
-    for game, setting, own, other in (FERRY, "LIMIT", 5, 4), (together, "HELD", 3, 2):
+    for game, setting, own, other in (FERRY, "LIMIT", 5, 4), (together(tmp_path), "HELD", 3, 2):
         (compared,) = cardsim.compare(game, skill_trace=20, **QUICK).games
         values = {name: value for name, value in compared.values.items() if value.value is not None}
         base, variant = cardsim.sweep(game, {setting: [own, other]}, skill_trace=20, **QUICK).to_json()[

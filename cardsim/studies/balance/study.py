@@ -230,8 +230,9 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     if not (folder / PICK / MANIFEST).exists():
         raise StorageError(f"the search in {folder} has not ended; repeat its command to carry on")
     study, own = Manifest.read(folder).study, own_measures(measures, taken=[DECISIONS])
-    known, aimed_at = variant_measures(one.measure for one in own), study.get("own")
-    if isinstance(aimed_at, list) and any(name not in [one.name for one in own] for name in aimed_at):
+    known, given = variant_measures(one.measure for one in own), [one.name for one in own]
+    aimed_at = study["own"] if isinstance(study.get("own"), list) else []
+    if any(name not in given for name in aimed_at):
         raise UsageError(f"the search in {folder} needs your own {listed(aimed_at)} again, with --measure")
     try:
         targets = parse_targets(study["targets"], known)
@@ -241,6 +242,8 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
             field.refuse(dict(settings), reason)
     except (KeyError, TypeError, ValueError) as error:
         raise StorageError(f"{folder / MANIFEST} is damaged: {error!r}") from None
+    if clash := [name for name in given if name in field.measures and name not in aimed_at]:
+        raise UsageError(f"the search in {folder} aimed at the built-in {clash[0]}; give yours another name")
     for number in counting(1):
         if not step_folder(folder, number).exists():
             break

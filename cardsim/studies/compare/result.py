@@ -42,14 +42,19 @@ class Comparison:
         return {measure.name: measure.meaning for measure in self.games[0].own_measures}
 
     @property
+    def main(self) -> list[Measure]:
+        """The main measures, less any whose name a user's measure has."""
+        return [one for one in self.games[0].built_in if one.is_main and one.name not in self.own]
+
+    @property
     def further(self) -> list[Measure]:
-        """The further measures that its games have. A user's measure keeps its name from one of scores."""
+        """The further measures that its games have, less any whose name a user's measure has."""
         names = {name for game in self.games for name in game.further} - self.own.keys()
         return [measure for measure in self.games[0].built_in if measure.name in names]
 
     @property
     def measure_names(self) -> list[str]:
-        return [*self.games[0].measures, *(each.name for each in self.further), *self.own]
+        return [*(each.name for each in (*self.main, *self.further)), *self.own]
 
     @property
     def missing(self) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.report.words import decimals_for
 from cardsim.studies.compare.baseline import Sweep
@@ -12,7 +11,7 @@ from cardsim.studies.measuring.measured_game import MeasuredGame
 
 
 def summary(comparison: Comparison) -> Summary:
-    names = [measure.name for measure in MAIN_MEASURES]
+    names = [measure.name for measure in comparison.main]
     names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
     form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
     stopped = any(game.tally.stops for game in comparison.games)

@@ -31,8 +31,8 @@ def key_measures(terms: Terms, own: Iterable[Measure] = ()) -> frozenset[str]:
 
 
 def is_free(measure: Measure) -> bool:
-    """Whether it is a key measure of random play alone, which a search plays in any case."""
-    return measure.name in _KEY and needed_experiments([measure], sides=2) == {RANDOM}
+    """Whether it is a built-in key measure of random play alone, which a search plays in any case."""
+    return measure.name in _KEY and not measure.is_own and needed_experiments([measure], sides=2) == {RANDOM}
 
 
 def variant_measures(own: Iterable[Measure] = ()) -> dict[str, Measure]:

@@ -87,7 +87,7 @@ class MeasuredGame:
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        """Every measure: main, further and the user's."""
+        """Every measure: main, further and the user's, which replace any of the same name."""
         return self.measures | self.further | {one.name: self.results.value(one) for one in self.own_measures}
 
     def value_of(self, name: str) -> Value:

@@ -18,7 +18,6 @@ from cardsim.measures.finished import finished
 from cardsim.measures.games import Games
 from cardsim.measures.intervals import Floats, Mean
 from cardsim.measures.measure import Formula, Measure, Summary
-from cardsim.measures.registry import MEASURES
 from cardsim.players.own_modules import search_current_folder
 from cardsim.records.batch import Batch
 from cardsim.records.manifest import Manifest
@@ -27,6 +26,14 @@ from cardsim.runs.plan import Plan
 from cardsim.runs.writer import describe
 
 _MEASURABLE = (SKILLED, LONE, RANDOM)  # the experiments that keep their decisions
+# The built-in measures of the first release. Never add one: a later measure yields its name to a user's.
+_RESERVED = (
+    *("order", "skill_gain", "fairness", "convergence", "spread", "drama", "security", "lead_change"),
+    *("decisiveness", "decisive_level", "stability", "clarity_narrowness", "clarity_variance"),
+    *("decision_spread", "completion", "drawishness", "timeouts", "duration", "duration_sd"),
+    *("unforced_duration", "unforced_duration_sd", "forced_share", "random_duration", "branching"),
+    *("score_gain", "win_gain", "skill_trace"),
+)
 
 Function = Callable[[Run], Any]
 Given = str | Function | Iterable[str | Function] | Mapping[str, str | Function] | None
@@ -43,22 +50,21 @@ class OwnMeasure(NamedTuple):
         text = inspect.getdoc(self.function) if inspect.isroutine(self.function) else None
         meaning = " ".join((text or "").split("\n\n")[0].split())
         formula = Formula(_average, [(self.experiment, self.name)])
-        return Measure(self.name, self.name, meaning, formula, form="amount")
+        return Measure(self.name, self.name, meaning, formula, form="amount", is_own=True)
 
     def summary(self, plan: Plan) -> Summary:
         return partial(_sums, self, describe([plan], None))
 
 
 def own_measures(given: Given, taken: Iterable[str] = ()) -> tuple[OwnMeasure, ...]:
-    """Each is a function or `module:function`. None may have a name that is `taken`, or a built-in one's."""
+    """Each is a function or `module:function`. None may have a name that is `taken`, or reserved."""
     if isinstance(given, Mapping):
         named = [(name, _function(each)) for name, each in given.items()]
     else:
         several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         functions = [] if given is None else map(_function, several)
         named = [(getattr(function, "__name__", ""), function) for function in functions]
-    # Those that only a game with one side has came later than users' measures, and yield to them.
-    names = {*taken, "game", "seats", *(measure.name for measure in MEASURES.values() if measure.formula)}
+    names = {*taken, "game", "seats", *_RESERVED}
     found = []
     for name, function in named:
         _check_name(name, names)
