@@ -43,7 +43,7 @@ def blank_figures():
 def pool_at_once(monkeypatch):
     """Even the shortest run goes to workers."""
     for name in "WORTH_FORKING", "WORTH_SPAWNING":
-        monkeypatch.setattr(f"cardsim.workers.execute.{name}", -1)
+        monkeypatch.setattr(f"cardsim.workers.dispatch.{name}", -1)
 
 
 @pytest.fixture

@@ -24,7 +24,6 @@ from cardsim.terminal import notices
 from cardsim.terminal.one_object import OneObject, is_asked_for
 from cardsim.terminal.output import FAULT, WRONG_USAGE, record_error, tell, tell_error
 from cardsim.terminal.running import INTERRUPTED
-from cardsim.terminal.storage_warnings import storage_warnings_told
 
 _OWN_CODE = re.compile(r"\w:\s*[^\W\d][\w.]*\s*($|[,:@])")  # as in bots:Duck, but not mc:rollouts=5
 
@@ -107,7 +106,7 @@ def _run(arguments: list[str] | None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
     try:
         try:
-            with storage_warnings_told(), notices.shown():
+            with notices.storage_warnings_told(), notices.shown():
                 application(next(iter(words), None))(arguments, prog_name="cardsim")
         finally:
             sys.stdout.flush()

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-from typing import Annotated
-
-from typer import Argument
-
 from cardsim.terminal import options
+from cardsim.terminal.archives import Folder
 from cardsim.terminal.output import show, show_json
 
 
 def report(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a stored run.")],
+    folder: Folder,
     measures: options.Measures = None,
     as_json: options.Json = False,
 ) -> None:

@@ -12,15 +12,13 @@ class Convention:
     name: str
     player: str  # the skilled player, by its short name
     random_factor: int  # the all-random experiment plays this many times as many games
-    every_seat: (
-        bool  # the lone skilled player rotates and Fairness is the worst seat's; else seat 0 stands for all
-    )
+    # The lone skilled player rotates and Fairness is the worst seat's. Otherwise seat 0 stands for all.
+    every_seat: bool
     by_sides: bool  # seats that share their score are ranked as one
     split_wins: bool  # a first place shared by k players counts 1/k for each, rather than 1
     every_winner: bool  # Drama and Security average over the winners, rather than follow the lowest seat
-    level_is_behind: (
-        tuple[int, ...] | None
-    )  # player counts at which a point on the threshold is below; None: all
+    # The player counts at which a point on the threshold is below it. None means all.
+    level_is_behind: tuple[int, ...] | None
 
     def sides(self, sides: tuple[int, ...]) -> tuple[int, ...]:
         """What is ranked, given the side of each seat."""

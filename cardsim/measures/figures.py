@@ -20,6 +20,7 @@ from cardsim.measures.notable import Highest, Typical
 from cardsim.measures.options import OptionCounts
 from cardsim.measures.sums import KEY, Sums
 from cardsim.measures.wins import SeatWins
+from cardsim.records.batch import decision_numbers
 
 DRAWN_GAMES = 20  # the games whose lead histories and decision spreads are drawn
 
@@ -56,7 +57,7 @@ class GapCurve(Sums):
         values, gaps = games.option_values, games.shared(gaps_by_decision)
         lengths = values.by_game()
         starts = np.cumsum(lengths) - lengths
-        numbers = np.arange(len(gaps)) - starts.repeat(lengths)
+        numbers = decision_numbers(lengths)
         return cls(
             np.arange(lengths.max(initial=0)),
             np.bincount(numbers),

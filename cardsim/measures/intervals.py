@@ -66,9 +66,8 @@ class Unknown(Sums):
     groups: Floats  # the games that did not, in each group; a single 0 if there are none
     low: Annotated[float, same] = -inf
     high: Annotated[float, same] = inf
-    is_long: Annotated[bool, same] = (
-        False  # the mean is over decisions, of which it could have had any number
-    )
+    # Whether the mean is over decisions, of which each game could have had any number.
+    is_long: Annotated[bool, same] = False
 
     @classmethod
     def of(cls, deals: NDArray[np.int64], finished: int, weights: Floats | None = None) -> Unknown:

@@ -12,7 +12,7 @@ from cardsim.measures.finished import finished, game_rows
 from cardsim.measures.intervals import Floats
 from cardsim.measures.sums import Sums
 from cardsim.measures.wins import scaled_rank
-from cardsim.records.batch import Batch
+from cardsim.records.batch import Batch, decision_numbers
 
 TREND_POINTS = 100
 _TREND_UNIT = 2**24  # mean ranks are summed as integer multiples of 1 over this, to add up in any order
@@ -104,7 +104,7 @@ class Trend(Sums):
         distinct, kind = np.unique(lengths, return_inverse=True)
         offsets = np.cumsum(distinct + 1) - (distinct + 1)
         rows = np.concatenate([np.repeat(np.arange(games), lengths), np.arange(games)])
-        steps = np.concatenate([np.arange(len(estimates)) - np.repeat(leads.starts, lengths), lengths])
+        steps = np.concatenate([decision_numbers(lengths), lengths])
         cells = (offsets[kind][rows] + steps)[:, None] * seats + np.argsort(places, axis=1).take(rows, axis=0)
         by_length = np.zeros((int((distinct + 1).sum()), seats), np.int64)
         np.add.at(by_length.ravel(), cells.ravel(), points.ravel())

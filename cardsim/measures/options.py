@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cardsim.measures.finished import finished, kept_decisions
 from cardsim.measures.intervals import Floats
 from cardsim.measures.sums import KEY, Sums
-from cardsim.records.batch import Batch
+from cardsim.records.batch import Batch, decision_numbers
 
 
 class OptionCurve(NamedTuple):
@@ -49,9 +49,3 @@ class OptionCounts(Sums):
         before, running = np.cumsum(games) - games, np.cumsum(self.games)
         low, high = (options[np.searchsorted(running, before - -games * tenths // 10)] for tenths in (1, 9))
         return OptionCurve(games, mean, low, high)
-
-
-def decision_numbers(lengths: NDArray[Any]) -> NDArray[np.int64]:
-    """Each decision's number within its game, from 0."""
-    firsts: NDArray[np.int64] = np.repeat(np.cumsum(lengths) - lengths, lengths)
-    return np.arange(len(firsts), dtype=np.int64) - firsts

@@ -79,29 +79,7 @@ def joined(batches: Sequence[Batch]) -> Batch:
     )
 
 
-def no_games(seats: int) -> Batch:
-    """A batch without rows."""
-
-    def column(dtype: type, *width: int) -> Any:
-        return np.zeros((0, *width), dtype)
-
-    i16, i32, i64 = np.int16, np.int32, np.int64
-    return Batch(
-        GameColumns(
-            game=column(i64),
-            deal=column(i64),
-            seating=column(i16, seats),
-            cause=column(np.int8),
-            line=column(i32),
-            column=column(i32),
-            decisions=column(i32),
-            options=column(i64),
-            scores=column(i32, seats),
-            ranks=column(i16, seats),
-            rollouts=column(i64),
-            failed_rollouts=column(i64),
-            faulty_seat=column(i16),
-        ),
-        DecisionColumns(column(i64), column(i16), column(i32), column(i32), column(np.bool_)),
-        EstimateColumns(column(i32), column(i32, seats), column(i64)),
-    )
+def decision_numbers(lengths: NDArray[Any]) -> NDArray[np.int64]:
+    """Each decision's number within its game, from 0. Lengths 3 and 2 give 0, 1, 2, 0, 1."""
+    firsts: NDArray[np.int64] = np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.arange(len(firsts), dtype=np.int64) - firsts

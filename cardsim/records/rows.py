@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.records.batch import DecisionColumns, EstimateColumns, GameColumns
+from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
 
 DECISION_WIDTH = 5  # game, mover, options, choice, estimated
 # An estimate's row has the rollouts that finished, the mover's score sum, then a rank sum for each seat.
@@ -49,3 +49,10 @@ def estimate_columns(rows: NDArray[np.int64], seats: int) -> EstimateColumns:
     return EstimateColumns(
         table[:, ROLLOUTS].astype(np.int32), table[:, RANK_SUMS:].astype(np.int32), table[:, SCORE_SUM].copy()
     )
+
+
+def no_games(seats: int) -> Batch:
+    """A batch without rows."""
+    empty = np.zeros(0, np.int64)
+    games = blank_games(empty, empty, np.zeros((0, seats), np.int16))
+    return Batch(games, decision_columns(empty), estimate_columns(empty, seats))

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardsim.errors import StorageError, UsageError
-from cardsim.records.batch import Batch, no_games
+from cardsim.records.batch import Batch
 from cardsim.records.files import path_of
 from cardsim.records.gaps import name_gaps, refuse_loss
 from cardsim.records.manifest import RECORDS, Experiment, Manifest
+from cardsim.records.rows import no_games
 
 if TYPE_CHECKING:
     import pandas as pd

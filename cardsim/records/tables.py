@@ -11,7 +11,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cardsim.errors import Cause
-from cardsim.records.batch import Batch, no_games
+from cardsim.records.batch import Batch, decision_numbers
+from cardsim.records.rows import no_games
 
 TABLES = ("games", "decisions", "estimates")
 
@@ -71,21 +72,15 @@ def _keys(batch: Batch, name: str) -> dict[str, NDArray[Any]]:
         return {}
     decisions = batch.decisions
     firsts = np.flatnonzero(np.diff(decisions.game, prepend=-1))
-    numbers = _counting(np.diff(firsts, append=len(decisions.game)))
+    numbers = decision_numbers(np.diff(firsts, append=len(decisions.game))).astype(np.int32)
     if name == "decisions":
         return {"game": decisions.game, "decision": numbers}
     options = decisions.options[decisions.estimated]
     return {
         "game": decisions.game[decisions.estimated].repeat(options),
         "decision": numbers[decisions.estimated].repeat(options),
-        "option": _counting(options),
+        "option": decision_numbers(options).astype(np.int32),
     }
-
-
-def _counting(lengths: NDArray[Any]) -> NDArray[np.int32]:
-    """Lengths 3 and 2 give 0, 1, 2, 0, 1."""
-    starts = np.cumsum(lengths) - lengths
-    return np.asarray(np.arange(int(lengths.sum())) - starts.repeat(lengths), np.int32)
 
 
 def _array(values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> pa.Array:

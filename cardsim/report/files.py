@@ -55,10 +55,10 @@ def headed(records: Sequence[Mapping[str, object]]) -> list[Sequence[object]]:
     return [heading, *([record.get(key) for key in heading] for record in records)]
 
 
-def _write_csv(path: Path, rows: Rows) -> Path:
+def _write_csv(path: Path, rows: Rows) -> None:
     text = io.StringIO()
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-    return write_file(path, text.getvalue())
+    write_file(path, text.getvalue())
 
 
 def _inert(cell: object) -> object:

@@ -1,19 +1,24 @@
-"""The HTML templates, with the filters that all pages share. Every value is escaped."""
+"""The HTML templates, with the filters and the masthead that pages share. Every value is escaped."""
 
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Collection
 from hashlib import sha256
 from pathlib import Path, PurePath
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 from cardsim._version import __version__
+from cardsim.engine import Game
 from cardsim.players.registry import kind_named
 from cardsim.report import words
+from cardsim.report.preface import preface
 from cardsim.report.text import counted
 from cardsim.runs.outcome import outdated
+from cardsim.runs.writer import settings_of
 
 
 def templates(*packages: str) -> jinja2.Environment:
@@ -48,3 +53,12 @@ def templates(*packages: str) -> jinja2.Environment:
         sort_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
     )
     return environment
+
+
+def about(game: Game, varied: Collection[str] = ()) -> dict[str, Any]:
+    """The game's `name`, and those of its `seats` and `settings` that a study does not vary."""
+    return {
+        "name": preface(game.name, game.rules.source.text).title,
+        "seats": None if "seats" in varied else game.seats,
+        "settings": {name: value for name, value in settings_of(game).items() if name not in varied},
+    }

@@ -11,8 +11,9 @@ from cardsim.errors import RulesError, StorageError, UsageError
 from cardsim.language.limits import Limits
 from cardsim.loading import check_bundle
 from cardsim.players import Player
-from cardsim.records.batch import Batch, no_games
+from cardsim.records.batch import Batch
 from cardsim.records.manifest import MANIFEST, Experiment, Manifest
+from cardsim.records.rows import no_games
 from cardsim.records.run import stored_source
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan

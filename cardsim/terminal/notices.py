@@ -1,13 +1,15 @@
-"""Showing what a run logs while it is held up."""
+"""Showing what a run logs while it is held up, and each warning about a stored run as one plain line."""
 
 from __future__ import annotations
 
 import logging
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from cardsim.errors import StorageWarning
 from cardsim.terminal.one_object import OneObject
 from cardsim.terminal.output import FAULT, printable, tell
 
@@ -55,3 +57,18 @@ def shown() -> Iterator[None]:
         log.removeHandler(NOTICES)
         log.setLevel(level)
         log.propagate = propagates
+
+
+@contextmanager
+def storage_warnings_told() -> Iterator[None]:
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if isinstance(message, StorageWarning):
+            tell(f"warning: {message}")
+        else:
+            usual(message, *details, **more)
+
+    with warnings.catch_warnings(action="always", category=StorageWarning):
+        warnings.showwarning = show
+        yield

@@ -51,6 +51,7 @@ MoveTimeout = Annotated[
     Option(metavar="SECONDS", help="A Python player that takes longer over a move forfeits the game."),
 ]
 Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]
+Games = Annotated[int, Option(metavar="N", help="Games in each experiment.")]
 Convention = Annotated[str, Option(metavar="default|blog", help="How the measures are computed.")]
 Player = Annotated[str | None, Option(metavar="P", help="The thinking player, such as mc:rollouts=100.")]
 SkillTrace = Annotated[int, Option(metavar="N", help=TRACE_HELP, show_default=False)]

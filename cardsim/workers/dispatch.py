@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from math import inf
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from cardsim.players.patience import LOG
 from cardsim.workers.executors import Executor, InProcess, NeedsOneProcess
@@ -20,20 +20,16 @@ if TYPE_CHECKING:
     from cardsim.workers.cluster import Cluster
 
 RETRY_GROWTH = 4
-
-
-class Worth(NamedTuple):
-    """The seconds of work that repay a pool."""
-
-    forking: float
-    spawning: float
+# A run with less work than this, in seconds, is over sooner without a pool.
+WORTH_FORKING = 0.25
+WORTH_SPAWNING = 1.5
 
 
 class Dispatcher:
-    def __init__(self, jobs: Sequence[Job], schedule: Schedule, workers: int | Cluster, worth: Worth) -> None:
+    def __init__(self, jobs: Sequence[Job], schedule: Schedule, workers: int | Cluster) -> None:
         self._jobs, self._schedule, self._workers = jobs, schedule, workers
         self._here, self._trials = InProcess(jobs), Trials()
-        self._worth, self._began = worth, monotonic()
+        self._began = monotonic()
         self._alone_until = inf if workers == 1 else 0.0
         self._has_own_players = any(job.referee.has_own_players for job in jobs)
         self._spawns = False  # as far as is known
@@ -86,7 +82,7 @@ class Dispatcher:
     def _is_time_for_pool(self) -> bool:
         if not self._trials.games or (self._spawns and self._has_own_players and not self._trials.are_enough):
             return False
-        return self._schedule.seconds_left() > (self._worth.spawning if self._spawns else self._worth.forking)
+        return self._schedule.seconds_left() > (WORTH_SPAWNING if self._spawns else WORTH_FORKING)
 
     def _checked(self, workers: Executor, kind: str) -> Executor:
         if self._has_own_players:

@@ -17,7 +17,7 @@ from cardsim.runs.endless import refuse_endless
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.runs.plan import Plan, whole_number
 from cardsim.runs.writer import RunWriter
-from cardsim.workers.dispatch import Dispatcher, Worth
+from cardsim.workers.dispatch import Dispatcher
 from cardsim.workers.pickling import refuse_while_loading
 from cardsim.workers.schedule import Schedule, Status
 from cardsim.workers.tasks import Job
@@ -35,9 +35,6 @@ Progress = Callable[[Status], None]
 Workers: TypeAlias = "int | Client | Cluster | None"  # a study passes this on unread
 
 MAX_WORKERS = 1024
-# A run with less work than this, in seconds, is over sooner without a pool.
-WORTH_FORKING = 0.25
-WORTH_SPAWNING = 1.5
 
 
 def execute(
@@ -108,9 +105,7 @@ def execute(
         schedule = Schedule(plans, stored)
         if progress:
             progress(schedule.status())
-        dispatcher = Dispatcher(
-            jobs, schedule, cluster or count or _cores(), Worth(WORTH_FORKING, WORTH_SPAWNING)
-        )
+        dispatcher = Dispatcher(jobs, schedule, cluster or count or _cores())
         for done in stack.enter_context(closing(dispatcher.results())):
             if writer:
                 writer.add(done.task.job, done.task.games, done.files)

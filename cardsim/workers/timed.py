@@ -87,7 +87,7 @@ class TimedProcess:
             with suppress(EOFError, OSError):
                 return self._process.pid, self._ask("checksums")
             self.close()
-        return 0, _inventory(dict(enumerate(self._players))).checksums
+        return 0, Inventory.of(self._players).checksums
 
     def hand_over(self) -> None:
         """Have copies of this object begin with the players as they are now."""
@@ -168,7 +168,9 @@ class TimedProcess:
         if self._process is None and (players := self._sendable()):
             try:
                 self._start()
-                problem = self._ask(self._pickled or dump_with_globals(players, _inventory(players).holdings))
+                problem = self._ask(
+                    self._pickled or dump_with_globals(players, Inventory.of(players.values()).holdings)
+                )
             except (EOFError, OSError):
                 problem = "the process ended"
             except BaseException:
@@ -245,10 +247,6 @@ def _generator(request: _Request) -> Random:
     return rng
 
 
-def _inventory(players: dict[int, Player]) -> Inventory:
-    return Inventory.of(players.values())
-
-
 def _overrun(seconds: float, frames: str = "") -> PlayerError:
     return PlayerError(Cause.PLAYER_TIMEOUT, f"took more than {seconds:g} s over a move{frames}")
 
@@ -269,10 +267,10 @@ def _serve(moves: Connection, questions: Connection) -> None:
             request = moves.recv()
             reply: object = None
             if request == "checksums":
-                reply = _inventory(players).checksums
+                reply = Inventory.of(players.values()).checksums
             elif request == "pickled":
                 with suppress(Exception):
-                    reply = dump_with_globals(players, _inventory(players).holdings)
+                    reply = dump_with_globals(players, Inventory.of(players.values()).holdings)
             else:
                 if request.is_first:
                     seats.seat(request)

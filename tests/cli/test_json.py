@@ -37,7 +37,7 @@ class Sleeper(cardsim.Player):
         open("asleep", "w").close()
         time.sleep(3600)
 """
-POOLED = "import cardsim.workers.execute as e, cardsim.cli as c; e.WORTH_FORKING = -1; c.main()"
+POOLED = "import cardsim.workers.dispatch as d, cardsim.cli as c; d.WORTH_FORKING = -1; c.main()"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and the C library")
 
 

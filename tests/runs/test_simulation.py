@@ -12,7 +12,7 @@ from support.paths import FERRY, LEDGE, MISTAKES
 from support.players import Fixed
 
 import cardsim
-from cardsim.records.batch import no_games
+from cardsim.records.rows import no_games
 from cardsim.studies.simulate import study as simulation
 from cardsim.studies.simulate.totals import Totals
 

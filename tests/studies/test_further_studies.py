@@ -14,7 +14,7 @@ from cardsim.studies.compare import bundled
 from cardsim.studies.compare.result import reopen
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.results import NOT_PLAYED
-from cardsim.workers import execute, schedule
+from cardsim.workers import schedule
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -111,7 +111,7 @@ def test_cuts_workers_and_reading_back_change_nothing(tmp_path, monkeypatch):
     alone = compare(games, **options).to_json()
     assert alone["player"] == "mc:rollouts=4" and alone["games"][0]["measures"]["skill_trace"]["high"] > 0
     monkeypatch.setattr(schedule, "MOST_ROWS", 400)
-    monkeypatch.setattr(execute, "WORTH_FORKING", 0)
+    monkeypatch.setattr("cardsim.workers.dispatch.WORTH_FORKING", 0)
     monkeypatch.setattr("cardsim.report.files.Report.write", lambda *_: None)
     assert compare(games, workers=2, out=tmp_path / "run", **options).to_json() == alone
     assert reopen(tmp_path / "run", margin).to_json() == alone

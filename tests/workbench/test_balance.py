@@ -116,7 +116,7 @@ def test_the_optimiser_ignores_how_a_processor_sorts_ties(monkeypatch):
 
 def test_a_stored_search_resumes_and_rebuilds(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
-    monkeypatch.setattr("cardsim.workers.execute.WORTH_FORKING", 0)
+    monkeypatch.setattr("cardsim.workers.dispatch.WORTH_FORKING", 0)
     arguments = "balance", HIGH_CARD, "--vary", "PLAYERS=0..5", "--vary", "TURNS=1,2", "--tries", 9
     arguments += "--engine", "interpreter", "--convention", "blog", "--player", "random"
     arguments += "--games", 20, "--out", tmp_path, "--json"

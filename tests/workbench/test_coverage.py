@@ -67,7 +67,7 @@ def test_games_that_stop_early_are_watched_as_far_as_they_go():
 
 
 def test_results_are_alike_however_they_are_reached(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.workers.execute.WORTH_FORKING", 0)
+    monkeypatch.setattr("cardsim.workers.dispatch.WORTH_FORKING", 0)
     expected = cardsim.coverage(FERRY, games=40, watch=25, seed=1, workers=1).to_json()
     cardsim.coverage(FERRY, games=5, watch=3, seed=1, engine="interpreter", out=tmp_path)
     arguments = "--games", 40, "--watch", 25, "--workers", 2, "--out", tmp_path, "--json"

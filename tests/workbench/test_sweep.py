@@ -63,7 +63,7 @@ def test_files_against_a_baseline(tmp_path):
 
 def test_a_stored_sweep_resumes_grows_and_rebuilds(tmp_path, monkeypatch):
     monkeypatch.setattr("cardsim.studies.sweep.page.MOST_DETAILED", 0)
-    monkeypatch.setattr("cardsim.workers.execute.WORTH_FORKING", 0)
+    monkeypatch.setattr("cardsim.workers.dispatch.WORTH_FORKING", 0)
     vary = {"LIMIT": "4,5", "rollouts": "2,10"}
     cardsim.sweep(FERRY, vary, games=25, seed=3, out=tmp_path, workers=1)
     max(tmp_path.glob("records/00-*/games/*")).unlink()

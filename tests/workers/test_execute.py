@@ -62,7 +62,7 @@ def test_digests_are_made_in_workers_and_come_in_game_order(pooled):
 
 
 def test_a_run_too_short_to_repay_a_pool_starts_none(monkeypatch):
-    monkeypatch.setattr(executing, "WORTH_FORKING", 1000)
+    monkeypatch.setattr("cardsim.workers.dispatch.WORTH_FORKING", 1000)
     (outcome,) = execute([ferry_plan(50)], lambda batch: os.getpid(), workers=2)
     assert set(outcome.digests) == {os.getpid()}
 
@@ -103,9 +103,9 @@ def test_a_player_that_cannot_be_pickled_plays_in_this_process(pooled, monkeypat
 def test_a_script_needs_no_main_guard(method, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(f"""
-import multiprocessing, cardsim, cardsim.workers.execute as executing
+import multiprocessing, cardsim, cardsim.workers.dispatch as dispatch
 multiprocessing.set_start_method({method!r})
-executing.WORTH_FORKING = executing.WORTH_SPAWNING = -1
+dispatch.WORTH_FORKING = dispatch.WORTH_SPAWNING = -1
 cardsim.workers.ordered.TRIAL_SECONDS = 0
 
 class Last(cardsim.Player):

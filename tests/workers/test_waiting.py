@@ -16,7 +16,7 @@ from cardsim.players import parse_player, patience
 from cardsim.runs.heartbeat import NOBODY, Activity
 from cardsim.runs.plan import Plan
 from cardsim.terminal import running
-from cardsim.workers import execute, processes, watchdog
+from cardsim.workers import processes, watchdog
 from cardsim.workers.tasks import Job, Task
 
 STUCK = FAULTS / "Stuck2.rcy"
@@ -55,7 +55,7 @@ def impatient(monkeypatch):
 def test_a_hang_is_named_and_the_games_before_it_are_kept(
     hang, workers, impatient, tmp_path, monkeypatch, caplog
 ):
-    monkeypatch.setattr(execute, "WORTH_FORKING", -1)
+    monkeypatch.setattr("cardsim.workers.dispatch.WORTH_FORKING", -1)
     monkeypatch.setattr(processes, "start_method", lambda **_: "fork")
     first = run(lambda: 1 / 0, workers=1).games.query("cause != 'finished'").game.min()
     assert first > 2

@@ -9,7 +9,7 @@ from cardsim.measures.finished import finished, kept_decisions
 from cardsim.measures.games import Games
 from cardsim.measures.intervals import Mean
 from cardsim.measures.measure import Measure, average
-from cardsim.measures.options import decision_numbers
+from cardsim.records.batch import decision_numbers
 
 
 def convergence(games: Games) -> Mean:

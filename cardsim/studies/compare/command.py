@@ -20,7 +20,7 @@ def compare(
     shared: SharedOptions,
     names: options.SeveralGames,
     baseline: Annotated[str | None, Option(metavar="GAME", help=BASELINE_HELP)] = None,
-    games: Annotated[int, Option(metavar="N", help="Games in each experiment.")] = 1000,
+    games: options.Games = 1000,
     convention: Annotated[str, Option(metavar="default|blog", help=CONVENTION_HELP)] = "default",
     player: Annotated[str | None, Option(metavar="P", help=PLAYER_HELP)] = None,
     skill_trace: options.SkillTrace = 0,

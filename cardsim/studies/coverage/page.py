@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from cardsim.report.about import about
 from cardsim.report.files import Report, headed
-from cardsim.report.page import templates
+from cardsim.report.page import about, templates
 from cardsim.studies.coverage import source
 from cardsim.studies.coverage.study import Coverage, reopen
 

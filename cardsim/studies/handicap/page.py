@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from cardsim.report.about import about
 from cardsim.report.canvas import BLUE, WINNER, Canvas, Picture, house_style
 from cardsim.report.files import Report, headed
-from cardsim.report.page import templates
+from cardsim.report.page import about, templates
 from cardsim.report.scales import Scale, round_numbers
 from cardsim.report.words import fixed, percent
 from cardsim.runs.outcome import Tally

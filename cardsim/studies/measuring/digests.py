@@ -16,8 +16,9 @@ from cardsim.measures.registry import MEASURES
 from cardsim.measures.sums import added
 from cardsim.players import parse_player
 from cardsim.players.registry import is_native, kind_named
-from cardsim.records.batch import Batch, no_games
+from cardsim.records.batch import Batch
 from cardsim.records.manifest import Experiment
+from cardsim.records.rows import no_games
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.reader import stored_outcome

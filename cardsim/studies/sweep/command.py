@@ -16,7 +16,6 @@ VARY_HELP = (
 )
 
 Vary = Annotated[list[str], Option(metavar="NAME=VALUES", help=VARY_HELP)]
-Games = Annotated[int, Option(metavar="N", help="Games in each experiment.")]
 
 
 @plays_games(out_help=options.PAGE_HELP)
@@ -24,7 +23,7 @@ def sweep(
     shared: SharedOptions,
     game: options.OneGame,
     vary: Vary,
-    games: Games = 1000,
+    games: options.Games = 1000,
     convention: options.Convention = "default",
     player: options.Player = None,
     skill_trace: options.SkillTrace = 0,

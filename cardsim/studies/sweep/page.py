@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from cardsim.report.about import about
 from cardsim.report.files import PAGE, Report, Rows
-from cardsim.report.page import templates
+from cardsim.report.page import about, templates
 from cardsim.studies.compare import changes
 from cardsim.studies.compare import page as comparison
 from cardsim.studies.compare.baseline import DIFFERENCE_COLUMNS, Sweep

@@ -1,8 +1,7 @@
 from cardsim.studies.lengths.study import reopen
 
-from cardsim.report.about import about
 from cardsim.report.files import Report
-from cardsim.report.page import templates
+from cardsim.report.page import about, templates
 
 
 def _page(result, folder):
