@@ -19,9 +19,9 @@ _OURS = "[0-9a-f]" * 64 + ".code"  # the folder may be one that holds a user's f
 
 
 def cached(description: str, make: Callable[[], bytes], sources: Iterable[str] = ()) -> bytes:
-    """The code that `description`, these source files and this version of the compiler determine."""
+    """The code that `description`, these source files and this version of cardsim determine."""
     key = sha256(
-        _compiler_digest() + b"".join(map(_digest, sources)) + description.encode(errors="surrogatepass")
+        _package_digest() + b"".join(map(_digest, sources)) + description.encode(errors="surrogatepass")
     )
     if (folder := _folder()) is None:
         return make()
@@ -60,12 +60,11 @@ def _store(path: Path, data: bytes) -> None:
 
 
 @cache
-def _compiler_digest() -> bytes:
-    package = Path(__file__).parent
-    parts = ("language", "analysis", "jit", "core", "knowledge", "compiler", "engine")
-    sources = [path for part in parts for path in (package / part).rglob("*.py")]
-    sources += [package / "errors.py", package / "records" / "rows.py"]
-    return sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
+def _package_digest() -> bytes:
+    """Typed Python can call on any module, so all of them count."""
+    return sha256(
+        b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    ).digest()
 
 
 @cache

@@ -12,13 +12,12 @@ from cardsim.compiler.program import Program
 from cardsim.compiler.world import CompiledWorld
 from cardsim.core.keys import OptionKey
 from cardsim.core.world import Status
-from cardsim.errors import UsageError
 from cardsim.jit.heap import Heap, address_of
 from cardsim.jit.machine import Library
 from cardsim.jit.typed import buffer
 
 
-class Step(NamedTuple):
+class Outcome(NamedTuple):
     """Where a native call left a game."""
 
     status: int
@@ -36,10 +35,7 @@ class Scratch:
 
     def address(self, library: Library) -> int:
         if library not in self._spaces:
-            try:
-                space = buffer(size := library.call("scratch_size") + 8, "uint8")
-            except MemoryError:
-                raise _too_large(size) from None
+            space = buffer(library.call("scratch_size") + 8, "uint8")
             self._spaces[library] = space, address_of(space)
         return self._spaces[library][1]
 
@@ -47,10 +43,7 @@ class Scratch:
 class Handle:
     def __init__(self, program: Program, heap: Heap, scratch: Scratch) -> None:
         layout = program.layout
-        try:
-            self.world = CompiledWorld(layout)
-        except MemoryError:
-            raise _too_large(8 * layout.most_options * layout.key_width) from None
+        self.world = CompiledWorld(layout)
         self._program, self._scratch, self.placed = program, scratch, heap.place(self.world)
         self._hooks: int | None = None
         self._frame = np.frombuffer(self.placed.bytes, np.uint64)
@@ -98,7 +91,7 @@ class Handle:
     def play_out(self) -> int:
         return self._call(self._program.playing, "playout")
 
-    def step(self, status: int) -> Step:
+    def outcome(self, status: int) -> Outcome:
         """A copy of where the world stands, after a call that gave this status."""
         keys: list[OptionKey] = []
         scores: tuple[int, ...] = ()
@@ -107,7 +100,7 @@ class Handle:
             keys = [(row[0], *row[2 : 2 + row[1]]) for row in rows]
         elif status == Status.FINISHED:
             scores = tuple(self._scores.tolist())
-        return Step(status, self.world.state.tobytes(), int(self._frame[CallFrame.CHANCE]), keys, scores)
+        return Outcome(status, self.world.state.tobytes(), int(self._frame[CallFrame.CHANCE]), keys, scores)
 
     def _stepper(self) -> tuple[Library, str]:
         """The module that steps this world, and its function that carries out an option."""
@@ -118,9 +111,3 @@ class Handle:
 
     def _write(self, row: int, key: OptionKey) -> None:
         self._rows[row, : len(key) + 1] = key[0], len(key) - 1, *key[1:]
-
-
-def _too_large(size: int) -> UsageError:
-    return UsageError(
-        f"this game's limits call for {size:,} bytes of memory; lower --limit members or options"
-    )

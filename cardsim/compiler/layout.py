@@ -18,6 +18,7 @@ from cardsim.analysis.piles import Family, group_places
 from cardsim.analysis.places import Place
 from cardsim.compiler.point_maps import MapTables
 from cardsim.errors import Position
+from cardsim.knowledge.capacities import Capacities
 from cardsim.language import tree as t
 
 _Number = TypeVar("_Number", int, NDArray[np.int64])
@@ -77,7 +78,7 @@ class Layout:
         self.rules = rules
         self.facts = facts = analyse(rules)
         self.deck = len(rules.cards)
-        self.mask_bits = 64 * max(1, -(-self.deck // 64))
+        self.mask_bits = Capacities.of(rules).cards
         self.nodes = self.deck + facts.piles.real_count + 1
         self.node_bits = 8 if self.nodes <= 256 else 16
         self.fields: dict[str, Field] = {}

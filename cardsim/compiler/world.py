@@ -30,7 +30,7 @@ class CompiledWorld(World):
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout.rules.seats, layout.most_options)
-        self.state, self._empty = buffer(layout.size, "uint8"), memoryview(empty_state(layout))
+        self.state, self._empty = buffer(layout.size, "uint8"), memoryview(bytearray(empty_state(layout)))
         self.rows = buffer((layout.most_options + 2) * layout.key_width, "uint64")
         self._row_width = layout.key_width
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0

@@ -70,7 +70,10 @@ class World(ABC):
 
     @abstractmethod
     def apply(self, lister: Self, option: int) -> int:
-        """Carry out an option by its key. It was listed by this world, or by one that looks alike."""
+        """Carry out an option by its key. It was listed by this world, or by one that looks alike.
+
+        An option that this very world listed always gives APPLIED, as listing tries each one.
+        """
 
     @abstractmethod
     def play_out(self) -> int:

@@ -85,6 +85,12 @@ class Snapshot(ABC):
         vars(twin)["rules"] = rules
         return twin
 
+    def offering(self, keys: Sequence[OptionKey]) -> Snapshot:
+        """A copy with only these options, in this order."""
+        twin = copy(self)
+        twin.keys = list(keys)
+        return twin
+
     def raise_if_stopped(self) -> None:
         if self.halt:
             cause, position, message = self.halt

@@ -14,7 +14,7 @@ from cardsim.core.goal import Goal
 from cardsim.core.streams import Stream
 from cardsim.core.world import Status, World
 from cardsim.engine.sides import goal_of
-from cardsim.jit.typed import buffer
+from cardsim.jit.typed import buffer, look_again
 from cardsim.knowledge.belief import Memory
 from cardsim.knowledge.redeal import Redeal
 from cardsim.language.tree import Rules
@@ -82,6 +82,7 @@ class Turn:
 
     def stop_if_interrupted(self) -> None:
         """Native code cannot be interrupted from outside, so its long loops ask."""
+        look_again()
         if self.is_interrupted:
             raise KeyboardInterrupt
 

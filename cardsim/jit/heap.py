@@ -22,6 +22,7 @@ from cardsim.jit.types import (
     NOTHING,
     BufferOf,
     ListOf,
+    NotTypedPython,
     Record,
     Routine,
     Shapes,
@@ -44,17 +45,22 @@ class Heap:
         self.target, self._parent = target, parent
         self._shapes: Shapes = Shapes(mask_bits, parent._shapes if parent else None)
         self._placed: dict[int, Placed] = {}
-        self._held: list[object] = []  # what native memory points to
+        self._begun: set[int] = set()
+        self._held: list[Library] = []  # as native memory points to their code
 
     def child(self) -> Heap:
         return Heap(self._shapes.mask_bits, self.target, self)
 
     def place(self, instance: object) -> Placed:
-        """The native copy of an object. The first call copies it, with all that it holds."""
+        """The native copy of an object. Only the first call copies it, with all that it holds."""
         if placed := self._find(instance):
             return placed
-        placed = self._placed[id(instance)] = Placed(self, self._shapes.record(instance))
+        if id(instance) in self._begun:
+            raise NotTypedPython(f"a {type(instance).__name__} holds itself, by way of a Callable")
+        self._begun.add(id(instance))
+        placed = Placed(self, self._shapes.record(instance))
         placed.assign(instance)
+        self._placed[id(instance)] = placed
         return placed
 
     def code(self, record: Record, method: str, routine: Routine) -> Library:
@@ -68,7 +74,7 @@ class Heap:
             case ListOf(item, length) if len(value) != length:
                 raise ValueError(f"{kind.name} must keep its length")
             case ListOf(item) if item in (INT, FLOAT):
-                return np.array(value, np.int64 if item == INT else np.float64).tobytes()
+                return struct.pack(f"{len(value)}{'q' if item == INT else 'd'}", *value)
             case ListOf(item):
                 return b"".join(self.packed(item, one) for one in value)
             case BufferOf():
@@ -79,6 +85,8 @@ class Heap:
                 return bytes(size_of(kind))
             case Routine():
                 owner = self.place(value.__self__)
+                if getattr(owner.record.kind, value.__name__) is not value.__func__:
+                    raise NotTypedPython(f"{value.__qualname__} is not the method that its object has")
                 entry = self.code(owner.record, value.__name__, kind).address(_ENTRY)
                 return struct.pack("QQ", entry, owner.address)
             case Record():
@@ -115,6 +123,12 @@ class Placed:
         """Take on the fields of an object of the same shape."""
         for name in self.record.fields:
             self[name] = getattr(instance, name)
+
+    def drop_buffers(self) -> None:
+        """Leave its memoryviews empty, so that their memory can be freed."""
+        for name, (kind, offset) in self.record.fields.items():
+            if isinstance(kind, BufferOf):
+                self.bytes[offset : offset + size_of(kind)], self._held[name] = bytes(size_of(kind)), None
 
     def words(self, name: str, dtype: type = np.int64) -> NDArray[Any]:
         """A field's own memory, for code that cannot afford to look it up each time."""

@@ -259,9 +259,9 @@ class Function:
         declared = (
             f"ptr noalias %{one[1:]}" if one[0] == "*" else str(self.number(one)) for one in parameters
         )
-        self._head = (
-            f"{'internal ' * is_private}i64 @{name}({', '.join(declared)}) nounwind mustprogress {attributes}"
-        )
+        if not is_private:  # a game's loops pay in steps, but translated Python may loop for ever
+            attributes = f"mustprogress {attributes}"
+        self._head = f"{'internal ' * is_private}i64 @{name}({', '.join(declared)}) nounwind {attributes}"
         self._locals: list[str] = []
         self._lines: list[str] = []
         self._count = self._loop_depth = self._deepest_loop = 0

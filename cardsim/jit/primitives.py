@@ -31,6 +31,7 @@ class Primitives:
             typed.has: lambda members, member: Operand(
                 BOOL, bits.has(self.members(members), self._member(member))
             ),
+            typed.look_again: self._look_again,
             typed.lowest: self._lowest,
             typed.nth: self._nth,
             typed.overwrite: self._overwrite,
@@ -101,6 +102,10 @@ class Primitives:
         self._f.module.declare("double @llvm.sqrt.f64(double)")
         root = f"call double @llvm.sqrt.f64(double {arithmetic.double(arithmetic.real(number))})"
         return Operand(FLOAT, arithmetic.from_double(root))
+
+    def _look_again(self) -> Operand:
+        self._f.line('fence syncscope("singlethread") seq_cst')
+        return Operand(NOTHING, self._f.constant(0))
 
     def _overwrite(self, target: Operand, source: Operand) -> Operand:
         if not (isinstance(target.type, Record) and target.type.is_flat and source.type == target.type):

@@ -7,6 +7,7 @@
   so `__init__` can do anything, and the code is compiled for the very classes and lengths that it meets.
 - **Statements** are assignments, `if`, `while`, `for`, `break`, `continue`, `return`, `raise` and `assert`.
   A `for` runs over a `range`, a list, a memoryview or `each`. A local keeps the type that it starts with.
+  A global name must be a function, a class or a number, and is read once, when the code is compiled.
 - **Calls** go to annotated functions, methods and properties, which may recurse; to `abs`, `bool`, `float`,
   `int`, `len`, `max`, `min`, `math.sqrt` and `int.bit_length`; and to the functions below.
 
@@ -17,7 +18,6 @@ with a negative index or a slice past the end, it raises an error rather than gi
 from __future__ import annotations
 
 from collections.abc import Iterator
-from copy import copy
 from typing import Any, TypeVar
 
 # Neither is ever negative. A sum or a product of them is exact, so cut it with `& WORD` before storing it.
@@ -66,7 +66,15 @@ def each(members: Mask) -> Iterator[int]:
 
 def overwrite(target: _Object, source: _Object) -> None:
     """Make one object equal to another. Their fields must be values, or lists of values."""
-    vars(target).update({name: copy(field) for name, field in vars(source).items()})
+    for name, field in vars(source).items():
+        if isinstance(field, list):
+            getattr(target, name)[:] = field
+        else:
+            setattr(target, name, field)
+
+
+def look_again() -> None:
+    """Have native code read fields afresh, as another thread may have changed one."""
 
 
 def call(address: int, *arguments: object) -> int:

@@ -9,6 +9,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from types import FunctionType
 from typing import Any, NamedTuple
 
 
@@ -144,16 +145,22 @@ class Shapes:
         kind: type = type(instance)
         if id(instance) not in self._known:
             self._known[id(instance)] = instance, None
-            members = tuple(
-                (name, self._field(f"{kind.__name__}.{name}", getattr(instance, name), node, names))
-                for name, (node, names) in _annotations(kind).items()
-            )
+            _refuse_stand_ins(instance)
+            members = tuple((name, self._member(instance, name)) for name in _annotations(kind))
             if not members:
                 raise NotTypedPython(f"a {kind.__name__} has no annotated fields")
             self._known[id(instance)] = instance, Record(kind, members)
         if (record := self._known[id(instance)][1]) is None:
             raise NotTypedPython(f"a {kind.__name__} holds itself")
         return record
+
+    def _member(self, instance: object, name: str) -> Type:
+        kind: type = type(instance)
+        title, (node, names) = f"{kind.__name__}.{name}", _annotations(kind)[name]
+        try:
+            return self._field(title, getattr(instance, name), node, names)
+        except (NotTypedPython, AttributeError) as refusal:
+            raise NotTypedPython(f"in {title}: {refusal}") from None
 
     def _field(self, name: str, value: Any, node: ast.expr, names: Mapping[str, Any]) -> Type:
         if known := annotated(node, names, self.mask_bits):
@@ -162,7 +169,9 @@ class Shapes:
             case ast.BinOp(left=ast.Subscript(value=ast.Name(id="Callable")), right=ast.Constant(value=None)):
                 return self._field(name, value, node.left, names)
             case ast.Subscript(value=ast.Name(id="list"), slice=item):
-                known = annotated(item, names, self.mask_bits)
+                if id(value) in self._known:
+                    raise NotTypedPython("a list lies within one object; hold that object instead")
+                self._known[id(value)], known = (value, None), annotated(item, names, self.mask_bits)
                 items = {known} if known else {self._field(name, one, item, names) for one in value}
                 if len(items) != 1 or isinstance(only := items.pop(), ListOf):
                     raise NotTypedPython(f"the items of {name} must be alike, and not be lists")
@@ -177,10 +186,18 @@ class Shapes:
         return buffer_of(name, value) if isinstance(value, memoryview) else self.record(value)
 
 
+def _refuse_stand_ins(instance: object) -> None:
+    """Native code takes fields from the object and methods from its class, so neither may hide the other."""
+    kind: type = type(instance)
+    for name in {*_annotations(kind), *getattr(instance, "__dict__", ())}:
+        if isinstance(inspect.getattr_static(kind, name, None), property | FunctionType):
+            raise NotTypedPython(f"{kind.__name__}.{name} is both a field and a method")
+
+
 def buffer_of(name: str, view: memoryview[Any]) -> BufferOf:
     code, bits = view.format, 8 * view.itemsize
-    if view.ndim != 1 or not view.contiguous or code not in "bhilqBHILQd":
-        raise NotTypedPython(f"{name} must be a flat memoryview of whole numbers or doubles")
+    if view.ndim != 1 or not view.contiguous or view.readonly or code not in "bhilqBHILQd":
+        raise NotTypedPython(f"{name} must be a flat, writable memoryview of whole numbers or doubles")
     item = FLOAT if code == "d" else Unsigned(64) if code.isupper() and bits == 64 else INT
     return BufferOf(item, bits, code.islower())
 

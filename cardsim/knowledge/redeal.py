@@ -135,7 +135,7 @@ class Redeal:
 def _hidden_piles(rules: t.Rules) -> memoryview:
     piles, seats = analyse(rules).piles, range(rules.seats)
     return memoryview(
-        bytes(not piles.is_seen(pile, seat) for seat in seats for pile in range(piles.real_count))
+        bytearray(not piles.is_seen(pile, seat) for seat in seats for pile in range(piles.real_count))
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import copy
 from math import ceil, inf, sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -103,6 +102,4 @@ def _share(unfinished: float) -> str:
 
 
 def _with_only(snapshot: Snapshot, choices: Sequence[int]) -> Snapshot:
-    narrowed = copy(snapshot)
-    narrowed.keys = [snapshot.keys[choice] for choice in choices]
-    return narrowed
+    return snapshot.offering([snapshot.keys[choice] for choice in choices])

@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 from typing import TypeGuard
 
-from cardsim.players.native import BuiltInPlayer
+from cardsim.players.built_in_player import BuiltInPlayer
 from cardsim.players.player import Player
 
 _PACKAGE = "cardsim.players.builtin"

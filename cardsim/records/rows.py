@@ -21,9 +21,9 @@ def blank_games(
 ) -> GameColumns:
     count = len(numbers)
     return GameColumns(
-        game=np.ascontiguousarray(numbers, np.int64),
-        deal=np.ascontiguousarray(deals, np.int64),
-        seating=np.ascontiguousarray(seating, np.int16),
+        game=np.require(numbers, np.int64, ["C", "W"]),
+        deal=np.require(deals, np.int64, ["C", "W"]),
+        seating=np.require(seating, np.int16, ["C", "W"]),
         cause=np.zeros(count, np.int8),
         line=np.zeros(count, np.int32),
         column=np.zeros(count, np.int32),

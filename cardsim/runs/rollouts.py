@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from cardsim.engine.snapshot import Estimate
 from cardsim.errors import UsageError
+from cardsim.players.built_in_player import BuiltInPlayer
 from cardsim.players.names import parse_built_in
-from cardsim.players.native import BuiltInPlayer
 from cardsim.players.registry import is_native
 
 

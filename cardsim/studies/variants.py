@@ -12,7 +12,7 @@ from cardsim.errors import RulesError, UsageError
 from cardsim.language.checker.constants import named_settings, refuse_unknown, whole_number
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
-from cardsim.players.native import BuiltInPlayer
+from cardsim.players.built_in_player import BuiltInPlayer
 from cardsim.players.registry import budget_owners
 
 SEATS = "seats"

@@ -6,6 +6,8 @@ import math
 import random
 import struct
 import sys
+import threading
+import time
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -19,7 +21,20 @@ import pytest
 from cardsim.core.streams import Stream
 from cardsim.jit.heap import Heap
 from cardsim.jit.machine import host
-from cardsim.jit.typed import WORD, Mask, Word, buffer, count, each, has, lowest, nth, overwrite, single
+from cardsim.jit.typed import (
+    WORD,
+    Mask,
+    Word,
+    buffer,
+    count,
+    each,
+    has,
+    look_again,
+    lowest,
+    nth,
+    overwrite,
+    single,
+)
 from cardsim.jit.types import BOOL, INT, NotTypedPython
 
 EDGES = [-(2**63), -(2**53) - 1, -65, -7, -1, 0, 1, 2, 7, 63, 64, 2**31, 2**53 + 1, 2**63 - 1]
@@ -354,10 +369,52 @@ class Holder:
             return 1
 
 
+class Doubling(Tally):
+    def add(self, amount: int) -> int:
+        return 2 * amount
+
+
+@dataclass
+class Waiting:
+    has_begun: bool = False
+    is_told: bool = False
+
+    def wait(self) -> int:
+        self.has_begun, rounds = True, 0
+        while not self.is_told:
+            look_again()
+            rounds |= 1
+        return rounds
+
+
+def test_a_loop_sees_what_another_thread_writes():
+    native, results = placed(Waiting()), []
+    thread = threading.Thread(target=lambda: results.append(native.call("wait", result=INT)), daemon=True)
+    thread.start()
+    while not native["has_begun"]:
+        time.sleep(0.01)
+    time.sleep(0.05)
+    native["is_told"] = True
+    thread.join(30)
+    assert len(results) == 1
+
+
 def test_unfit_objects_and_functions_are_refused():
     circle = Holder(None)
     circle.held = circle
-    for unfit, words in (circle, "holds itself"), (Holder({}), "no annotated fields"):
+    hidden, calling, marks = Holder(Tally()), Examples([1]), [False] * 9
+    hidden.partly, calling.hook = print, calling.loops
+    inherited, sharing = Examples([1]), Examples([1])
+    inherited.hook, sharing.tallies[:] = super(Doubling, Doubling()).add, [Tally(0, marks), Tally(0, marks)]
+    for unfit, words in (
+        (circle, "holds itself"),
+        (calling, "holds itself"),
+        (Holder({}), r"in Holder\.held: a dict has no annotated fields"),
+        (Holder(memoryview(b"fixed")), "writable"),
+        (hidden, "both a field and a method"),
+        (inherited, "not the method that its object has"),
+        (sharing, r"in Tally\.marks: a list lies within one object"),
+    ):
         with pytest.raises(NotTypedPython, match=words):
             placed(unfit)
     with pytest.raises(NotTypedPython, match="may end without giving a value"):

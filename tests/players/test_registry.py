@@ -16,7 +16,7 @@ GREEDY = """
 from __future__ import annotations
 
 from cardsim.engine.turn import Rollouts, Turn
-from cardsim.players.native import BuiltInPlayer, budget
+from cardsim.players.built_in_player import BuiltInPlayer, budget
 from cardsim.records.rows import SCORE_SUM
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cardsim.compiler.layout import stop_parts
 from cardsim.engine.native.loops import Games, SteppedGames
 from cardsim.engine.native.workspace import Workspace, workspace_for
-from cardsim.engine.turn import Estimator, Thinker
+from cardsim.engine.turn import Estimator, Thinker, Turn
 from cardsim.jit.heap import Placed
 from cardsim.knowledge.belief import Memory
 from cardsim.language.tree import Rules
@@ -22,8 +22,7 @@ _FIRST_ROOM = 1 << 16  # rows for decisions; estimates get four times as many
 
 def prepare(rules: Rules, players: Sequence[Thinker], keep_decisions: bool) -> None:
     """Compile and cache the code that such batches need, by playing one of no games."""
-    none = np.empty(0, np.int64)
-    play(rules, players, 0, blank_games(none, none, np.empty((0, rules.seats), np.int16)), keep_decisions)
+    play(rules, players, 0, _no_games(rules), keep_decisions)
 
 
 def prepare_views(rules: Rules) -> None:
@@ -38,30 +37,40 @@ def play(
     """Fill in the columns, whose `seating` gives an index into `players` for each game and seat."""
     if len(columns.deal) != len(columns.game) or columns.seating.shape != (len(columns.game), rules.seats):
         raise ValueError("a batch needs a deal and a row of seats for each game")
+    if columns.seating.size and not 0 <= columns.seating.min() <= columns.seating.max() < len(players):
+        raise ValueError("a seat is given to a player that is not there")
     decisions = estimates = np.empty(0, np.int64)
     with workspace_for(rules) as space:
         memory = max((player.memory for player in players), default=Memory.NONE)
         games = Games(space.real.world, space.turn(memory), seed, columns)
         placed, stepped = space.kept(
-            keep_decisions, players, lambda: _place(space, games, players, keep_decisions)
+            keep_decisions, players, lambda: _place(space, games.turn, players, keep_decisions)
         )
-        placed.assign(games)
+        placed.assign(games)  # from here on, only the memoryviews of `games` are up to date
         if stepped:
             space.watch(memory)
             decisions, estimates = _step_through(space, stepped, placed, games, keep_decisions)
+            stepped.drop_buffers()
         else:
             space.call_long(placed, "play_at_random", games.turn)
+        placed.drop_buffers()
     statuses = np.asarray(games.statuses)
     stopped = np.flatnonzero(statuses)
     columns.cause[stopped], columns.line[stopped], columns.column[stopped] = stop_parts(statuses[stopped])
     return Batch(columns, decision_columns(decisions), estimate_columns(estimates, rules.seats))
 
 
+def _no_games(rules: Rules) -> GameColumns:
+    none = np.empty(0, np.int64)
+    return blank_games(none, none, np.empty((0, rules.seats), np.int16))
+
+
 def _place(
-    space: Workspace, games: Games, players: Sequence[Thinker], keep_decisions: bool
+    space: Workspace, turn: Turn, players: Sequence[Thinker], keep_decisions: bool
 ) -> tuple[Placed, Placed | None]:
     """The games, and unless the fused playout will do, the loop that steps through them."""
-    seated, heap = [(player.policy(games.turn), player.memory) for player in players], space.heap.child()
+    seated, heap = [(player.policy(turn), player.memory) for player in players], space.heap.child()
+    games = Games(space.real.world, turn, 0, _no_games(turn.rules))
     if not (keep_decisions or any(policy for policy, _ in seated)):
         space.real.link_playout()
         return heap.place(games), None
@@ -76,10 +85,8 @@ def _step_through(
     """Give the rows of decisions and of estimates, which the loop fills a buffer at a time."""
     decisions, estimates, room = [], [], _FIRST_ROOM * keep_decisions
     while True:
-        played, rows = (
-            progress["played"],
-            (np.empty(room * DECISION_WIDTH, np.int64), np.empty(4 * room * games.turn.width, np.int64)),
-        )
+        played = progress["played"]
+        rows = np.empty(room * DECISION_WIDTH, np.int64), np.empty(4 * room * games.turn.width, np.int64)
         loop["decision_rows"], loop["estimate_rows"] = rows[0].data, rows[1].data
         space.call_long(loop, "play", games.turn)
         decisions.append(rows[0][: loop["decision_words"]])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cardsim.compiler.codec import StateReader, empty_state
-from cardsim.compiler.handle import Step
+from cardsim.compiler.handle import Outcome
 from cardsim.compiler.layout import stop_parts
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
@@ -24,12 +24,12 @@ from cardsim.language.tree import Rules
 
 
 class NativeSnapshot(Snapshot):
-    def __init__(self, rules: Rules, step: Step) -> None:
-        self.rules, self.state, self.chance, self.keys = rules, step.state, step.chance, step.keys
-        self.scores = step.scores if step.status == Status.FINISHED else None
+    def __init__(self, rules: Rules, outcome: Outcome) -> None:
+        self.rules, self.state, self.chance, self.keys = rules, outcome.state, outcome.chance, outcome.keys
+        self.scores = outcome.scores if outcome.status == Status.FINISHED else None
         self.halt = None
-        if step.status < 0:
-            cause, line, column = stop_parts(step.status)
+        if outcome.status < 0:
+            cause, line, column = stop_parts(outcome.status)
             self.halt = Halt(Cause(cause), Position.unpacked(line, column), None)
         self._game_state: GameState | None = None
 
@@ -47,7 +47,7 @@ class NativeSnapshot(Snapshot):
         with workspace_for(rules) as space:
             start = Standing(empty_state(space.program.layout), chance.state, {})
             space.real.load(start.state, start.chance)
-            snapshot = cls(rules, space.real.step(space.real.advance()))
+            snapshot = cls(rules, space.real.outcome(space.real.advance()))
         snapshot.history = History.at(start)
         return snapshot
 
@@ -61,7 +61,7 @@ class NativeSnapshot(Snapshot):
         with workspace_for(self.rules) as space:
             space.real.load(self.state, chance)
             space.real.streams[:] = [stream.state for stream in streams]
-            return NativeSnapshot(self.rules, space.real.step(space.real.play_out()))
+            return NativeSnapshot(self.rules, space.real.outcome(space.real.play_out()))
 
     def think(self, thinker: Thinker, stream: Stream) -> Decision:
         belief = self.belief(self.seat, thinker.memory)
@@ -83,7 +83,7 @@ class NativeSnapshot(Snapshot):
         with workspace_for(self.rules) as space:
             space.real.load(self.state, self.chance)
             space.real.take(key)
-            return NativeSnapshot(self.rules, space.real.step(space.real.advance()))
+            return NativeSnapshot(self.rules, space.real.outcome(space.real.advance()))
 
     def _redealt(self, seat: int, chance: Stream, belief: bytes | None) -> Snapshot:
         with workspace_for(self.rules) as space:
@@ -91,13 +91,12 @@ class NativeSnapshot(Snapshot):
             self._load(space, seat, belief)
             space.sample.load(self.state, chance.state)
             redeal.call("plan_and_deal", seat)
-            return NativeSnapshot(self.rules, space.sample.step(space.sample.advance()))
+            return NativeSnapshot(self.rules, space.sample.outcome(space.sample.advance()))
 
     def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[bytes]:
         with workspace_for(self.rules) as space:
             space.watch(memory)
-            for seat, belief in enumerate(space.beliefs):
-                belief.bytes[:] = start.beliefs.get(seat) or _fresh_belief(space, start, seat)
+            _set_beliefs(space, start)
             space.set_memories(dict.fromkeys(range(len(space.beliefs)), memory))
             space.real.load(start.state, start.chance)
             space.real.advance()
@@ -117,16 +116,20 @@ class NativeSnapshot(Snapshot):
         return StateReader(compiled(self.rules)[0].layout, self.state)
 
 
-def _fresh_belief(space: Workspace, start: Standing, seat: int) -> bytes:
-    """For a seat that knows only what it sees, and what the onlooker knows."""
-    rules, layout, heap = space.program.rules, space.program.layout, space.heap.child()
+def _set_beliefs(space: Workspace, start: Standing) -> None:
+    """A seat that has none at the start knows only what it sees, and what the onlooker knows."""
+    rules, layout, beliefs = space.program.rules, space.program.layout, space.beliefs
+    for seat, known in start.beliefs.items():
+        beliefs[seat].bytes[:] = known
+    if not (others := [seat for seat in range(len(beliefs)) if seat not in start.beliefs]):
+        return
     if start.state == empty_state(layout):
-        return space.heap.place(space.observers.first[seat]).bytes.tobytes()
-    onlooker = None
-    if known := start.beliefs.get(rules.seats):
-        placed = heap.place(onlooker := Belief(space.capacities))
-        placed.bytes[:] = known
-        vars(onlooker).update({name: placed[name] for name in placed.record.fields})
-    return heap.place(
-        fresh_belief(rules, StateReader(layout, start.state).game_state(), seat, onlooker)
-    ).bytes.tobytes()
+        for seat in others:
+            beliefs[seat].bytes[:] = space.heap.place(space.observers.first[seat]).bytes
+        return
+    state, onlooker = StateReader(layout, start.state).game_state(), None
+    if rules.seats in start.beliefs:
+        onlooker = Belief(space.capacities)
+        vars(onlooker).update({name: beliefs[-1][name] for name in beliefs[-1].record.fields})
+    for seat in others:
+        beliefs[seat].assign(fresh_belief(rules, state, seat, onlooker))

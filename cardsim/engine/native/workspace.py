@@ -13,6 +13,7 @@ from cardsim.compiler.knowledge.hooks import Hooks
 from cardsim.compiler.program import Program
 from cardsim.core.state import GameState
 from cardsim.engine.turn import Thinker, Turn
+from cardsim.errors import UsageError
 from cardsim.jit.heap import Heap, Placed, raise_if_failed
 from cardsim.jit.machine import Target, host
 from cardsim.jit.types import NOTHING, Type
@@ -31,10 +32,15 @@ _Made = TypeVar("_Made")
 def workspace_for(rules: Rules) -> Iterator[Workspace]:
     program, idle = compiled(rules)
     try:
-        space = idle.pop()
-    except IndexError:
-        space = Workspace(program)
-    yield space
+        try:
+            space = idle.pop()
+        except IndexError:
+            space = Workspace(program)
+        yield space
+    except MemoryError:
+        raise UsageError(
+            "this game's limits call for more memory than there is; lower --limit members or options"
+        ) from None
     space.unwatch()
     idle.append(space)  # not after an interruption, when native code may still be using it
 
@@ -65,7 +71,6 @@ class Workspace:
     def sample(self) -> Handle:
         sample = Handle(self.program, self.heap, self._scratch)
         sample.link_steps()
-        self.real.link_steps()
         return sample
 
     @cached_property
@@ -79,6 +84,7 @@ class Workspace:
 
     def redeal(self, *, remembers: bool) -> Redeal:
         if remembers not in self._redeals:
+            self.real.link_steps()
             observers = self.observers if remembers else None
             self._redeals[remembers] = Redeal(self._rules, self.real.world, self.sample.world, observers)
             self.heap.place(self._redeals[remembers])
@@ -120,6 +126,8 @@ class Workspace:
             hooks["deduce_code"] = deducing.address("deduce") if deducing else 0
             hooks["deducing_scratch"] = self._scratch.address(deducing) if deducing else 0
             self.set_memories({})
+            action = self.heap.place(self.observers.action)
+            action["size"] = action["in_hand"] = 0  # a fault may have cut one short
             self.real.link_steps(hooks.address)
 
     def unwatch(self) -> None:

@@ -17,7 +17,7 @@ from cardsim.engine.history import memory_named
 from cardsim.engine.turn import Rollouts, Turn
 from cardsim.errors import UsageError
 from cardsim.jit.typed import Word, buffer
-from cardsim.players.native import BuiltInPlayer, budget
+from cardsim.players.built_in_player import BuiltInPlayer, budget
 
 FORCED_ITERATIONS = 50  # a forced move needs no search, only a point for the lead history
 _LOG_OF_TWO = 0.6931471805599453

@@ -8,7 +8,7 @@ from cardsim.engine.history import memory_named
 from cardsim.engine.turn import Rollouts, Turn
 from cardsim.errors import UsageError
 from cardsim.jit.typed import buffer
-from cardsim.players.native import BuiltInPlayer, budget
+from cardsim.players.built_in_player import BuiltInPlayer, budget
 from cardsim.records.rows import RANK_SUMS, ROLLOUTS, SCORE_SUM
 
 _HOPELESS = 2**63 - 1  # the cost of an option after which no rollout finished

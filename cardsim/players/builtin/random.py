@@ -5,7 +5,7 @@ from __future__ import annotations
 from cardsim.engine import Random, View
 from cardsim.engine.snapshot import Decision
 from cardsim.engine.turn import Turn
-from cardsim.players.native import BuiltInPlayer
+from cardsim.players.built_in_player import BuiltInPlayer
 
 
 class RandomPlayer(BuiltInPlayer):

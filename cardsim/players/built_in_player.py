@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import abstractmethod
 from collections.abc import Hashable, Mapping
+from functools import cache
 from typing import ClassVar
 
 from cardsim.engine import Random, View
@@ -16,12 +18,15 @@ from cardsim.players.player import Player
 
 
 class BuiltInPlayer(Player):
-    """The parameters of `__init__` are its settings, as in `mc:rollouts=100`, and `_name` is its name."""
+    """The parameters of `__init__` are its settings, as in `mc:rollouts=100`, and `_name` is its name.
+
+    Each setting must be kept as an attribute of the same name.
+    """
 
     level: ClassVar[int] = 0  # lists of players go from the weakest to the strongest
     about: ClassVar[str] = ""  # how it plays, for a report's "The thinking player, NAME, ..."
     # The settings that size its search, the usual one first, each with the size that a skill trace starts
-    # from. Each is an attribute too, and sweeps can vary it.
+    # from. Sweeps can vary them.
     budgets: ClassVar[Mapping[str, int]] = {}
     memory = Memory.NONE
 
@@ -31,7 +36,7 @@ class BuiltInPlayer(Player):
 
     @property
     def settings(self) -> Hashable:
-        return tuple(vars(self).items())
+        return tuple(getattr(self, name) for name in _setting_names(self.__class__))
 
     def rollouts_each(self, options: int) -> int:
         """What each option gets at such a decision; 0 unless all get the same."""
@@ -44,7 +49,15 @@ class BuiltInPlayer(Player):
         return self._decide(view, rng).choice
 
     def _decide(self, view: View, rng: Random) -> Decision:
-        return view._snapshot.think(self, rng.stream)
+        return view._snapshot.offering([option.key for option in view.options]).think(self, rng.stream)
+
+
+@cache
+def _setting_names(kind: type) -> list[str]:
+    """A user's subclass has the settings of the built-in player that it extends."""
+    return list(
+        inspect.signature(next(one for one in kind.__mro__ if BuiltInPlayer in one.__bases__)).parameters
+    )
 
 
 def budget(name: str, value: object) -> int:
