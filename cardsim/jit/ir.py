@@ -259,8 +259,9 @@ class Function:
         declared = (
             f"ptr noalias %{one[1:]}" if one[0] == "*" else str(self.number(one)) for one in parameters
         )
-        if not is_private:  # a game's loops pay in steps, but translated Python may loop for ever
-            attributes = f"mustprogress {attributes}"
+        # Writing a private function out in its callers first halves the time that optimising takes.
+        # It comes from Python, whose loops may never end, where a game's pay in steps.
+        attributes = f"{'alwaysinline' if is_private else 'mustprogress'} {attributes}"
         self._head = f"{'internal ' * is_private}i64 @{name}({', '.join(declared)}) nounwind {attributes}"
         self._locals: list[str] = []
         self._lines: list[str] = []
@@ -394,7 +395,7 @@ class Function:
 
     def __str__(self) -> str:
         huge = len(self._lines) > _MOST_OPTIMISED_LINES or self._deepest_loop > _MOST_OPTIMISED_LOOP_DEPTH
-        head = f"{self._head} noinline optnone" if huge else self._head
+        head = f"{self._head.replace('alwaysinline', '')} noinline optnone" if huge else self._head
         return "\n".join([f"define {head} {{", *self._locals, *self._lines, "unreachable\n}"])
 
 
