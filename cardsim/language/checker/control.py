@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from cardsim.language import tree
 from cardsim.language.checker.core import Checker, is_gap
-from cardsim.language.checker.sequences import looped
+from cardsim.language.checker.sequences import looping
 from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import did_you_mean
 from cardsim.language.syntax import Form, Item, head_of, sketch
@@ -79,11 +79,8 @@ def _statement_list(checker: Checker, form: Form) -> tuple[Stmt, ...]:
 
 @statement_form("(all|any COLLECTION 'V ACTION)")
 def for_each(checker: Checker, form: Form, source: Item, variable: Item, action: Item) -> Stmt:
-    collection = looped(checker, form, source)
-    with checker.binding(variable, collection, member=True) as binding:
+    with looping(checker, form, source, variable) as (collection, binding):
         body = checker.statement(action)
-    if collection is None:
-        raise Mistake(form.position)
     kind = tree.Fork if form.head == "any" and checker.in_choice else tree.ForEach
     return kind(form.position, collection, binding, body)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, cast
 
 from cardsim.language import tree
@@ -12,14 +13,19 @@ from cardsim.language.checker.shapes import owner
 from cardsim.language.findings import Mistake
 from cardsim.language.syntax import Form, Item, sketch
 from cardsim.language.templates import expression_form
-from cardsim.language.tree import Cell, Expr, Type
+from cardsim.language.tree import Binding, Cell, Expr, Type
 
 
-def looped(checker: Checker, form: Form, collection: Item) -> Expr | None:
-    """The collection of a loop. After an error it is None, and the body can still be checked."""
+@contextmanager
+def looping(checker: Checker, form: Form, source: Item, variable: Item) -> Iterator[tuple[Expr, Binding]]:
+    """A loop's collection and variable. After an error in the collection, the body is still checked."""
+    collection = None
     with checker.recovering():
-        return checker.collection(collection, form.head)
-    return None
+        collection = checker.collection(source, form.head)
+    with checker.binding(variable, collection, member=True) as binding:
+        yield collection or Expr(source.position, Type.INTS), binding
+    if collection is None:
+        raise Mistake(form.position)
 
 
 @expression_form("(range NUMBER .. NUMBER)")
@@ -29,22 +35,16 @@ def number_range(checker: Checker, form: Form, low: Expr, high: Expr) -> Expr:
 
 @expression_form("(filter COLLECTION 'V CONDITION)")
 def filtered(checker: Checker, form: Form, source: Item, variable: Item, condition: Item) -> Expr:
-    collection = looped(checker, form, source)
-    with checker.binding(variable, collection, member=True) as binding:
+    with looping(checker, form, source, variable) as (collection, binding):
         test = checker.expect(condition, Type.BOOL, "filter")
-    if collection is None:
-        raise Mistake(form.position)
     result = Type.CARDS if collection.type is Type.PILE else collection.type
     return tree.Filter(form.position, result, collection, binding, test)
 
 
 @expression_form("(all|any COLLECTION 'V VALUE)")
 def over_each(checker: Checker, form: Form, source: Item, variable: Item, value: Item) -> Expr:
-    collection = looped(checker, form, source)
-    with checker.binding(variable, collection, member=True) as binding:
+    with looping(checker, form, source, variable) as (collection, binding):
         body = checker.expect(value, Type.BOOL, "any") if form.head == "any" else checker.expression(value)
-    if collection is None:
-        raise Mistake(form.position)
     if body.type is Type.BOOL:
         return tree.Quantifier(form.position, Type.BOOL, cast(Any, form.head), collection, binding, body)
     if body.type is Type.INT:

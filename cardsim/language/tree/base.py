@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import ClassVar, Literal, NamedTuple, Protocol, TypeVar, dataclass_transform
 
 from cardsim.errors import Cause, Position
@@ -248,8 +248,9 @@ def walk(root: Node) -> Iterator[Node]:
 
 def outline(part: object, renamed: Binding | None = None) -> Hashable:
     """Equal for nodes that are written alike, wherever they stand and whatever `renamed` is called."""
+    inner = partial(outline, renamed=renamed)  # a generator would double the stack that deep rules take
     if isinstance(part, Node):
-        return type(part), *(outline(value, renamed) for value in parts(part))
+        return type(part), *map(inner, parts(part))
     if isinstance(part, tuple):
-        return tuple(outline(item, renamed) for item in part)
+        return tuple(map(inner, part))
     return "it" if renamed is not None and part is renamed else part
