@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 
 FAIREST = "fairness=max"
 AS_IT_STANDS = "as it stands"
+_TAKEN = (DECISIONS, "games", "front", "flaw", "unfinished", "failed")  # by columns of the candidates
 
 
 @dataclass(frozen=True, repr=False)
@@ -176,7 +177,7 @@ def _searched(
     count: int,
     measures: Given,
 ) -> Balance:
-    own = own_measures(measures, taken=[DECISIONS])
+    own = own_measures(measures, taken=_TAKEN)
     known = variant_measures(one.measure for one in own)
     axes, wanted = axes_of(base, vary), parse_targets(targets, known)
     count = games_for(count, base.convention)
@@ -229,7 +230,7 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     """The search stored in a folder, from its records alone."""
     if not (folder / PICK / MANIFEST).exists():
         raise StorageError(f"the search in {folder} has not ended; repeat its command to carry on")
-    study, own = Manifest.read(folder).study, own_measures(measures, taken=[DECISIONS])
+    study, own = Manifest.read(folder).study, own_measures(measures, taken=_TAKEN)
     known, given = variant_measures(one.measure for one in own), [one.name for one in own]
     aimed_at = study["own"] if isinstance(study.get("own"), list) else []
     if any(name not in given for name in aimed_at):
