@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.engine import Game
 from cardsim.engine.searches import SEARCHES_VERSION
 from cardsim.errors import UsageError
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
-    from cardsim.players import Player
+from cardsim.players import Player
 
 MAX_SEED = 2**63 - 1
 MAX_GAMES = 10**15

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from cardsim.engine import Game
 from cardsim.engine.searches import SEARCHES_VERSION
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
 
 AT_RANDOM = "mc and ismcts now play for the score in a game with one side, which they used to play at random"
 _IGNORED = "mc and ismcts now count a rollout that does not finish as the worst result, and mc used not to"

@@ -8,22 +8,20 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
+from cardsim.engine import Game
 from cardsim.errors import Cause, Position
 from cardsim.language import bundled_games
+from cardsim.players import Player
 from cardsim.runs.outcome import Outcome, Stop, Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.play import forfeit
 from cardsim.runs.referee import FORFEITS, TIMEOUTS_FROM_THE_START
 from cardsim.runs.writer import settings_of
 from cardsim.workers.one_game import explain
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
-    from cardsim.players import Player
 
 MOST_EXPLAINED = 20  # places in one game; each costs a replay in the interpreter
 

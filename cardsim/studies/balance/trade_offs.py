@@ -44,10 +44,8 @@ def confirmed(balance: Balance) -> list[tuple[str, str, str, str, str]]:
     """For each target: its words, the value before, the pick's value and interval, and the verdict."""
     rows: list[tuple[str, str, str, str, str]] = []
     for target, value in balance.results:
-        before, places = (
-            balance.confirmation.values[0].get(target.measure, Value()),
-            decimals(balance.measures[target.measure], [value]),
-        )
+        before = balance.confirmation.values[0].get(target.measure, Value())
+        places = decimals(balance.measures[target.measure], [value])
         words = f"{balance.measures[target.measure].title} {target.words}"
         numbers = number(before.value, places), number(value.value, places), span(value, places)
         rows.append((words, *numbers, target.verdict(value) or ""))

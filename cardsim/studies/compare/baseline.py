@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from cardsim.engine import Game
 from cardsim.errors import UsageError
 from cardsim.measures.experiments import LONE
 from cardsim.measures.intervals import Value
@@ -24,8 +25,6 @@ from cardsim.studies.variants import Variant
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from cardsim.engine import Game
 
 DIFFERENCE_COLUMNS = (
     "variant",

@@ -39,10 +39,8 @@ def notable_games(
             kinds.setdefault(number, []).append(kind)
     for number, (first, *others) in kinds.items():
         if plan and (record := _record(plan, number, runs)):
-            path, title = (
-                f"replays/{stem}-{first}.html",
-                " and ".join(map(TITLES.__getitem__, kinds[number])),
-            )
+            path = f"replays/{stem}-{first}.html"
+            title = " and ".join(TITLES[kind] for kind in kinds[number])
             replay = Replay(record, most=MOST_DECISIONS)
             page = replay_page(replay, kind=title, back=f"../{stem}.html", menus=False)
             yield Notable(TITLES[first], number, path, page)

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from cardsim.core.keys import OptionKey
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.core.streams import Chance, deal_key, split
+from cardsim.engine import Game
 from cardsim.engine.snapshot import Estimate
 from cardsim.engine.worth import cost, is_won
 from cardsim.errors import CardsimError
@@ -35,9 +36,6 @@ from cardsim.measures.sides import side_ranks
 from cardsim.measures.sums import Sums
 from cardsim.records.batch import Batch
 from cardsim.runs.rollouts import failures
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
 
 CHANCE_UNIT = 2**20  # chances are counted in whole multiples of 1 over this, to add up in any order
 _ANYBODY = 0  # holds a card whose fate a game did not reach

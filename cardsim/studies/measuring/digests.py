@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from cardsim.engine import Game
 from cardsim.measures.conventions import Convention
 from cardsim.measures.figures import figure_needs
 from cardsim.measures.games import Games, Terms
@@ -29,9 +30,6 @@ from cardsim.studies.measuring.own_measures import OwnMeasure
 from cardsim.studies.measuring.results import FEWEST_GAMES, Results
 from cardsim.studies.runner import Runner
 
-if TYPE_CHECKING:
-    from cardsim.engine import Game
-
 Digest = tuple[Any, ...]  # the sum of each summary
 
 
@@ -46,7 +44,6 @@ class Measuring:
     _: KW_ONLY
     is_paired: bool = False
     only: Sequence[Measure] | None = None  # by default, every measure and what the report draws
-    built_in: Sequence[Measure] = field(default_factory=lambda: tuple(MEASURES.values()))
 
     @cached_property
     def terms(self) -> Terms:
@@ -82,14 +79,14 @@ class Measuring:
             any(map(self._shows_no_skill, by_name.values())),
         )
         played = tuple(replace(outcome, digests=[]) for outcome in by_name.values())
-        own = tuple(one.measure for one in self.own)
-        return MeasuredGame(self.game, self.label, self.convention, results, played, self.built_in, own)
+        built_in, own = tuple(MEASURES.values()), tuple(one.measure for one in self.own)
+        return MeasuredGame(self.game, self.label, self.convention, results, played, built_in, own)
 
     def _summaries(self, plan: Plan) -> list[Summary | str]:
         """Those that are wanted of this plan's games, once each."""
         terms, measures, needs = self.terms, self.only, []
         if measures is None:
-            measures, needs = [*self.built_in, *(one.measure for one in self.own)], figure_needs(terms)
+            measures, needs = [*MEASURES.values(), *(one.measure for one in self.own)], figure_needs(terms)
         for measure in measures:
             if isinstance(formula := measure.formula_for(terms), Formula):
                 needs += formula.summaries

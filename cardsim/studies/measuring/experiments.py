@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from cardsim.engine import Game
 from cardsim.errors import UsageError
 from cardsim.measures.conventions import Convention
 from cardsim.measures.experiments import LONE, RANDOM, SKILLED, TRACE
@@ -16,9 +17,6 @@ from cardsim.records.manifest import Experiment, Manifest
 from cardsim.runs.endless import TRIAL_GAMES
 from cardsim.runs.plan import MAX_GAMES, Plan, whole_number
 from cardsim.workers.execute import execute
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
 
 OPTION_GAMES = 1000  # the random games that keep their decisions, to show options over time
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from cardsim.engine import Game
 from cardsim.measures.conventions import Convention
 from cardsim.measures.definitions.gains import TTest, t_test
 from cardsim.measures.definitions.scores import seat_scores
@@ -21,11 +22,6 @@ from cardsim.measures.sides import members
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.results import NO_RANDOM_GAME, Results
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cardsim.engine import Game
 
 T = TypeVar("T")
 

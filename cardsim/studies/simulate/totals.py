@@ -8,20 +8,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from math import sqrt
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.engine import Game
 from cardsim.measures.estimate import NO_WIN
 from cardsim.measures.intervals import Value, share_interval
 from cardsim.measures.sides import by_side
 from cardsim.measures.sums import Sums, summable
 from cardsim.measures.wins import SeatWins, are_won
 from cardsim.records.batch import Batch
-
-if TYPE_CHECKING:
-    from cardsim.engine import Game
 
 
 @dataclass(frozen=True)

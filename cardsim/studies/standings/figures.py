@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from cardsim.ratings.systems import SYSTEMS
 from cardsim.report.canvas import Canvas, Picture, house_style
 from cardsim.report.scales import Scale, apart, round_numbers
 from cardsim.report.words import fixed, ordinal
-
-if TYPE_CHECKING:
-    from cardsim.studies.standings.ratings import Ratings
+from cardsim.studies.standings.ratings import Ratings
 
 # Okabe and Ito's palette for colour blindness, with a darker yellow. It also bounds the players drawn.
 COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#22272e", "#8c8420")
