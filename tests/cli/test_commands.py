@@ -178,8 +178,8 @@ def test_all_stands_for_the_bundled_games_unless_a_file_has_that_name(monkeypatc
 @pytest.mark.parametrize(
     ("entrant", "options", "is_told"),
     [
-        ("cardsim.players.builtin:RandomPlayer", [], True),
-        ("cardsim.players.builtin:RandomPlayer", ["--move-timeout", 60], False),
+        ("cardsim.players.builtin.random:RandomPlayer", [], True),
+        ("cardsim.players.builtin.random:RandomPlayer", ["--move-timeout", 60], False),
         ("mc:rollouts=1", [], False),
     ],
 )

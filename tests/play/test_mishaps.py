@@ -93,10 +93,11 @@ def test_typed_text_outlasts_a_reload_a_refusal_and_a_lost_reply(table):
     session.move(0)
     click(page, "#options button")
     assert "moved on" in page.inner_text("#trouble") and page.input_value("#note") == NOTE
-    page.route("**/api/move", lambda route: route.abort(), times=1)
+    # One route for both mishaps: a request that begins while a spent route is being removed can hang.
+    mishaps = [lambda route: route.abort(), lambda route: (route.fetch(), route.abort())]
+    page.route("**/api/move", lambda route: mishaps.pop(0)(route) if mishaps else route.continue_())
     click(page, "#options button")
     assert (len(session.match.moves), page.input_value("#note")) == (1, NOTE)
-    page.route("**/api/move", lambda route: (route.fetch(), route.abort()), times=1)
     click(page, "#options button")
     assert (session.match.notes[1].text, page.input_value("#note")) == (NOTE, "")
 
