@@ -129,6 +129,8 @@ def test_a_users_measure_is_swept_and_aimed_at(tmp_path):
     assert pickle.loads(pickle.dumps(swept)).changes[1]["Cube3"].change.value == 26
     with pytest.raises(cardsim.UsageError, match="decisions is taken"):
         cardsim.sweep(HIGH_CARD, {"TURNS": "1,3"}, measures={"decisions": cubed})
+    with pytest.raises(cardsim.UsageError, match="failed is taken"):
+        cardsim.compare(HIGH_CARD, measures={"failed": cubed})
     with pytest.raises(cardsim.UsageError, match="games is taken"):
         cardsim.balance(HIGH_CARD, {"TURNS": "1,3"}, "games=max", measures={"games": cubed})
 

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 FAIREST = "fairness=max"
 AS_IT_STANDS = "as it stands"
-_TAKEN = (DECISIONS, "games", "front", "flaw", "unfinished", "failed")  # by columns of the candidates
+_TAKEN = (DECISIONS, "games", "front", "flaw")  # by columns of the candidates
 
 
 @dataclass(frozen=True, repr=False)

@@ -26,6 +26,7 @@ from cardsim.runs.plan import Plan
 from cardsim.runs.writer import describe
 
 _MEASURABLE = (SKILLED, LONE, RANDOM)  # the experiments that keep their decisions
+_COLUMNS = ("game", "seats", "unfinished", "failed")  # which stand beside the measures in every table
 # The built-in measures of the first release. Never add one: a later measure yields its name to a user's.
 _RESERVED = (
     *("order", "skill_gain", "fairness", "convergence", "spread", "drama", "security", "lead_change"),
@@ -64,7 +65,7 @@ def own_measures(given: Given, taken: Iterable[str] = ()) -> tuple[OwnMeasure, .
         several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         functions = [] if given is None else map(_function, several)
         named = [(getattr(function, "__name__", ""), function) for function in functions]
-    names = {*taken, "game", "seats", *_RESERVED}
+    names = {*taken, *_COLUMNS, *_RESERVED}
     found = []
     for name, function in named:
         _check_name(name, names)
