@@ -26,6 +26,11 @@ class Position(NamedTuple):
     line: int
     column: int
     file: int = 0
+    also: tuple[Elsewhere, ...] = ()  # for what is written once and used elsewhere; the nearest comes first
+
+    def through(self, other: Position, words: str) -> Position:
+        """This place, reached by way of another. The words say what happens there."""
+        return self._replace(also=(Elsewhere(other._replace(also=()), words), *other.also))
 
     @property
     def packed(self) -> LineAndColumn:
@@ -37,6 +42,11 @@ class Position(NamedTuple):
     def unpacked(cls, line: int, column: int) -> Position:
         file, line_within = divmod(line - _PAST_MAIN_FILE, MOST_FURTHER_LINES + 1)
         return cls(line_within, column, file) if file > 0 else cls(line, column)
+
+
+class Elsewhere(NamedTuple):
+    position: Position
+    words: str  # such as "draw is used here"
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,7 @@ class Diagnostic:
     source: Source
     at: Position
     message: str
+    notes: tuple[Diagnostic, ...] = ()  # other places that led here, such as the use of a named rule
 
     @property
     def position(self) -> LineAndColumn:
@@ -62,6 +73,9 @@ class Diagnostic:
         return LineAndColumn(self.at.line, self.at.column)
 
     def __str__(self) -> str:
+        return "\n".join([self._alone(), *map(str, self.notes)])
+
+    def _alone(self) -> str:
         line, column = self.position
         heading = f"{self.source.path}:{line}:{column}: {self.severity}: {self.message}"
         lines = self.source.text.split("\n")

@@ -7,6 +7,8 @@ from typing import Literal
 
 from cardsim.errors import MOST_FURTHER_FILES, MOST_FURTHER_LINES, Diagnostic, Position, Source, UsageError
 
+STANDARD = "<standard>"  # the path of the standard library in a bundle
+
 
 @dataclass(frozen=True)
 class SourceBundle:
@@ -38,7 +40,12 @@ class SourceBundle:
     def diagnostic(
         self, severity: Literal["error", "warning", "note"], position: Position, message: str
     ) -> Diagnostic:
-        return Diagnostic(severity, self.files[position.file], position, message)
+        others = position.also if len(position.also) <= 3 else (*position.also[:2], position.also[-1])
+        notes = tuple(self.diagnostic("note", *other) for other in others)
+        return Diagnostic(severity, self.files[position.file], position, message, notes)
+
+    def is_standard(self, position: Position) -> bool:
+        return position.file > 0 and self.files[position.file].path == STANDARD
 
     def line_of(self, position: Position) -> str:
         """Words for a line, which name its file unless that is the main one."""

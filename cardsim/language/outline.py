@@ -72,7 +72,7 @@ def _stray_message(character: str) -> str:
     if character == "'":
         return "an apostrophe starts a variable, such as 'CARD, with no space after it and none at its end"
     if character in '"“”„':
-        return "names have no quotes; write them bare, in capitals"
+        return 'this text is never closed; end it with another " on the same line'
     if character.isascii() and character.isprintable():
         return f"{character} has no meaning here; remove it, or start a comment with ;;"
     name = unicodedata.name(character, "a control character").lower()

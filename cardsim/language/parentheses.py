@@ -193,7 +193,7 @@ class Tracer:
         return list(accumulate(changes))
 
     def _indent(self, token: Atom) -> int:
-        line, column, _ = token.position
+        line, column = token.position[:2]
         return len(self._lines[line - 1][: min(column - 1, _WIDEST_INDENT)].expandtabs(4))
 
 

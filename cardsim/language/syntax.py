@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -142,7 +142,23 @@ def _parser() -> Lark:
 def tokenise(text: str, file: int = 0) -> Iterator[Atom]:
     """Every text has tokens: what the language lacks comes as WORD, FOREIGN_COMMENT or STRAY."""
     for token in _parser().lex(text.translate(_LOOKALIKES)):
-        yield Atom(token.type, token.value, Position(token.line or 1, token.column or 1, file))
+        spelt = text[token.start_pos : token.end_pos] if token.type == "TEXT" else token.value
+        yield Atom(token.type, spelt, Position(token.line or 1, token.column or 1, file))
+
+
+def quoted(item: Item, user: str) -> str:
+    """The words between a text's quotes."""
+    if not (isinstance(item, Atom) and item.type == "TEXT"):
+        raise Mistake(item.position, f'{user} needs a text in "double quotes" here, not {sketch(item)}')
+    return item.text[1:-1]
+
+
+def placed(item: Item, place: Callable[[Position], Position]) -> Item:
+    """A copy with other positions."""
+    if isinstance(item, Atom):
+        return Atom(item.type, item.text, place(item.position), item.written)
+    items = tuple([placed(part, place) for part in item.items])
+    return Form(items, place(item.position), place(item.end), item.written, item.role)
 
 
 def parse(tokens: Sequence[Atom], shorthands: Iterable[str]) -> tuple[list[Form], Atom | None]:

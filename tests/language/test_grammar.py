@@ -27,7 +27,7 @@ from cardsim.language.syntax import nest, parse, tokenise
 def test_the_grammar_refuses_a_wrong_structure_and_still_gives_its_lists(text, refused):
     tokens = list(tokenise(text))
     roots, misfit = parse(tokens, shorthand_words())
-    line, column, _ = misfit.position
+    line, column = misfit.position[:2]
     assert text.split("\n", line - 1)[-1][column - 1 :].startswith(refused)
     assert [root.head for root in roots] == ["game"]
 

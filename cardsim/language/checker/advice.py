@@ -94,7 +94,9 @@ def conversion(found: Type, wanted: Type) -> str:
 
 def not_a_name(atom: Atom) -> str:
     """For a word in the place of a name."""
-    capitals = sketch(atom).upper()
+    capitals = sketch(atom).upper().replace("-", "_")
+    if atom.type == "TEXT":
+        return "names have no quotes; write them bare, in capitals"
     if atom.type not in ("KEYWORD", "WORD"):
         return f"a name is needed here, not {sketch(atom)}"
     if not capitals.isascii():

@@ -38,7 +38,7 @@ class Site:
         return self.remark is not None and self.remark not in BY_SETTINGS and not self.is_open
 
     def to_json(self) -> dict[str, Any]:
-        line, column, _ = self.position
+        line, column = self.position[:2]
         place = {"kind": self.kind, "line": line, "column": column, "pick": self.pick}
         return {
             **place,
