@@ -20,6 +20,7 @@ from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.lints.secrets import COMING_DRAW
+from cardsim.narration import speech
 from cardsim.narration.stops import explain
 
 _OWN_ACTION = "took action"
@@ -48,21 +49,23 @@ class _Script:
 
 
 _Transfer = tuple[int, int, int]  # a card, the pile it is in, and the pile it goes to or is noted in
+_Told = tuple[e.Shown | e.Hinted | e.Said, GameState]
 
 
 class _Log:
-    """Keeps the state after each block, and the cards that moved in it. The state shows all other changes."""
+    """Keeps the state after each block, and what moved or was told in it. The state shows the rest."""
 
     def __init__(self, state: GameState) -> None:
-        self.blocks: list[tuple[list[_Transfer], GameState]] = []
+        self.blocks: list[tuple[list[_Transfer], list[_Told], GameState]] = []
         self._state = state
         self._transfers: list[_Transfer] = []
+        self._told: list[_Told] = []
 
     def hear(self, event: e.Event) -> None:
         match event:
             case e.Finished():
-                self.blocks.append((self._transfers, self._state.copy()))
-                self._transfers = []
+                self.blocks.append((self._transfers, self._told, self._state.copy()))
+                self._transfers, self._told = [], []
             case e.Progress():
                 pass
             case e.Moved(handled, pile):
@@ -71,6 +74,8 @@ class _Log:
                 self._transfers.append((handled.card, pile, pile))
             case e.SwappedCards(one, other):
                 self._transfers += [(one.card, one.home, other.home), (other.card, other.home, one.home)]
+            case e.Shown() | e.Hinted() | e.Said():
+                self._told.append((event, self._state.copy()))
             case e.Created() | e.Forgot() | e.Shuffled() | e.SwappedPiles():
                 pass
             case e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed():
@@ -181,8 +186,11 @@ class Tree:
         seen = []
         for seat, lines in enumerate(node.seen):
             news, before = [], node.state
-            for transfers, after in log.blocks:
-                news.append("; ".join(self._moved(transfers, seat) + self._changes(before, after, seat)))
+            for transfers, told, after in log.blocks:
+                heard = [self._heard(*one, seat) for one in told]
+                news.append(
+                    "; ".join(self._moved(transfers, seat) + heard + self._changes(before, after, seat))
+                )
                 before = after
             if seat == state.seat and decision:
                 # Where the rules let the options depend on unseen cards, they are news too.
@@ -198,6 +206,19 @@ class Tree:
             f"from {words.pile(source)} to {words.pile(target)}"
             for card, source, target in transfers
         )
+
+    def _heard(self, told: e.Shown | e.Hinted | e.Said, state: GameState, seat: int) -> str:
+        """With the place of each card that the seat is shown, if its pile has an order."""
+        if isinstance(told, e.Said):
+            words = f"“{speech.said_words(told, self._words)}”"
+        else:
+            words = speech.told_words(self._rules, state, told, seat, self._words)
+        places = [
+            f"{self._words.card(card)} in {self._words.pile(home)}"
+            + f" at {state.piles[home].index(card)}" * self._facts.is_ordered(home)
+            for card, home, _ in speech.faces(self._rules, told, seat)
+        ]
+        return ", ".join([words, *sorted(places)])
 
     def _changes(self, before: GameState, after: GameState, seat: int) -> list[str]:
         """The piles and cells that look different to the seat."""

@@ -79,6 +79,9 @@ class Interpreter(Evaluator):
         self.emit(e.Gathered, expr, cards)
         return self.dealer.in_turn(node, expr, cards if expr in self.facts.order.cards else sorted(cards))
 
+    def audience(self, expr: t.Expr) -> tuple[int, ...]:
+        return (self.value(expr),) if expr.type is t.Type.PLAYER else tuple(sorted(self.members(expr)))
+
     # Changes
 
     def move(self, card: int, found_by: t.Expr, pile: int, slot: e.Slot, to: t.CardAt) -> None:
@@ -213,6 +216,28 @@ class Interpreter(Evaluator):
     def Pass(self, node: t.Pass) -> None:
         self._made(e.Passed)
 
+    def Show(self, node: t.Show) -> None:
+        cards = sorted(set(self._pointed_at(node.shown, node, "show")))
+        self._made(e.Shown, tuple(cards), self.audience(node.audience))
+
+    def Hint(self, node: t.Hint) -> None:
+        key, value = self.value(node.key), self.value(node.value)
+        cards = self._pointed_at(node.shown, node, "hint at")
+        self._made(e.Hinted, tuple(cards), self.audience(node.audience), key, value)
+
+    def Say(self, node: t.Say) -> None:
+        values: list[object] = []
+        said: dict[int, e.Handled] = {}
+        for operand in node.values:
+            if operand.type in t.CARD_OR_CARDS:
+                found = self._pointed_at(operand, node, "name")
+                cards = tuple(one.card for one in found)
+                values.append(cards[0] if operand.type is t.Type.CARD else cards)
+                said.update(zip(cards, found, strict=True))
+            else:
+                values.append(self.value(operand))
+        self._made(e.Said, node, tuple(values), tuple(said[card] for card in sorted(said)))
+
     def Repeat(self, node: t.Repeat) -> None:
         count = self.repeats(node)
         for done in range(count):
@@ -250,6 +275,10 @@ class Interpreter(Evaluator):
     ) -> None:
         self.acted = True
         self.emit(change, *fields, **named)
+
+    def _pointed_at(self, expr: t.Expr, user: t.Telling, verb: str) -> list[e.Handled]:
+        cards = (self.card(expr, user, verb),) if expr.type is t.Type.CARD else self.cards(expr)
+        return [e.Handled(card, self.home(card), expr) for card in cards]
 
     def _put(self, pile: int, cards: Cards) -> None:
         ordered = self.facts.is_ordered(pile)

@@ -104,6 +104,31 @@ class Passed:
     pass
 
 
+@dataclass(frozen=True)
+class Shown:
+    """The audience sees the cards where they lie. Cards and seats are in the order of their numbers."""
+
+    cards: tuple[Handled, ...]
+    audience: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Hinted:
+    """The audience learns which of the cards, where they lie, have this value of the attribute."""
+
+    cards: tuple[Handled, ...]
+    audience: tuple[int, ...]
+    key: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Said:
+    statement: t.Say
+    values: tuple[object, ...]  # a pile comes as its cards
+    cards: tuple[Handled, ...]  # all that are among the values, which everyone is shown
+
+
 Change = (
     Created
     | Moved
@@ -117,6 +142,9 @@ Change = (
     | StoredMap
     | GaveTurn
     | Passed
+    | Shown
+    | Hinted
+    | Said
 )
 
 

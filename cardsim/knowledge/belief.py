@@ -37,7 +37,7 @@ class Action:
     targets: list[int]
     target_depths: list[int]
     in_hand: Mask  # taken up and not yet laid down
-    allowed: Mask  # for `Belief.narrow`
+    allowed: Mask  # for `Belief.narrow` and `Belief.learn`
 
     def __init__(self, capacities: Capacities) -> None:
         self.size = self.in_hand = self.allowed = 0
@@ -138,6 +138,27 @@ class Belief:
             self.may_be[slot] &= action.allowed
             slot = self.below[slot]
 
+    def learn(self, pile: int, depth: int, back: int, action: Action) -> None:
+        """The card in this place is one that the action allows. Only an unordered pile has no depth."""
+        if self.sees[pile]:
+            return
+        cards, slot = action.allowed & self.hidden, self.below[self._above(pile, depth, back)]
+        if depth == UNKNOWN or self.loose[slot]:
+            size = self.list_lane(pile, back, depth != UNKNOWN)
+            fitting: Mask = 0
+            for index in range(size):
+                fitting |= self.may_be[self.lane[index]] & cards
+            cards, tightest = fitting, self._give_up(size, fitting)
+            if depth == UNKNOWN:
+                slot = tightest
+            self.may_be[tightest], self.loose[slot] = self.may_be[slot], False
+        else:
+            cards &= self.may_be[slot]
+        if count(cards) == 1:
+            for other in range(self.deck):
+                self.may_be[other] &= ~cards
+        self.may_be[slot] = cards
+
     def rules_anything_out(self) -> bool:
         for pile in range(self.piles):
             slot = self.below[self._head(pile)]
@@ -204,7 +225,7 @@ class Belief:
             else:
                 if depth == UNKNOWN and self.ordered[pile]:
                     self._loosen(size, face)
-                tightest = self._give_up(size, face)
+                tightest = self._give_up(size, single(face))
                 if depth == UNKNOWN:
                     slot, above = tightest, self._head(pile)
                     while self.below[above] != slot:
@@ -240,14 +261,14 @@ class Belief:
         for index in range(first, last + 1):
             self.loose[self.lane[index]] = True
 
-    def _give_up(self, size: int, face: int) -> int:
-        """The listed slot that fits the card most tightly. If another held it, that now stands for this."""
+    def _give_up(self, size: int, faces: Mask) -> int:
+        """The tightest listed slot that fits such a card. If another held it, that now stands for this."""
         tightest, least = self.lane[0], self.deck + 1
         for index in range(size):
             cards = self.may_be[self.lane[index]] & self.hidden
-            if has(cards, face) and count(cards) < least:
+            if cards & faces and count(cards) < least:
                 tightest, least = self.lane[index], count(cards)
         for index in range(size):
-            if has(self.may_be[self.lane[index]], face):
+            if self.may_be[self.lane[index]] & faces:
                 self.may_be[self.lane[index]] |= self.may_be[tightest]
         return tightest

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardsim.jit.typed import overwrite
+from cardsim.jit.typed import count, overwrite
 from cardsim.knowledge.belief import Action, Belief, Memory
 from cardsim.knowledge.capacities import Capacities
 
@@ -17,6 +17,7 @@ class Observers:
     size: int
     beliefs: list[Belief]
     memories: list[int]
+    is_invited: list[int]  # to see or hear what is revealed
     action: Action
     first: list[Belief]  # as they are before a game
 
@@ -24,7 +25,15 @@ class Observers:
         beliefs, spare = [belief.copy() for belief in first], -len(first) % _ROUNDED_TO
         self.size, self.action = len(first), Action(capacities)
         self.beliefs, self.first = beliefs + beliefs[:1] * spare, [*first] + [*first[:1]] * spare
-        self.memories = [Memory.NONE] * len(self.beliefs)
+        self.memories, self.is_invited = [Memory.NONE] * len(self.beliefs), [0] * len(self.beliefs)
+
+    @classmethod
+    def keeping(cls, capacities: Capacities, beliefs: list[Belief]) -> Observers:
+        """Observers who change these very beliefs. This one is plain Python."""
+        observers = cls(capacities, [])
+        observers.size, observers.beliefs = len(beliefs), beliefs
+        observers.memories, observers.is_invited = [Memory.SEEN] * len(beliefs), [0] * len(beliefs)
+        return observers
 
     def begin(self, seat: int, memory: Memory) -> None:
         """Ready a seat for a new game."""
@@ -47,6 +56,24 @@ class Observers:
         for seat in range(self.size):
             if self.memories[seat]:
                 self.beliefs[seat].shuffle(pile)
+
+    def invite(self, seat: int) -> None:
+        self.is_invited[seat] = True
+
+    def dismiss(self) -> None:
+        for seat in range(self.size):
+            self.is_invited[seat] = False
+
+    def reveal(self, pile: int, depth: int, back: int) -> None:
+        """Those who are invited learn that the card in this place is one that the action allows."""
+        onlooker, is_face = self.size - 1, count(self.action.allowed) == 1
+        self.is_invited[onlooker] = True
+        for seat in range(onlooker):
+            if not (self.is_invited[seat] or (is_face and self.beliefs[seat].sees[pile])):
+                self.is_invited[onlooker] = False
+        for seat in range(self.size):
+            if self.memories[seat] and self.is_invited[seat]:
+                self.beliefs[seat].learn(pile, depth, back, self.action)
 
     def narrow(self, pile: int) -> None:
         for seat in range(self.size):

@@ -16,10 +16,11 @@ from cardsim.interpreter import control
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
-from cardsim.jit.typed import has, single
+from cardsim.jit.typed import Mask, has, single
 from cardsim.knowledge.belief import Action, Belief, Memory
 from cardsim.knowledge.capacities import Capacities
 from cardsim.knowledge.deduction import allowed_cards
+from cardsim.knowledge.observers import Observers
 from cardsim.knowledge.seating import back_numbers
 from cardsim.language import tree as t
 
@@ -65,6 +66,7 @@ class _Watcher:
         self._facts, self._transfers, self._backs = analyse(rules), transfers_of(rules), back_numbers(rules)
         self._beliefs, self._action = beliefs, Action(Capacities.of(rules))
         self._state, self._before = state, state.copy()  # as the action found it
+        self._rules, self._observers = rules, Observers.keeping(Capacities.of(rules), beliefs)
 
     def hear(self, event: e.Event) -> None:
         match event:
@@ -94,10 +96,31 @@ class _Watcher:
                 for belief in self._beliefs if pile < self._facts.piles.real_count else ():
                     belief.shuffle(pile)
                 self._before = self._state.copy()
+            case e.Shown(shown, audience):
+                self._reveal(audience, [(one.card, single(one.card)) for one in shown])
+            case e.Said(_, _, shown):
+                self._reveal(range(self._rules.seats), [(one.card, single(one.card)) for one in shown])
+            case e.Hinted(shown, audience, key, value):
+                answers = [card.attributes.get(key, "") == value for card in self._rules.cards]
+                matching = sum(single(card) for card, answer in enumerate(answers) if answer)
+                masks = single(len(answers)) - 1 - matching, matching
+                self._reveal(audience, [(one.card, masks[answers[one.card]]) for one in shown])
             case e.Forgot() | e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed():
                 pass  # they show no card
             case _:
                 assert_never(event)
+
+    def _reveal(self, audience: Iterable[int], cards: Iterable[tuple[int, Mask]]) -> None:
+        """Each card comes with the cards that the audience learns it to be one of."""
+        if not self._beliefs:
+            return
+        observers = self._observers
+        for seat in audience:
+            observers.invite(seat)
+        for card, allowed in cards:
+            observers.action.allowed = allowed
+            observers.reveal(*self._locate(self._state, card, SHOWS), self._backs[card])
+        observers.dismiss()
 
     def _take_up(self, found_by: t.Expr, cards: Iterable[int]) -> None:
         action, transfer = self._action, self._transfers[found_by]

@@ -23,6 +23,7 @@ from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.narration.options import describe
 from cardsim.narration.scenes import Scene, Stacking, Stacks
+from cardsim.narration.speech import Reasons
 from cardsim.narration.telling import MOST_CHANGES, Record, Teller, ToldEvent, labelled
 
 _INDENT = " " * 6
@@ -152,6 +153,7 @@ class Chronicle:
         """Carry out the option, if any, and run on to the next decision, the end or a fault."""
         stacking, records = Stacking(self._rules, state, stacks), list[Record]()
         statement: t.Node = self._rules
+        reasons = Reasons(self._rules)
         chosen = decision is not None
 
         def hear(event: e.Event) -> None:
@@ -164,9 +166,8 @@ class Chronicle:
             elif not isinstance(event, e.Progress) and len(records) <= MOST_CHANGES:
                 line, after = statement.position.line, (state.copy(), stacking.stacks)
                 if len(records) < MOST_CHANGES:
-                    records.append(
-                        Record(event, line, chosen, self._label(statement) if chosen else None, *after)
-                    )
+                    label = self._label(statement) if chosen else None
+                    records.append(Record(event, line, chosen, label, *after, reasons.of(event, statement)))
                 else:
                     records.append(Record(None, line, False, None, *after))
 

@@ -19,6 +19,7 @@ from cardsim.interpreter.dealer import Dealer
 from cardsim.interpreter.options import forks_met, member_keys
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
+from cardsim.narration import speech
 from cardsim.narration.telling import Plain, is_bookkeeping, labelled, plain_words
 
 
@@ -206,6 +207,14 @@ class Preview:
                 self._lost |= handled.card not in self._seen and not self._names_its_card(handled.found_by)
             case e.Forgot(cards, pile):
                 self._tell(f"forget {'a card of ' * (len(cards) == 1)}{self._words.pile(pile)}", minor=True)
+            case e.Shown(shown, audience):
+                self._tell(f"show {self._pointed_at(shown)} to {self._whom(audience)}")
+            case e.Hinted(shown, audience, key, value):
+                about = self._pointed_at(shown, named=False)
+                self._tell(f"hint {key} {value or 'blank'} in {about} to {self._whom(audience)}")
+                self.account.values.append(value)
+            case e.Said(statement, values):
+                self._tell(speech.filled(statement.text, map(self._spoken, statement.values, values)))
             case _:
                 self._tell(plain_words(event, self._words), minor=is_bookkeeping(event, chosen=True))
                 self._note_plain(event)
@@ -278,6 +287,38 @@ class Preview:
             case t.SetCell(cell=cell) | t.Increase(cell=cell):
                 verb = "set" if isinstance(action, t.SetCell) else "change"
                 self._tell(f"{verb} {self._words.cell(*self._interpreter.address(cell))}")
+            case t.Show(audience=audience) | t.Hint(audience=audience):
+                what = "show cards" if isinstance(action, t.Show) else "give a hint"
+                try:
+                    self._tell(f"{what} to {self._whom(self._interpreter.audience(audience))}")
+                except (_Unknown, Stop):
+                    self._tell(what)
+            case t.Say(text=text, values=operands):
+                self._tell(speech.filled(text, map(self._foreseen, operands)))
+
+    def _whom(self, audience: Sequence[int]) -> str:
+        return speech.audience_words(self._menu.rules, audience)
+
+    def _pointed_at(self, cards: Sequence[e.Handled], *, named: bool = True) -> str:
+        self.account.piles += sorted(set(map(self._source, cards)))
+        return speech.cards_words(cards, self._name if named else lambda _: None, self._words)
+
+    def _foreseen(self, operand: t.Expr) -> str:
+        """An operand of a `say` that turns on a secret somewhere."""
+        reader = self._interpreter
+        with suppress(_Unknown, Stop):
+            value = reader.cards(operand) if operand.type in t.CARD_SEQUENCES else reader.value(operand)
+            if value is not None:
+                return self._spoken(operand, value)
+        return "…"
+
+    def _spoken(self, operand: t.Expr, value: Any) -> str:
+        if operand.type in t.CARD_OR_CARDS:
+            cards = (value,) if operand.type is t.Type.CARD else value
+            if not (self._seen.issuperset(cards) or self._names_its_card(operand)):
+                return "a card" if len(cards) == 1 else f"{len(cards)} cards"
+            self.account.cards += cards
+        return speech.spoken(operand.type, value, self._words)
 
     def _names_its_card(self, expr: t.Expr) -> bool:
         """Whether the chooser knows the card's face, even if not where it lies."""

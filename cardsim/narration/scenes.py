@@ -70,6 +70,8 @@ class Stacking(Dealer):
                 self._lay({first: self._public(second), second: self._public(first)})
             case e.Remembered() | e.Forgot():
                 pass  # a `mem` pile always keeps its order
+            case e.Shown() | e.Hinted() | e.Said():
+                pass
             case e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed() | e.Progress():
                 pass
             case _:

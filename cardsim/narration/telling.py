@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple, assert_never
 
 from cardsim.analysis import analyse
@@ -13,6 +13,7 @@ from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.interpreter import events as e
 from cardsim.language import tree as t
+from cardsim.narration import speech
 from cardsim.narration.pieces import Card, cards_of
 from cardsim.narration.scenes import Scene, Stacks
 
@@ -74,6 +75,7 @@ class Record(NamedTuple):
     label: str | None
     state: GameState  # just after it
     stacks: Stacks
+    reason: str | None = None  # for points: what was said just before them
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ class ToldEvent:
     cell: str | None  # a title
     value: int | str | None  # the cell's new one
     scene: Scene  # just after it, so that a card shown in passing is there to see
+    reason: str | None = None  # for points; the text has it too
 
 
 class _Subject(NamedTuple):
@@ -119,6 +122,8 @@ def _subject(change: e.Change | None) -> _Subject:
             return _Subject(cell=cell, value=value)
         case e.StoredMap(cell):
             return _Subject(cell=cell)
+        case e.Shown(shown) | e.Hinted(shown) | e.Said(_, _, shown):
+            return _Subject(shown, tuple(speech.by_pile(shown)))
         case e.GaveTurn() | e.Passed() | None:
             return _Subject()
         case _:
@@ -134,7 +139,12 @@ class Teller:
         self._titles = Naming(rules)
 
     def events(self, records: Sequence[Record]) -> tuple[ToldEvent, ...]:
-        return tuple(self._event(run) for run in self._runs(records))
+        events = [self._event(run) for run in self._runs(records)]
+        for number, event in enumerate(events):
+            if event.kind is e.Said and not event.cards:
+                points = takewhile(lambda later: later.reason, events[number + 1 :])
+                events[number] = replace(event, minor=not all(later.minor for later in points))
+        return tuple(events)
 
     def decision(self, records: Sequence[Record], events: Sequence[ToldEvent]) -> str:
         chosen = [event for event in events if event.chosen]
@@ -161,7 +171,7 @@ class Teller:
             case e.Moved(handled, pile):
                 return record.chosen, handled.home, self._piles.names[pile].place
             case e.Added(target) | e.Remembered(_, target) | e.Forgot(_, target):
-                return record.chosen, type(change), target
+                return record.chosen, type(change), target, record.reason
         return number
 
     def _event(self, run: list[Record]) -> ToldEvent:
@@ -169,10 +179,11 @@ class Teller:
         change, subject = last.change, _subject(last.change)
         if isinstance(change, e.Added) and isinstance(first.change, e.Added):
             change = replace(change, before=first.change.before)
-        cards = tuple(card for record in run for card in self._seen_cards(_subject(record.change)))
+        cards = tuple(card for record in run for card in self._seen_cards(record.change))
+        text = self._text(change, cards, last.state, chosen=first.chosen)
         return ToldEvent(
             type(change) if change else None,
-            self._text(change, cards, chosen=first.chosen),
+            f"{first.reason}: {text}" if first.reason else text,
             first.line,
             first.chosen,
             change is not None and is_bookkeeping(change, chosen=first.chosen),
@@ -181,10 +192,19 @@ class Teller:
             self._titles.cell(*subject.cell) if subject.cell else None,
             subject.value,
             Scene(self._rules, last.state, last.stacks, self._seat),
+            first.reason,
         )
 
-    def _seen_cards(self, subject: _Subject) -> Iterator[Card | None]:
+    def _seen_cards(self, change: e.Change | None) -> Iterator[Card | None]:
         seat, deck, transfers = self._seat, cards_of(self._rules), transfers_of(self._rules)
+        if isinstance(change, e.Hinted):
+            yield from () if seat is None or seat in change.audience else [None] * len(change.cards)
+            return
+        if isinstance(change, e.Shown | e.Said):
+            seen = [one.card for one in speech.faces(self._rules, change, seat)]
+            yield from [*map(deck.__getitem__, seen), *[None] * (len(change.cards) - len(seen))]
+            return
+        subject = _subject(change)
         shows = seat is None or any(self._piles.is_seen(pile, seat) for pile in subject.piles)
         for one in subject.cards:
             if isinstance(one, e.Handled):
@@ -192,7 +212,9 @@ class Teller:
             else:
                 yield deck[one] if shows else None
 
-    def _text(self, change: e.Change | None, cards: Sequence[Card | None], *, chosen: bool) -> str:
+    def _text(
+        self, change: e.Change | None, cards: Sequence[Card | None], state: GameState, *, chosen: bool
+    ) -> str:
         words, named = Naming(self._rules, self._mover if chosen else None), _named(cards)
         piles = [words.pile(pile) for pile in _subject(change).piles]
         match change:
@@ -210,6 +232,10 @@ class Teller:
                 return f"note {named} in {piles[0]}"
             case e.Forgot():
                 return f"forget {named} in {piles[0]}"
+            case e.Shown() | e.Hinted():
+                return speech.told_words(self._rules, state, change, self._seat, words)
+            case e.Said():
+                return speech.said_words(change, words)
             case e.Added(_, before, value) if before:
                 return f"{plain_words(change, words)} (now {value})"
             case None:

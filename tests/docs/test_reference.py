@@ -16,6 +16,7 @@ from cardsim.analysis.steps import FREE_WORK
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.engine import snapshot
+from cardsim.engine.chronicled import ChronicledGame
 from cardsim.engine.game import ENGINES
 from cardsim.engine.turn import SAMPLE_ATTEMPTS
 from cardsim.errors import Cause
@@ -68,6 +69,12 @@ def test_values(example, result):
 def test_statements(example, result):
     expression, value = result.split("` is `")
     assert shown(expression, after=example) == value
+
+
+@pytest.mark.parametrize(("example", "words"), rows(LANGUAGE, "Example", "Reads as"))
+def test_what_is_told(example, words):
+    game = Game(with_every_order_read(sample_with(with_piles(example))), engine="interpreter")
+    assert ChronicledGame(game, 1).step(0, 0).events[-1].text == words
 
 
 @pytest.mark.parametrize(("statements", "count"), rows(LANGUAGE, "Statements", "Options"))

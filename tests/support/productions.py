@@ -389,6 +389,10 @@ STMT
   2 - (cycle next <WHO>)
   1 - (cycle current <WHO>)
   1 - (turn pass)
+  2 - (show <SHOWN> to <AUDIENCE>)
+  1 o (hint <k=KEY> <value $k> in <SHOWN> to <AUDIENCE>)
+  1 - (say "well")
+  2 - (say "{} and {}" <SAID> <SAID>)
   2 - (repeat <COUNT> <STMT>)
   7 + (do (<STMT> <many STMT>))
   4 - (<BOOL> <STMT>)
@@ -399,6 +403,19 @@ STMT
   20 + (<var BOOL> <STMT>)
   1 r (repeat 300 (remember (top <STOCK>) (top <MEM>)))
   1 r (repeat <huge> <STMT>)
+SHOWN
+  1 ! <ANY_CARD>
+  1 ! <CARDS>
+AUDIENCE
+  1 ! <PLAYER>
+  1 ! <CROWD>
+SAID
+  2 ! <SHOWN>
+  1 ! <INT>
+  1 ! <STR>
+  1 ! <BOOL>
+  1 ! <PLAYER>
+  1 ! <TEAM>
 LOOP
   1 ! (all <EACH> <STMT>)
 PLAY

@@ -10,7 +10,7 @@ from support.paths import MISTAKES
 BASE = (MISTAKES / "00_base.rcy").read_text(encoding="utf-8")
 DECK = "(create deck (game vloc S) (deck (RANK (A, B, 7)) (SUIT (RED, BLUE))))"
 KINDS_OF_NODE = {one for one in vars(t).values() if isinstance(one, type) and issubclass(one, t.Node)}
-KINDS_OF_NODE -= {t.Node, t.Plain, t.Loop, t.Expr, t.Stmt, t.Action}
+KINDS_OF_NODE -= {t.Node, t.Plain, t.Loop, t.Expr, t.Stmt, t.Action, t.Telling}
 
 
 def game(actions="(turn pass)", *, declare="", players="3", setup=DECK, blocks=""):

@@ -15,8 +15,11 @@ class Hooks:
     observe: Callable[[], None]
     shuffle: Callable[[int], None]
     narrow: Callable[[int], None]
+    invite: Callable[[int], None]
+    reveal: Callable[[int, int, int], None]
+    dismiss: Callable[[], None]
     action: Action
-    error: int  # what one of the four has raised, or 0
+    error: int  # what one of those has raised, or 0
     deduce_code: int  # the address of that function, or 0 if nobody infers
     deducing_scratch: int
     on_trial: int  # 1 while an option is run only to see its sign
@@ -26,4 +29,5 @@ class Hooks:
     def __init__(self, observers: Observers) -> None:
         self.create, self.observe = observers.create, observers.observe
         self.shuffle, self.narrow, self.action = observers.shuffle, observers.narrow, observers.action
+        self.invite, self.reveal, self.dismiss = observers.invite, observers.reveal, observers.dismiss
         self.error = self.deduce_code = self.deducing_scratch = self.on_trial = self.sign = self.played = 0

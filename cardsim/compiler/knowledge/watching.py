@@ -5,16 +5,21 @@ Only `advance` and `apply` can be watched, and only in a world that has a watch:
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from cardsim.analysis.inference import Sign, inferences_of
 from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer
 from cardsim.compiler.knowledge.watch import Watch
 from cardsim.compiler.layout import CallFrame, Layout
 from cardsim.compiler.lower.context import Context
+from cardsim.compiler.lower.values import Members
 from cardsim.compiler.storage import Pile, Storage
 from cardsim.core.world import Status
 from cardsim.jit import bits
 from cardsim.jit.ir import Module, Value
 from cardsim.knowledge.seating import back_numbers
+from cardsim.language import tree as t
 
 
 class Watcher:
@@ -22,7 +27,8 @@ class Watcher:
 
     def __init__(self, context: Context) -> None:
         self._f, self._state, self._frame = context.f, context.storage.state, context.frame
-        self.is_on = Watch(context.layout, context.frame).is_on
+        self._watch = Watch(context.layout, context.frame)
+        self.is_on = self._watch.is_on
 
     def take_up(self, card: Value, transfer: Transfer) -> None:
         shown = transfer.leaves, transfer.lands, transfer.face_up
@@ -37,11 +43,23 @@ class Watcher:
     def create(self, pile: Pile, cards: range) -> None:
         self._f.call("show_new_cards", self._frame, pile.number, cards.start, cards.stop)
 
+    @contextmanager
+    def audience(self, seats: Members) -> Iterator[None]:
+        seats.each(lambda seat, _: self._watch.tell("invite", seat))
+        yield
+        self._watch.tell("dismiss")
+
+    def reveal(self, card: Value, allowed: Value) -> None:
+        self._watch.action()["allowed"][0] = allowed
+        self._f.call("reveal", self._state, self._frame, card)
+
 
 def write_events(module: Module, layout: Layout) -> None:
     """The functions that the code of a `Watcher` calls."""
     _write_take_up(module, layout)
     _write_lay_down(module, layout)
+    if layout.facts.places.every(t.Telling):
+        _write_lesson(module, layout, "reveal")
     for name, hook, parameters in (
         ("show_shuffle", "shuffle", ["pile"]),
         ("show_new_cards", "create", ["pile", "first", "stop"]),
@@ -109,6 +127,15 @@ def _write_lay_down(module: Module, layout: Layout) -> None:
     with f.when(is_secret.get()):
         watch.tell("observe")
     action["size"][0] = 0
+    f.give(0)
+
+
+def _write_lesson(module: Module, layout: Layout, hook: str) -> None:
+    """A function that tells the hook where a card lies, and what its back is."""
+    f = module.function(hook, "*state", "*frame", "card", attributes="noinline")
+    watch, card = Watch(layout, f.array("frame")), f.number("card")
+    pile, depth = _locate(layout, card, f.constant(SHOWS), watch.action()["in_hand"][0])
+    watch.tell(hook, pile, depth, f.table(back_numbers(layout.rules))[card])
     f.give(0)
 
 

@@ -17,4 +17,14 @@ is plain functions that are given the writer. Calls and imports run down this li
 # Importing a module of lowerings registers them.
 # ruff: noqa: F401
 from cardsim.compiler.lower.choices import forks
-from cardsim.compiler.lower.forms import cards, cells, collections, control, filters, groups, moves, scalars
+from cardsim.compiler.lower.forms import (
+    cards,
+    cells,
+    collections,
+    control,
+    filters,
+    groups,
+    moves,
+    scalars,
+    telling,
+)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol, TypeVar
 
 from cardsim.analysis.piles import Family
@@ -62,6 +62,12 @@ class Listener(Protocol):
 
     def create(self, pile: Pile, cards: range) -> None:
         """New cards are about to be put on a pile."""
+
+    def audience(self, seats: Members) -> AbstractContextManager[None]:
+        """What the block reveals, it reveals to these seats."""
+
+    def reveal(self, card: Value, allowed: Value) -> None:
+        """The audience learns that the card, where it lies, is one of a mask."""
 
 
 ListenerMaker = Callable[[Context], Listener]

@@ -4,7 +4,7 @@ To add a core form, write a builder with its template (see `templates`) in the m
 """
 
 # Importing a module of builders registers its forms.
-from cardsim.language.checker import actions, cards, control, numbers, sequences, shapes, storage  # noqa: F401
+from cardsim.language.checker import actions, cards, control, numbers, sequences, shapes, storage, telling  # noqa: F401
 from cardsim.language.checker.program import check_game
 
 __all__ = ["check_game"]

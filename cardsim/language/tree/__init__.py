@@ -16,5 +16,6 @@ from cardsim.language.tree.groups import *
 from cardsim.language.tree.numbers import *
 from cardsim.language.tree.rules import *
 from cardsim.language.tree.seats import *
+from cardsim.language.tree.telling import *
 from cardsim.language.tree.types import *
 from cardsim.language.tree.values import *

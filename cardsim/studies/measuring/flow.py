@@ -78,7 +78,7 @@ def _count(moves: Counter[tuple[int, int]], state: GameState, event: e.Event) ->
             ways = [(one.home, other.home, 1), (other.home, one.home, 1)]
         case e.SwappedPiles(first, second):
             ways = [(first, second, len(state.piles[second])), (second, first, len(state.piles[first]))]
-        case e.Created() | e.Forgot() | e.Shuffled():
+        case e.Created() | e.Forgot() | e.Shuffled() | e.Shown() | e.Hinted() | e.Said():
             return
         case e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed() | e.Progress():
             return
