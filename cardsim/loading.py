@@ -21,7 +21,9 @@ from cardsim.language.dialects import find_dialect
 from cardsim.language.expansion import expand, shorthand_words
 from cardsim.language.files import find_game
 from cardsim.language.findings import Findings
+from cardsim.language.gathering import gather
 from cardsim.language.header import warn_of_unclaimed_seats
+from cardsim.language.including import Includes
 from cardsim.language.limits import Limits
 from cardsim.language.parentheses import Tracer
 from cardsim.language.size import refuse_vast_naming
@@ -46,7 +48,7 @@ def read_rules(
     RulesError for mistakes in the file, and UsageError for a wrong argument.
     """
     limits = Limits.of(limits)
-    return check_bundle(SourceBundle(read_source(find_game(game), limits)), seats, settings, limits)
+    return check_bundle(gather(read_source(find_game(game), limits), limits), seats, settings, limits)
 
 
 def parse_rules(
@@ -57,9 +59,9 @@ def parse_rules(
     settings: Mapping[str, object] | None = None,
     limits: Limits | Mapping[str, int] | None = None,
 ) -> Rules:
-    """Like `read_rules`, for rules that are already text. `path` names them in messages."""
+    """Like `read_rules`, for rules that are text. Further files are looked for beside `path`."""
     limits = Limits.of(limits)
-    return check_bundle(SourceBundle(text_source(text, path, limits)), seats, settings, limits)
+    return check_bundle(gather(text_source(text, path, limits), limits), seats, settings, limits)
 
 
 def check_bundle(
@@ -73,21 +75,22 @@ def check_bundle(
     game, rest = outline.split_after_game(tokenise(source.text), limits)
     tokens = outline.without_strays(game, findings)
     depth = outline.check_outline(tokens, findings, limits)
-    tracer = Tracer(source, partial(_errors_in, bundle, limits))
-    with _room_to_recurse(depth):
+    includes = Includes(tokens, findings, limits)
+    tracer = Tracer(source, partial(_errors_in, bundle, includes, limits), includes.tokens)
+    with _room_to_recurse(max(depth, includes.depth)):
         if not outline.is_balanced(tokens):
             raise _with_errors(findings, tracer.unbalanced(tokens) or [outline.outside_game(tokens, source)])
         strays = findings.errors
         roots, misfit = parse(tokens, shorthand_words())
         try:
-            rules = _core_tree(roots, findings, limits, seats, settings)
+            rules = _core_tree(roots, includes, findings, limits, seats, settings)
         except RulesError:
             # The other errors would only be the echoes of a misplaced parenthesis.
-            in_the_file = not (seats or settings) or _errors_in(bundle, limits, tokens)
+            in_the_file = not (seats or settings) or _errors_in(bundle, includes, limits, tokens)
             if in_the_file and not strays and (traced := tracer.misplaced(tokens)):
                 raise _with_errors(Findings(bundle), traced) from None
             raise
-        if misfit:  # as a rule, the checker has found better words for it
+        if misfit := misfit or includes.misfit:  # as a rule, the checker has found better words for it
             raise findings.fatal(misfit.position, f"the grammar allows no {sketch(misfit)} here")
         if rest:
             findings.warn(rest.position, "this comes after the end of the game, and is ignored; remove it")
@@ -104,19 +107,24 @@ def check_bundle(
 
 def _core_tree(
     roots: Sequence[Form],
+    includes: Includes,
     findings: Findings,
     limits: Limits,
     seats: int | None = None,
     settings: Mapping[str, object] | None = None,
 ) -> Rules:
+    roots = includes.splice(roots, findings)
     dialect = find_dialect(roots, findings)  # from spellings that the expansion removes
+    roots = includes.with_library(roots)
     return check_game(expand(roots, findings), dialect, findings, limits, seats, settings)
 
 
-def _errors_in(bundle: SourceBundle, limits: Limits, tokens: Sequence[Atom]) -> list[Diagnostic]:
+def _errors_in(
+    bundle: SourceBundle, includes: Includes, limits: Limits, tokens: Sequence[Atom]
+) -> list[Diagnostic]:
     findings = Findings(bundle)
     with suppress(RulesError):
-        _core_tree(nest(tokens), findings, limits)
+        _core_tree(nest(tokens), includes, findings, limits)
     return findings.errors
 
 

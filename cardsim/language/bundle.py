@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from typing import Literal
 
 from cardsim.errors import MOST_FURTHER_FILES, MOST_FURTHER_LINES, Diagnostic, Position, Source, UsageError
+from cardsim.language.files import standard_library
 
 STANDARD = "<standard>"  # the path of the standard library in a bundle
 
@@ -42,11 +44,27 @@ class SourceBundle:
     ) -> Diagnostic:
         others = position.also if len(position.also) <= 3 else (*position.also[:2], position.also[-1])
         notes = tuple(self.diagnostic("note", *other) for other in others)
-        return Diagnostic(severity, self.files[position.file], position, message, notes)
+        return Diagnostic(severity, self.source_at(position), position, message, notes)
+
+    def source_at(self, position: Position) -> Source:
+        """The file that a position is in, under a path that the user can open."""
+        source = self.files[position.file]
+        return Source(self.openable(source.path), source.text) if position.file else source
+
+    def openable(self, path: str) -> str:
+        """Where a further file was read from. Its own path starts from the game's folder."""
+        if path == STANDARD:
+            return str(standard_library())
+        return os.path.join(os.path.dirname(self.main.path), *path.split("/"))
 
     def is_standard(self, position: Position) -> bool:
         return position.file > 0 and self.files[position.file].path == STANDARD
 
     def line_of(self, position: Position) -> str:
         """Words for a line, which name its file unless that is the main one."""
-        return f"line {position.line}" + f" of {self.files[position.file].path}" * bool(position.file)
+        return f"line {position.line}" + f" of {self.name_of(position.file)}" * bool(position.file)
+
+    def name_of(self, file: int) -> str:
+        """A file in a few words, which stay the same when the game is moved."""
+        path = self.files[file].path if file else os.path.basename(self.main.path)
+        return "the standard library" if path == STANDARD else path

@@ -37,7 +37,9 @@ def find_dialect(roots: Sequence[Form], findings: Findings) -> Dialect:
         return Dialect(year, team_bases[0], "the team list", stores_seats)
     for form in forms:
         if _is_zero(form.head) and form.word(1) in ("player", "team"):
-            return Dialect(year, 0, f"(0 {form.word(1)}) on line {form.position.line}", stores_seats)
+            return Dialect(
+                year, 0, f"(0 {form.word(1)}) on {findings.bundle.line_of(form.position)}", stores_seats
+            )
     return Dialect(year, int(year == 2026), None, stores_seats)
 
 

@@ -24,6 +24,10 @@ def bundled_games() -> dict[str, Path]:
     return dict(sorted((path.stem, path) for path in data_folder("games").glob("*.rcy")))
 
 
+def standard_library() -> Path:
+    return data_folder("games") / "lib" / "standard.rcy"
+
+
 def with_all(games: Iterable[T]) -> list[T | str]:
     """The word `all` stands for the bundled games, unless a file has that name."""
     named: list[T | str] = []
@@ -44,16 +48,16 @@ def find_game(game: str | os.PathLike[str]) -> Path:
         return bundled[text]
     if os.path.isdir(text):
         raise UsageError(f"{text} is a folder; name a rules file in it")
-    if match := closest(text, bundled) or _similar_file(text):
+    if match := closest(text, bundled) or similar_file(text, (".rcy", ".gdl")):
         raise UsageError(f"there is no file or bundled game {text!r}; did you mean {match}?")
     names = listed(bundled, most=100) or "missing"
     raise UsageError(f"there is no file or bundled game {text!r}; the bundled games are {names}")
 
 
-def _similar_file(path: str) -> str | None:
+def similar_file(path: str, endings: tuple[str, ...]) -> str | None:
     folder, name = os.path.split(path)
     try:
-        neighbours = [entry for entry in os.listdir(folder or ".") if entry.endswith((".rcy", ".gdl"))]
+        neighbours = [entry for entry in os.listdir(folder or ".") if entry.lower().endswith(endings)]
     except (OSError, ValueError):
         return None
     match = closest(name, sorted(neighbours))

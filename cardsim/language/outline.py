@@ -88,6 +88,10 @@ def check_outline(tokens: Sequence[Atom], findings: Findings, limits: Limits) ->
     if tokens[0].type != "OPEN":
         message = f"the rules must begin with (game, not with {sketch(tokens[0])}; comments start with ;;"
         raise findings.fatal(tokens[0].position, message)
+    return greatest_depth(tokens, findings, limits)
+
+
+def greatest_depth(tokens: Sequence[Atom], findings: Findings, limits: Limits) -> int:
     depths = list(accumulate(map(depth_change, tokens)))
     # Measured from the lowest point so far, since surplus parentheses must not hide a deep list.
     heights = [depth - min(low, 0) for depth, low in zip(depths, accumulate(depths, min), strict=True)]
@@ -97,12 +101,16 @@ def check_outline(tokens: Sequence[Atom], findings: Findings, limits: Limits) ->
     return max(heights)
 
 
-def outside_game(tokens: Sequence[Atom], source: Source) -> Diagnostic:
-    """The error for the first token that is in no list. The tokens must have one."""
+def first_outside(tokens: Sequence[Atom]) -> Atom:
+    """The first token that is in no list. The tokens must have one."""
     depths = accumulate(map(depth_change, tokens), initial=0)
-    stray = next(
+    return next(
         token for token, depth in zip(tokens, depths, strict=False) if not depth and token.text != "("
     )
+
+
+def outside_game(tokens: Sequence[Atom], source: Source) -> Diagnostic:
+    stray = first_outside(tokens)
     message = f"{sketch(stray)} is outside the game; remove it, or the ) that closes the game too early"
     return Diagnostic("error", source, stray.position, message)
 

@@ -83,7 +83,8 @@ class _Repair:
 
 
 class Tracer:
-    def __init__(self, source: Source, check: Check) -> None:
+    def __init__(self, source: Source, check: Check, included: int = 0) -> None:
+        self._included = included  # tokens of other files, which each check goes through as well
         self._source = source
         self._check = check
         self._lines = source.text.split("\n")
@@ -115,13 +116,18 @@ class Tracer:
         if tokens[-1].type == "CLOSE":
             last = _Repair(tokens, len(tokens) - 1, "", 0)
             # Every file with an error comes this way, so the search is short.
-            repair, errors = self._best(last.applied(), -1, min(_TOKENS_TO_TRY // 4, 20 * len(tokens)))
+            repair, errors = self._best(last.applied(), -1, min(_TOKENS_TO_TRY // 4, 20 * self._cost(tokens)))
             if errors == [] and repair.index < last.index:
                 return [repair.explained(self._source), last.explained(self._source)]
         return self._sound_pair(tokens, -1, 1) or self._sound_pair(tokens, 1, -1)
 
+    def _cost(self, tokens: Tokens) -> int:
+        return len(tokens) + self._included
+
     def _sound_pair(self, tokens: Tokens, first_step: int, second_step: int) -> list[Diagnostic]:
-        for first in islice(self._repairs(tokens, first_step), min(12, _TOKENS_TO_TRY // (8 * len(tokens)))):
+        for first in islice(
+            self._repairs(tokens, first_step), min(12, _TOKENS_TO_TRY // (8 * self._cost(tokens)))
+        ):
             if first.gain <= 0:
                 break
             for second in islice(self._repairs(first.applied(), second_step), 4):
@@ -138,7 +144,7 @@ class Tracer:
     def _best(self, tokens: Tokens, step: int, budget: int) -> tuple[_Repair, list[Diagnostic] | None]:
         """The likeliest single repair, and the errors left after it; None if it could not be checked."""
         tried = []
-        for repair in islice(self._repairs(tokens, step), budget // len(tokens)):
+        for repair in islice(self._repairs(tokens, step), budget // self._cost(tokens)):
             if is_balanced(mended := repair.applied()):
                 if not (errors := self._check(mended)):
                     return repair, []

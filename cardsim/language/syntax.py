@@ -132,7 +132,7 @@ def _parser() -> Lark:
 
     def make_tables() -> bytes:
         options = {"parser": "lalr", "lexer": "basic", "keep_all_tokens": True, "transformer": _Lists()}
-        lark.Lark(grammar, start=["file", "lists"], **options).save(saved := BytesIO())
+        lark.Lark(grammar, start=["file", "declarations", "lists"], **options).save(saved := BytesIO())
         return saved.getvalue()
 
     # Making them takes longer than all the rest of checking a game.
@@ -161,13 +161,15 @@ def placed(item: Item, place: Callable[[Position], Position]) -> Item:
     return Form(items, place(item.position), place(item.end), item.written, item.role)
 
 
-def parse(tokens: Sequence[Atom], shorthands: Iterable[str]) -> tuple[list[Form], Atom | None]:
+def parse(
+    tokens: Sequence[Atom], shorthands: Iterable[str], start: str = "file"
+) -> tuple[list[Form], Atom | None]:
     """The lists that a game's balanced tokens make, and the first token, if any, that the grammar refuses."""
     from lark import UnexpectedToken
 
     words = dict.fromkeys(shorthands, "SHORTHAND")
     words |= {one.pattern.value: one.name for one in _parser().terminals if one.pattern.type == "str"}
-    parser: Any = _parser().parse_interactive("", start="file")
+    parser: Any = _parser().parse_interactive("", start=start)
     try:
         for token in tokens:
             is_expected = (

@@ -30,7 +30,8 @@ def declare(checker: Checker, forms: Sequence[Form], settings: Mapping[str, obje
                 checker.findings.error(form.position, "the value comes first: (declare VALUE 'NAME)")
                 source, variable = variable, source
             name = variable_name(variable, checker.findings)
-            if earlier := checker.variables.get(name):
+            earlier = checker.variables.get(name)
+            if earlier and not checker.findings.bundle.is_standard(earlier.position):
                 line = checker.findings.bundle.line_of(earlier.position)
                 message = f"'{name} is already declared on {line}; this value replaces it"
                 checker.findings.warn(variable.position, message)

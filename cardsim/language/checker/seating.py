@@ -64,7 +64,7 @@ def listed_teams(checker: Checker, form: Form, seats: int, *, resized: bool) -> 
     if resized and len(places) != seats and set(places) == set(range(len(places))):
         if len(teams) == len(places):
             return teams_of_one(seats)
-        where = f"{checker.findings.bundle.files[form.position.file].path}:{form.position.line}"
+        where = f"{checker.findings.bundle.source_at(form.position).path}:{form.position.line}"
         raise UsageError(f"the teams at {where} are for {len(places)} players, so it cannot seat {seats}")
     for seat, position in places.items():
         if not 0 <= seat < seats:
