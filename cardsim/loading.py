@@ -27,6 +27,7 @@ from cardsim.language.including import Includes
 from cardsim.language.limits import Limits
 from cardsim.language.parentheses import Tracer
 from cardsim.language.size import refuse_vast_naming
+from cardsim.language.staging import staged
 from cardsim.language.syntax import Atom, Form, nest, parse, sketch, tokenise
 from cardsim.language.tree import Rules
 from cardsim.lints import find_lints
@@ -77,7 +78,8 @@ def check_bundle(
     depth = outline.check_outline(tokens, findings, limits)
     includes = Includes(tokens, findings, limits)
     tracer = Tracer(source, partial(_errors_in, bundle, includes, limits), includes.tokens)
-    with _room_to_recurse(max(depth, includes.depth)):
+    is_as_deep_as_written = not bundle.further and all(token.text != "define" for token in tokens)
+    with _room_to_recurse(depth if is_as_deep_as_written else 3 * limits.nesting):
         if not outline.is_balanced(tokens):
             raise _with_errors(findings, tracer.unbalanced(tokens) or [outline.outside_game(tokens, source)])
         strays = findings.errors
@@ -102,6 +104,8 @@ def check_bundle(
         except RulesError as error:
             raise _with_errors(findings, error.diagnostics) from None
         find_lints(rules, analysis, findings)
+        if findings.errors:
+            raise findings.failure()
     return replace(rules, warnings=findings.in_order())
 
 
@@ -116,7 +120,7 @@ def _core_tree(
     roots = includes.splice(roots, findings)
     dialect = find_dialect(roots, findings)  # from spellings that the expansion removes
     roots = includes.with_library(roots)
-    return check_game(expand(roots, findings), dialect, findings, limits, seats, settings)
+    return staged(check_game(expand(roots, findings), dialect, findings, limits, seats, settings), findings)
 
 
 def _errors_in(

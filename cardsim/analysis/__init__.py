@@ -12,6 +12,7 @@ from cardsim.analysis.piles import Piles
 from cardsim.analysis.places import Places
 from cardsim.analysis.provenance import Provenance
 from cardsim.analysis.scoring import Scoring
+from cardsim.analysis.slots import Slots
 from cardsim.analysis.steps import Steps
 from cardsim.language.tree import Rules, once_per_game
 
@@ -27,6 +28,7 @@ class Analysis:
     order: Order
     steps: Steps
     scoring: Scoring
+    slots: Slots
 
     def is_ordered(self, pile: int) -> bool:
         """Whether the rules read the order of a pile. Any other is kept by card number."""
@@ -45,4 +47,4 @@ def analyse(rules: Rules) -> Analysis:
     order = Order(rules, places, provenance, effects, piles, forks)
     steps = Steps(rules, bounds, forks)
     scoring = Scoring(rules, places, effects, bounds)
-    return Analysis(places, provenance, effects, bounds, piles, forks, order, steps, scoring)
+    return Analysis(places, provenance, effects, bounds, piles, forks, order, steps, scoring, Slots(places))

@@ -63,6 +63,8 @@ class Effects:
                 return self._places.of(touched.pile)
             case t.Homes():
                 return self._provenance.homes(touched.cards)
+            case t.Slot():
+                return [touched]
             case t.Binding():
                 return self._provenance.consumed & {touched}
             case str():

@@ -46,7 +46,7 @@ class Forks:
                 self._visit(statement)
 
     def _visit(self, node: t.Node) -> None:
-        if isinstance(node, t.ForEach | t.Repeat):
+        if isinstance(node, t.ForEach | t.Repeat | t.While):
             # A later round sees what an earlier one did.
             before = None
             while before != (len(self._secret), self._turn_changed):
@@ -88,6 +88,8 @@ class Forks:
 
     def _is_seen(self, cards: t.Expr) -> bool:
         if not self._secret.isdisjoint(self._provenance.origin_places(cards)):
+            return False
+        if self._provenance.is_kept(cards):  # found on another's turn, perhaps, and moved since
             return False
         return all(map(self._chooser_sees, self._provenance.origins(cards)))
 

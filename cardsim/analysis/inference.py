@@ -72,7 +72,7 @@ class Inference(NamedTuple):
 @t.once_per_game
 def inferences_of(rules: t.Rules) -> dict[t.Choice, list[Inference]]:
     """For each choice that can prove anything."""
-    choices = analyse(rules).places.every(t.Choice)
+    choices = (choice for choice in analyse(rules).places.every(t.Choice) if not choice.is_secret)
     return {choice: found for choice in choices if (found := list(_find_inferences(rules, choice)))}
 
 
@@ -130,7 +130,7 @@ class _Reader:
                 return _joined(True, [*passed, _given(binding, None, claim)])
             case t.Let() | t.Fork():
                 return self.gives_sign(statement.body)
-            case t.ForEach() | t.Repeat():
+            case t.ForEach() | t.Repeat() | t.While():
                 return self._after(statement.body).gives_sign(statement.body)
             case t.Action():
                 return ANYTHING if self._may_give(statement) >= self.sign else NOTHING
@@ -140,6 +140,10 @@ class _Reader:
         match node:
             case t.Var():
                 return node.binding in self.known
+            case t.Kept():
+                return node.type in t.SCALARS
+            case t.LetValue():
+                return self.is_public(node.value) and self._knowing(node.binding).is_public(node.body)
             case t.Size(collection=t.Pile() as pile):
                 return all(map(self.is_public, t.children(pile)))
             case t.Pile() | t.Indexed() if not _is_open(node):

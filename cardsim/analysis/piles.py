@@ -91,7 +91,7 @@ def group_places(mixed: Iterable[frozenset[Place]]) -> dict[Place, Family]:
 
 def _mixed_piles(places: Places) -> Iterator[frozenset[Place]]:
     for node in places.nodes:
-        if isinstance(node, t.Pile | t.Indexed):
+        if isinstance(node, t.Pile | t.Indexed) or (isinstance(node, t.Select) and node.type is t.Type.PILE):
             yield places.of(node)
         for handling in node.facts.handlings:
             if handling.manner == "swap" and handling.cards.type is t.Type.PILE:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 from cardsim.language import tree as t
 
 _Node = TypeVar("_Node", bound=t.Node)
+_Binder = t.Loop | t.Let | t.LetValue | t.Keep
 
 OwnerKind = Literal["game", "player", "team"]
 CELL_KINDS = {t.Type.INT: "sto", t.Type.STR: "str", t.Type.MAP: "points"}
@@ -36,9 +37,8 @@ def lineage_of(expr: t.Expr) -> t.Lineage:
 class Places:
     def __init__(self, rules: t.Rules) -> None:
         self.nodes = [node for node in t.walk(rules) if node is not rules]
-        self.binders: dict[t.Binding, t.Loop | t.Let] = {
-            node.binding: node for node in self.nodes if isinstance(node, t.Loop | t.Let)
-        }
+        # The copies of a Keep are alike, so any one stands for them all.
+        self.binders = {node.binding: node for node in reversed(self.nodes) if isinstance(node, _Binder)}
         self.values: dict[str, set[str]] = defaultdict(set)  # of each attribute
         for card in rules.cards:
             for key, value in card.attributes.items():
@@ -59,9 +59,9 @@ class Places:
         return [node for node in self.nodes if isinstance(node, kind)]
 
     def source(self, binding: t.Binding) -> t.Expr:
-        """The value of a `let`, or the collection that a loop takes its members from."""
+        """The value of a `let` or a slot, or the collection that a loop takes its members from."""
         binder = self.binders[binding]
-        return binder.value if isinstance(binder, t.Let) else binder.collection
+        return binder.collection if isinstance(binder, t.Loop) else binder.value
 
     def sources(self, expr: t.Expr) -> list[t.Expr]:
         """The expressions that its members, its card or its name are taken from."""

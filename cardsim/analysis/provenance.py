@@ -21,7 +21,7 @@ def handled_by(action: t.Node) -> list[t.Expr]:
 
 def consumed_view(action: t.Node) -> t.Binding | None:
     """The variable that loses a card when this action moves its top or bottom."""
-    return next((written for written in action.facts.writes if isinstance(written, t.Binding)), None)
+    return next((written for written in action.facts.writes if type(written) is t.Binding), None)
 
 
 class Provenance:
@@ -34,7 +34,7 @@ class Provenance:
             for place in places.of(node)
         )
         self.consumed = {view for node in places.nodes if (view := consumed_view(node))}
-        self._stale: set[t.Var] = set()
+        self._stale: set[t.Expr] = set()
         self._traces: dict[t.Expr, tuple[frozenset[t.Pile | t.Indexed], bool]] = {}
         self._distinct: dict[t.Expr, bool] = {}
         for block in rules.blocks:
@@ -58,6 +58,10 @@ class Provenance:
     def is_fresh(self, expr: t.Expr) -> bool:
         """Whether every card is sure to lie in the real pile it was read from."""
         return self._trace(expr)[1]
+
+    def is_kept(self, expr: t.Expr) -> bool:
+        """Whether any of the cards can have been found before the latest decision."""
+        return isinstance(expr, t.Kept) or any(map(self.is_kept, self._places.sources(expr)))
 
     def homes(self, expr: t.Expr) -> frozenset[Place]:
         """Every real pile that the cards can be lying in."""
@@ -119,6 +123,19 @@ class Provenance:
             case t.Var():
                 if node.binding in moved and node.type not in (t.Type.PILE, t.Type.PILES):
                     self._stale.add(node)
+            case t.Kept():
+                if node.type not in (t.Type.PILE, t.Type.PILES):
+                    self._stale.add(node)
+            case t.Do(is_exclusive=True):
+                before = moved.copy()
+                for branch in node.body:
+                    self._find_stale(branch, within := before.copy(), scope)
+                    moved |= within
+            case t.While():
+                if any(_moves_in(node.body)):
+                    moved.update(scope)
+                self._find_stale(node.test, moved, scope)
+                self._find_stale(node.body, moved, scope)
             case t.ForEach() | t.Fork() | t.Let():
                 self._find_stale(self._places.source(node.binding), moved, scope)
                 moves = list(_moves_in(node.body)) if isinstance(node, t.ForEach) else []
@@ -132,7 +149,7 @@ class Provenance:
                 if any(_moves_in(node.body)):
                     moved.update(scope)
                 self._find_stale(node.body, moved, scope)
-            case t.Plain() | t.Do() | t.Guard() | t.Choice() | t.Stage():
+            case t.Plain() | t.Do() | t.Guard() | t.Choice() | t.Compound() | t.Leave():
                 for child in t.children(node):
                     self._find_stale(child, moved, scope)
                 if taken_from(node):

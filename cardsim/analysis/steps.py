@@ -1,8 +1,8 @@
 """What counts toward the limit on steps, in terms of the source, so that both engines count alike.
 
-Each pass of a stage is paid for in steps. So is each round of a loop that could be long, when the loop
-starts, and each group that `subsets`, `tuples` or `runs` makes. The price follows the work, so the limit
-bounds time. Loops that are sure to be short are free, which keeps the counting out of most games.
+Each pass of a stage or a `while` is paid for in steps. So is each round of a loop that could be long, when
+the loop starts, and each group that `subsets`, `tuples` or `runs` makes. The price follows the work, so the
+limit bounds time. Loops that are sure to be short are free, which keeps the counting out of most games.
 """
 
 from __future__ import annotations
@@ -38,9 +38,10 @@ class Steps:
             return work
         if isinstance(node, t.Loop | t.Repeat):
             return self._loop_work(node, followed_by_fork)
+        followed_by_fork |= isinstance(node, t.While)
         work = 1 + sum(self._work(child, followed_by_fork=followed_by_fork) for child in t.children(node))
         match node:
-            case t.Stage():
+            case t.Stage() | t.When(repeats=True) | t.While():
                 self._prices[node] = 1 + work // WORK_PER_STEP
                 return 1
             case t.Choice():
@@ -48,7 +49,7 @@ class Steps:
             case t.Expr() if node.facts.pays_for_groups and self._bounds.size(node) > 64:
                 self._prices[node] = 1 + self._bounds.width(node) // WORK_PER_STEP
                 return work + sum(map(self._bounds.size, self._bounds.sources(node)))
-            case t.Plain() | t.Guard() | t.Let():
+            case t.Plain() | t.Guard() | t.Let() | t.Compound() | t.Leave():
                 return work + node.facts.work(self._bounds)
         raise t.UnknownNode(node, "what the flow is")
 

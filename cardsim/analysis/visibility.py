@@ -36,6 +36,11 @@ class Visibility:
         """In the order that the action evaluates them."""
         return [transfer for handling in action.facts.handlings for transfer in self._transfers(handling)]
 
+    def is_placed(self, slot: t.Slot) -> bool:
+        """Whether everyone can tell where in their piles the slot's cards lie."""
+        goes_by_place = slot.is_laid_down or self._place(self._facts.places.source(slot)) == SHOWS
+        return goes_by_place and not slot.is_shuffled
+
     def _transfers(self, handling: t.Handling) -> list[Transfer]:
         facts, cards, onto = self._facts, handling.cards, handling.onto
         is_noted = facts.provenance.is_remembered
@@ -75,14 +80,16 @@ class Visibility:
                 return False
             case t.Var() | t.CardAt() | t.Slice() | t.GroupList() | t.GroupEach() | t.GroupAt():
                 pass
-            case t.Combine(operator="union"):
+            case t.Combine(operator="union") | t.LetValue():
                 pass
             case _:
                 return False  # a place that does not show gives nothing away, whatever the node
         return all(map(self._goes_by_place, self._facts.places.sources(expr)))
 
-    def _keeps_place(self, binder: t.Loop | t.Let) -> bool:
+    def _keeps_place(self, binder: t.Loop | t.Let | t.LetValue | t.Keep) -> bool:
         """Whether everyone can tell where the variable's cards lie when it is used."""
+        if isinstance(binder, t.LetValue | t.Keep):
+            return isinstance(binder, t.LetValue)
         inside = list(t.walk(binder.body))
         if any(isinstance(written, t.Reordered) for node in inside for written in node.facts.writes):
             return False

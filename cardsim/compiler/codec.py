@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import product
+
 from cardsim.analysis.piles import Family
-from cardsim.compiler.layout import Layout, Shape, cell_field
-from cardsim.core.state import Cards, Frame, GameState, PointMap
+from cardsim.analysis.slots import is_listed
+from cardsim.compiler.layout import Layout, Picked, Shape, cell_field
+from cardsim.core.keys import OptionKey
+from cardsim.core.state import WAITING, Cards, Frame, GameState, PointMap
+from cardsim.language import tree as t
 
 
 def empty_state(layout: Layout) -> bytes:
@@ -31,8 +37,7 @@ class StateReader:
         if not (resume := self.read("resume")):
             return 0, 0, [len(self._layout.rules.blocks)]
         decision = self._layout.decisions[(resume - 1) // 2]
-        players = sum(stage.over == "player" for stage in decision.stages)
-        return players, len(decision.stages) - players, list(decision.block)
+        return t.frames(decision.around, "player"), t.frames(decision.around, "team"), list(decision.block)
 
     def seat(self) -> int:
         return self.read(f"seat {self.place()[0]}")
@@ -48,6 +53,8 @@ class StateReader:
             team_frames=[self.read(f"team {depth}") for depth in range(teams + 1)],
             block=block,
             decisions=self.read("decisions"),
+            slots=dict(self._slots()),
+            picks=dict(self._picks()),
         )
         for place, family in layout.cell_families.items():
             owners = layout.facts.piles.owners[place.owner]
@@ -62,6 +69,21 @@ class StateReader:
                         layout.facts.places.all_names[value] if place.kind == "str" else value
                     )
         return state
+
+    def _slots(self) -> Iterator[tuple[int, tuple[int, ...]]]:
+        for slot, number in self._layout.facts.slots.numbers.items():
+            name = self._layout.slot_field(slot)
+            if first := self.read(name):
+                places = range(1, first + 1) if is_listed(slot) else [0]
+                yield number, tuple(self.read(name, place) for place in places)
+
+    def _picks(self) -> Iterator[tuple[tuple[int, int], OptionKey]]:
+        layout = self._layout
+        for number, seat in product(range(len(layout.facts.slots.rounds)), range(layout.rules.seats)):
+            width = 1 + layout.key_width
+            row = [self.read(f"picks {number}", seat * width + place) for place in range(width)]
+            if row[0] != Picked.ABSENT:
+                yield (number, seat), (row[1], *row[3 : 3 + row[2]]) if row[0] == Picked.YES else WAITING
 
     def _frame(self, depth: int) -> Frame:
         queued = self.read(f"queued {depth}")

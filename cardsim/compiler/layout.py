@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from cardsim.analysis import analyse
 from cardsim.analysis.piles import Family, group_places
 from cardsim.analysis.places import Place
+from cardsim.analysis.slots import is_listed
 from cardsim.compiler.point_maps import MapTables
 from cardsim.errors import Position
 from cardsim.knowledge.capacities import Capacities
@@ -54,6 +55,14 @@ class CallFrame(IntEnum):
     STREAMS = auto()
 
 
+class Picked(IntEnum):
+    """Where a seat stands in a `together`."""
+
+    ABSENT = 0
+    NOT_YET = 1
+    YES = 2
+
+
 def stop_code(cause: int, position: Position) -> int:
     line, column = position.packed
     return -(cause | line << 8 | column << 35)
@@ -69,7 +78,7 @@ class Decision(NamedTuple):
     """A choice and where it stands. A state resumes before choice i at 2i + 1, and after it at 2i + 2."""
 
     choice: t.Choice
-    stages: tuple[t.Stage, ...]
+    around: tuple[t.Compound, ...]
     block: tuple[int, ...]
 
 
@@ -88,6 +97,7 @@ class Layout:
         self._add("resume", 32)
         self._add("decisions", 32)
         self._add_frames(rules.blocks, (), ())
+        self.decision_numbers = {one.choice: number for number, one in enumerate(self.decisions)}
         self._add_cells()
         self.shapes = self._find_shapes()
         self.scanned = self._add_reaches()
@@ -99,7 +109,6 @@ class Layout:
         if memories := len(facts.piles.names) - facts.piles.real_count:
             self._add("memory sizes", 32, memories)
             self._add("memories", self.node_bits, memories * facts.bounds.memory_size)
-        self.size += -self.size % 8
 
         self.most_picks = max((self.picks(s) for d in self.decisions for s in d.choice.statements), default=0)
         self.most_picks = min(self.most_picks, rules.limits.picks)
@@ -107,6 +116,8 @@ class Layout:
         self.most_options = min(
             max((self.paths(d.choice) for d in self.decisions), default=0), rules.limits.options
         )
+        self._add_slots()
+        self.size += -self.size % 8
         self.watch_word = CallFrame.STREAMS + 3 * rules.seats  # `CompiledWorld.watch`
 
     def shape(self, place: Place) -> Shape:
@@ -117,9 +128,20 @@ class Layout:
         families = self.cell_families if isinstance(expr, t.Cell) else self.facts.piles.families
         return families[min(self.facts.places.of(expr))]
 
+    def slot_field(self, slot: t.Slot) -> str:
+        return f"slot {self.facts.slots.numbers[slot]}"
+
+    def secret_words(self) -> tuple[list[int], list[int]]:
+        """In words of 32 bits, where each slot with cards begins, and where each seat's `Picked` is."""
+        slots, seats = self.facts.slots, range(self.rules.seats)
+        rounds = [self.fields[f"picks {number}"].offset // 4 for number in range(len(slots.rounds))]
+        picks = [start + 2 * seat * (1 + self.key_width) for start in rounds for seat in seats]
+        return [self.fields[self.slot_field(slot)].offset // 4 for slot in slots.with_cards], picks
+
     def picks(self, statement: t.Node) -> int:
         """The most forks on one path through a statement."""
-        inner = sum(self.picks(child) for child in t.children(statement) if isinstance(child, t.Stmt))
+        parts = [self.picks(child) for child in t.children(statement) if isinstance(child, t.Stmt)]
+        inner = max(parts) if isinstance(statement, t.Do) and statement.is_exclusive else sum(parts)
         if isinstance(statement, t.Fork):
             return inner + 1
         return inner and inner * self._rounds(statement)
@@ -130,6 +152,8 @@ class Layout:
         inner = [self.paths(child) for child in t.children(node) if isinstance(child, t.Stmt)]
         if isinstance(node, t.Choice):
             return min(sum(inner), most)
+        if isinstance(node, t.Do) and node.is_exclusive:
+            return max(inner)
         product = max(1, self.facts.bounds.size(node.collection)) if isinstance(node, t.Fork) else 1
         for paths in inner:
             product = min(product * paths ** min(self._rounds(node), most.bit_length()), most)
@@ -140,6 +164,8 @@ class Layout:
             return max(1, self.facts.bounds.size(statement.collection))
         if isinstance(statement, t.Repeat):
             return max(1, self.facts.bounds.span(statement.count).high)
+        if isinstance(statement, t.While):
+            return self.rules.limits.picks + 1
         if isinstance(statement, t.Action | t.Do | t.Guard | t.Let | t.Fork):
             return 1
         raise t.UnknownNode(statement, "what the rounds are")
@@ -150,17 +176,27 @@ class Layout:
             self.size = self.fields[name].end
 
     def _add_frames(
-        self, blocks: tuple[t.Block, ...], stages: tuple[t.Stage, ...], path: tuple[int, ...]
+        self, blocks: tuple[t.Block, ...], around: tuple[t.Compound, ...], path: tuple[int, ...]
     ) -> None:
-        players = sum(stage.over == "player" for stage in stages)
+        players = t.frames(around, "player")
         self._add(f"seat {players}", 8)
         self._add(f"queued {players}", 8)  # the seat plus 1, or 0
-        self._add(f"team {len(stages) - players}", 8)
+        self._add(f"team {t.frames(around, 'team')}", 8)
         for index, block in enumerate(blocks):
-            if isinstance(block, t.Stage):
-                self._add_frames(block.blocks, (*stages, block), (*path, index))
+            if isinstance(block, t.Compound):
+                self._add_frames(block.blocks, (*around, block), (*path, index))
             elif isinstance(block, t.Choice):
-                self.decisions.append(Decision(block, stages, (*path, index)))
+                self.decisions.append(Decision(block, around, (*path, index)))
+
+    def _add_slots(self) -> None:
+        for slot in self.facts.slots.all:
+            is_list = is_listed(slot) and slot.type is not t.Type.CARD
+            most = (
+                max(1, self.facts.bounds.size(self.facts.places.source(slot))) if is_list else is_listed(slot)
+            )
+            self._add(self.slot_field(slot), 32, 1 + most, signed=True)
+        for number in range(len(self.facts.slots.rounds)):
+            self._add(f"picks {number}", 64, self.rules.seats * (1 + self.key_width), signed=True)
 
     def _add_cells(self) -> None:
         places = self.facts.places

@@ -120,6 +120,8 @@ class _Reducer:
             return self.sequence(node.body, acted)
         if isinstance(node, t.Guard | t.Let | t.Fork | t.ForEach | t.Repeat):
             return self._enclosing(node, acted)
+        if isinstance(node, t.While):
+            raise _NeedsTrial
         if not isinstance(node, t.Action):
             raise t.UnknownNode(node, "what the checks are")
         steps = self._action(node, acted)
@@ -165,6 +167,10 @@ class _Reducer:
                 return [NeedNoOverflow(node.position, node.cell, node.sign, node.amount)]
             case t.MoveAll():
                 return self._any_card(node.source.cards, acted) + self._faults(node.to.cards)
+            case t.Keep():
+                return self._faults(node.value)
+            case t.Release():
+                return []
             case t.ForgetAll():
                 return self._any_card(node.pile, acted)
         return self._declared(node, operands)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Self
 
+import numpy as np
+
 from cardsim.compiler.codec import empty_state
-from cardsim.compiler.layout import Layout
+from cardsim.compiler.layout import Layout, Picked
 from cardsim.core.world import World
 from cardsim.jit.typed import Word, buffer, call
 
@@ -18,6 +20,9 @@ class CompiledWorld(World):
     rows: memoryview  # for each listed option its statement, its number of keys, and those keys
     _row_width: int
     _empty: memoryview
+    _words: memoryview  # the state again, in 32 bits
+    _card_slots: memoryview  # the word at which each slot with cards begins
+    _picks: memoryview  # the word of each `Picked`, by `together` and then by seat
     # The address of each function, and of each module's scratch space.
     playout_code: int
     playing_scratch: int
@@ -32,7 +37,8 @@ class CompiledWorld(World):
         super().__init__(layout.rules.seats, layout.most_options)
         self.state, self._empty = buffer(layout.size, "uint8"), memoryview(bytearray(empty_state(layout)))
         self.rows = buffer((layout.most_options + 2) * layout.key_width, "uint64")
-        self._row_width = layout.key_width
+        self._row_width, self._words = layout.key_width, self.state.cast("i")
+        self._card_slots, self._picks = (np.array(words, np.int64).data for words in layout.secret_words())
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
         self.advance_code = self.apply_code = self.digests_code = self.read_pile_code = self.redeal_code = 0
 
@@ -62,3 +68,26 @@ class CompiledWorld(World):
 
     def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
         call(self.redeal_code, self.state, other.state, count, piles, ends, cards)
+
+    def list_kept(self, cards: list[int], slots: list[int]) -> int:
+        count = 0
+        for slot in range(len(self._card_slots)):
+            start = self._card_slots[slot]
+            for card in self._words[start + 1 : start + 1 + self._words[start]]:
+                index = 0
+                while index < count and cards[index] != card:
+                    index += 1
+                if index == count:
+                    cards[count], slots[count] = card, slot
+                    count += 1
+        return count
+
+    def replace_kept(self, becomes: list[int]) -> None:
+        for start in self._card_slots:
+            for word in range(start + 1, start + 1 + self._words[start]):
+                self._words[word] = becomes[self._words[word]]
+
+    def forget_picks(self, seat: int) -> None:
+        for index in range(len(self._picks)):
+            if index % len(self.scores) != seat and self._words[self._picks[index]] == Picked.YES:
+                self._words[self._picks[index]] = Picked.NOT_YET

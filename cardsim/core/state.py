@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardsim.analysis.places import Place
+from cardsim.core.keys import OptionKey
 
 Cards = tuple[int, ...]  # card numbers, bottom first
 PointMap = tuple[int, ...]  # a score for each card number
+WAITING: OptionKey = ()  # in place of a pick that is not yet made
 
 
 class Frame(NamedTuple):
@@ -24,6 +26,8 @@ class GameState:
     team_frames: list[int] = field(default_factory=lambda: [0])
     block: list[int] = field(default_factory=lambda: [0])  # the index of the next block at each depth
     decisions: int = 0
+    slots: dict[int, tuple[int, ...]] = field(default_factory=dict)  # a missing one is 0, or an empty list
+    picks: dict[tuple[int, int], OptionKey] = field(default_factory=dict)  # by `together` and seat
 
     @property
     def seat(self) -> int:
@@ -44,4 +48,6 @@ class GameState:
             self.team_frames.copy(),
             self.block.copy(),
             self.decisions,
+            self.slots.copy(),
+            self.picks.copy(),
         )

@@ -32,7 +32,7 @@ class World(ABC):
 
     chance: Word  # the state of the stream for chance in the rules
     seat: int  # the mover, once `advance` has given DECIDING
-    choice: int  # a number that tells this `choice` block from the others
+    choice: int  # a number that tells this choice from the others; negative if its picks are secret
     option_count: int
     decisions: int  # once `play_out` has returned: all the game's decisions, and the options of its own
     option_sum: int
@@ -73,6 +73,7 @@ class World(ABC):
         """Carry out an option by its key. It was listed by this world, or by one that looks alike.
 
         An option that this very world listed always gives APPLIED, as listing tries each one.
+        Afterwards `choice` is negative just if the option was a secret pick.
         """
 
     @abstractmethod
@@ -94,6 +95,18 @@ class World(ABC):
     @abstractmethod
     def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
         """As `copy_from`, but of the first `count` piles, number i holds `cards[ends[i] : ends[i + 1]]`."""
+
+    @abstractmethod
+    def list_kept(self, cards: list[int], slots: list[int]) -> int:
+        """List once each card that is in a slot, with the first such slot among those that hold cards."""
+
+    @abstractmethod
+    def replace_kept(self, becomes: list[int]) -> None:
+        """In the slots, put `becomes[card]` for each card."""
+
+    @abstractmethod
+    def forget_picks(self, seat: int) -> None:
+        """Take back every secret pick but this seat's."""
 
 
 def mixed(digest: Word, word: Word) -> Word:

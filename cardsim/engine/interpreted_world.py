@@ -7,7 +7,7 @@ from typing import Self
 
 from cardsim.analysis import analyse
 from cardsim.core.keys import OptionKey
-from cardsim.core.state import GameState
+from cardsim.core.state import WAITING, GameState
 from cardsim.core.streams import Stream
 from cardsim.core.world import Status, World, mixed
 from cardsim.interpreter import control
@@ -15,7 +15,7 @@ from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.jit.typed import WORD, Word
-from cardsim.language.tree import Rules
+from cardsim.language.tree import Choice, Rules
 
 
 class InterpretedWorld(World):
@@ -26,7 +26,7 @@ class InterpretedWorld(World):
         self.rules, self.state, self.chance = rules, state, chance
         self.keys: list[OptionKey] = []
         self.stop: Stop | None = None
-        self._choices: dict[object, int] = {}
+        self._choices: dict[Choice, int] = {}
 
     def offer(self, seat: int, keys: list[OptionKey]) -> None:
         self.seat, self.keys, self.option_count = seat, keys, len(keys)
@@ -42,7 +42,7 @@ class InterpretedWorld(World):
                 self.scores[:] = control.final_scores(interpreter)
                 return Status.FINISHED
             self.offer(self.state.seat, list_options(interpreter, choice))
-            self.choice = self._choices.setdefault(tuple(self.state.block), len(self._choices))
+            self._note(choice)
             return Status.DECIDING
         except Stop as stop:
             return self._stopped(stop)
@@ -54,6 +54,7 @@ class InterpretedWorld(World):
 
     def take(self, key: OptionKey) -> int:
         interpreter = Interpreter(self.rules, self.state, chance := Stream(self.chance))
+        self._note(control.current_choice(self.rules, self.state))
         try:
             return Status.APPLIED if control.decide(interpreter, key) else Status.NO_SUCH_OPTION
         except Stop as stop:
@@ -89,6 +90,33 @@ class InterpretedWorld(World):
             dealt = cards[ends[place] : ends[place + 1]]
             is_ordered = facts.is_ordered(pile)
             self.state.piles[pile] = tuple(dealt if is_ordered else sorted(dealt))
+
+    def list_kept(self, cards: list[int], slots: list[int]) -> int:
+        first: dict[int, int] = {}
+        for index, slot in enumerate(self._card_slots):
+            first |= {card: index for card in self.state.slots.get(slot, ()) if card not in first}
+        cards[: len(first)], slots[: len(first)] = first, first.values()
+        return len(first)
+
+    def replace_kept(self, becomes: list[int]) -> None:
+        for slot in self._card_slots:
+            if slot in self.state.slots:
+                self.state.slots[slot] = tuple(becomes[card] for card in self.state.slots[slot])
+
+    def forget_picks(self, seat: int) -> None:
+        self.state.picks = {
+            pick: key if pick[1] == seat else WAITING for pick, key in self.state.picks.items()
+        }
+
+    @property
+    def _card_slots(self) -> list[int]:
+        slots = analyse(self.rules).slots
+        return [slots.numbers[slot] for slot in slots.with_cards]
+
+    def _note(self, choice: Choice) -> None:
+        self.choice = self._choices.setdefault(choice, 1 + len(self._choices)) * (
+            -1 if choice.is_secret else 1
+        )
 
     def _stopped(self, stop: Stop) -> int:
         self.stop = stop

@@ -10,6 +10,7 @@ from cardsim.core.state import Cards, Frame, GameState, PointMap
 from cardsim.core.streams import Chance
 from cardsim.errors import Cause
 from cardsim.interpreter import events as e
+from cardsim.interpreter import slots
 from cardsim.interpreter.dealer import Dealer
 from cardsim.interpreter.expressions import Evaluator
 from cardsim.interpreter.stop import Stop, checked
@@ -47,13 +48,6 @@ class Interpreter(Evaluator):
             self.listener(event(*fields, **named))
 
     # What statements ask
-
-    def bound_value(self, let: t.Let) -> object:
-        return (
-            self.members(let.value)
-            if let.value.type in (t.Type.CARDS, t.Type.GROUPS)
-            else self.value(let.value)
-        )
 
     def holds(self, node: t.Stmt | t.Stage, test: t.Expr) -> bool:
         outcome: bool = self.value(test)
@@ -247,6 +241,24 @@ class Interpreter(Evaluator):
                 stop.circumstances.append(f"in round {done + 1} of {count}")
                 raise
 
+    def While(self, node: t.While) -> None:
+        while self.holds(node, node.test):
+            self.pay(node, 1)
+            self.run(node.body)
+
+    def Keep(self, node: t.Keep) -> None:
+        slots.keep(self.facts, self.state, node.binding, self.settled(node.value))
+
+    def Release(self, node: t.Release) -> None:
+        cards = slots.kept(self.facts, self.state, node.binding) if node.end else None
+        slots.keep(
+            self.facts, self.state, node.binding, cards and (cards[:-1] if node.end == "top" else cards[1:])
+        )
+
+    def Pause(self, node: t.Pause) -> None:
+        slots.keep(self.facts, self.state, node.binding, node.point)
+        self.acted = True
+
     def Do(self, node: t.Do) -> None:
         for statement in node.body:
             self.run(statement)
@@ -267,7 +279,7 @@ class Interpreter(Evaluator):
                 raise
 
     def Let(self, node: t.Let) -> None:
-        self.variables[node.binding] = self.bound_value(node)
+        self.variables[node.binding] = self.settled(node.value)
         self.run(node.body)
 
     def _made(

@@ -14,6 +14,7 @@ from cardsim.core.state import Cards, GameState, PointMap
 from cardsim.core.streams import Chance
 from cardsim.errors import Cause
 from cardsim.interpreter import groups as grouping
+from cardsim.interpreter import slots
 from cardsim.interpreter.events import Address, Listener, Looked
 from cardsim.interpreter.stop import Stop, calculate, checked
 from cardsim.language import tree as t
@@ -70,7 +71,11 @@ class Evaluator:
         members: Sequence[Any] = self.groups(expr) if expr.type is t.Type.GROUPS else self.value(expr)
         return members
 
-    def each(self, loop: t.Filter | t.Quantifier | t.SumOver | t.GroupEach) -> Iterator[Any]:
+    def settled(self, expr: t.Expr) -> Any:
+        """A value as a variable holds it."""
+        return self.members(expr) if expr.type in (t.Type.CARDS, t.Type.GROUPS) else self.value(expr)
+
+    def each(self, loop: t.Filter | t.Quantifier | t.SumOver | t.GroupEach | t.Extreme) -> Iterator[Any]:
         """Pay for a loop, and bind its variable to each member in turn."""
         members = self.members(loop.collection)
         if isinstance(loop, t.GroupEach) or (isinstance(loop, t.Filter) and loop.type is t.Type.INTS):
@@ -123,6 +128,25 @@ class Evaluator:
 
     def Var(self, node: t.Var) -> Any:
         return self.variables[node.binding]
+
+    def Kept(self, node: t.Kept) -> Any:
+        return slots.kept(self.facts, self.state, node.binding)
+
+    def Select(self, node: t.Select) -> Any:
+        taken = next((number for number, test in enumerate(node.tests) if self.value(test)), -1)
+        return self.value(node.values[taken])
+
+    def LetValue(self, node: t.LetValue) -> Any:
+        self.variables[node.binding] = self.settled(node.value)
+        return self.settled(node.body)
+
+    def Extreme(self, node: t.Extreme) -> int:
+        numbers: list[int] = [self.value(node.body) for _ in self.each(node)]
+        if not numbers:
+            raise Stop(
+                Cause.OUT_OF_RANGE, node, f"there is no {node.operator} number, as the collection is empty"
+            )
+        return min(numbers) if node.operator == "least" else max(numbers)
 
     def Cell(self, node: t.Cell) -> Any:
         value = self.state.cells.get(self.address(node))
@@ -295,7 +319,11 @@ class Evaluator:
             self.value(node.at) if isinstance(node.at, t.Expr) else 0 if node.at == "top" else len(groups) - 1
         )
         if not groups:
-            raise Stop(Cause.OUT_OF_RANGE, node, "there is no group to take")
+            raise Stop(
+                Cause.OUT_OF_RANGE,
+                node,
+                f"there is no {'group' if node.type in t.CARD_SEQUENCES else 'member'} to take",
+            )
         return groups[self.within(at, 0, len(groups) - 1, node)]
 
     def GroupList(self, node: t.GroupList) -> list[Cards]:

@@ -119,8 +119,12 @@ def _run_to_fork(
                     todo = _Todo(statement, todo)
             case t.Guard():
                 todo = _Todo(step.body, todo) if interpreter.holds(step, step.test) else todo
+            case t.While():
+                if interpreter.holds(step, step.test):
+                    interpreter.pay(step, 1)
+                    todo = _Todo(step.body, _Todo(step, todo))
             case t.Let():
-                interpreter.variables[step.binding] = interpreter.bound_value(step)
+                interpreter.variables[step.binding] = interpreter.settled(step.value)
                 todo = _Todo(step.body, todo)
             case t.ForEach():
                 todo = _Todo(_Rounds(step, interpreter.rounds(step), 0), todo)

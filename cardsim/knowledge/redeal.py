@@ -13,6 +13,7 @@ from cardsim.core.streams import Stream
 from cardsim.core.world import World
 from cardsim.jit.typed import Mask, each, single
 from cardsim.knowledge.capacities import Capacities
+from cardsim.knowledge.following import Following
 from cardsim.knowledge.observers import Observers
 from cardsim.knowledge.sampler import Sampler
 from cardsim.knowledge.seating import back_numbers
@@ -32,6 +33,8 @@ class Redeal:
     _sampler: Sampler
     _plan_known: Callable[[int], bool] | None
     _deal_known: Callable[[], bool] | None
+    _following: Following
+    _follows: bool  # whether the game has anything to follow
     # The game.
     _pile_count: int
     _is_hidden: memoryview  # by seat and pile
@@ -53,6 +56,8 @@ class Redeal:
     def __init__(self, rules: t.Rules, real: World, sample: World, observers: Observers | None) -> None:
         capacities, backs = Capacities.of(rules), back_numbers(rules)
         self._real, self.sample, self._stream, self._sampler = real, sample, Stream(0), Sampler(capacities)
+        slots, self._following = analyse(rules).slots, Following(rules, real, sample, self._stream)
+        self._follows = bool(slots.with_cards or slots.rounds)
         known = observers and _KnownDeals(observers, self._sampler, self._stream)
         self._plan_known, self._deal_known = (known.plan, known.deal) if known else (None, None)
         self._pile_count, self._is_hidden = analyse(rules).piles.real_count, _hidden_piles(rules)
@@ -80,6 +85,10 @@ class Redeal:
             back = self._sources[place]
             self._sources[place] = following[back]
             following[back] += 1
+        if self._follows:
+            self._following.plan(seat)
+            for number in range(self._hidden_piles):
+                self._following.note_pile(number, self._piles[number], self._ends[number])
         self._knows = self._plan_known(seat) if self._plan_known else False
 
     def deal(self) -> None:
@@ -124,11 +133,16 @@ class Redeal:
 
     def _lay_out(self, by_back: list[int]) -> None:
         if self._backs == 1:
-            self.sample.redeal(self._real, self._hidden_piles, self._piles, self._ends, by_back)
+            self._fill(by_back)
             return
         for place in range(self._starts[self._backs]):
             self._cards[place] = by_back[self._sources[place]]
-        self.sample.redeal(self._real, self._hidden_piles, self._piles, self._ends, self._cards)
+        self._fill(self._cards)
+
+    def _fill(self, cards: list[int]) -> None:
+        self.sample.redeal(self._real, self._hidden_piles, self._piles, self._ends, cards)
+        if self._follows:
+            self._following.follow(self._ends, cards)
 
 
 @lru_cache(maxsize=64)

@@ -16,6 +16,8 @@ def calculate(operator: str, operands: Sequence[int]) -> int:
     result = operands[0]
     if operator == "+":
         return bounded(sum(operands))
+    if operator in ("least", "greatest"):
+        return min(operands) if operator == "least" else max(operands)
     if operator == "tri":
         return bounded(result * (result + 1) // 2)
     if operator == "fib":

@@ -169,6 +169,9 @@ def parse(
 
     words = dict.fromkeys(shorthands, "SHORTHAND")
     words |= {one.pattern.value: one.name for one in _parser().terminals if one.pattern.type == "str"}
+    for word, _, name in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if word.text == "define":  # a game's own name wins
+            words.pop(name.text, None)
     parser: Any = _parser().parse_interactive("", start=start)
     try:
         for token in tokens:

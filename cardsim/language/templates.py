@@ -55,7 +55,8 @@ class Template(Generic[Built]):
 
     def pairs(self, form: Form) -> list[tuple[str, Item]]:
         """Each operand with its part of the template, as far as both go."""
-        extra = self.parts[-1:] * (len(form.items) - 1 - len(self.parts)) if self.repeats else ()
+        more = self.parts[-1:] or ("ITEM",)
+        extra = more * (len(form.items) - 1 - len(self.parts)) if self.repeats else ()
         return list(zip(self.parts + extra, form.items[1:], strict=False))
 
     def wrong_word(self, form: Form) -> tuple[str, Item] | None:

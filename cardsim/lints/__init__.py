@@ -1,4 +1,4 @@
-"""Warnings for rules that are legal but surely not meant."""
+"""Warnings for rules that are legal but surely not meant, and the one error that needs the analyses."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from itertools import islice
 from cardsim.analysis import Analysis
 from cardsim.language.findings import MOST_OF_A_SEVERITY, Findings
 from cardsim.language.tree import Rules
-from cardsim.lints import attributes, dealing, flow, places, secrets
+from cardsim.lints import attributes, dealing, flow, keeping, places, secrets
 
 _SEARCHES = (
     places.never_written,
@@ -25,6 +25,8 @@ _SEARCHES = (
 
 
 def find_lints(rules: Rules, analysis: Analysis, findings: Findings) -> None:
+    for leak in keeping.kept_secrets(rules, analysis):
+        findings.error(leak.node.position, leak.message)
     for search in _SEARCHES:
         for lint in islice(search(rules, analysis), MOST_OF_A_SEVERITY):
             (findings.note if lint.is_note else findings.warn)(lint.node.position, lint.message)

@@ -46,7 +46,7 @@ class _Search:
             case t.Let():
                 self._bind(node.binding, self._secret(node.value))
                 self._visit(node.body, control, acts_anyway=acts_anyway)
-            case t.Guard() | t.Fork() | t.ForEach() | t.Repeat():
+            case t.Guard() | t.Fork() | t.ForEach() | t.Repeat() | t.While():
                 head = next(t.children(node))
                 assert isinstance(head, t.Expr)
                 secret = self._secret(head)

@@ -67,9 +67,13 @@ def masked(rules: t.Rules, state: GameState, seat: int) -> GameState:
     for card in sorted((card for pile in hidden for card in state.piles[pile]), reverse=True):
         stocks[rules.cards[card].back].append(card)
     world = state.copy()
+    stand_ins: dict[int, int] = {}
     for pile in hidden:
         cards = [stocks[rules.cards[card].back].pop() for card in state.piles[pile]]
         world.piles[pile] = tuple(cards if facts.is_ordered(pile) else sorted(cards))
+        stand_ins.update(zip(state.piles[pile], cards, strict=True))
+    for slot in world.slots.keys() & map(facts.slots.numbers.get, facts.slots.with_cards):
+        world.slots[slot] = tuple(stand_ins.get(card, card) for card in world.slots[slot])
     return world
 
 

@@ -135,7 +135,9 @@ class Preview:
                 case t.Guard(body=body) | t.Do(body=(body,)):
                     pass  # the test must hold, or there would be no such option
                 case t.Let(body=body):
-                    self._interpreter.variables[statement.binding] = self._interpreter.bound_value(statement)
+                    self._interpreter.variables[statement.binding] = self._interpreter.settled(
+                        statement.value
+                    )
                 case t.Fork(body=body):
                     if not (members := self._leading_members(statement)):
                         return None

@@ -5,7 +5,7 @@ any statement, with the help of its `storage`, `exits`, `turns`, `variables` and
 is plain functions that are given the writer. Calls and imports run down this list:
 
     functions  the native functions `playout`, `advance` and `apply`
-    stages     stages, resume points and scoring
+    stages     compound blocks, resume points and scoring
     choices/   listing the options of a choice, drawing one, and carrying one out
     forms/     the code for each form, as one function marked with `@lowers`
     masks      testing all the cards of a mask at once
@@ -18,6 +18,7 @@ is plain functions that are given the writer. Calls and imports run down this li
 # ruff: noqa: F401
 from cardsim.compiler.lower.choices import forks
 from cardsim.compiler.lower.forms import (
+    alternatives,
     cards,
     cells,
     collections,
@@ -26,5 +27,6 @@ from cardsim.compiler.lower.forms import (
     groups,
     moves,
     scalars,
+    slots,
     telling,
 )

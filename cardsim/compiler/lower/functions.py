@@ -8,12 +8,12 @@
 from __future__ import annotations
 
 from cardsim.compiler.layout import CallFrame, Layout
-from cardsim.compiler.lower.choices import forks, options
+from cardsim.compiler.lower.choices import forks, options, secrets
 from cardsim.compiler.lower.choices.random import choose_at_random
-from cardsim.compiler.lower.stages import resume_point, whole_game
+from cardsim.compiler.lower.stages import choice_number, resume_point, whole_game
 from cardsim.compiler.lower.writer import ListenerMaker, Writer
 from cardsim.core.world import Status
-from cardsim.jit.ir import Module
+from cardsim.jit.ir import Array, Module
 from cardsim.language import tree as t
 
 
@@ -42,7 +42,8 @@ def write_advance(module: Module, layout: Layout, listener: ListenerMaker | None
     def offer(choice: t.Choice) -> None:
         writer.frame[CallFrame.OPTION_COUNT] = options.list_options(writer, choice, f.array("rows"))
         writer.frame[CallFrame.SEAT] = writer.turns.current("player")
-        writer.frame[CallFrame.CHOICE] = writer.storage.field("resume")[0] = resume_point(layout, choice)
+        writer.frame[CallFrame.CHOICE] = choice_number(layout, choice)
+        writer.storage.field("resume")[0] = resume_point(layout, choice)
         writer.exits.leave(Status.DECIDING)
 
     whole_game(writer, offer)
@@ -59,13 +60,22 @@ def write_apply(module: Module, layout: Layout, listener: ListenerMaker | None =
     resume[0] += 1
     choices = [f.label() for _ in layout.decisions]
     f.switch((resume[0] >> 1) - 1, choices)
-    for label, (choice, stages, _) in zip(choices, layout.decisions, strict=True):
+    for label, (choice, around, _) in zip(choices, layout.decisions, strict=True):
         f.place(label)
-        statements = [f.label() for _ in choice.statements]
-        f.switch(row[0], statements)
-        with writer.turns.inside(stages):
-            for start, statement in zip(statements, choice.statements, strict=True):
-                f.place(start)
-                forks.follow(writer, statement, row.at(2), row[1])
-                writer.exits.leave(Status.APPLIED)
+        writer.frame[CallFrame.CHOICE] = choice_number(layout, choice)
+        with writer.turns.inside(around):
+            _take(writer, choice, row)
     writer.exits.finish(writer.write_back)
+
+
+def _take(writer: Writer, choice: t.Choice, row: Array) -> None:
+    if choice.is_secret:
+        secrets.note(writer, choice, row)
+        writer.exits.leave(Status.APPLIED)
+        return
+    statements = [writer.f.label() for _ in choice.statements]
+    writer.f.switch(row[0], statements)
+    for start, statement in zip(statements, choice.statements, strict=True):
+        writer.f.place(start)
+        forks.follow(writer, statement, row.at(2), row[1])
+        writer.exits.leave(Status.APPLIED)

@@ -1,63 +1,111 @@
-"""A whole game: its stages, the points at which it can resume, and its scoring."""
+"""A whole game: its compound blocks, the points at which it can resume, and its scoring."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
 from cardsim.compiler.layout import CallFrame, Layout
+from cardsim.compiler.lower.choices import secrets
 from cardsim.compiler.lower.writer import Writer
 from cardsim.errors import Cause
 from cardsim.language import tree as t
 
 Decide = Callable[[t.Choice], None]  # writes what happens at a choice
+_Open = tuple[t.Compound, ...]  # the compounds around some blocks, outermost first
 
 
 def whole_game(writer: Writer, decide: Decide) -> None:
     """Write the game from wherever the state stands to the scoring."""
-    entries = [writer.f.label() for _ in range(2 * len(writer.layout.decisions) + 1)]
-
-    def decide_and_resume(choice: t.Choice) -> None:
-        waiting = resume_point(writer.layout, choice)
-        writer.f.place(entries[waiting])
-        decide(choice)
-        writer.f.place(entries[waiting + 1])
-
-    writer.f.switch(writer.storage.field("resume")[0], entries)
-    writer.f.place(entries[0])
-    with writer.turns.inside(()):
-        _blocks(writer, writer.rules.blocks, (), decide_and_resume)
+    _Blocks(writer, decide).write()
     _score(writer)
 
 
-def _blocks(writer: Writer, blocks: Sequence[t.Block], stages: tuple[t.Stage, ...], decide: Decide) -> None:
-    for block in blocks:
-        writer.variables.clear()
-        if isinstance(block, t.Stage):
-            _stage(writer, (*stages, block), decide)
-        elif isinstance(block, t.Choice):
+class _Blocks:
+    def __init__(self, writer: Writer, decide: Decide) -> None:
+        self._writer, self._f, self._decide = writer, writer.f, decide
+        self._entries = [writer.f.label() for _ in range(2 * len(writer.layout.decisions) + 1)]
+        self._ends: dict[t.Compound | None, str] = {}  # the label after each compound, and after them all
+
+    def write(self) -> None:
+        self._f.switch(self._writer.storage.field("resume")[0], self._entries)
+        self._f.place(self._entries[0])
+        with self._writer.turns.inside(()), self._f.block() as self._ends[None]:
+            self._blocks(self._writer.rules.blocks, ())
+
+    def _blocks(self, blocks: Sequence[t.Block], around: _Open) -> None:
+        for block in blocks:
+            self._writer.variables.clear()
+            if isinstance(block, t.Compound):
+                with self._f.block() as self._ends[block]:
+                    self._compound(block, (*around, block))
+            elif isinstance(block, t.Choice):
+                self._choice(block, around)
+            elif isinstance(block, t.Leave):
+                self._leave(block, around)
+            else:
+                self._writer.perform(block)
+
+    def _choice(self, choice: t.Choice, around: _Open) -> None:
+        writer, waiting = self._writer, resume_point(self._writer.layout, choice)
+        with self._f.block() as revealed:
+            if choice.is_secret:
+                with self._f.when(secrets.has_picked(writer, choice)):
+                    secrets.reveal(writer, choice)
+                    self._f.goto(revealed)
             spent = writer.storage.field("decisions")[0] >= writer.rules.limits.decisions
-            writer.exits.stop_if(spent, Cause.DECISIONS, stages[-1] if stages else block)
-            decide(block)
+            writer.exits.stop_if(spent, Cause.DECISIONS, t.innermost_stage(around) or choice)
+            self._f.place(self._entries[waiting])
+            self._decide(choice)
+            self._f.place(self._entries[waiting + 1])
             writer.steps.set(writer.rules.limits.steps)
-        else:
-            writer.perform(block)
 
+    def _leave(self, leave: t.Leave, around: _Open) -> None:
+        stage = t.innermost_stage(around) if leave.is_of_stage else None
+        for compound in around[around.index(stage) if stage else 0 :]:
+            if isinstance(compound, t.Together):
+                secrets.dismiss(self._writer, compound)
+        self._f.goto(self._ends[stage])
 
-def _stage(writer: Writer, stages: tuple[t.Stage, ...], decide: Decide) -> None:
-    stage = stages[-1]
-    first = writer.turns.current(stage.over)
-    with writer.turns.inside(stages), writer.f.block() as ended:
+    def _compound(self, compound: t.Compound, around: _Open) -> None:
+        writer, f, ended = self._writer, self._f, self._ends[compound]
+        match compound:
+            case t.Stage():
+                self._stage(compound, around)
+            case t.Aside():
+                player = writer.value(compound.player)
+                with writer.turns.inside(around):
+                    writer.turns.begin("player", player)
+                    self._blocks(compound.blocks, around)
+            case t.Together():
+                secrets.invite(writer, compound)
+                with writer.turns.inside(around), f.forever():
+                    f.goto_if((picker := secrets.next_picker(writer, compound)) < 0, ended)
+                    writer.turns.begin("player", picker)
+                    self._blocks(compound.blocks, around)
+            case t.When():
+                with f.forever():
+                    f.goto_if(~writer.value(compound.test), ended)
+                    writer.loops.pay(compound, lambda: f.constant(1))
+                    self._blocks(compound.blocks, around)
+                    if not compound.repeats:
+                        f.goto(ended)
+            case _:
+                raise t.UnknownNode(compound, "what the flow is")
+
+    def _stage(self, stage: t.Stage, around: _Open) -> None:
+        writer, first = self._writer, self._writer.turns.current(stage.over)
 
         def end_or_pay() -> None:
-            writer.f.goto_if(writer.value(stage.end), ended)
+            writer.f.goto_if(writer.value(stage.end), self._ends[stage])
             writer.loops.pay(stage, lambda: writer.f.constant(1))
 
-        writer.turns.begin(stage.over, first)
-        end_or_pay()
-        with writer.f.forever():
-            _blocks(writer, stage.blocks, stages, decide)
+        with writer.turns.inside(around):
+            writer.turns.begin(stage.over, first)
             end_or_pay()
-            writer.turns.begin(stage.over, writer.turns.next(stage.over))
+            with writer.f.forever():
+                self._blocks(stage.blocks, around)
+                end_or_pay()
+                writer.turns.begin(stage.over, writer.turns.next(stage.over))
 
 
 def _score(writer: Writer) -> None:
@@ -71,4 +119,9 @@ def _score(writer: Writer) -> None:
 
 def resume_point(layout: Layout, choice: t.Choice) -> int:
     """What `resume` holds while a game waits at this choice. Once an option is taken, it is one more."""
-    return 2 * [decision.choice for decision in layout.decisions].index(choice) + 1
+    return 2 * layout.decision_numbers[choice] + 1
+
+
+def choice_number(layout: Layout, choice: t.Choice) -> int:
+    """As `World.choice` gives it."""
+    return resume_point(layout, choice) * (-1 if choice.is_secret else 1)

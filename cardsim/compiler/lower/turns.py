@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
 
 from cardsim.compiler.lower.context import Context
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
-
-Over = Literal["player", "team"]
+from cardsim.language.tree import Over
 
 
 class Turns:
@@ -20,11 +18,11 @@ class Turns:
         self._may_queue = False  # whether a `cycle next` can reach the innermost player frame
 
     @contextmanager
-    def inside(self, stages: Sequence[t.Stage]) -> Iterator[None]:
-        """Write code that stands in these stages."""
+    def inside(self, around: Sequence[t.Compound]) -> Iterator[None]:
+        """Write code that stands in these compounds."""
         before = self._player_depth, self._team_depth, self._may_queue
-        players = [stage for stage in stages if stage.over == "player"]
-        self._player_depth, self._team_depth = len(players), len(stages) - len(players)
+        players = [compound for compound in around if compound.turn == "player"]
+        self._player_depth, self._team_depth = len(players), t.frames(around, "team")
         self._may_queue = self._queues((players[-1] if players else self._rules).blocks)
         yield
         self._player_depth, self._team_depth, self._may_queue = before
@@ -71,8 +69,8 @@ class Turns:
     def _queues(self, blocks: Sequence[t.Block]) -> bool:
         """Whether a `cycle next` acts on the frame that these blocks run in."""
         return any(
-            block.over == "team" and self._queues(block.blocks)
-            if isinstance(block, t.Stage)
+            block.turn != "player" and self._queues(block.blocks)
+            if isinstance(block, t.Compound)
             else "next" in self._facts.effects.writes(block)
             for block in blocks
         )

@@ -1,4 +1,4 @@
-"""The values of the rules' variables. None lives past the end of its block, so none is in the state."""
+"""The values of the rules' variables. None lives past the end of its block: what must is kept in a slot."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Variables:
     def __setitem__(self, binding: t.Binding, value: Card | Value) -> None:
         self._values[binding] = value
 
-    def bind(self, binder: t.Loop | t.Let, value: object) -> None:
+    def bind(self, binder: t.Loop | t.Let | t.LetValue, value: object) -> None:
         """Give the binder's variable any value, in a shape that stays right throughout the body."""
         if isinstance(value, Cards):
             if self._outlives_piles(binder):
@@ -45,7 +45,7 @@ class Variables:
         """Those of the resources that are bound. Some may be left over from a finished scope."""
         return [self.view(binding) for binding in self._values if binding in resources]
 
-    def is_disturbed(self, binder: t.Loop | t.Let) -> bool:
+    def is_disturbed(self, binder: t.Loop | t.Let | t.LetValue) -> bool:
         """Whether the body may change a pile that the variable's cards come from."""
         source = self._facts.places.source(binder.binding)
         if source.type not in (*t.CARD_SEQUENCES, *t.GROUP_SEQUENCES):
@@ -53,7 +53,7 @@ class Variables:
         written = self._facts.effects.writes(binder.body)
         return not self._facts.provenance.origin_places(source).isdisjoint(written)
 
-    def _outlives_piles(self, binder: t.Loop | t.Let) -> bool:
+    def _outlives_piles(self, binder: t.Loop | t.Let | t.LetValue) -> bool:
         """Whether a pile that lends its order to the variable may change before the variable is read."""
         provenance = self._facts.provenance
         # A view that has been moved from may lie anywhere, but it borrowed its order before that.

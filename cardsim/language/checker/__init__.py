@@ -4,7 +4,22 @@ To add a core form, write a builder with its template (see `templates`) in the m
 """
 
 # Importing a module of builders registers its forms.
-from cardsim.language.checker import actions, cards, control, numbers, sequences, shapes, storage, telling  # noqa: F401
+# ruff: noqa: F401
+from cardsim.language.checker import (
+    actions,
+    branches,
+    calls,
+    cards,
+    company,
+    comparing,
+    control,
+    decisions,
+    numbers,
+    sequences,
+    shapes,
+    storage,
+    telling,
+)
 from cardsim.language.checker.program import check_game
 
 __all__ = ["check_game"]

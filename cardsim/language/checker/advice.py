@@ -22,7 +22,7 @@ _CONVERSIONS = {  # by what is given, and what is wanted
     (Type.PLAYERS, Type.INT): _COUNT,
     (Type.PLAYER, Type.INT): "(pid PLAYER) is a player's number, and (NUMBER player) gives the player back",
     (Type.TEAM, Type.INT): "(tid TEAM) is a team's number, and (NUMBER team) gives the team back",
-    (Type.BOOL, Type.INT): "a test is not a number; guard an action with it, as (TEST ACTION)",
+    (Type.BOOL, Type.INT): "a test is not a number; write (if TEST 1 0)",
     (Type.INT, Type.BOOL): "compare it, as in (> NUMBER 0)",
     (Type.PILE, Type.BOOL): "compare its size, as in (== (size PILE) 0)",
     (Type.STR, Type.BOOL): "compare it, as in (== NAME NAME)",
@@ -45,9 +45,9 @@ _CONVERSIONS = {  # by what is given, and what is wanted
     (Type.PLAYER, Type.TEAM): "write (team PLAYER)",
 }
 
-_GUARD = "a guarded action is (TEST ACTION), and there is no else"
-_LOOP = "loop with (stage player (end TEST) ...), (repeat NUMBER ACTION) or (all COLLECTION 'V ACTION)"
-_MOVE = "cards change places with (move CARD (top PILE))"
+_GUARD = "write (if TEST ACTION ACTION), where the second action is for when the test fails"
+_LOOP = "loop with (while TEST ACTION), (repeat NUMBER ACTION) or (all COLLECTION 'V ACTION)"
+_MOVE = "cards change places with (move CARD (top PILE)), and (use standard) brings more rules"
 _OLD = "it belongs to a syntax from before 2019, which cardsim does not read"
 _NO_LITERAL = "there are no truth values; keep 0 or 1 in a sto cell and compare it"
 _NOT_HERE = {
@@ -57,14 +57,11 @@ _NOT_HERE = {
     "dialect": "dialect can stand only before (setup ...)",
     "setup": "setup can stand only once, directly inside (game ...) and before the play",
     "scoring": "scoring can stand only once, as the last item of (game ...); is a ) missing before it?",
-    "end": "(end TEST) can stand only at the start of a stage",
-    "stage": "a stage can stand only directly inside the game or another stage, not inside an action",
-    "choice": "a choice can stand only directly inside the game or a stage, not inside an action; "
-    "to make it conditional, guard its options and add a guarded (turn pass)",
+    "define": "define can stand only before (setup ...); move it up",
 }
 _FOREIGN = {
-    **dict.fromkeys(["if", "when", "else", "cond", "unless"], _GUARD),
-    **dict.fromkeys(["while", "for", "foreach", "loop", "until"], _LOOP),
+    **dict.fromkeys(["when", "else", "cond", "unless"], _GUARD),
+    **dict.fromkeys(["for", "foreach", "loop", "until"], _LOOP),
     **dict.fromkeys(["deal", "draw", "play", "discard"], _MOVE),
     **dict.fromkeys(["comp", "initialize"], _OLD),
     **dict.fromkeys(["true", "false"], _NO_LITERAL),
@@ -137,7 +134,7 @@ def unknown_head(form: Form, kind: str, known: Iterable[str]) -> str:
     return f"unknown {kind} {word}" + (f"; the actions are {listed(words, most=30)}" * (kind == "action"))
 
 
-def unknown_value(form: Form) -> tuple[Item, str]:
+def unknown_value(form: Form, named: Iterable[str]) -> tuple[Item, str]:
     """The item at fault in a list that is no expression, and why."""
     first, second = form.items[0], form.word(1)
     if form.head in STATEMENTS:
@@ -166,4 +163,6 @@ def unknown_value(form: Form) -> tuple[Item, str]:
         return form, f"write ({form.head} player) or ({form.head} team), in parentheses of its own"
     if form.head in PLACE_WORDS:
         return first, f"the owner is missing; write (game {form.head} ...) or (PLAYER {form.head} ...)"
-    return first, unknown_head(form, "form", [*EXPRESSIONS, "game", "current", "next", "previous", "other"])
+    return first, unknown_head(
+        form, "form", [*EXPRESSIONS, *named, "game", "current", "next", "previous", "other"]
+    )

@@ -41,7 +41,7 @@ def declare(checker: Checker, forms: Sequence[Form], settings: Mapping[str, obje
                 if name in settings:
                     value = _setting(name, settings[name], value)
                 constants[name] = value
-            checker.variables[name] = Variable(value, variable.position)
+            checker.variables[name] = checker.constants[name] = Variable(value, variable.position)
     return constants
 
 

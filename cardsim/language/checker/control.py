@@ -2,28 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 from cardsim.language import tree
+from cardsim.language.checker.branches import as_options, bindable, sequence
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.checker.sequences import looping
 from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import did_you_mean
+from cardsim.language.surface import Nested
 from cardsim.language.syntax import Form, Item, head_of, sketch
 from cardsim.language.templates import STATEMENTS, statement_form
 from cardsim.language.tree import Block, Stmt, Type
 
 _STAGE = "(stage player (end TEST) BLOCK ...)"
+_PLAIN = tree.Stage | tree.Choice  # which need no staging where they stand among blocks
 
 
 def block(checker: Checker, item: Item) -> Block:
-    with checker.recovering():
-        if isinstance(item, Form) and item.head == "stage":
-            return _stage(checker, item)
-        if isinstance(item, Form) and item.head == "choice":
-            return _choice(checker, item)
-        return checker.statement(item)
-    return Stmt(item.position)
+    statement = checker.statement(item)
+    return (
+        statement.block
+        if isinstance(statement, Nested) and isinstance(statement.block, _PLAIN)
+        else statement
+    )
+
+
+@statement_form("(stage ...)")
+def stage(checker: Checker, form: Form, *parts: Item) -> Stmt:
+    outside = checker.in_stage, checker.in_choice
+    checker.in_stage, checker.in_choice = True, False
+    try:
+        return Nested(form.position, _stage(checker, form))
+    finally:
+        checker.in_stage, checker.in_choice = outside
 
 
 def _stage(checker: Checker, form: Form) -> tree.Stage:
@@ -49,32 +62,49 @@ def _stage(checker: Checker, form: Form) -> tree.Stage:
     return tree.Stage(form.position, cast(Any, over), test, tuple([block(checker, item) for item in blocks]))
 
 
-def _choice(checker: Checker, form: Form) -> tree.Choice:
-    checker.in_choice = True
+@statement_form("(choice ...)")
+def choice(checker: Checker, form: Form, *lists: Item) -> Stmt:
+    return Nested(form.position, choice_of(checker, form, "choice", form.items[1:]))
+
+
+def choice_of(checker: Checker, form: Form, opening: str, lists: Sequence[Item]) -> tree.Choice:
+    outside, checker.in_choice = checker.in_choice, True
     try:
-        statements = _statement_list(checker, form)
+        statements = _statement_list(checker, form, opening, lists)
     finally:
-        checker.in_choice = False
+        checker.in_choice = outside
     if not statements:
-        raise Mistake(form.position, "this choice has no options; add one, such as (turn pass)")
-    return tree.Choice(form.position, statements)
+        raise Mistake(form.position, f"this {form.head} has no options; add one, such as (turn pass)")
+    return tree.Choice(form.position, tuple(one for each in statements for one in as_options(checker, each)))
+
+
+@statement_form("(end stage|game)")
+def leave(checker: Checker, form: Form) -> Stmt:
+    if form.word(1) == "stage" and not checker.in_stage:
+        raise Mistake(form.position, "this is in no stage; to go on to the scoring, write (end game)")
+    return Nested(form.position, tree.Leave(form.position, form.word(1) == "stage"))
 
 
 @statement_form("(do ACTIONS ...)")
 def do(checker: Checker, form: Form, *lists: Item) -> Stmt:
-    return tree.Do(form.position, _statement_list(checker, form))
+    return tree.Do(form.position, _statement_list(checker, form, "do", lists))
 
 
-def _statement_list(checker: Checker, form: Form) -> tuple[Stmt, ...]:
-    usage = f"write ({form.head} (ACTION ...))"
-    body = form.items[1] if form.items[1:] else None
-    if not isinstance(body, Form) or body.head in STATEMENTS or body.role:
+def _statement_list(checker: Checker, form: Form, opening: str, lists: Sequence[Item]) -> tuple[Stmt, ...]:
+    usage = f"write ({opening} (ACTION ...))"
+    body = lists[0] if lists else None
+    if not isinstance(body, Form) or body.head in STATEMENTS or body.role or checker.named_rule(body):
         raise Mistake(form.position, f"{form.head} needs parentheses round its list of actions; {usage}")
     statements = tuple([checker.statement(item) for item in body.items])
-    if surplus := form.items[2:]:
+    if surplus := lists[1:]:
         message = f"{sketch(surplus[0])} is outside the list of this {form.head}, which ends on line"
         raise Mistake(surplus[0].position, f"{message} {body.end.line}; {usage}")
     return statements
+
+
+@statement_form("(while TEST BODY ...)")
+def while_loop(checker: Checker, form: Form, test: tree.Expr, *body: Item) -> Stmt:
+    return tree.While(form.position, test, sequence(checker, body, form.position))
 
 
 @statement_form("(all|any COLLECTION 'V ACTION)")
@@ -87,12 +117,7 @@ def for_each(checker: Checker, form: Form, source: Item, variable: Item, action:
 
 @statement_form("(let VALUE 'V ACTION)")
 def let(checker: Checker, form: Form, source: Item, variable: Item, action: Item) -> Stmt:
-    value = None
-    with checker.recovering():
-        found = checker.expression(source)
-        if found.type is Type.MAP:
-            raise Mistake(source.position, "let cannot bind a point map; write the map where it is used")
-        value = found
+    value = bindable(checker, source)
     with checker.binding(variable, value, member=False) as binding:
         body = checker.statement(action)
     if value is None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from cardsim.errors import Position
 from cardsim.language import tree
 from cardsim.language.checker import advice
+from cardsim.language.checker.definitions import Definition, Definitions
+from cardsim.language.copying import copied
 from cardsim.language.dialects import Dialect
 from cardsim.language.findings import Findings, Mistake
 from cardsim.language.limits import INT_MAX, INT_MIN, Limits
@@ -25,11 +27,21 @@ _Node = TypeVar("_Node")
 SHAPES: list[Callable[[Checker, Form], Expr | None]] = []
 
 
+class _Calls:
+    """The builders of the uses of named rules, which `calls` provides."""
+
+    statement: Callable[[Checker, Form, Definition], Stmt]
+    value: Callable[[Checker, Form, Definition, Type | None], Expr]
+
+
+CALLS = _Calls()
+
+
 @dataclass(frozen=True)
 class Variable:
-    """What a variable stands for. The meaning is None if its definition had an error."""
+    """What a variable stands for: None if its definition had an error, and an `Expr` for a parameter."""
 
-    meaning: Binding | Constant | None
+    meaning: Binding | Constant | Expr | None
     position: Position
 
 
@@ -46,6 +58,10 @@ class Checker:
         self.dialect = dialect
         self.limits = limits
         self.variables: dict[str, Variable] = {}
+        self.constants: dict[str, Variable] = {}
+        self.definitions = Definitions(findings, limits)
+        self.rule: Definition | None = None  # whose body is being checked
+        self.in_stage = False
         self.pile_kinds: dict[Binding, PileKind | None] = {}
         self.counts: dict[str, int] = {}  # of "player" and "team", once the setup has given them
         self.in_choice = False
@@ -62,12 +78,14 @@ class Checker:
             return self.expect(item.items[2], TYPED[item.head], item.word(1))
         if not item.items:
             raise Mistake(item.position, "these parentheses are empty, but a value is needed here")
+        if rule := self.named_rule(item):
+            return CALLS.value(self, item, rule, wanted)
         for shape in SHAPES:
             if value := shape(self, item):
                 return value
         if item.head in EXPRESSIONS:
             return self._build(item, EXPRESSIONS[item.head])
-        culprit, message = advice.unknown_value(item)
+        culprit, message = advice.unknown_value(item, self.definitions.names())
         raise Mistake(culprit.position, message)
 
     def expect(self, item: Item, wanted: Type, user: str) -> Expr:
@@ -98,6 +116,8 @@ class Checker:
                 raise Mistake(item.position, f"an action is needed here, not {sketch(item)}{remedy}")
             if item.role == "value" and item.written:
                 return self.statement(item.written)
+            if rule := self.named_rule(item):
+                return CALLS.statement(self, item, rule)
             if item.head == "shuffle" and item.word(1) == "faro":
                 message = "shuffle faro is not supported, as no dialect defines it; write (shuffle PILE)"
                 raise Mistake(item.position, message)
@@ -110,8 +130,13 @@ class Checker:
             if item.head in EXPRESSIONS or item.head == "game":
                 message = f"{sketch(item)} is a value, but an action is needed here"
                 raise Mistake(item.position, f"{message}; a test guards an action as (TEST ACTION)")
-            raise Mistake(item.items[0].position, advice.unknown_head(item, "action", STATEMENTS))
+            known = [*STATEMENTS, *self.definitions.names()]
+            raise Mistake(item.items[0].position, advice.unknown_head(item, "action", known))
         return Stmt(item.position)
+
+    def named_rule(self, form: Form) -> Definition | None:
+        """The rule that a list uses, if it does."""
+        return self.definitions.find(form.head, self.rule)
 
     @contextmanager
     def binding(self, variable: Item, value: Expr | None, *, member: bool) -> Iterator[Binding]:
@@ -140,6 +165,8 @@ class Checker:
                 return self.pile_kinds[value.binding]
             case tree.GroupAt(groups=piles) | tree.Filter(type=Type.PILES, collection=piles):
                 return self.pile_kind(piles)
+            case tree.LetValue(body=pile) | tree.Select(values=(pile, *_)):
+                return self.pile_kind(pile)
         return None
 
     def _build(self, form: Form, templates: Sequence[Template[_Node]]) -> _Node:
@@ -163,6 +190,7 @@ class Checker:
         first, *rest = form.items
         starts_with_action = head_of(first) in STATEMENTS.keys() - EXPRESSIONS.keys()
         starts_with_action |= isinstance(first, Form) and first.role == "statement"
+        starts_with_action &= not (isinstance(first, Form) and self.named_rule(first))
         if starts_with_action or not rest:
             if rest or not starts_with_action:
                 remedy = "a guarded action is (TEST ACTION), and several actions are (do (ACTION ...))"
@@ -171,7 +199,7 @@ class Checker:
             raise Mistake(form.position, f"{sketch(form)} is not an action; {remedy}")
         test = self.expect(first, Type.BOOL, "a guard")
         if len(rest) > 1:
-            message = "a test guards one action, and there is no else; join several with (do (ACTION ...))"
+            message = "a test guards one action; join several with (do (ACTION ...)), or use (if TEST A B)"
             raise Mistake(rest[1].position, message)
         return tree.Guard(form.position, test, self.statement(rest[0]))
 
@@ -181,12 +209,12 @@ class Checker:
         if atom.type == "NUMBER":
             return tree.Number(atom.position, Type.INT, literal_number(atom))
         if atom.type == "VARIABLE":
-            return self._variable(atom)
+            return self._variable(atom, wanted)
         if atom.text in ("player", "team") and wanted is not Type.STR:
             return tree.Everyone(atom.position, Type.PLAYERS if atom.text == "player" else Type.TEAMS, False)
         raise Mistake(atom.position, advice.bare_word(atom, wanted))
 
-    def _variable(self, atom: Atom) -> Expr:
+    def _variable(self, atom: Atom, wanted: Type | None) -> Expr:
         name, at = variable_name(atom, self.findings), atom.position
         if name not in self.variables:
             raise Mistake(at, f"{sketch(atom)} is not defined here; {self._in_scope(name)}")
@@ -195,6 +223,10 @@ class Checker:
                 raise Mistake(at)
             case Binding():
                 return tree.Var(at, meaning.type, meaning)
+            case tree.Name() | tree.Number() if wanted is Type.STR and str(meaning.value).isdigit():
+                return tree.Name(at, Type.STR, str(meaning.value))
+            case Expr():
+                return replace(copied(meaning), position=at)
             case int():
                 return tree.Number(at, Type.INT, meaning)
             case str():
@@ -213,6 +245,8 @@ class Checker:
 
     def _in_scope(self, unknown: str) -> str:
         usable = {name: known for name, known in self.variables.items() if not name.islower()}
+        if self.rule:
+            return f"a rule sees only the constants and its parameters, which are those of {self.rule}"
         if not usable:
             return "a variable is made by declare, let, all, any or filter, and lives only inside that form"
         line_of = self.findings.bundle.line_of

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from cardsim.language import tree
+from cardsim.language.checker.calls import meant_by
 from cardsim.language.checker.constants import constant, constant_number
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.shapes import names
@@ -54,7 +55,8 @@ def create_deck(checker: Checker, form: Form, cards: list[Card]) -> tree.Create:
             place.position, "a mem pile holds only references; create cards in a real pile"
         )
 
-    attributes = _attributes(checker, deck)
+    with meant_by(checker, deck) as deck:
+        attributes = _attributes(checker, deck)
     count = 1
     for branches in attributes:
         count = min(count * sum(branch.count() for branch in branches), ceiling)

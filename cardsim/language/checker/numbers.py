@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any, cast
 
+from cardsim.errors import Position
 from cardsim.language import tree
 from cardsim.language.arithmetic import calculate
 from cardsim.language.checker import advice
@@ -64,18 +65,26 @@ def equality(checker: Checker, form: Form, first: Item, second: Item) -> Expr:
             sides.append(checker.expression(item))
     if len(sides) < 2:
         return Expr(form.position, Type.BOOL)
-    left, right = _as_name(first, *sides), _as_name(second, *reversed(sides))
+    return compared(form.head, form.position, form.head, (first, sides[0]), (second, sides[1]))
+
+
+def compared(
+    user: str, at: Position, operator: str, one: tuple[Item, Expr], other: tuple[Item, Expr]
+) -> Expr:
+    """Two values, each with the item that gave it, tested for being equal or not."""
+    first, second = one[0], other[0]
+    left, right = _as_name(*one, other[1]), _as_name(*other, one[1])
     if left.type is not right.type:
         raise Mistake(
-            form.position,
-            f"{form.head} compares two of a kind, but {sketch(first)} is {left.type.value} "
+            at,
+            f"{user} compares two of a kind, but {sketch(first)} is {left.type.value} "
             f"and {sketch(second)} is {right.type.value}"
             + (advice.conversion(left.type, right.type) or advice.conversion(right.type, left.type)),
         )
     if left.type not in _COMPARABLE:
-        message = f"{form.head} compares numbers, names, cards, players or teams"
-        raise Mistake(form.position, f"{message}, but {sketch(first)} is {left.type.value}")
-    return tree.Compare(form.position, Type.BOOL, cast(Any, form.head), left, right)
+        message = f"{user} compares numbers, names, cards, players or teams"
+        raise Mistake(at, f"{message}, but {sketch(first)} is {left.type.value}")
+    return tree.Compare(at, Type.BOOL, cast(Any, operator), left, right)
 
 
 def _as_name(item: Item, value: Expr, other: Expr) -> Expr:

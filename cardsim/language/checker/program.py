@@ -21,7 +21,7 @@ from cardsim.language.syntax import Form, Item, head_of, sketch
 from cardsim.language.templates import STATEMENTS
 from cardsim.language.tree import Type
 
-_SECTIONS = ("dialect", "declare", "setup", "scoring")
+_SECTIONS = ("dialect", "declare", "define", "setup", "scoring")
 _MOST_GUESSES = 200
 _CREATED = ("players", "teams", "deck")
 
@@ -67,6 +67,8 @@ def check_game(
     winning_score = _winning_score(checker, parts.scoring) if parts.scoring and scoring else None
     if findings.errors or scoring is None or parts.scoring is None:
         raise findings.failure()
+    for rule in checker.definitions.unused():
+        findings.warn(rule.position, f"{rule.name} is never used, so it is not checked either")
     return tree.Rules(
         position=parts.game.position,
         name=PurePath(findings.bundle.main.path).stem,
@@ -103,7 +105,7 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
     parts, error = _Parts(game), checker.findings.error
     for item in game.items[1:]:
         head = head_of(item)
-        is_known = head in ("", "stage", "choice", *_SECTIONS) or head in STATEMENTS
+        is_known = head in ("", *_SECTIONS) or head in STATEMENTS or checker.definitions.find(head, None)
         role = head if is_known or len(parts.blocks) > _MOST_GUESSES else closest(head, _SECTIONS)
         if isinstance(item, Form) and item.word(1) in ("max", "min"):
             role = "scoring"
@@ -118,6 +120,11 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
             if parts.blocks:
                 error(item.position, "declare can stand only before (setup ...); move it up")
             parts.declarations.append(item)
+        elif role == "define":
+            if parts.blocks:
+                error(item.position, "define can stand only before (setup ...); move it up")
+            with checker.recovering():
+                checker.definitions.add(item)
         elif role == "setup" and not parts.setup:
             if parts.blocks:
                 error(parts.blocks[0].position, f"{sketch(parts.blocks[0])} cannot come before the setup")

@@ -152,7 +152,7 @@ def member_at_index(checker: Checker, form: Form) -> Expr | None:
 def member(form: Form, sequence: Expr, at: tree.End | Expr) -> Expr:
     if sequence.type in tree.CARD_SEQUENCES:
         return tree.CardAt(form.position, Type.CARD, sequence, at)
-    if sequence.type in tree.GROUP_SEQUENCES:
+    if sequence.type in tree.MEMBER_TYPE:
         return tree.GroupAt(form.position, tree.MEMBER_TYPE[sequence.type], sequence, at)
     if not isinstance(at, str) and sequence.type is Type.INT:
         raise Mistake(form.position, "two numbers need an operator before them, as in (+ 1 2)")

@@ -7,6 +7,7 @@ declares its `Facts` beside its fields, and the analyses work from those.
 
 # ruff: noqa: F403
 from cardsim.language.tree.actions import *
+from cardsim.language.tree.alternatives import *
 from cardsim.language.tree.base import *
 from cardsim.language.tree.cards import *
 from cardsim.language.tree.conditions import *
@@ -16,6 +17,7 @@ from cardsim.language.tree.groups import *
 from cardsim.language.tree.numbers import *
 from cardsim.language.tree.rules import *
 from cardsim.language.tree.seats import *
+from cardsim.language.tree.slots import *
 from cardsim.language.tree.telling import *
 from cardsim.language.tree.types import *
 from cardsim.language.tree.values import *

@@ -88,6 +88,16 @@ class Binding:
     type: Type
 
 
+@node
+class Slot(Binding):
+    """A place in the state for a variable that outlives a decision, or for a count of rounds."""
+
+    is_counter: bool = False
+    is_picked: bool = False  # by an `any` of the option that led to the decision
+    is_laid_down: bool = False  # its card has been moved to a place that all saw
+    is_shuffled: bool = False  # some pile may be shuffled while it is kept
+
+
 class Loop(Node):
     """A node whose body is gone through with its variable bound to each member of a collection."""
 
@@ -147,7 +157,7 @@ class Handling(NamedTuple):
 # "current" and "next" are the two halves of the players' turn, and "team" is the teams' turn.
 Register = Literal["current", "next", "team", "chance"]
 # An expression stands for the piles or cells that it names: to write them is to fill or set them.
-# A variable stands for its view, which loses the cards that are moved off its ends.
+# A variable stands for its view, which loses the cards that are moved off its ends, and a slot for itself.
 Touched = Expr | Binding | Homes | Thinned | Reordered | Register
 Shown = Faces | Depths | Homes | Identities | Handling | Literal["draw"]
 

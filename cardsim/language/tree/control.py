@@ -6,6 +6,7 @@ raises UnknownNode for any other.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 from cardsim.errors import Cause
@@ -23,8 +24,18 @@ class Repeat(Stmt):
 
 
 @node
+class While(Stmt):
+    test: Expr
+    body: Stmt
+
+    def declare(self) -> Facts:
+        return Facts()
+
+
+@node
 class Do(Stmt):
     body: tuple[Stmt, ...]
+    is_exclusive: bool = False  # its statements are the guards of an `if` or a `case`, so at most one holds
 
     def declare(self) -> Facts:
         return Facts()
@@ -34,6 +45,7 @@ class Do(Stmt):
 class Guard(Stmt):
     test: Expr
     body: Stmt
+    is_written: bool = True  # false for one that staging adds
 
     def declare(self) -> Facts:
         return Facts()
@@ -77,20 +89,98 @@ class Let(Stmt):
 
 @node
 class Choice(Node):
+    """A secret one is the first block of a Together. It notes a pick, or runs the pick that is noted."""
+
     statements: tuple[Stmt, ...]
+    is_secret: bool = False
 
     def declare(self) -> Facts:
         return Facts(faults=dict.fromkeys([Cause.NO_OPTION, Cause.OPTIONS, Cause.DECISIONS], always))
 
 
+Over = Literal["player", "team"]
+
+
+class Compound(Node):
+    """A block that holds blocks. Its first child is the expression that steers it."""
+
+    blocks: tuple[Block, ...]
+
+    @property
+    def turn(self) -> Over | None:
+        """The turn that it has of its own, which leaves the one outside it as it was."""
+        return "player"
+
+
 @node
-class Stage(Node):
-    over: Literal["player", "team"]
+class Stage(Compound):
+    over: Over
     end: Expr
     blocks: tuple[Block, ...]
 
     def declare(self) -> Facts:
         return Facts(faults={Cause.DECISIONS: always})
 
+    @property
+    def turn(self) -> Over:
+        return self.over
 
-Block = Stage | Choice | Stmt
+
+@node
+class Aside(Compound):
+    """Its blocks run once, with this player as the current one."""
+
+    player: Expr
+    blocks: tuple[Block, ...]
+
+    def declare(self) -> Facts:
+        return Facts()
+
+
+@node
+class Together(Compound):
+    """Its blocks run for each player who has yet to pick, and then for each pick, both in seat order."""
+
+    players: Expr
+    blocks: tuple[Block, ...]
+
+    def declare(self) -> Facts:
+        return Facts()
+
+
+@node
+class When(Compound):
+    """Its blocks run if the test holds. With `repeats`, they run again for as long as it holds."""
+
+    test: Expr
+    blocks: tuple[Block, ...]
+    repeats: bool = False
+
+    def declare(self) -> Facts:
+        return Facts()
+
+    @property
+    def turn(self) -> None:
+        return None
+
+
+@node
+class Leave(Node):
+    """Leave the innermost stage, or else all the blocks of the game."""
+
+    is_of_stage: bool
+
+    def declare(self) -> Facts:
+        return Facts()
+
+
+def frames(compounds: Sequence[Compound], over: Over) -> int:
+    """How many of them have a turn of this kind."""
+    return sum(compound.turn == over for compound in compounds)
+
+
+def innermost_stage(compounds: Sequence[Compound]) -> Stage | None:
+    return next((compound for compound in reversed(compounds) if isinstance(compound, Stage)), None)
+
+
+Block = Compound | Choice | Leave | Stmt

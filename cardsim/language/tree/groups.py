@@ -7,13 +7,13 @@ from math import comb
 from cardsim.errors import Cause
 from cardsim.language.tree.base import Binding, Depths, Expr, Faces, Facts, Known, Lineage, Loop, node, scan
 from cardsim.language.tree.faults import Outgrows, always
-from cardsim.language.tree.types import End, PileKind
+from cardsim.language.tree.types import End, PileKind, Span
 from cardsim.language.tree.values import Cell
 
 
 @node
 class GroupAt(Expr):
-    """One of GROUPS (giving CARDS) or of PILES (giving a PILE). Here "top" is the first."""
+    """A member of any collection but cards, such as one of GROUPS. Here "top" is the first."""
 
     groups: Expr
     at: End | Expr
@@ -25,6 +25,9 @@ class GroupAt(Expr):
             lineage=Lineage([self.groups]),
             is_slow=True,
         )
+
+    def span(self, known: Known) -> Span:
+        return known.span(self.groups)
 
     def size(self, known: Known) -> int:
         return known.width(self.groups)

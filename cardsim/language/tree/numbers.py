@@ -7,7 +7,7 @@ from typing import Literal
 from cardsim.errors import Cause
 from cardsim.language.limits import INT_MAX
 from cardsim.language.tree.base import Binding, Expr, Faces, Facts, Known, Lineage, Loop, node, scan
-from cardsim.language.tree.faults import Missing, Overflows
+from cardsim.language.tree.faults import Missing, Overflows, always
 from cardsim.language.tree.types import UNBOUNDED, Span
 from cardsim.language.tree.values import Cell
 
@@ -25,9 +25,9 @@ class Number(Expr):
 
 @node
 class Arithmetic(Expr):
-    """`+` and `*` take two or more operands, `tri` and `fib` one, the others two."""
+    """`+`, `*`, `least` and `greatest` take two or more operands, `tri` and `fib` one, the others two."""
 
-    operator: Literal["+", "-", "*", "//", "%", "^", "tri", "fib"]
+    operator: Literal["+", "-", "*", "//", "%", "^", "tri", "fib", "least", "greatest"]
     operands: tuple[Expr, ...]
 
     def declare(self) -> Facts:
@@ -55,6 +55,9 @@ class Arithmetic(Expr):
                     if not first.fits:
                         return UNBOUNDED
                 return first
+            case "least" | "greatest":
+                pick, spans = min if self.operator == "least" else max, [first, *rest]
+                return Span(pick(x.low for x in spans), pick(x.high for x in spans))
             case "//" if rest[0].low > 0:
                 return Span(min(first.low, 0), max(first.high, 0))
             case "%":
@@ -176,3 +179,19 @@ class SumOver(Expr, Loop):
 
     def span(self, known: Known) -> Span:
         return known.span(self.body).times(Span(0, known.size(self.collection)))
+
+
+@node
+class Extreme(Expr, Loop):
+    """`least` or `greatest` of a number for each member."""
+
+    operator: Literal["least", "greatest"]
+    collection: Expr
+    binding: Binding
+    body: Expr
+
+    def declare(self) -> Facts:
+        return Facts(faults={Cause.OUT_OF_RANGE: always})
+
+    def span(self, known: Known) -> Span:
+        return known.span(self.body)

@@ -38,6 +38,7 @@ MEMBER_TYPE = {
     Type.PLAYERS: Type.PLAYER,
     Type.TEAMS: Type.TEAM,
 }
+SCALARS = (Type.INT, Type.BOOL, Type.STR, Type.PLAYER, Type.TEAM)
 CARD_SEQUENCES = (Type.PILE, Type.CARDS)
 GROUP_SEQUENCES = (Type.PILES, Type.GROUPS)
 

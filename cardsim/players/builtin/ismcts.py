@@ -21,6 +21,7 @@ from cardsim.players.built_in_player import BuiltInPlayer, budget
 
 FORCED_ITERATIONS = 50  # a forced move needs no search, only a point for the lead history
 _LOG_OF_TWO = 0.6931471805599453
+_LOW_BITS = 2**32 - 1
 _VAST = 2**40  # beyond any gain
 
 
@@ -110,6 +111,8 @@ class _Search:
     _path: memoryview  # a node for each move
     _movers: memoryview
     _gains: list[int]  # by seat
+    _round: int  # a new number for each set of secret picks
+    _rounds: list[int]  # by seat, the latest that it picked in
     _offered: memoryview  # the node of each move that is on offer
     _digests: memoryview
     _untried: memoryview
@@ -120,7 +123,8 @@ class _Search:
         # Straight between powers of two: close enough, and unlike `log` the same on every machine.
         fractions, exponents = np.frexp(np.arange(iterations + 1.0))
         self._logs = ((exponents + 2 * fractions - 2) * _LOG_OF_TWO).data
-        self._low = self._high = self._depth = 0
+        self._low = self._high = self._depth = self._round = 0
+        self._rounds = [0] * turn.rules.seats
         self._digests = buffer(turn.most_options, "uint64")
         self._path, self._movers, self._gains = buffer(iterations), buffer(iterations), [0] * turn.rules.seats
         self._first, self._offered, self._untried = (buffer(turn.most_options) for _ in range(3))
@@ -148,11 +152,22 @@ class _Search:
     def _descend(self) -> int:
         """Follow the tree to a new node, and play on at random from there."""
         world, tree, node = self._rollouts.world, self._tree, self._path[0]
+        picked: Word = node << 40  # stands for the path so far
+        known: Word = picked  # as much of it as the mover knows
+        round_of = 0  # the secret choice whose picks are being made
+        if world.choice < 0:
+            known, round_of = 0, world.choice
+            self._open_round(self._turn.seat)
         while tree.visits[node]:
             status = world.advance()
             if status != Status.DECIDING:
                 return status
-            world.digest_options(mixed(node << 40 | world.choice << 8 | world.seat, 0), self._digests)
+            # Those who pick together all start from the same node, so that none answers another's pick.
+            if world.choice != round_of or self._rounds[world.seat] == self._round:
+                known, round_of = picked, min(world.choice, 0)
+                self._open_round(world.seat)
+            self._rounds[world.seat] = self._round
+            world.digest_options(mixed(known, (world.choice & _LOW_BITS) << 8 | world.seat), self._digests)
             nodes = self._offered[: world.option_count]
             for move in range(len(nodes)):
                 nodes[move] = tree.find(self._digests[move])
@@ -160,8 +175,13 @@ class _Search:
             node = nodes[move]
             if not tree.visits[node]:
                 tree.file(node, self._digests[move])
+            picked = mixed(picked, node) if round_of else node << 40
             world.apply(world, move)
         return world.play_out()
+
+    def _open_round(self, seat: int) -> None:
+        self._round += 1
+        self._rounds[seat] = self._round
 
     def _pick(self, nodes: memoryview, mover: int) -> int:
         """An untried move at random, which gets its node, or else the most promising. It joins the path."""

@@ -58,7 +58,7 @@ def lines(coverage: Coverage) -> list[Line]:
     idle: dict[int, list[range]] = defaultdict(list)
     for site in coverage.sites:
         if site.remark in IDLE and site.position in closers:
-            (first, start, *_), (last, stop, *_) = site.position, closers[site.position]
+            (first, start), (last, stop) = site.position[:2], closers[site.position._replace(also=())][:2]
             for number in range(first, last + 1):
                 text = texts[number - 1]
                 begin = start - 1 if number == first else len(text) - len(text.lstrip())

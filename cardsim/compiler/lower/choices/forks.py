@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from cardsim.analysis.forks import Key
@@ -17,22 +18,27 @@ from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
 
+_GiveUp = Callable[[Value], None]  # leaves the path if a test shows that it is no option
+
 
 @lowers(t.Fork)
 def fork(writer: Writer, node: t.Fork) -> None:
     writer.pick_member(node)
 
 
-def follow(writer: Writer, statement: t.Stmt, keys: Array, count: Value | None) -> None:
+def follow(
+    writer: Writer, statement: t.Stmt, keys: Array, count: Value | None, give_up: _GiveUp | None = None
+) -> None:
     """Carry out the path with these keys. Without their count, it is trusted to be an option."""
     f, depth = writer.f, writer.f.variable(0)
+    give_up_if = give_up or partial(writer.exits.leave_if, result=Status.NO_SUCH_OPTION)
 
     def pick(fork: t.Fork) -> None:
         members = writer.rounds(fork)
         with f.when(members.count().ne(0)):
             if count is not None:
-                writer.exits.leave_if(depth.get() >= count, Status.NO_SUCH_OPTION)
-            writer.variables.bind(fork, _with_key(writer, fork, members, keys[depth.get()]))
+                give_up_if(depth.get() >= count)
+            writer.variables.bind(fork, _with_key(writer, fork, members, keys[depth.get()], give_up_if))
             depth.add(1)
             writer.perform(fork.body)
 
@@ -44,7 +50,7 @@ def follow(writer: Writer, statement: t.Stmt, keys: Array, count: Value | None) 
         return
     with writer.noting_actions() as acted:
         writer.perform(statement)
-        writer.exits.leave_if(~acted() | depth.get().ne(count), Status.NO_SUCH_OPTION)
+        give_up_if(~acted() | depth.get().ne(count))
 
 
 def try_every_path(writer: Writer, statement: t.Stmt, add_option: Callable[[Array, Value], None]) -> None:
@@ -120,13 +126,13 @@ def named_by(writer: Writer, fork: t.Fork, key: Value) -> Any:
     return None
 
 
-def _with_key(writer: Writer, fork: t.Fork, members: Members, key: Value) -> Any:
+def _with_key(writer: Writer, fork: t.Fork, members: Members, key: Value, give_up_if: _GiveUp) -> Any:
     if writer.facts.forks.keys[fork.binding] is Key.POSITION:
-        writer.exits.leave_if(~key.is_index_into(members.count()), Status.NO_SUCH_OPTION)
+        give_up_if(~key.is_index_into(members.count()))
         return members.at(key)
     if isinstance(members, CardsByNumber):
-        writer.exits.leave_if(~key.is_index_into(writer.layout.deck), Status.NO_SUCH_OPTION)
-        writer.exits.leave_if(~bits.has(members.mask, key), Status.NO_SUCH_OPTION)
+        give_up_if(~key.is_index_into(writer.layout.deck))
+        give_up_if(~bits.has(members.mask, key))
         return Card(key, members.homes)
     found = writer.f.variable(0)
     with writer.f.block() as matched:
@@ -136,7 +142,7 @@ def _with_key(writer: Writer, fork: t.Fork, members: Members, key: Value) -> Any
             writer.f.goto_if(key_of(writer, fork, member, place).eq(key), matched)
 
         members.each(match)
-        writer.exits.leave(Status.NO_SUCH_OPTION)
+        give_up_if(writer.f.constant(1, 1))
     return members.at(found.get())
 
 

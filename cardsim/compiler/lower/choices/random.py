@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cardsim.compiler.layout import CallFrame
 from cardsim.compiler.legality import has_fork, leading_guards
-from cardsim.compiler.lower.choices import forks, options, picks
+from cardsim.compiler.lower.choices import forks, options, picks, secrets
 from cardsim.compiler.lower.draws import draw_from
 from cardsim.compiler.lower.writer import Writer
 from cardsim.errors import Cause
@@ -30,6 +30,8 @@ class _Offer:
 
 def choose_at_random(writer: Writer, choice: t.Choice) -> Value:
     """Carry out an option drawn from the mover's stream, and give how many there were."""
+    if choice.is_secret:
+        return _draw_and_note(writer, choice)
     if not (test := _dividing_test(writer, choice)):
         return _draw_and_carry_out(writer, choice)
     # On each side of this branch LLVM drops the statements that the test rules out.
@@ -58,6 +60,23 @@ def _dividing_test(writer: Writer, choice: t.Choice) -> t.Expr | None:
     return most[0] if 2 * len(most) > len(choice.statements) else None
 
 
+def _draw(writer: Writer, total: Value) -> Value:
+    """Make the decision."""
+    streams = writer.frame.viewed(64, tag="streams")
+    place = draw_from(streams, writer.turns.current("player") + CallFrame.STREAMS, total)
+    writer.storage.field("decisions")[0] += 1
+    writer.steps.set(writer.rules.limits.steps)
+    return place
+
+
+def _draw_and_note(writer: Writer, choice: t.Choice) -> Value:
+    width = writer.layout.key_width
+    rows = writer.buffer((min(writer.layout.paths(choice), writer.rules.limits.options) + 2) * width)
+    total = options.list_options(writer, choice, rows)
+    secrets.note(writer, choice, rows.at(_draw(writer, total) * width))
+    return total
+
+
 def _draw_and_carry_out(writer: Writer, choice: t.Choice) -> Value:
     f = writer.f
     width = min(max(map(writer.layout.picks, choice.statements), default=0), writer.layout.most_picks)
@@ -70,10 +89,7 @@ def _draw_and_carry_out(writer: Writer, choice: t.Choice) -> Value:
     ]
     total = sum((offer.count for offer in offers), f.constant(0))
     writer.exits.stop_if(total.eq(0), Cause.NO_OPTION, choice)
-    streams = writer.frame.viewed(64, tag="streams")
-    place = draw_from(streams, writer.turns.current("player") + CallFrame.STREAMS, total)
-    writer.storage.field("decisions")[0] += 1
-    writer.steps.set(writer.rules.limits.steps)
+    place = _draw(writer, total)
 
     # Which offer was drawn is hard to predict, so those of one kind are told apart without a branch.
     kinds: dict[Hashable, tuple[_Offer, Value, Value, Value]] = {}

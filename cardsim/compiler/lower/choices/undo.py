@@ -10,6 +10,7 @@ from cardsim.compiler.layout import Shape, cell_field
 from cardsim.compiler.lower.writer import Writer
 from cardsim.compiler.storage import Pile
 from cardsim.jit.ir import Array, Value
+from cardsim.language import tree as t
 
 
 def saved(writer: Writer, resources: frozenset[Resource]) -> Callable[[], None]:
@@ -45,6 +46,7 @@ def _copy(writer: Writer, array: Array, length: int) -> Array | list[Value]:
 def _spans(writer: Writer, resources: frozenset[Resource]) -> Iterator[tuple[Array, int]]:
     layout, storage, piles = writer.layout, writer.storage, writer.facts.piles
     fields = {writer.turns.field(one) for one in resources if isinstance(one, str) and one != "chance"}
+    fields |= {layout.slot_field(slot) for slot in resources if isinstance(slot, t.Slot)}
     for place in sorted(resource for resource in resources if isinstance(resource, Place)):
         if place in layout.cell_families:
             cell = cell_field(layout.cell_families[place])

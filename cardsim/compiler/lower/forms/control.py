@@ -44,6 +44,14 @@ def repeat(writer: Writer, node: t.Repeat) -> None:
             writer.perform(node.body)
 
 
+@lowers(t.While)
+def while_loop(writer: Writer, node: t.While) -> None:
+    with writer.f.forever() as ended:
+        writer.f.goto_if(~writer.value(node.test), ended)
+        writer.loops.pay(node, lambda: writer.f.constant(1))
+        writer.perform(node.body)
+
+
 @lowers(t.Cycle)
 def cycle(writer: Writer, node: t.Cycle) -> None:
     hand_turn_to = writer.turns.set_current if node.which == "current" else writer.turns.set_next

@@ -7,8 +7,10 @@ from typing import Any
 from cardsim.compiler.lower import masks, sequences
 from cardsim.compiler.lower.values import Card, Cards, Counted, Listing, Members
 from cardsim.compiler.lower.writer import Writer, lowers
+from cardsim.errors import Cause
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
+from cardsim.language.limits import INT_MAX, INT_MIN
 
 
 @lowers(t.Filter)
@@ -49,6 +51,18 @@ def sum_over(writer: Writer, node: t.SumOver) -> Value:
 
     writer.loops.each(node, members, add)
     return total.get()
+
+
+@lowers(t.Extreme)
+def extreme(writer: Writer, node: t.Extreme) -> Value:
+    members, is_least = writer.rounds(node), node.operator == "least"
+    writer.exits.stop_if(members.count().eq(0), Cause.OUT_OF_RANGE, node)
+    best, better = (
+        writer.f.variable(INT_MAX if is_least else INT_MIN),
+        Value.at_most if is_least else Value.at_least,
+    )
+    writer.loops.each(node, members, lambda *_: best.set(better(writer.value(node.body), best.get())))
+    return best.get()
 
 
 def _cards(writer: Writer, node: t.Filter) -> Cards:

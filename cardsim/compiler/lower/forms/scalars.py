@@ -48,6 +48,8 @@ def arithmetic(writer: Writer, node: t.Arithmetic) -> Value:
             first = first.apply("sdiv" if node.operator == "//" else "srem", rest[0])
         case "^":
             first = _power(writer, node, first, rest[0])
+        case "least" | "greatest":
+            first = reduce(Value.at_most if node.operator == "least" else Value.at_least, rest, first)
         case "tri":
             first = first * (first + 1) >> 1
         case "fib":

@@ -1,0 +1,78 @@
+"""Evaluating a value once, for several uses: the arguments of named rules, and the like."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from cardsim.language import tree as t
+from cardsim.language.copying import with_children
+from cardsim.language.findings import Mistake
+from cardsim.language.tree import Binding, Expr, Stmt, Type
+
+
+@dataclass
+class Arguments:
+    """`hold` each value, build the body from copies of what that gives, and then wrap the body.
+
+    A value is written out in place wherever that means the same, so that named rules cost nothing in play.
+    """
+
+    keeps_turn: bool  # nothing in the body changes whose turn it is
+    is_for_value: bool  # so the body changes nothing at all
+    _bound: list[tuple[Expr, Binding]] = field(default_factory=list)
+
+    def hold(self, value: Expr, name: str = "") -> Expr:
+        if isinstance(value, t.Cell):
+            owner = value.owner and self.hold(value.owner, name)
+            return replace(value, owner=owner, key=self._part(value.key, name))
+        if isinstance(value, t.Pile):
+            owner, key = value.owner and self.hold(value.owner, name), self._part(value.name, name)
+            return replace(value, owner=owner, name=key, index=value.index and self._part(value.index, name))
+        return value if self._is_steady(value) else self._bind(value, name)
+
+    def around_statement(self, body: Stmt) -> Stmt:
+        for value, binding in reversed(self._bound):
+            body = t.Let(body.position, value, binding, body)
+        return body
+
+    def around_value(self, body: Expr) -> Expr:
+        for value, binding in reversed(self._bound):
+            body = let_value(value, binding, body)
+        return body
+
+    def _part(self, value: Expr, name: str) -> Expr:
+        """A part of an address. If it is a cell, that is read now."""
+        is_read_now = isinstance(value, t.Cell) and not self.is_for_value
+        return self._bind(value, name) if is_read_now else self.hold(value, name)
+
+    def _bind(self, value: Expr, name: str) -> Expr:
+        self._bound.append((value, Binding(name, value.type)))
+        return t.Var(value.position, value.type, self._bound[-1][1])
+
+    def _is_steady(self, value: Expr) -> bool:
+        """Whether it is cheap, cannot fault, and is the same throughout the body."""
+        match value:
+            case t.Number() | t.Name() | t.Names() | t.Var() | t.Everyone(others=False):
+                return True
+            case t.Turn() | t.Everyone():
+                return self.keeps_turn
+            case t.Range(low=t.Number(), high=t.Number()) | t.Numbered(number=t.Number()):
+                return True
+            case t.TeamOf():
+                return self._is_steady(value.player)
+            case t.Attribute():
+                return self._is_steady(value.key) and self._is_steady(value.card)
+        return False
+
+
+def let_value(value: Expr, binding: Binding, body: Expr) -> Expr:
+    """A cell, a pile or a place in one stays that, if only one of its parts needs the variable."""
+    if isinstance(body, t.Cell | t.Pile | t.CardAt):
+        users = [part for part in t.children(body) if isinstance(part, Expr) and t.uses(part, binding)]
+        if len(users) == 1:
+            return with_children(body, {users[0]: let_value(value, binding, users[0])})
+    if body.type is Type.MAP:
+        raise Mistake(body.position, "this point map's owner or name must be worked out in it, just once")
+    if isinstance(body, t.Var) and body.binding is binding:
+        return value
+    return t.LetValue(body.position, body.type, value, binding, body)

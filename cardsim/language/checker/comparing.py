@@ -1,0 +1,48 @@
+"""The least and the greatest of numbers, and membership."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+from cardsim.language import tree
+from cardsim.language.checker.arguments import Arguments
+from cardsim.language.checker.core import Checker
+from cardsim.language.checker.numbers import arithmetic, compared
+from cardsim.language.checker.sequences import looping
+from cardsim.language.copying import copied
+from cardsim.language.syntax import Form, Item, is_atom
+from cardsim.language.templates import expression_form
+from cardsim.language.tree import Binding, Expr, Type
+
+_MOST_SPELT_OUT = 16  # names, each of which is then a test on masks
+
+
+@expression_form("(least|greatest NUMBER_OR_COLLECTION NUMBER_OR_VARIABLE ...)")
+def extreme(checker: Checker, form: Form, first: Item, *rest: Item) -> Expr:
+    if len(rest) == 2 and is_atom(rest[0], "VARIABLE") and not _is_number(checker, first, rest[0]):
+        with looping(checker, form, first, rest[0]) as (collection, binding):
+            body = checker.expect(rest[1], Type.INT, form.head)
+        return tree.Extreme(form.position, Type.INT, cast(Any, form.head), collection, binding, body)
+    return arithmetic(checker, form, *[checker.expect(item, Type.INT, form.head) for item in (first, *rest)])
+
+
+def _is_number(checker: Checker, first: Item, variable: Any) -> bool:
+    """A variable that is not yet bound settles it without checking anything twice."""
+    return variable.text[1:] in checker.variables and checker.expression(first).type is Type.INT
+
+
+@expression_form("(in VALUE COLLECTION)")
+def membership(checker: Checker, form: Form, item: Item, source: Item) -> Expr:
+    at, collection = form.position, checker.collection(source, "in")
+    kind, arguments = tree.MEMBER_TYPE[collection.type], Arguments(keeps_turn=True, is_for_value=True)
+    value = arguments.hold(checker.expression(item, kind))
+
+    def equals(member: Expr) -> Expr:
+        return compared("in", at, "==", (item, copied(value)), (source, member))
+
+    if isinstance(collection, tree.Names) and len(collection.values) <= _MOST_SPELT_OUT:
+        tests = tuple(equals(tree.Name(at, Type.STR, name)) for name in collection.values)
+        return arguments.around_value(tree.Logic(at, Type.BOOL, "or", tests) if tests[1:] else tests[0])
+    member = Binding("", kind)
+    test = equals(tree.Var(at, kind, member))
+    return arguments.around_value(tree.Quantifier(at, Type.BOOL, "any", collection, member, test))

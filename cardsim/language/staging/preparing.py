@@ -1,0 +1,123 @@
+"""Putting the loops and variables around a decision in the shape in which they can be kept.
+
+A loop becomes a `while` with a counter. A value that only depends on other values is taken apart, so that
+those are kept and it is worked out again. A card's cost then follows the card through a redeal.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from cardsim.errors import Position
+from cardsim.language import tree as t
+from cardsim.language.copying import Copier, with_children
+from cardsim.language.staging.pauses import holds_decision
+from cardsim.language.surface import Neighbour, Nested
+from cardsim.language.tree import Type
+
+_SINGLE = (*t.SCALARS, Type.CARD)
+
+
+class Preparer(Copier):
+    def __init__(self, labels: dict[t.Stmt, str]) -> None:
+        super().__init__(labels)
+        self.recomputed: set[t.Binding] = set()  # variables that need no slot
+        self.counters: dict[t.Binding, t.Slot] = {}  # of loops, by the variable for their members or count
+
+    def finish(self, node: Any) -> Any:
+        if not (isinstance(node, t.Let | t.Repeat | t.ForEach) and holds_decision(node)):
+            return node
+        if isinstance(node, t.Let):
+            return self._let(node)
+        return self._repeat(node) if isinstance(node, t.Repeat) else self._for_each(node)
+
+    def _let(self, let: t.Let) -> t.Stmt:
+        sets_maps = any(isinstance(node, t.SetMap) for node in t.walk(let.body))
+        if not _is_timeless(let.value, sets_maps):
+            return let
+        parts: list[tuple[t.Expr, t.Binding]] = []
+
+        def spread(expr: t.Expr) -> t.Expr:
+            if _is_timeless(expr, sets_maps):
+                return with_children(expr, {child: spread(child) for child in _operands(expr)})
+            parts.append((expr, t.Binding(let.binding.name, expr.type)))
+            return t.Var(expr.position, expr.type, parts[-1][1])
+
+        result = replace(let, value=spread(let.value))
+        self.recomputed.add(let.binding)
+        for value, binding in reversed(parts):
+            result = t.Let(let.position, value, binding, result)
+        return result
+
+    def _repeat(self, loop: t.Repeat) -> t.Stmt:
+        at, count = loop.position, t.Binding("", Type.INT)
+        return self._counted(at, loop.count, count, t.Var(at, Type.INT, count), None, loop.body)
+
+    def _for_each(self, loop: t.ForEach) -> t.Stmt:
+        at, source = loop.position, loop.collection
+        if source.type is Type.PILE:  # its cards as they are now
+            source = t.Combine(at, Type.CARDS, "union", t.GroupList(at, Type.GROUPS, (source,)))
+        members = t.Binding(loop.binding.name, source.type)
+        size = t.Size(at, Type.INT, t.Var(at, source.type, members))
+        return self._counted(at, source, members, size, loop.binding, loop.body)
+
+    def _counted(
+        self,
+        at: Position,
+        head: t.Expr,
+        held: t.Binding,
+        count: t.Expr,
+        member: t.Binding | None,
+        body: t.Stmt,
+    ) -> t.Stmt:
+        counter = self.counters[held] = t.Slot("", Type.INT, is_counter=True)
+
+        def done() -> t.Expr:
+            return t.Kept(at, Type.INT, counter)
+
+        more = t.Arithmetic(at, Type.INT, "+", (done(), t.Number(at, Type.INT, 1)))
+        body = t.Do(at, (t.Keep(at, more, counter), body))
+        if member:
+            kind = t.CardAt if member.type is Type.CARD else t.GroupAt
+            body = t.Let(at, kind(at, member.type, t.Var(at, held.type, held), done()), member, body)
+        loop = t.While(at, t.Compare(at, Type.BOOL, "<", done(), count), body)
+        return self._let(t.Let(at, head, held, t.Do(at, (loop, t.Release(at, counter)))))
+
+
+def is_laid_down(binder: t.Let | t.Fork) -> bool:
+    """Whether the variable's card is sure to be moved before any decision, so that all know its place."""
+    waiting = [binder.body]
+    while waiting and not isinstance(statement := waiting.pop(), Nested):
+        match statement:
+            case t.Move(card=t.Var(binding=binder.binding)):
+                return True
+            case t.Do():
+                waiting += reversed(statement.body)
+            case t.Let():
+                waiting.append(statement.body)
+            case _ if holds_decision(statement):
+                break
+    return False
+
+
+def _is_timeless(expr: t.Expr, sets_maps: bool) -> bool:
+    """Whether the same operands always give the same value."""
+    match expr:
+        case t.Var():
+            return expr.type in (*_SINGLE, Type.PILE)
+        case t.Pile():
+            return True
+        case t.Cell():
+            return expr.type is Type.MAP
+        case t.Score():
+            return not sets_maps
+        case t.Compare():  # its sums are exact only in place
+            return not any(map(t.is_sum, _operands(expr)))
+        case t.Logic() | t.Select() | t.LetValue() | Neighbour():  # not all operands are always evaluated
+            return False
+    return not expr.facts.reads and all(operand.type in _SINGLE for operand in _operands(expr))
+
+
+def _operands(expr: t.Expr) -> list[t.Expr]:
+    return [child for child in t.children(expr) if isinstance(child, t.Expr)]
