@@ -1,5 +1,7 @@
 """Small games to read, and an independent statement of what a checked tree promises."""
 
+from dataclasses import fields
+
 import pytest
 
 from cardsim.errors import RulesError
@@ -10,7 +12,7 @@ from support.paths import MISTAKES
 BASE = (MISTAKES / "00_base.rcy").read_text(encoding="utf-8")
 DECK = "(create deck (game vloc S) (deck (RANK (A, B, 7)) (SUIT (RED, BLUE))))"
 KINDS_OF_NODE = {one for one in vars(t).values() if isinstance(one, type) and issubclass(one, t.Node)}
-KINDS_OF_NODE -= {t.Node, t.Plain, t.Loop, t.Expr, t.Stmt, t.Action, t.Telling}
+KINDS_OF_NODE -= {t.Node, t.Compound, t.Plain, t.Loop, t.Expr, t.Stmt, t.Action, t.Telling}
 
 
 def game(actions="(turn pass)", *, declare="", players="3", setup=DECK, blocks=""):
@@ -48,7 +50,8 @@ def shown(node):
     if isinstance(node, t.Binding):
         return f"'{node.name}"
     if isinstance(node, t.Node):
-        parts = (shown(getattr(node, name)) for name in t.field_names(type(node)) if name != "type")
+        changed = (one.name for one in fields(node)[1:] if getattr(node, one.name) is not one.default)
+        parts = (shown(getattr(node, name)) for name in changed if name != "type")
         return f"{type(node).__name__}({' '.join(parts)})"
     return f"[{' '.join(map(shown, node))}]" if isinstance(node, tuple) else str(node)
 
@@ -66,6 +69,7 @@ FIELD_TYPES = {
     **dict.fromkeys(["card", "to", "source", "place"], (T.CARD,)),
     **{"cards": CARDS, "owner": OWNERS, "who": OWNERS, "player": (T.PLAYER,), "team": (T.TEAM,)},
     **{"pile": (T.PILE,), "collection": tuple(t.MEMBER_TYPE), "scoring": (T.INT,), "groups": GROUPS},
+    (t.GroupAt, "groups"): tuple(t.MEMBER_TYPE),
     "points": (T.MAP,),
     (t.GroupList, "groups"): CARDS,
     (t.MapEntry, "points"): (T.INT,),
@@ -106,4 +110,4 @@ def assert_well_typed(rules):
         if isinstance(node, t.Loop):
             assert node.binding.type is t.MEMBER_TYPE[node.collection.type]
         if isinstance(node, t.Stmt):
-            assert not any(isinstance(child, t.Stage | t.Choice) for child in t.children(node))
+            assert not any(isinstance(child, t.Compound | t.Choice | t.Leave) for child in t.children(node))
