@@ -124,7 +124,7 @@ class _Reader:
             case t.Fork(binding=binding) if self.sign is Sign.PLAYED and self._plays_its_member(statement):
                 passed = [
                     _given(one.binding, None, self._knowing(one.binding)._comes_out(one.body, True))
-                    for one in self._filters(statement.collection)[1]
+                    for one in self._filters(statement.collection, of_member=True)[1]
                 ]
                 claim = self._knowing(binding).gives_sign(statement.body)
                 return _joined(True, [*passed, _given(binding, None, claim)])
@@ -191,13 +191,15 @@ class _Reader:
         readable = all(self._knowing(binding)._is_readable(test.test) for binding, test in tests)
         return Lacks(tests) if tests and readable else ANYTHING
 
-    def _filters(self, cards: t.Expr) -> tuple[t.Expr, list[t.Filter]]:
+    def _filters(self, cards: t.Expr, *, of_member: bool = False) -> tuple[t.Expr, list[t.Filter]]:
         """The source of some cards, and the filters that they have passed, innermost first."""
         binders = analyse(self.rules).places.binders
         if isinstance(cards, t.Var) and isinstance(let := binders[cards.binding], t.Let):
-            return self._filters(let.value)
+            return self._filters(let.value, of_member=of_member)
+        if isinstance(cards, t.Distinct) and of_member:  # it says nothing of the cards that it leaves out
+            return self._filters(cards.cards, of_member=True)
         if isinstance(cards, t.Filter):
-            source, filters = self._filters(cards.collection)
+            source, filters = self._filters(cards.collection, of_member=of_member)
             return source, [*filters, cards]
         return cards, []
 

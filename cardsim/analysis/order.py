@@ -44,6 +44,9 @@ class Order:
             for shown in node.facts.shows:
                 if isinstance(shown, t.Depths) and shown.sequence not in unread:
                     self._read_members(shown.sequence)
+            # If the copy that stands for its kind went by number, playing it would tell of the other copies.
+            if isinstance(node, t.Distinct) and any(one.kind != "vloc" for one in provenance.origins(node)):
+                self._read_cards(node.cards)
             if isinstance(node, t.Fork) and node.binding in self._blind:
                 self._read_members(node.collection)
 

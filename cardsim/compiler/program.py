@@ -38,5 +38,5 @@ class Program:
             return machine_code(module_text(name, self.layout, has_pdep=self.target.has_pdep), self.target)
 
         rules = self.rules
-        game = rules.bundle.contents, dict(rules.constants), rules.seats, rules.limits
+        game = rules.bundle.contents, rules.settable, rules.seats, rules.limits
         return Library(cached(repr((name, self.target, game)), compile_module), self.target)

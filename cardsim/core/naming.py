@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from cardsim.analysis import analyse
 from cardsim.analysis.places import Place
 from cardsim.language import tree as t
+from cardsim.language.table_names import is_statement
 
 _SUITS = {"SPADES": "♠", "HEARTS": "♥", "DIAMONDS": "♦", "CLUBS": "♣"}
 _NUMBERS = ("TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN")
@@ -20,20 +20,28 @@ _MOST_LISTED = 20
 
 
 def card_name(card: t.Card) -> str:
-    """`Q♠` for an ordinary playing card, else its values in the order they were declared."""
-    values = dict(card.attributes)
+    """The name in its table, or `Q♠` for an ordinary playing card, else its values in declared order."""
+    if name := card.written.get(t.NAME):
+        return name
+    values = {key: value for key, value in card.face.items() if not is_statement(value)}
     if values.get("SUIT") in _SUITS and "RANK" in values:
         rank, suit = values.pop("RANK"), values.pop("SUIT")
         if values.get("COLOR") in ("RED", "BLACK"):
             del values["COLOR"]
-        return " ".join([_RANKS.get(rank, rank) + _SUITS[suit], *values.values()])
-    return " ".join(values.values()) or "a blank card"
+        return " ".join([_RANKS.get(rank, rank) + _SUITS[suit], *_as_written(card, values)])
+    return " ".join(_as_written(card, values)) or "a blank card"
+
+
+def _as_written(card: t.Card, keys: Iterable[str]) -> list[str]:
+    values = {key: card.attributes[key] for key in keys}
+    return [value if t.is_number(value) else card.written.get(key, value) for key, value in values.items()]
 
 
 class _Names(NamedTuple):
     cards: list[str]
     cells: list[Place]
     namesakes: dict[Place, list[Place]]  # other piles, or other cells, of the same name
+    words: dict[str, str]  # for a name that comes from a table, what the table says
 
 
 @t.once_per_game
@@ -46,19 +54,32 @@ def _names_in(rules: t.Rules) -> _Names:
         for place in places:
             by_name.setdefault(place.name, []).append(place)
         namesakes |= {place: [one for one in by_name[place.name] if one != place] for place in places}
-    return _Names(_card_names(rules.cards), sorted(cells), namesakes)
+    words = {
+        value: written
+        for card in reversed(rules.cards)
+        for value, written in zip(card.attributes.values(), _as_written(card, card.attributes), strict=True)
+    }
+    return _Names(_card_names(rules.cards), sorted(cells), namesakes, words)
 
 
 def _card_names(cards: Sequence[t.Card]) -> list[str]:
     """Short names, but spelt out where two unequal cards would share one."""
-    meanings = Counter(
-        name for name, _ in {(card_name(card), frozenset(card.attributes.items())) for card in cards}
-    )
+    names = list(map(card_name, cards))
+    faces: dict[str, set[frozenset[tuple[str, str]]]] = {}
+    for name, card in zip(names, cards, strict=True):
+        faces.setdefault(name, set()).add(frozenset(card.face.items()))
+    shared = {name: frozenset.intersection(*alike) for name, alike in faces.items()}
+
+    def told_apart(name: str, card: t.Card) -> str:
+        if not card.written:
+            return " ".join(f"{key}:{value}" for key, value in card.attributes.items())
+        own = [key for key, value in card.face.items() if (key, value) not in shared[name]]
+        details = ", ".join(map("{} {}".format, map(str.lower, own), _as_written(card, own)))
+        return f"{name} ({details})" if own else name
+
     return [
-        card_name(card)
-        if meanings[card_name(card)] == 1
-        else " ".join(f"{key}:{value}" for key, value in card.attributes.items())
-        for card in cards
+        name if len(faces[name]) == 1 else told_apart(name, card)
+        for name, card in zip(names, cards, strict=True)
     ]
 
 
@@ -103,6 +124,8 @@ class Naming:
                 return f"seat {value}"
             case t.Type.TEAM:
                 return f"team {value}"
+            case t.Type.STR:
+                return _names_in(self._rules).words.get(value) or str(value)
         return str(value)
 
     def _titled(self, place: Place, owner: int, name: str) -> str:

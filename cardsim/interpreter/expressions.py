@@ -217,6 +217,16 @@ class Evaluator:
         key, card = self.value(node.key), self.value(node.card)
         return "" if card is None else self.attribute(node, key, card)
 
+    def Printed(self, node: t.Printed) -> int:
+        key, card = self.value(node.key), self.value(node.card)
+        return 0 if card is None else int(self.attribute(node, key, card) or 0)
+
+    def Distinct(self, node: t.Distinct) -> Cards:
+        cards, kinds = self.cards(node.cards), t.kinds_of(self.rules)
+        self.look(node, cards)
+        last = {kinds[card]: place for place, card in enumerate(cards)}
+        return tuple(cards[place] for place in sorted(last.values()))
+
     def attribute(self, node: t.Expr, key: str, card: int) -> str:
         self.look(node, (card,))
         return self.rules.cards[card].attributes.get(key, "")

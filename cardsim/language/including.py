@@ -22,7 +22,6 @@ class Includes:
     """The lists of each file that a game's tokens include, directly or not. Each file is read once."""
 
     def __init__(self, tokens: Sequence[Atom], findings: Findings, limits: Limits) -> None:
-        self.depth = 0  # of the deepest list
         self.tokens = 0  # in all the files
         self.misfit: Atom | None = None  # the first token that the grammar refuses
         self._lists: dict[int, list[Form]] = {}
@@ -56,7 +55,7 @@ class Includes:
         if not tokens:
             return []
         self.tokens += len(tokens)
-        self.depth = max(self.depth, 1 + outline.greatest_depth(tokens, findings, limits))
+        outline.greatest_depth(tokens, findings, limits)  # refuses too great a one
 
         def misplaced(tokens: Sequence[Atom]) -> list[Diagnostic]:
             return [

@@ -66,7 +66,7 @@ def unshuffled_decks(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
         match node:
             case t.Create() if (deck := _game_pile(node.pile)) and deck.kind != "vloc":
                 cards = (rules.cards[number] for number in node.cards)
-                faces.setdefault(deck, set()).update(frozenset(card.attributes.items()) for card in cards)
+                faces.setdefault(deck, set()).update(frozenset(card.face.items()) for card in cards)
             case t.Shuffle():
                 for place in places.of(node.pile):
                     faces.pop(place, None)

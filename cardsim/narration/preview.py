@@ -232,7 +232,7 @@ class Preview:
     def _needs_no_face(self, expr: t.Expr) -> bool:
         """Whether the chooser can work this out for cards that it does not see."""
         match expr:
-            case t.Attribute():
+            case t.Attribute() | t.Printed():
                 return self._names_its_card(expr.card)
             case t.OwnerOf():
                 return self._facts.provenance.is_fresh(expr.card)

@@ -43,7 +43,7 @@ def settings_of(game: Game) -> dict[str, int | str]:
     """A game's settings in one spelling, which `--set` and `load` both take."""
     settings: dict[str, int | str] = {}
     for name in sorted(named_settings(game.settings)):
-        value = game.rules.constants[name]
+        value = game.rules.settable[name]
         if isinstance(value, range):
             settings[name] = f"{value.start}..{value.stop - 1}"
         else:

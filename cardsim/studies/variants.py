@@ -80,7 +80,7 @@ def standing(base: Variant, name: str) -> Setting:
     if name in budget_owners():
         assert isinstance(base.player, BuiltInPlayer)
         return int(getattr(base.player, name))
-    return base.game.seats if name == SEATS else _written(base.game.rules.constants[name])
+    return base.game.seats if name == SEATS else _written(name, base.game.rules.settable[name])
 
 
 def axes_of(base: Variant, vary: Vary) -> Axes:
@@ -92,11 +92,11 @@ def axes_of(base: Variant, vary: Vary) -> Axes:
     for given, values in vary.items():
         (name,) = named_settings({given: values})
         if name.lower() in (SEATS, *budget_owners()) and (
-            given == name.lower() or name not in game.rules.constants
+            given == name.lower() or name not in game.rules.settable
         ):
             name = name.lower()
         else:
-            refuse_unknown({name: values}, game.rules.constants, game.rules.source.path)
+            refuse_unknown({name: values}, game.rules.settable, game.rules.source.path)
         if name in budget_owners() and thinker.partition(":")[0] not in budget_owners()[name]:
             raise UsageError(
                 f"{name} are the budget of {' or '.join(budget_owners()[name])}, but the player is {thinker}"
@@ -105,7 +105,7 @@ def axes_of(base: Variant, vary: Vary) -> Axes:
             raise UsageError("a player has one search budget; vary only one")
         if name in axes:
             raise UsageError(f"{name} is varied twice")
-        axes[name] = values_of(name, values, numbers=isinstance(game.rules.constants.get(name, 0), int))
+        axes[name] = values_of(name, values, numbers=isinstance(game.rules.settable.get(name, 0), int))
     return axes
 
 
@@ -114,7 +114,7 @@ def values_of(name: str, given: str | Iterable[Any], *, numbers: bool) -> list[S
         raise UsageError(f"{name} needs a list of values to vary over, not {given!r}")
     values: dict[Setting, None] = {}
     for part in _OUTER_COMMA.split(given) if isinstance(given, str) else given:
-        for value in _numbers(name, part) if numbers else [_written(part)]:
+        for value in _numbers(name, part) if numbers else [_written(name, part)]:
             if value in values:
                 raise UsageError(f"{name} is given the value {value} twice")
             if len(values) == MOST_VALUES:
@@ -136,8 +136,10 @@ def _numbers(name: str, part: object) -> Sequence[int]:
     raise UsageError(f"{name} takes whole numbers, as in 4,5,6 or 2..6 or 10..50:10, not {part!r:.60}")
 
 
-def _written(value: Any) -> Setting:
+def _written(name: str, value: Any) -> Setting:
     """As `--set` takes it."""
+    if "." in name and isinstance(value, str):  # a cell of a table keeps its spaces
+        return value.strip()
     if isinstance(value, range):
         return f"{value.start}..{value.stop - 1}"
     if isinstance(value, list | tuple):

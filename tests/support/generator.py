@@ -311,7 +311,9 @@ class Writer:
             lists = (", ".join(str(seat + int(self.base())) for seat in team) for team in self.teams)
             parts.append(f"(create teams ({') ('.join(lists)}))")
         backs = ["", "", "", "PALE", "DARK"] if self.chance(0.4) else [""]
-        ranks = f"(RANK ({', '.join(self.values['RANK'])}))"
+        step = 300 if len(self.values["RANK"]) == 5 else 1  # too wide for a mask for each number
+        costs = (f"({rank} (COST ({at * at % 7 * step})))" for at, rank in enumerate(self.values["RANK"]))
+        ranks = f"(RANK {' '.join(costs)})"
         parts.append(f"(create deck {self.one_of(*backs)} {self.stock()} (deck (SUIT 'SUITS) {ranks}))")
         extras = [
             "(deck (MARK (STAR)))",

@@ -44,6 +44,7 @@ INT
   1 - (random <positive>)
   1 - (random <a=INT> .. <b=INT>) ? (<= $a $b)
   7 - (score <ANY_CARD> using <MAP>)
+  3 - (value COST <MAYBE_CARD>)
   4 - (sum <CARDS> using <MAP>)
   1 - (scoremax <CARDS> using <MAP>)
   1 - (scoremin <c=CARDS> using <MAP>) ? (> (size $c) 0)
@@ -92,6 +93,8 @@ BOOL
   4 - (<EQUALITY> (cardatt <k=KEY> <MAYBE_CARD>) (cardatt $k <MAYBE_CARD>))
   4 - (<EQUALITY> (cardatt <KEY> <MAYBE_CARD>) <STR>)
   3 - (<ORDERING> (score <var CARD> using <MAP>) <INT>)
+  2 - (<ORDERING> (value COST <var CARD>) <INT>)
+  1 - (<EQUALITY> <INT> (value COST <var CARD>))
   1 - (<EQUALITY> <STR> <STR>)
   2 - (<EQUALITY> <MAYBE_CARD> <MAYBE_CARD>)
   2 - (<EQUALITY> <PLAYER> <PLAYER>)
@@ -228,6 +231,7 @@ MODEST_CARDS
 VIEW
   20 ! <var VIEW>
   8 ! (filter <CARDS> <bind CARD> <BOOL>)
+  3 - (distinct <CARDS>)
   3 - (union <many CARDS>)
   1 - (union <c=CARDS> $c)
   2 r (union (all (range 1 .. 40) <bind INT> <safe CARDS>))

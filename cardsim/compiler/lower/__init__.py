@@ -23,6 +23,7 @@ from cardsim.compiler.lower.forms import (
     cells,
     collections,
     control,
+    faces,
     filters,
     groups,
     moves,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 
 from cardsim.compiler.lower import names
 from cardsim.compiler.lower.points import has_thresholds
@@ -61,7 +62,9 @@ def _fixed_parts(writer: Writer, leaf: t.Expr, binding: t.Binding) -> list[t.Exp
     match varying:
         case [t.Var()]:
             pass
-        case [t.Attribute(card=t.Var(), key=key)] if not t.uses(key, binding):
+        case [t.Attribute(card=t.Var(), key=key) | t.Printed(card=t.Var(), key=key)] if not t.uses(
+            key, binding
+        ):
             if not writer.hazards.is_total(key):
                 return None
         case [t.Score(card=t.Var(), points=points) as score] if not t.uses(points, binding):
@@ -113,12 +116,16 @@ def _leaf_mask(writer: Writer, test: t.Expr, values: dict[t.Expr, Value]) -> Val
     # With all else moved to the other side, the test reads: varying OPERATOR bound.
     bound = signed_sum(writer.f, [(-sign * own, values[term]) for own, term in signed if term in values])
     operator = test.operator if sign > 0 else _MIRRORED[test.operator]
-    if isinstance(varying, t.Score):
-        points = writer.points(varying.points)
+    if isinstance(varying, t.Score | t.Printed):
+        at_least = (
+            writer.points(varying.points).at_least
+            if isinstance(varying, t.Score)
+            else partial(names.cards_from, writer.layout, varying.key)
+        )
         if operator not in ("==", "!="):
-            reaching = points.at_least(bound + (operator in (">", "<=")))
+            reaching = at_least(bound + (operator in (">", "<=")))
             return reaching if operator[0] == ">" else ~reaching
-        equal = points.at_least(bound) ^ points.at_least(bound + 1)
+        equal = at_least(bound) ^ at_least(bound + 1)
     elif isinstance(varying, t.Attribute):
         equal = names.cards_with(writer.layout, varying.key, writer.value(varying.key), bound)
     else:

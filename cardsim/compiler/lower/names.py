@@ -8,6 +8,8 @@ from cardsim.compiler.layout import Layout
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
 
+_WIDEST_TABLE = 256  # of masks, one for each number from the lowest on a card to the highest
+
 
 def by_name(layout: Layout, name: t.Expr, value: Value, results: Callable[[str], int]) -> Value:
     """The result for whichever name the expression has. `value` is that name."""
@@ -22,6 +24,28 @@ def attribute(layout: Layout, key: t.Expr, key_value: Value, card: Value) -> Val
     """The value of a card's attribute. It is the empty name if there is no card."""
     numbers, blanks = layout.facts.places.name_numbers, [0] * (layout.nodes - layout.deck)
     return _row(layout, key, key_value, lambda values: [numbers[one] for one in values] + blanks)[card]
+
+
+def printed(layout: Layout, key: t.Expr, key_value: Value, card: Value) -> Value:
+    """The number that a card's attribute is. It is 0 if there is no card."""
+    blanks = [0] * (layout.nodes - layout.deck)
+    return _row(layout, key, key_value, lambda values: [int(one or 0) for one in values] + blanks)[card]
+
+
+def cards_from(layout: Layout, key: t.Expr, least: Value) -> Value:
+    """The mask of all cards on which this attribute is a number of at least `least`."""
+    [name], f = layout.facts.places.names(key), least.f
+    numbers = [int(card.attributes.get(name, 0)) for card in layout.rules.cards]
+    low, high, levels = min(numbers), max(numbers), sorted(set(numbers))
+
+    def reaching(level: int) -> int:
+        return sum(1 << card for card, number in enumerate(numbers) if number >= level)
+
+    if high - low < _WIDEST_TABLE:
+        table = f.table([reaching(level) for level in range(low, high + 2)], layout.mask_bits)
+        return table[least.at_least(low).at_most(high + 1) - low]
+    below = sum(((least > level).resized() for level in levels), f.constant(0))
+    return f.table([*map(reaching, levels), 0], layout.mask_bits)[below]
 
 
 def cards_with(layout: Layout, key: t.Expr, key_value: Value, value: Value) -> Value:

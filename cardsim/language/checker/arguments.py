@@ -60,7 +60,7 @@ class Arguments:
                 return True
             case t.TeamOf():
                 return self._is_steady(value.player)
-            case t.Attribute():
+            case t.Attribute() | t.Printed():
                 return self._is_steady(value.key) and self._is_steady(value.card)
         return False
 

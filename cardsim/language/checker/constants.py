@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import SupportsIndex
 
 from cardsim.errors import UsageError
@@ -15,6 +15,7 @@ from cardsim.language.findings import Mistake
 from cardsim.language.limits import INT_MAX, INT_MIN
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.language.syntax import Form, Item, is_atom, variable_name
+from cardsim.language.table_names import name_of
 from cardsim.language.tree import Expr, Type
 
 
@@ -78,15 +79,33 @@ def named_settings(settings: Mapping[str, object] | None) -> dict[str, object]:
     """Settings under the names that constants have: capitals, and no apostrophe."""
     if not isinstance(settings, Mapping | None):
         raise UsageError(f"settings map the names of constants to values; {settings!r} does not")
-    return {str(name).strip().removeprefix("'").upper(): value for name, value in (settings or {}).items()}
+    return {_setting_name(str(name)): value for name, value in (settings or {}).items()}
 
 
-def refuse_unknown(settings: Mapping[str, object], constants: Mapping[str, Constant], path: str) -> None:
+def _setting_name(given: str) -> str:
+    card, dot, column = given.rpartition(".")
+    return f"{name_of(card)}.{name_of(column)}" if dot else given.strip().removeprefix("'").upper()
+
+
+def refuse_unknown(settings: Iterable[str], settable: Mapping[str, Constant], path: str) -> None:
+    constants = {name: value for name, value in settable.items() if "." not in name}
     for name in settings:
-        if name not in constants:
+        if name not in settable and "." in name:
+            cells = [cell.split(".", 1) for cell in settable if "." in cell]
+            raise UsageError(f"{path} has no cell {name} to set; {_nearest_cell(name, cells)}")
+        if name not in settable:
             known = listed(f"{name}={_written(value)}" for name, value in constants.items())
             valid = f"its constants are {known}" if constants else "it declares none"
             raise UsageError(f"{path} has no constant {name} to set; {valid}{did_you_mean(name, constants)}")
+
+
+def _nearest_cell(name: str, cells: Sequence[Sequence[str]]) -> str:
+    card, _, column = name.rpartition(".")
+    if columns := [heading for row, heading in cells if row == card]:
+        return f"its table has the columns {listed(columns)}{did_you_mean(column, columns)}"
+    if cards := dict.fromkeys(row for row, _ in cells):
+        return f"its tables have the cards {listed(cards)}{did_you_mean(card, cards)}"
+    return "it has no card table with a NAME column"
 
 
 def _written(value: Constant) -> str:

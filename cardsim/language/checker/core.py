@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from cardsim.errors import Position
 from cardsim.language import tree
+from cardsim.language.card_tables import CardTables
 from cardsim.language.checker import advice
 from cardsim.language.checker.definitions import Definition, Definitions
 from cardsim.language.copying import copied
@@ -64,6 +65,10 @@ class Checker:
         self.in_stage = False
         self.pile_kinds: dict[Binding, PileKind | None] = {}
         self.counts: dict[str, int] = {}  # of "player" and "team", once the setup has given them
+        self.cards: list[tree.Card] = []  # those that the setup has made so far
+        self.in_setup = True
+        self.tables = CardTables(findings, {})
+        self.number_columns: set[str] = set()  # those that are known to hold only numbers
         self.in_choice = False
         self.labels: dict[Stmt, str] = {}
         self._names_copied = 0  # lists made of lists could otherwise double without end

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import product
 
 from cardsim.language import tree
+from cardsim.language.card_tables import Row
 from cardsim.language.checker.calls import meant_by
 from cardsim.language.checker.constants import constant, constant_number
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.shapes import names
 from cardsim.language.findings import Mistake
+from cardsim.language.references import Reference
 from cardsim.language.syntax import Atom, Form, Item, head_of, is_atom, sketch
 from cardsim.language.tree import Card, Type
 
@@ -56,20 +58,31 @@ def create_deck(checker: Checker, form: Form, cards: list[Card]) -> tree.Create:
         )
 
     with meant_by(checker, deck) as deck:
-        attributes = _attributes(checker, deck)
-    count = 1
+        is_table = head_of(deck) == "table"
+        rows = _table_rows(checker, deck) if is_table else []
+        attributes = [] if is_table else _attributes(checker, deck)
+    count = sum(row.copies for row in rows) if is_table else 1
     for branches in attributes:
         count = min(count * sum(branch.count() for branch in branches), ceiling)
     if len(cards) + count * copies >= ceiling:
         raise Mistake(start, checker.limits.passed("cards"))
     first = len(cards)
-    if count and copies:
+    if is_table and copies:
+        cards += [Card(row.attributes, back, row.written) for row in rows for _ in range(row.copies)] * copies
+    elif count and copies:
         faces = [
             {attribute: value for part in parts for attribute, value in part.items()}
             for parts in product(*map(_partial_cards, attributes))
         ]
         cards.extend(Card(dict(face), back) for face in faces * copies)
     return tree.Create(start, range(first, len(cards)), pile)
+
+
+def _table_rows(checker: Checker, table: Item) -> list[Row]:
+    match table:
+        case Form(items=(_, Atom(type="TEXT") as name)):
+            return checker.tables.read(Reference("table", name))
+    raise Mistake(table.position, 'write (table "cards.csv"), with the name of the file in double quotes')
 
 
 def _attributes(checker: Checker, deck: Item) -> list[tuple[_Branch, ...]]:

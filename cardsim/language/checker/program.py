@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from cardsim.errors import UsageError
 from cardsim.language import tree
+from cardsim.language.card_tables import CardTables
 from cardsim.language.checker import seating
 from cardsim.language.checker.constants import declare, refuse_unknown
 from cardsim.language.checker.control import block
@@ -52,14 +53,17 @@ def check_game(
     settings = _with_seats(parts, settings or {}, seats)
     constants = declare(checker, parts.declarations, settings)
     if not findings.errors:
-        refuse_unknown(settings, constants, findings.bundle.main.path)
+        refuse_unknown([name for name in settings if "." not in name], constants, findings.bundle.main.path)
     teams = _teams(checker, parts, seats, resized=bool(seats or settings))
 
-    cards: list[tree.Card] = []
+    cards, checker.tables = checker.cards, CardTables(findings, settings)
     blocks: list[tree.Block] = []
     for deck in parts.created["deck"]:
         with checker.recovering():
             blocks.append(create_deck(checker, deck, cards))
+    checker.in_setup = False
+    if not findings.errors:
+        refuse_unknown(settings, constants | checker.tables.cells, findings.bundle.main.path)
     if parts.setup and not cards and not findings.errors:
         findings.error(parts.setup.position, "the setup makes no cards; add (create deck PILE (deck ...))")
     blocks.extend([block(checker, item) for item in parts.blocks])
@@ -75,6 +79,7 @@ def check_game(
         bundle=findings.bundle,
         dialect=checker.dialect.year,
         constants=constants,
+        table_cells=checker.tables.cells,
         limits=limits,
         seats=checker.counts["player"],
         teams=teams,

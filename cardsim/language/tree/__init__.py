@@ -12,6 +12,7 @@ from cardsim.language.tree.base import *
 from cardsim.language.tree.cards import *
 from cardsim.language.tree.conditions import *
 from cardsim.language.tree.control import *
+from cardsim.language.tree.faces import *
 from cardsim.language.tree.faults import *
 from cardsim.language.tree.groups import *
 from cardsim.language.tree.numbers import *

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -14,6 +14,8 @@ from cardsim.language.limits import Limits
 from cardsim.language.tree.base import Expr, Node, Stmt, node
 from cardsim.language.tree.control import Block
 
+NAME, COPIES = "NAME", "COPIES"  # the columns of a card table that have a meaning of their own
+
 _Found = TypeVar("_Found")
 
 
@@ -21,6 +23,12 @@ _Found = TypeVar("_Found")
 class Card:
     attributes: Mapping[str, str]
     back: str
+    written: Mapping[str, str] = field(default_factory=dict)  # its cells, if it comes from a table
+
+    @property
+    def face(self) -> dict[str, str]:
+        """Its attributes, less the count of copies that its table gave."""
+        return {key: value for key, value in self.attributes.items() if not (self.written and key == COPIES)}
 
 
 @node
@@ -31,6 +39,7 @@ class Rules(Node):
     bundle: SourceBundle
     dialect: int
     constants: Mapping[str, int | str | tuple[str, ...] | range]  # each declared value, after settings
+    table_cells: Mapping[str, int | str]  # likewise, under names such as SMITHY.COST
     limits: Limits
     seats: int
     teams: tuple[tuple[int, ...], ...]  # seats from 0; teams of one if the file lists none
@@ -46,6 +55,11 @@ class Rules(Node):
     def source(self) -> Source:
         """The main file."""
         return self.bundle.main
+
+    @property
+    def settable(self) -> dict[str, int | str | tuple[str, ...] | range]:
+        """All that a setting can change, as it now stands."""
+        return {**self.constants, **self.table_cells}
 
 
 def once_per_game(find: Callable[[Rules], _Found]) -> Callable[[Rules], _Found]:

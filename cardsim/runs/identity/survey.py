@@ -96,7 +96,7 @@ class Survey:
         if isinstance(value, PurePath):
             return "path", str(value)
         if isinstance(value, Game):
-            constants = dict(value.rules.constants)
+            constants = value.rules.settable
             return "game", *value.rules.bundle.contents, value.seats, constants, value.rules.limits
         if self._is_library(kind.__module__) and (pieces := self._of_library(value)):
             return pieces

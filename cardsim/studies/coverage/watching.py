@@ -29,6 +29,7 @@ from cardsim.interpreter.events import Event, Tested
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
+from cardsim.language.table_names import is_statement
 from cardsim.measures.finished import kept_decisions
 from cardsim.measures.holdings import NOBODY, Holdings
 from cardsim.measures.intervals import Floats, Mean, Unknown
@@ -193,8 +194,9 @@ def card_kinds(rules: t.Rules) -> dict[str, list[int]]:
     sharing: dict[str, list[int]] = {}
     for number, card in enumerate(rules.cards):
         named.setdefault(words.card(number), []).append(number)
-        for key, value in card.attributes.items():
-            sharing.setdefault(f"any {key} {value}", []).append(number)
+        for key, value in card.face.items():
+            if not is_statement(value):
+                sharing.setdefault(f"any {key} {value}", []).append(number)
     names: dict[tuple[int, ...], str] = {}
     for name, cards in (named | sharing).items():
         if len(cards) < len(rules.cards):

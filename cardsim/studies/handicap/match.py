@@ -101,7 +101,7 @@ class Match:
     def _setting(self, given: str) -> tuple[str, str]:
         """Whose setting a name means, and its proper spelling."""
         owner, _, name = given.rpartition(".")
-        constants = [name for name, value in self._game.rules.constants.items() if isinstance(value, int)]
+        constants = [name for name, value in self._game.rules.settable.items() if isinstance(value, int)]
         sides = zip(OWNERS, self._given, self._players, strict=True)
         budgets = [(who, name) for who, given, player in sides for name in _budgets(given, player)]
         if budget := next((each for each in budgets if each[1] == name and owner in ("", each[0])), None):

@@ -8,18 +8,15 @@ from unicodedata import normalize
 
 from dateutil import parser
 
+from cardsim.language.sheets import number
+
 DRAWS = ("draw", "drawn", "drew", "tie", "tied", "d", "=", "1/2")
 _WINS = ("win", "won", "winner", "w", "yes", "y", "true", "x", "✓", "1", "1.0")
 _LOSSES = ("loss", "lost", "lose", "loser", "l", "no", "n", "false", "0", "0.0")
 POINTS = dict.fromkeys((*DRAWS, "0.5", "0,5", "1⁄2"), 0.5) | {w: w in _WINS for w in _WINS + _LOSSES}
 _PLACES = {"winner": 1, "first": 1, "runner-up": 2, "runner up": 2, "second": 2, "third": 3, "fourth": 4}
 _JOINS = r" ?[&/;] ?| \+ |(?<=[^\W\d])\+(?=\w)| (?i:and) "
-_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 _DATE = re.compile(r"(?:[^\W\d]+[.,]* )?(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{1,4})\.?(?:[T, ]+(.*))?")
-
-
-def tidy(text: str) -> str:
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", _UNSEEN.sub("", normalize("NFC", text))).strip()
 
 
 @lru_cache(2**14)
@@ -36,20 +33,6 @@ def names(text: str, pairs: str | None) -> list[str]:
     """The partners in a cell. `pairs` is one more sign that joins them, or `none`."""
     joins = "\n" if pairs == "none" else f" ?{re.escape(pairs or '&')} ?|{_JOINS}"
     return [] if is_blank(text) else list(filter(None, re.split(joins, text)))
-
-
-@lru_cache(2**14)
-def number(text: str, mark: str) -> float | None:
-    """The value of a cell whose decimal mark is `mark`, if it has one."""
-    mark, other = ",." if mark == "," else ".,"
-    text = re.sub("[−–]", "-", normalize("NFKC", re.sub(r"(\d*) ?½", rf"\g<1>{mark}5", text[:41])).casefold())
-    negative = re.fullmatch(r"- ?(.*)|(.*)-|\((.*)\)", text)
-    text = "".join(negative.groups("")) if negative else text.removeprefix("+")
-    match = re.fullmatch(rf"(\d*|[1-9]\d?\d?(?:[ '’{other}]\d{{3}})+)(?:\{mark}(\d*))?(e[+-]?\d\d?)?", text)
-    if not match or not (match[1] or match[2]) or len(text) > 36:
-        return None
-    whole, fraction, exponent = match.groups("")
-    return float(re.sub(r"\D", "", whole) + "." + fraction + exponent) * (-1 if negative else 1)
 
 
 def place(text: str, mark: str) -> float | None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise, repeat
 
 from cardsim.errors import UsageError
+from cardsim.language.sheets import number
 from cardsim.ratings.progress import watched
-from cardsim.studies.rate.cells import DRAWS, POINTS, is_blank, key, names, number, place, two_scores
+from cardsim.studies.rate.cells import DRAWS, POINTS, is_blank, key, names, place, two_scores
 from cardsim.studies.rate.games import Entry, Game, keys
 from cardsim.studies.rate.headings import NAMES, SCORES, VERDICTS, Column, meaning, place_of
 from cardsim.studies.rate.sheet import Table

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.language.sheets import number
 from cardsim.ratings.progress import watched
-from cardsim.studies.rate.cells import is_blank, key, moment, names, number
+from cardsim.studies.rate.cells import is_blank, key, moment, names
 from cardsim.studies.rate.headings import EVIDENCE, NAMES, OTHERS, SCORES, Column
 from cardsim.studies.rate.sheet import Row, Table
 

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cardsim.studies.rate.cells import key, number, two_scores
+from cardsim.language.sheets import number
+from cardsim.studies.rate.cells import key, two_scores
 from cardsim.terminal.findings import quoted
 
 NAMES = ("player", "partner")

@@ -1,7 +1,5 @@
 """Finding the table in a file as a spreadsheet saves it."""
 
-import csv
-import io
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,14 +10,13 @@ import pandas as pd
 
 from cardsim.errors import UsageError
 from cardsim.language.decoding import decode, read_bytes
+from cardsim.language.sheets import DELIMITERS, TITLE_ROWS, BadQuotes, lines_of, number, records, tidy
 from cardsim.ratings.progress import Advance, watched
 from cardsim.records.files import path_of
-from cardsim.studies.rate.cells import key, number, tidy, two_scores
+from cardsim.studies.rate.cells import key, two_scores
 from cardsim.studies.rate.headings import SCORES, Column, Layout
 
 MOST_BYTES = 50_000_000
-_TITLE_ROWS = 50  # how far down the headings may be
-_END = "\uffff"  # no character, so in no file
 
 
 @dataclass(slots=True)
@@ -79,10 +76,10 @@ class Table:
     def _find_headings(self) -> tuple[Row, str, Layout]:
         """The row with most known headings under any delimiter, down to the first that makes sense."""
         found = []
-        for delimiter in ",;\t|":
+        for delimiter in DELIMITERS:
             rows = list[Row]()
             with suppress(UsageError):  # the wrong delimiter can make nonsense of the quotes
-                rows.extend(islice(self._rows(delimiter), _TITLE_ROWS))
+                rows.extend(islice(self._rows(delimiter), TITLE_ROWS))
             for row, below in pairwise([*rows, Row(0, [])]):
                 stated = {key(row.cells[0] or "#1"): "game", **self.stated} if self.transpose else self.stated
                 found.append((row, delimiter, layout := Layout(row.cells, below.cells, stated)))
@@ -117,15 +114,8 @@ class Table:
         return (Row(at, list(cells)) for at, cells in enumerate(columns, 1))
 
     def _lines(self, delimiter: str) -> Iterator[Row]:
-        # An open quotation mark swallows every line below it, and so the last one too.
-        lines = watched([*io.StringIO(self.text + "\n", None), _END], "reading the file", self.advance)
-        reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
         try:
-            for raw in reader:
-                if raw and raw[-1].endswith("\n" + _END):
-                    raise csv.Error("a quotation mark is opened and never closed")
-                if any(cells := list(map(tidy, raw))) and not cells[0].startswith("```"):
-                    yield Row(line, cells)
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise UsageError(f"{self.source}, line {line}: {error}; check the quotation marks") from None
+            for record in records(watched(lines_of(self.text), "reading the file", self.advance), delimiter):
+                yield Row(record.line, record.cells)
+        except BadQuotes as error:
+            raise UsageError(f"{self.source}, line {error.line}: {error}") from None

@@ -1,0 +1,53 @@
+"""Expressions that read what is printed on cards."""
+
+from __future__ import annotations
+
+from cardsim.compiler.lower import names, sequences
+from cardsim.compiler.lower.values import Cards, Listing
+from cardsim.compiler.lower.writer import Writer, lowers
+from cardsim.compiler.storage import Pile
+from cardsim.jit import bits
+from cardsim.jit.ir import Value
+from cardsim.language import tree as t
+
+
+@lowers(t.Printed)
+def printed(writer: Writer, node: t.Printed) -> Value:
+    key, card = writer.value(node.key), writer.card(node.card)
+    return names.printed(writer.layout, node.key, key, card.number)
+
+
+@lowers(t.Distinct)
+def distinct(writer: Writer, node: t.Distinct) -> Cards:
+    f, cards, kinds = writer.f, writer.cards(node.cards), t.kinds_of(writer.rules)
+    masks = dict.fromkeys(kinds, 0)
+    for number, kind in enumerate(kinds):
+        masks[kind] |= 1 << number
+    alike = f.table([masks[kind] for kind in kinds], writer.layout.mask_bits)
+    left, kept = f.variable(sequences.support(writer, cards)), f.variable(writer.mask(0))
+
+    def meet(card: Value) -> None:
+        """Keep the card if its kind is still left."""
+        kept.set(kept.get() | (left.get() & writer.storage.single(card)))
+        left.set(left.get() & ~bits.has(left.get(), card).choose(alike[card], 0))
+
+    if cards.order is None:
+        with f.forever() as done:
+            f.goto_if(left.get().eq(0), done)
+            meet(bits.highest(left.get()))
+    elif isinstance(cards.order, Pile):
+        with f.block() as done, writer.storage.downward(writer.storage.top(cards.order)) as card:
+            f.goto_if(left.get().eq(0), done)
+            meet(card)
+    elif cards.mask is not None:
+        with cards.order.each(downward=True) as card:
+            meet(card)
+    else:  # a card may occur twice, so the mask cannot tell which of its places is meant
+        room = sequences.capacity(writer, node)
+        result, start = sequences.buffer(writer, node), f.variable(room)
+        with cards.order.each(downward=True) as card, f.when(bits.has(left.get(), card)):
+            start.add(-1)
+            result[start.get()] = card
+            meet(card)
+        return Cards(kept.get(), Listing(result.at(start.get()), room - start.get()), homes=cards.homes)
+    return cards.only(kept.get())
