@@ -16,6 +16,7 @@ from cardsim.errors import GameStopped, UsageError
 from cardsim.interpreter import control
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.ending import Result, final_result
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
@@ -86,7 +87,7 @@ class _Log:
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """A draw of `outcomes` ways, a `decision`, or the end: with `scores`, or without them at a limit."""
+    """A draw of `outcomes` ways, a `decision`, or the end: with a `result`, or without one at a limit."""
 
     state: GameState  # for a draw, as it was at the last decision
     seen: tuple[tuple[str, ...], ...]  # by seat, a line for each thing that it has seen or done
@@ -94,7 +95,7 @@ class Node:
     draws: tuple[int, ...] = ()
     outcomes: int = 0
     decision: Decision | None = None
-    scores: tuple[int, ...] | None = None
+    result: Result | None = None
 
     @property
     def actions(self) -> Sequence[int]:
@@ -160,7 +161,7 @@ class Tree:
         rules, state = self._rules, node.state.copy()
         log = _Log(state)
         interpreter = Interpreter(rules, state, _Script(node.draws), log.hear)
-        decision, scores, public = None, None, ""
+        decision, result, public = None, None, ""
         try:
             if node.key is not None and not control.decide(interpreter, node.key):
                 raise _no_tree(rules, control.current_choice(rules, node.state).position.line)
@@ -172,8 +173,9 @@ class Tree:
                 )
                 public = f"seat {state.seat} to choose at {choice.position.line}:{choice.position.column}"
             else:
-                scores = control.final_scores(interpreter)
-                public = f"scores {' '.join(map(str, scores))}"
+                result = final_result(interpreter)
+                public = f"scores {' '.join(map(str, result.scores))}"
+                public += f"; ranks {' '.join(map(str, result.ranks))}" if rules.tie_breaks else ""
         except _Undrawn as draw:
             return replace(node, outcomes=draw.count)
         except Stop as stop:
@@ -196,7 +198,7 @@ class Tree:
                 # Where the rules let the options depend on unseen cards, they are news too.
                 news.append(f"options {decision.summary}")
             seen.append((*lines, *filter(None, news), public))
-        return Node(state, tuple(seen), decision=decision, scores=scores)
+        return Node(state, tuple(seen), decision=decision, result=result)
 
     def _moved(self, transfers: list[_Transfer], seat: int) -> list[str]:
         """Sorted, since a loop over unseen cards may take them in the order of their numbers."""

@@ -20,7 +20,7 @@ from cardsim.adapters.actions import Actions
 from cardsim.adapters.histories import Node, Tree
 from cardsim.adapters.observations import Observations
 from cardsim.adapters.parameters import DEFAULTS, game_of, parameters_of
-from cardsim.adapters.rewards import check_reward, reward_range, rewards
+from cardsim.adapters.rewards import check_reward, default_reward, reward_range, rewards
 from cardsim.analysis import analyse
 from cardsim.engine import Game
 from cardsim.engine import load as load_rules
@@ -42,7 +42,7 @@ _NO_BOUND = -INT_MAX // 2  # a lowest reward below this says only that scores fi
 
 
 class _Payoff(NamedTuple):
-    reward: str = "score"
+    reward: str = ""  # the default for the game
     zero_sum: bool = False
     unfinished: float = -inf  # the lowest reward that there is
 
@@ -55,18 +55,19 @@ def load(
     seats: int | None = None,
     settings: Mapping[str, object] | None = None,
     *,
-    reward: str = "score",
+    reward: str | None = None,
     zero_sum: bool = False,
     unfinished: float | None = None,
 ) -> SpielGame:
     """A game, given as for `cardsim.load`, as a `pyspiel.Game`. `reward` is "score", "rank" or "win".
 
+    Without a reward, it is the payoff that the rules declare, or else the score.
     `zero_sum` declares that the rewards always add up to 0, in a game too large for that to be found out.
     `unfinished` is what every seat gets if the game reaches a limit: by default, the lowest reward.
     """
     if unfinished is not None and not (isinstance(unfinished, Real) and isfinite(unfinished)):
         raise UsageError(f"unfinished must be a number, not {unfinished!r}")
-    payoff = _Payoff(reward, bool(zero_sum), -inf if unfinished is None else float(unfinished))
+    payoff = _Payoff(reward or "", bool(zero_sum), -inf if unfinished is None else float(unfinished))
     return SpielGame(load_rules(game, seats, settings), payoff)
 
 
@@ -105,7 +106,8 @@ class _Model:
     """All that the states of one game share."""
 
     def __init__(self, game: Game, payoff: _Payoff) -> None:
-        check_reward(game, payoff.reward)
+        self.reward = payoff.reward or default_reward(game)
+        check_reward(game, self.reward)
         self.game, self.payoff = game, payoff
         self.outcomes = _most_outcomes(game.rules)
         self.actions = Actions(game.rules)
@@ -121,9 +123,9 @@ class _Model:
         game = self.game
         if node.actions:
             return [0.0] * game.seats
-        if node.scores is None:
+        if node.result is None:
             return self._at_a_limit()
-        earned = rewards(game, node.scores, self.payoff.reward)
+        earned = rewards(game, *node.result, self.reward)
         if self.payoff.zero_sum and sum(earned) != 0:
             raise UsageError(f"{game.name} is not zero-sum: it can end with the rewards {earned}")
         return earned
@@ -160,14 +162,14 @@ class _Model:
                 ends.append(node)
                 most_decisions, most_draws = max(most_decisions, decisions), max(most_draws, draws)
             if not waiting:
-                paid = [rewards(self.game, end.scores, self.payoff.reward) for end in ends if end.scores]
+                paid = [rewards(self.game, *end.result, self.reward) for end in ends if end.result]
                 lowest, highest = min(map(min, paid), default=0.0), max(map(max, paid), default=0.0)
                 return _Survey(lowest, highest, most_decisions, most_draws, ends)
         return None
 
     def _assumed(self) -> _Survey:
         decisions = min(self.game.rules.limits.decisions * self.actions.longest, _MOST_MOVES)
-        return _Survey(*reward_range(self.game, self.payoff.reward), decisions, _MOST_MOVES)
+        return _Survey(*reward_range(self.game, self.reward), decisions, _MOST_MOVES)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _model, (self.game, self.payoff)
@@ -210,7 +212,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=model.survey.decisions,
         )
         # OpenSpiel reads a serialised game back from these alone.
-        parameters = parameters_of(game) | payoff._asdict()
+        parameters = parameters_of(game) | payoff._replace(reward=model.reward)._asdict()
         if not isfinite(payoff.unfinished):
             del parameters["unfinished"]
         super().__init__(_game_type(utility, game.seats, game.seats), facts, parameters)

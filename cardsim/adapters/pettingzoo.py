@@ -13,7 +13,7 @@ import numpy as np
 from cardsim._extras import missing
 from cardsim.adapters.actions import Actions, Decision
 from cardsim.adapters.observations import Observations
-from cardsim.adapters.rewards import check_reward, rewards
+from cardsim.adapters.rewards import check_reward, default_reward, rewards
 from cardsim.engine import Game, State, View, load
 from cardsim.errors import GameStopped, UsageError
 
@@ -33,18 +33,22 @@ def env(
     seats: int | None = None,
     settings: Mapping[str, object] | None = None,
     *,
-    reward: str = "score",
+    reward: str | None = None,
     render_mode: str | None = None,
 ) -> Environment:
-    """The environment of a game, given as for `cardsim.load`. `reward` is "score", "rank" or "win"."""
+    """The environment of a game, given as for `cardsim.load`. `reward` is "score", "rank" or "win".
+
+    Without one, it is the payoff that the rules declare, or else the score.
+    """
     return Environment(load(game, seats, settings), reward, render_mode)
 
 
 class Environment(AECEnv):  # type: ignore[misc]
     """Seat k is the agent `player_k`. Make one with `env`."""
 
-    def __init__(self, game: Game, reward: str = "score", render_mode: str | None = None) -> None:
+    def __init__(self, game: Game, reward: str | None = None, render_mode: str | None = None) -> None:
         super().__init__()
+        reward = default_reward(game) if reward is None else reward
         check_reward(game, reward)
         if render_mode not in (None, "ansi"):
             raise UsageError(f"the only render mode is 'ansi', not {render_mode!r}")
@@ -142,7 +146,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         else:
             scores = state.scores  # raises the fault, if there was one
             self.terminations = dict.fromkeys(self.agents, True)
-            self.rewards = dict(zip(self.agents, rewards(self.game, scores, self._reward), strict=True))
+            earned = rewards(self.game, scores, state.ranks, self._reward)
+            self.rewards = dict(zip(self.agents, earned, strict=True))
             self.infos = {agent: {"score": score} for agent, score in zip(self.agents, scores, strict=True)}
             self._accumulate_rewards()
 

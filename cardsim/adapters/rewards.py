@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardsim.analysis import analyse
-from cardsim.core.ranks import ranks_of
 from cardsim.engine import Game
+from cardsim.engine.worth import places
 from cardsim.errors import UsageError
 
 REWARDS = ("score", "rank", "win")
+
+
+def default_reward(game: Game) -> str:
+    """The payoff, if the rules declare one."""
+    return game.payoff if game.rules.payoff else "score"
 
 
 def check_reward(game: Game, reward: str) -> None:
@@ -24,18 +29,16 @@ def check_reward(game: Game, reward: str) -> None:
         )
 
 
-def rewards(game: Game, scores: Sequence[int], reward: str) -> list[float]:
+def rewards(game: Game, scores: Sequence[int], ranks: Sequence[int], reward: str) -> list[float]:
     points = [_signed(game, score) for score in scores]
     if reward == "score":
         return [float(one) for one in points]
     if game.winning_score is not None:
         return [float(one >= _signed(game, game.winning_score)) for one in points]
-    sides = range(max(game.sides) + 1)
-    best = tuple(max(one for one, own in zip(points, game.sides, strict=True) if own == s) for s in sides)
-    ranks = ranks_of(best, higher_wins=True)
+    by_side = places(game, ranks)
     if reward == "rank":
-        return [(len(sides) - ranks[side]) / (len(sides) - 1) for side in game.sides]
-    return [(ranks[side] == 1) / ranks.count(1) for side in game.sides]
+        return [(len(by_side) - by_side[side]) / (len(by_side) - 1) for side in game.sides]
+    return [(by_side[side] == 1) / by_side.count(1) for side in game.sides]
 
 
 def reward_range(game: Game, reward: str) -> tuple[float, float]:

@@ -241,6 +241,8 @@ class _Reader:
         return Sign.STILL
 
     def _gives_if_it_acts(self, statement: t.Stmt) -> bool:
+        if isinstance(statement, t.Track):
+            return True  # it never acts
         inner = [child for child in t.children(statement) if isinstance(child, t.Stmt)]
         return self._surely_gives(statement) >= self.sign or (
             bool(inner) and all(map(self._gives_if_it_acts, inner))

@@ -134,7 +134,17 @@ class Order:
                         return False
                     reads |= self._effects.address_reads(node.to)
                     moves.append(node)
-                case t.Do() | t.Pass() | t.Say() | t.Show() | t.Guard() | t.Let() | t.ForEach() | t.Repeat():
+                case (
+                    t.Do()
+                    | t.Pass()
+                    | t.Track()
+                    | t.Say()
+                    | t.Show()
+                    | t.Guard()
+                    | t.Let()
+                    | t.ForEach()
+                    | t.Repeat()
+                ):
                     for part in t.children(node):
                         if isinstance(part, t.Expr):
                             reads |= self._effects.reads(part)

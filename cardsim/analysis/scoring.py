@@ -14,11 +14,9 @@ from cardsim.language.tree import ANY_NUMBER, Span
 class Scoring:
     def __init__(self, rules: t.Rules, places: Places, effects: Effects, bounds: Bounds) -> None:
         self._places, self._effects = places, effects
-        uses = list(_uses_of_seat(rules.scoring))
-        personal = [use for use in uses if not (isinstance(use, t.Cell) and self._is_copied_to_all(use))]
-        is_certain = not effects.draws(rules.scoring)
-        self.is_shared_by_all = is_certain and not personal
-        self.is_shared_by_partners = is_certain and all(isinstance(use, t.TeamOf) for use in personal)
+        criteria = [rules.scoring, *(tie_break.value for tie_break in rules.tie_breaks)]
+        self.is_shared_by_all = all(map(self.is_alike_for_all, criteria))
+        self.is_shared_by_partners = all(map(self.is_alike_for_partners, criteria))
 
         spans = self._spans(rules.scoring, bounds)
         self.span = Span(min(span.low for span in spans), max(span.high for span in spans))
@@ -27,6 +25,18 @@ class Scoring:
         is_verdict |= -1 <= self.span.low < self.span.high <= 1
         best = self.span.high if rules.higher_wins else self.span.low
         self.winning = best if rules.winning_score is None and is_verdict else rules.winning_score
+
+    def is_alike_for_all(self, criterion: t.Expr) -> bool:
+        """Of the score or a tie-break."""
+        return not self._effects.draws(criterion) and not self._personal(criterion)
+
+    def is_alike_for_partners(self, criterion: t.Expr) -> bool:
+        is_certain = not self._effects.draws(criterion)
+        return is_certain and all(isinstance(use, t.TeamOf) for use in self._personal(criterion))
+
+    def _personal(self, criterion: t.Expr) -> list[t.Node]:
+        uses = _uses_of_seat(criterion)
+        return [use for use in uses if not (isinstance(use, t.Cell) and self._is_copied_to_all(use))]
 
     def _writes(self, cell: t.Cell) -> list[t.Node]:
         meant = self._places.of(cell)
@@ -65,7 +75,7 @@ class Scoring:
                     inputs += [node.cell.key, node.amount]
                 case t.Guard():
                     inputs.append(node.test)
-                case t.Stmt() if not isinstance(node, t.Do):
+                case t.Stmt() if not isinstance(node, t.Do | t.Track):
                     return False
         changed = self._effects.writes(loop.body)  # a random draw counts, as it writes "chance"
         reads = self._effects.reads

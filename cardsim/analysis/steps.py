@@ -21,7 +21,7 @@ class Steps:
         self._bounds = bounds
         # Steps for each round or group. A loop is known by its variable, anything else by its node.
         self._prices: dict[t.Node | t.Binding, int] = {}
-        for part in (*rules.blocks, rules.scoring):
+        for part in (*rules.blocks, rules.scoring, *rules.tie_breaks):
             self._work(part, followed_by_fork=False)
 
     def price(self, node: t.Node) -> int:

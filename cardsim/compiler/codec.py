@@ -42,6 +42,9 @@ class StateReader:
     def seat(self) -> int:
         return self.read(f"seat {self.place()[0]}")
 
+    def tracked(self) -> dict[str, int]:
+        return {name: self.read("tracked", index) for index, name in enumerate(self._layout.rules.tracked)}
+
     def game_state(self) -> GameState:
         layout = self._layout
         players, teams, block = self.place()
@@ -55,6 +58,7 @@ class StateReader:
             decisions=self.read("decisions"),
             slots=dict(self._slots()),
             picks=dict(self._picks()),
+            tracked=self.tracked(),
         )
         for place, family in layout.cell_families.items():
             owners = layout.facts.piles.owners[place.owner]

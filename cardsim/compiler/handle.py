@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
     chance: int
     keys: list[OptionKey]
     scores: tuple[int, ...]
+    ranks: tuple[int, ...]  # only if there are tie-breaks
 
 
 class Scratch:
@@ -48,6 +49,7 @@ class Handle:
         self._hooks: int | None = None
         self._frame = np.frombuffer(self.placed.bytes, np.uint64)
         self.streams, self._scores = self.placed.words("streams", np.uint64), self.placed.words("scores")
+        self._ranks = self.placed.words("ranks")[: None if program.rules.tie_breaks else 0]
         self._rows = np.frombuffer(self.world.rows, np.int64).reshape(-1, layout.key_width)
         # Asking NumPy for an address takes longer than most native calls.
         self._at_state, self._at_rows = address_of(self.world.state), address_of(self.world.rows)
@@ -95,12 +97,14 @@ class Handle:
         """A copy of where the world stands, after a call that gave this status."""
         keys: list[OptionKey] = []
         scores: tuple[int, ...] = ()
+        ranks: tuple[int, ...] = ()
         if status == Status.DECIDING:
             rows = self._rows[: int(self._frame[CallFrame.OPTION_COUNT])].tolist()
             keys = [(row[0], *row[2 : 2 + row[1]]) for row in rows]
         elif status == Status.FINISHED:
-            scores = tuple(self._scores.tolist())
-        return Outcome(status, self.world.state.tobytes(), int(self._frame[CallFrame.CHANCE]), keys, scores)
+            scores, ranks = tuple(self._scores.tolist()), tuple(self._ranks.tolist())
+        chance = int(self._frame[CallFrame.CHANCE])
+        return Outcome(status, self.world.state.tobytes(), chance, keys, scores, ranks)
 
     def _stepper(self) -> tuple[Library, str]:
         """The module that steps this world, and its function that carries out an option."""

@@ -99,6 +99,8 @@ class Layout:
         self._add_frames(rules.blocks, (), ())
         self.decision_numbers = {one.choice: number for number, one in enumerate(self.decisions)}
         self._add_cells()
+        if rules.tracked:
+            self._add("tracked", 64, len(rules.tracked), signed=True)
         self.shapes = self._find_shapes()
         self.scanned = self._add_reaches()
         self._add("masks", self.mask_bits, facts.piles.real_count)
@@ -118,7 +120,7 @@ class Layout:
         )
         self._add_slots()
         self.size += -self.size % 8
-        self.watch_word = CallFrame.STREAMS + 3 * rules.seats  # `CompiledWorld.watch`
+        self.watch_word = CallFrame.STREAMS + 3 * rules.seats + 1  # `CompiledWorld.watch`
 
     def shape(self, place: Place) -> Shape:
         return self.shapes[self.facts.piles.families[place]]

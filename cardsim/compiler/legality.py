@@ -165,6 +165,8 @@ class _Reducer:
             case t.Increase():
                 self._require(node.cell, node.amount)
                 return [NeedNoOverflow(node.position, node.cell, node.sign, node.amount)]
+            case t.Track():
+                return self._faults(node.amount)
             case t.MoveAll():
                 return self._any_card(node.source.cards, acted) + self._faults(node.to.cards)
             case t.Keep():

@@ -22,6 +22,8 @@ def write_redeal(module: Module, layout: Layout) -> None:
     with f.loop(f.number("count")) as place:
         pile, start = Pile(f.array("piles")[place], None), ends[place]
         storage.reload(pile, f.array("cards").at(start), ends[place + 1] - start)
+    for index in range(len(layout.rules.tracked)):
+        storage.field("tracked")[index] = 0
     f.give(0)
 
 

@@ -23,6 +23,7 @@ class CompiledWorld(World):
     _words: memoryview  # the state again, in 32 bits
     _card_slots: memoryview  # the word at which each slot with cards begins
     _picks: memoryview  # the word of each `Picked`, by `together` and then by seat
+    _tracked: memoryview  # a part of `state`
     # The address of each function, and of each module's scratch space.
     playout_code: int
     playing_scratch: int
@@ -34,11 +35,15 @@ class CompiledWorld(World):
     stepping_scratch: int
 
     def __init__(self, layout: Layout) -> None:
-        super().__init__(layout.rules.seats, layout.most_options)
+        super().__init__(layout.rules, layout.most_options)
         self.state, self._empty = buffer(layout.size, "uint8"), memoryview(bytearray(empty_state(layout)))
         self.rows = buffer((layout.most_options + 2) * layout.key_width, "uint64")
         self._row_width, self._words = layout.key_width, self.state.cast("i")
         self._card_slots, self._picks = (np.array(words, np.int64).data for words in layout.secret_words())
+        totals = layout.fields.get("tracked")
+        self._tracked = (
+            np.frombuffer(self.state[totals.offset : totals.end], np.int64).data if totals else buffer(0)
+        )
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
         self.advance_code = self.apply_code = self.digests_code = self.read_pile_code = self.redeal_code = 0
 
@@ -65,6 +70,10 @@ class CompiledWorld(World):
 
     def read_pile(self, pile: int, cards: list[int]) -> int:
         return call(self.read_pile_code, self.state, pile, cards)
+
+    def read_tracked(self, totals: memoryview) -> None:
+        for index in range(len(self._tracked)):
+            totals[index] = self._tracked[index]
 
     def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
         call(self.redeal_code, self.state, other.state, count, piles, ends, cards)

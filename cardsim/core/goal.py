@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Goal(NamedTuple):
-    """A search seeks the lowest mean cost: its raw rank or, in a game with one side, its score."""
+    """A search seeks the lowest mean cost: its raw rank, or else its score."""
 
     by_score: bool
     higher_wins: bool

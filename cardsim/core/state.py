@@ -28,6 +28,7 @@ class GameState:
     decisions: int = 0
     slots: dict[int, tuple[int, ...]] = field(default_factory=dict)  # a missing one is 0, or an empty list
     picks: dict[tuple[int, int], OptionKey] = field(default_factory=dict)  # by `together` and seat
+    tracked: dict[str, int] = field(default_factory=dict)  # no player may learn these; a missing one is 0
 
     @property
     def seat(self) -> int:
@@ -50,4 +51,5 @@ class GameState:
             self.decisions,
             self.slots.copy(),
             self.picks.copy(),
+            self.tracked.copy(),
         )

@@ -16,6 +16,7 @@ from typing import Self
 
 from cardsim.core.streams import INCREMENT, word_at
 from cardsim.jit.typed import WORD, Word
+from cardsim.language.tree import Rules
 
 
 class Status(IntEnum):
@@ -25,6 +26,14 @@ class Status(IntEnum):
     DECIDING = 1
     APPLIED = 2
     NO_SUCH_OPTION = 3
+
+
+class Ranking(IntEnum):
+    """How ranks are found. Inverting their bits, by `^ -1`, turns the order of numbers round."""
+
+    HIGHEST = 0
+    LOWEST = -1
+    BY_THE_RULES = 1  # there are tie-breaks, so the step that finishes a game ranks it
 
 
 class World(ABC):
@@ -38,9 +47,12 @@ class World(ABC):
     option_sum: int
     streams: list[Word]  # the state of each seat's stream
     scores: list[int]  # once a step has given FINISHED
-    ranks: list[int]
+    ranks: list[int]  # once `rank_seats` has followed that step
+    _ranking: int
 
-    def __init__(self, seats: int, most_options: int) -> None:
+    def __init__(self, rules: Rules, most_options: int) -> None:
+        seats, by_score = rules.seats, Ranking.HIGHEST if rules.higher_wins else Ranking.LOWEST
+        self._ranking = int(Ranking.BY_THE_RULES if rules.tie_breaks else by_score)
         self.chance = self.seat = self.choice = self.option_count = self.decisions = self.option_sum = 0
         self.streams, self.scores, self.ranks = [0] * seats, [0] * seats, [0] * seats
         self.most_options = most_options  # at any decision
@@ -51,9 +63,11 @@ class World(ABC):
         for seat in range(len(self.streams)):
             self.streams[seat] = word_at(key, seat + 1)
 
-    def rank_seats(self, higher_wins: bool) -> None:
-        """Work out `ranks` from `scores`."""
-        flip = 0 if higher_wins else -1  # inverting their bits turns the order of numbers round
+    def rank_seats(self) -> None:
+        """Work out `ranks`. Never rank by `scores` alone, which know nothing of tie-breaks."""
+        flip = self._ranking
+        if flip == Ranking.BY_THE_RULES:
+            return
         for seat in range(len(self.scores)):
             rank = 1
             for score in self.scores:
@@ -93,8 +107,15 @@ class World(ABC):
         """List a pile's cards from the bottom up, and give their count."""
 
     @abstractmethod
+    def read_tracked(self, totals: memoryview) -> None:
+        """List the tracked numbers of a finished game, in the order of `Rules.tracked`."""
+
+    @abstractmethod
     def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
-        """As `copy_from`, but of the first `count` piles, number i holds `cards[ends[i] : ends[i + 1]]`."""
+        """As `copy_from`, but of the first `count` piles, number i holds `cards[ends[i] : ends[i + 1]]`.
+
+        The tracked numbers start again from 0, since they may tell of hidden cards.
+        """
 
     @abstractmethod
     def list_kept(self, cards: list[int], slots: list[int]) -> int:

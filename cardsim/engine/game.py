@@ -13,7 +13,6 @@ from operator import index as as_index
 from typing import Any
 
 from cardsim.analysis import analyse
-from cardsim.core.ranks import ranks_of
 from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine import lookup
 from cardsim.engine.history import memory_named
@@ -21,7 +20,7 @@ from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.engine.option import Option, options_at
 from cardsim.engine.random import Random, random_key
 from cardsim.engine.searches import MOST_ROLLOUTS
-from cardsim.engine.sides import sides_of
+from cardsim.engine.sides import payoff_of, sides_of
 from cardsim.engine.snapshot import Estimate, Snapshot
 from cardsim.errors import Diagnostic, UsageError
 from cardsim.language.bundle import SourceBundle
@@ -72,7 +71,7 @@ class Game:
 
     @property
     def sides(self) -> tuple[int, ...]:
-        """The side of each seat, from 0. Seats that share their score are on one side."""
+        """The side of each seat, from 0. Seats that share their score and tie-breaks are on one side."""
         return sides_of(self.rules)
 
     @property
@@ -84,6 +83,16 @@ class Game:
     def winning_score(self) -> int | None:
         """In a game with one side, the least good score that is a win, if the rules say."""
         return None if any(self.sides) else analyse(self.rules).scoring.winning
+
+    @property
+    def payoff(self) -> str:
+        """What a player is after: "rank" or "score". With one side it is always the score."""
+        return payoff_of(self.rules)
+
+    @property
+    def tracked(self) -> tuple[str, ...]:
+        """The names of the numbers that `track` adds to, and of the stages whose passes are counted."""
+        return self.rules.tracked
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
@@ -159,8 +168,20 @@ class State:
 
     @property
     def ranks(self) -> list[int]:
-        """Each seat's finishing place. 1 is best, and tied seats share the better rank."""
-        return list(ranks_of(self._final_scores(), higher_wins=self.game.rules.higher_wins))
+        """Each seat's finishing place. 1 is best, and tied seats share the better rank.
+
+        The tie-breaks of the rules count here, so equal scores can have different ranks.
+        """
+        self._final_scores()
+        return list(self.snapshot.ranks or ())
+
+    @property
+    def tracked(self) -> dict[str, int]:
+        """Each tracked number so far, by name. In a state that `View.sample` made, they start from 0."""
+        self.snapshot.raise_if_stopped()
+        names = self.game.tracked
+        totals = self.snapshot.game_state().tracked if names else {}
+        return {name: totals.get(name, 0) for name in names}
 
     def apply(self, option: int | Option) -> None:
         """Carry out an option, usually given by its index, and run on to the next decision.

@@ -30,6 +30,7 @@ class InterpretedSnapshot(Snapshot):
         status = world.advance() if status == Status.APPLIED else status
         self.rules, self._state, self.keys, self.halt = rules, state, world.keys, None
         self.scores = tuple(world.scores) if status == Status.FINISHED else None
+        self.ranks = self.scores and tuple(world.ranks)
         if stop := world.stop:
             self.halt = Halt(stop.cause, stop.node.position, explain(rules, state, stop))
         self.seat, self.decisions, self.chance = state.seat, state.decisions, world.chance

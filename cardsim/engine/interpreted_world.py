@@ -12,6 +12,7 @@ from cardsim.core.streams import Stream
 from cardsim.core.world import Status, World, mixed
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.ending import final_result
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.jit.typed import WORD, Word
@@ -22,7 +23,7 @@ class InterpretedWorld(World):
     """It takes over the state that it is given. After a negative status, `stop` says what happened."""
 
     def __init__(self, rules: Rules, state: GameState, chance: int = 0) -> None:
-        super().__init__(rules.seats, rules.limits.options)
+        super().__init__(rules, rules.limits.options)
         self.rules, self.state, self.chance = rules, state, chance
         self.keys: list[OptionKey] = []
         self.stop: Stop | None = None
@@ -39,7 +40,7 @@ class InterpretedWorld(World):
         interpreter = Interpreter(self.rules, self.state, chance := Stream(self.chance))
         try:
             if not (choice := control.advance(interpreter)):
-                self.scores[:] = control.final_scores(interpreter)
+                self.scores[:], self.ranks[:] = final_result(interpreter)
                 return Status.FINISHED
             self.offer(self.state.seat, list_options(interpreter, choice))
             self._note(choice)
@@ -84,8 +85,13 @@ class InterpretedWorld(World):
         cards[: len(held)] = held
         return len(held)
 
+    def read_tracked(self, totals: memoryview) -> None:
+        for index, name in enumerate(self.rules.tracked):
+            totals[index] = self.state.tracked.get(name, 0)
+
     def redeal(self, other: Self, count: int, piles: list[int], ends: list[int], cards: list[int]) -> None:
         facts, self.state = analyse(self.rules), other.state.copy()
+        self.state.tracked.clear()
         for place, pile in enumerate(piles[:count]):
             dealt = cards[ends[place] : ends[place + 1]]
             is_ordered = facts.is_ordered(pile)

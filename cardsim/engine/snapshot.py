@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from cardsim.core.keys import OptionKey
+from cardsim.core.ranks import ranks_of
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream, split
 from cardsim.engine.history import History, Standing
@@ -67,6 +68,11 @@ class Snapshot(ABC):
     @abstractmethod
     def game_state(self) -> GameState:
         """The piles, cells and turn. The caller must not change it."""
+
+    @cached_property
+    def ranks(self) -> tuple[int, ...] | None:
+        """An engine gives these to a snapshot where the scores alone do not settle them."""
+        return self.scores and ranks_of(self.scores, higher_wins=self.rules.higher_wins)
 
     @cached_property
     def history(self) -> History:

@@ -91,7 +91,7 @@ class Rollouts:
     """Worlds that agree with what the mover knows, and the sums of their results."""
 
     world: World  # the latest sample
-    goal: Goal
+    goal: Goal  # the payoff of the rules
     _turn: Turn
     _real: World
     _redeal: Redeal
@@ -118,7 +118,7 @@ class Rollouts:
         """Rank the seats of the finished world, and add it to the option's estimate."""
         turn, world = self._turn, self.world
         row = turn.estimates[option * turn.width :]
-        world.rank_seats(self.goal.higher_wins)
+        world.rank_seats()
         row[ROLLOUTS] += 1
         row[SCORE_SUM] += world.scores[turn.seat]
         for seat in range(len(world.scores)):

@@ -1,4 +1,7 @@
-"""Estimates as people are told them: in places among the sides or, where there is one side, in score."""
+"""Estimates as people are told them: in places among the sides, or in score.
+
+An option is judged by the payoff. The outlook of a game is in places, unless it has one side.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,7 @@ from cardsim.measures.wins import are_won
 _MOST_FAILED = 0.05  # of the rollouts behind a point of a lead history, which is then off by no more
 
 
-def unit(game: Game) -> str:
+def outlook_unit(game: Game) -> str:
     return "rank" if any(game.sides) else "score"
 
 
@@ -70,7 +73,7 @@ def cost(
 
 def sign(game: Game) -> int:
     """Turns a cost into a rank or a score, and back."""
-    return -1 if game.higher_wins and not any(game.sides) else 1
+    return -1 if game.higher_wins and game.payoff == "score" else 1
 
 
 def has_worst(game: Game) -> bool:
@@ -80,7 +83,7 @@ def has_worst(game: Game) -> bool:
 
 def is_bounded(game: Game) -> bool:
     """Whether there is both a worst and a best result."""
-    return any(game.sides) or all(abs(end) < INT_MAX for end in analyse(game.rules).scoring.span)
+    return game.payoff == "rank" or all(abs(end) < INT_MAX for end in analyse(game.rules).scoring.span)
 
 
 def outlook(game: Game, estimate: Estimate) -> list[float]:

@@ -232,6 +232,15 @@ class Interpreter(Evaluator):
                 values.append(self.value(operand))
         self._made(e.Said, node, tuple(values), tuple(said[card] for card in sorted(said)))
 
+    def Track(self, node: t.Track) -> None:
+        # It is no part of play, so nobody hears which cards it looks at.
+        listener, self.listener = self.listener, None
+        try:
+            total = self.state.tracked.get(node.name, 0) + self.value(node.amount)
+        finally:
+            self.listener = listener
+        self.state.tracked[node.name] = max(-t.MOST_TRACKED, min(total, t.MOST_TRACKED))
+
     def Repeat(self, node: t.Repeat) -> None:
         count = self.repeats(node)
         for done in range(count):

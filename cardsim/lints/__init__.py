@@ -20,6 +20,7 @@ _SEARCHES = (
     flow.endless_stages,
     flow.certain_faults,
     flow.certain_ties,
+    flow.odd_tie_breaks,
     secrets.revealing_options,
 )
 

@@ -45,7 +45,7 @@ def certain_faults(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
 
 
 def certain_ties(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
-    used = analysis.effects.reads(rules.scoring)
+    used = analysis.effects.reads(rules.scoring).union(*map(analysis.effects.reads, rules.tie_breaks))
     if len(rules.teams) == 1 or not used.isdisjoint(["current", "chance"]):
         return
     if "team" in used:
@@ -57,3 +57,20 @@ def certain_ties(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
         f"this score is the same for everyone, so the game is played as a co-operative one; {remedy}, "
         "or else put all the players in one team",
     )
+
+
+def odd_tie_breaks(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
+    scoring = analysis.scoring
+    has_partners = len(rules.teams) < rules.seats and scoring.is_alike_for_partners(rules.scoring)
+    for tie_break in rules.tie_breaks:
+        if rules.seats == 1:
+            yield Lint(tie_break, "a game for one player has no ties, so this is never used", is_note=True)
+        elif scoring.is_alike_for_all(tie_break.value):
+            remedy = "it is worked out for each seat in turn, so use (current player) in it"
+            yield Lint(tie_break, f"this number is the same for everyone, so it breaks no tie; {remedy}")
+        elif has_partners and not scoring.is_alike_for_partners(tie_break.value):
+            yield Lint(
+                tie_break,
+                "partners share their score, but this number may differ between them, and then one beats the "
+                "other; to keep them on one side, add it up over (team (current player))",
+            )

@@ -30,6 +30,7 @@ class Terms(NamedTuple):
     winning_score: int | None = None
     budget: Budget | None = None  # the skilled player's, if it gives each option the same rollouts
     is_paired: bool = False  # with another game, deal by deal. Some sums are kept by deal only then
+    tracked: tuple[str, ...] = ()  # the names of the tracked numbers, in the order of the records
 
     @property
     def side_count(self) -> int:

@@ -13,6 +13,7 @@ from cardsim.measures.games import Games, Terms
 from cardsim.measures.intervals import Mean
 
 SEVERAL_SIDES = "only a game with one side is measured by its score"
+NOT_TRACKED = "the game does not count it"
 
 # It reduces a batch to something small that `sums.added` can add up. Measures can share one.
 Summary = Callable[[Games], Any]
@@ -33,6 +34,7 @@ class Formula:
     compares_places: bool = False  # so it needs several sides
     counts_wins: bool = False  # of the only side, so the rules must say what a win is
     from_estimates: bool = False  # of the skilled player, so failed rollouts put it in doubt
+    tracks: str = ""  # the tracked number that the rules must have
 
     @property
     def summaries(self) -> list[Need]:
@@ -65,6 +67,8 @@ class Measure:
         formula = (terms.is_by_score and self.by_score) or self.formula
         if not formula:
             return SEVERAL_SIDES
+        if formula.tracks and formula.tracks not in terms.tracked:
+            return NOT_TRACKED
         if formula.compares_places and terms.side_count == 1:
             return ONE_SIDE
         return NO_WIN if formula.counts_wins and terms.winning_score is None else formula

@@ -21,6 +21,7 @@ from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
+from cardsim.narration.headings import Heading, Headings
 from cardsim.narration.options import describe
 from cardsim.narration.scenes import Scene, Stacking, Stacks
 from cardsim.narration.speech import Reasons
@@ -48,6 +49,7 @@ class _Entry(NamedTuple):
     state: GameState  # after them
     stacks: Stacks
     turn: int | None
+    stage: str
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Step:
     events: tuple[ToldEvent, ...]
     scene: Scene  # at the next decision, at the end, or at the fault
     turn: int | None  # who decides next
+    stage: str  # the named stages that the next decision lies in, such as "Round 2 · Trick 5"
     _decision: _Decision | None
 
     @property
@@ -91,6 +94,11 @@ class Step:
         return f"seat {self.seat}: {self.text}{among}"
 
     @property
+    def headings(self) -> list[str]:
+        """Those of its events' texts that begin a pass of a named stage."""
+        return [event.text for event in self.events if event.is_heading]
+
+    @property
     def consequences(self) -> list[ToldEvent]:
         """What followed by itself, less the bookkeeping."""
         return [event for event in self.events if not (event.chosen or event.minor)]
@@ -104,6 +112,7 @@ class Chronicle:
         self._rules, self._chance, self._labelled = rules, chance, labelled(rules)
         self._scores: tuple[int, ...] | None = None
         self._entries: list[_Entry] = []
+        self._headings = Headings(rules)
         self._enter(None, GameState(), {}, turn)
 
     def __len__(self) -> int:
@@ -122,7 +131,7 @@ class Chronicle:
     def step(self, number: int, seat: int | None = None) -> Step:
         if seat is not None and seat not in range(self._rules.seats):
             raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self._rules.seats - 1}")
-        decision, records, state, stacks, turn = self._entries[number]
+        decision, records, state, stacks, turn, stage = self._entries[number]
         mover = decision.state.seat if decision else None
         teller = Teller(self._rules, seat, mover)
         events = teller.events(records)
@@ -134,6 +143,7 @@ class Chronicle:
             events,
             Scene(self._rules, state, stacks, seat),
             turn,
+            stage,
             decision if seat in (None, mover) else None,
         )
 
@@ -145,7 +155,11 @@ class Chronicle:
             if notes and seat in (None, step.seat) and (note := notes.get(number - 1)):
                 yield f"{_INDENT}note: {' '.join(note.split())}"
             for event in step.consequences:
-                yield f"{_INDENT}{event.text}  [line {event.line}]"
+                yield (
+                    f"== {event.text} =="
+                    if event.is_heading
+                    else f"{_INDENT}{event.text}  [line {event.line}]"
+                )
         if self._scores:
             yield "scores: " + ", ".join(map(str, self._scores))
 
@@ -161,23 +175,33 @@ class Chronicle:
             stacking.hear(event)
             if isinstance(event, e.Began):
                 statement = event.statement
+                if heading := self._headings.after(statement):
+                    keep(heading)
             elif isinstance(event, e.Finished):
                 chosen = False
-            elif not isinstance(event, e.Progress) and len(records) <= MOST_CHANGES:
+            elif not isinstance(event, e.Progress):
+                keep(event)
+
+        def keep(event: e.Change | Heading) -> None:
+            if len(records) <= MOST_CHANGES:
                 line, after = statement.position.line, (state.copy(), stacking.stacks)
                 if len(records) < MOST_CHANGES:
                     label = self._label(statement) if chosen else None
-                    records.append(Record(event, line, chosen, label, *after, reasons.of(event, statement)))
+                    reason = None if isinstance(event, Heading) else reasons.of(event, statement)
+                    records.append(Record(event, line, chosen, label, *after, reason))
                 else:
                     records.append(Record(None, line, False, None, *after))
 
         interpreter = Interpreter(self._rules, state, self._chance, hear, stacking)
+        choice = None
         with suppress(Stop):
             if decision:
                 control.decide(interpreter, decision.keys[decision.choice])
-            if not control.advance(interpreter):
+            if not (choice := control.advance(interpreter)):
                 self._scores = control.final_scores(interpreter)
-        self._entries.append(_Entry(decision, records, state, stacking.stacks, turn))
+        self._entries.append(
+            _Entry(decision, records, state, stacking.stacks, turn, self._headings.at(choice))
+        )
 
     def _label(self, statement: t.Node) -> str | None:
         return self._rules.labels[self._labelled[statement]] if statement in self._labelled else None

@@ -14,6 +14,7 @@ from cardsim.core.state import GameState
 from cardsim.interpreter import events as e
 from cardsim.language import tree as t
 from cardsim.narration import speech
+from cardsim.narration.headings import Heading
 from cardsim.narration.pieces import Card, cards_of
 from cardsim.narration.scenes import Scene, Stacks
 
@@ -45,7 +46,7 @@ def plain_words(change: Plain, words: Naming) -> str:
             assert_never(change)
 
 
-def is_bookkeeping(change: e.Change, *, chosen: bool) -> bool:
+def is_bookkeeping(change: e.Change | Heading, *, chosen: bool) -> bool:
     """Whether a short account can leave it out. A move may consist in passing, or in changing nothing."""
     match change:
         case e.Added(_, before, value):
@@ -69,7 +70,7 @@ def labelled(rules: t.Rules) -> dict[t.Node, t.Stmt]:
 class Record(NamedTuple):
     """A change, hidden cards included."""
 
-    change: e.Change | None  # None stands for all that came after the first MOST_CHANGES
+    change: e.Change | Heading | None  # None stands for all that came after the first MOST_CHANGES
     line: int
     chosen: bool  # part of the mover's option, rather than a step that followed by itself
     label: str | None
@@ -82,7 +83,7 @@ class Record(NamedTuple):
 class ToldEvent:
     """One change, or a run of like ones. A card that the seat did not see is None."""
 
-    kind: type[e.Change] | None
+    kind: type[e.Change | Heading] | None
     text: str
     line: int  # of the rule, or of the first of several
     chosen: bool
@@ -92,6 +93,11 @@ class ToldEvent:
     cell: str | None  # a title
     value: int | str | None  # the cell's new one
     scene: Scene  # just after it, so that a card shown in passing is there to see
+
+    @property
+    def is_heading(self) -> bool:
+        return self.kind is Heading
+
     reason: str | None = None  # for points; the text has it too
 
 
@@ -104,7 +110,7 @@ class _Subject(NamedTuple):
     value: int | str | None = None
 
 
-def _subject(change: e.Change | None) -> _Subject:
+def _subject(change: e.Change | Heading | None) -> _Subject:
     match change:
         case e.Created(cards, pile) | e.Forgot(cards, pile):
             return _Subject(cards, (pile,))
@@ -124,7 +130,7 @@ def _subject(change: e.Change | None) -> _Subject:
             return _Subject(cell=cell)
         case e.Shown(shown) | e.Hinted(shown) | e.Said(_, _, shown):
             return _Subject(shown, tuple(speech.by_pile(shown)))
-        case e.GaveTurn() | e.Passed() | None:
+        case e.GaveTurn() | e.Passed() | Heading() | None:
             return _Subject()
         case _:
             assert_never(change)
@@ -195,7 +201,7 @@ class Teller:
             first.reason,
         )
 
-    def _seen_cards(self, change: e.Change | None) -> Iterator[Card | None]:
+    def _seen_cards(self, change: e.Change | Heading | None) -> Iterator[Card | None]:
         seat, deck, transfers = self._seat, cards_of(self._rules), transfers_of(self._rules)
         if isinstance(change, e.Hinted):
             yield from () if seat is None or seat in change.audience else [None] * len(change.cards)
@@ -213,7 +219,12 @@ class Teller:
                 yield deck[one] if shows else None
 
     def _text(
-        self, change: e.Change | None, cards: Sequence[Card | None], state: GameState, *, chosen: bool
+        self,
+        change: e.Change | Heading | None,
+        cards: Sequence[Card | None],
+        state: GameState,
+        *,
+        chosen: bool,
     ) -> str:
         words, named = Naming(self._rules, self._mover if chosen else None), _named(cards)
         piles = [words.pile(pile) for pile in _subject(change).piles]
@@ -238,6 +249,8 @@ class Teller:
                 return speech.said_words(change, words)
             case e.Added(_, before, value) if before:
                 return f"{plain_words(change, words)} (now {value})"
+            case Heading():
+                return str(change)
             case None:
                 return f"and more, after these {MOST_CHANGES:,} changes"
         return plain_words(change, words)

@@ -21,7 +21,7 @@ _MOST_POINTS = 60
 
 
 class Worth(NamedTuple):
-    """The mean place of the mover's side, or the one side's mean score, with the standard error."""
+    """The mean place of the mover's side, or its mean score if that is the payoff, with its error."""
 
     mean: float
     error: float
@@ -47,7 +47,7 @@ def figures(game: Game, worth: Worth) -> tuple[str, str]:
     if worth.slack == inf:
         return mean * has_worst(game), unfinished
     low, high = sorted([worth.mean + sign(game) * reach, worth.mean - sign(game) * (reach + worth.slack)])
-    if any(game.sides):
+    if game.payoff == "rank":
         low, high = max(low, 1), min(high, max(game.sides) + 1)
     return mean, f"({low:z.2f} to {high:z.2f}), {unfinished}"
 

@@ -47,7 +47,7 @@ class Ledger:
             self._manifest, self._is_written = manifest, True
         batch = match.record(seating, with_estimates=last or match.is_over)
         records = self.folder / RECORDS / manifest.experiments[0].folder
-        files = encode(batch, keep_decisions=True, stamp=self._stamp)
+        files = encode(batch, keep_decisions=True, stamp=self._stamp, tracked=match.game.tracked)
         Shard(records, range(match.number, match.number + 1)).write(files)
         notes = {key: note for key, note in self._notes.items() if key[0] != match.number}
         notes |= {(match.number, at): note for at, note in match.notes.items() if at < len(match.moves)}

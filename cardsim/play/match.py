@@ -88,6 +88,7 @@ class Match:
             np.array([self.number], np.int64),
             np.array([self.chronicle.deal], np.int64),
             np.array([seating], np.int16),
+            len(self.game.tracked),
         )
         games.cause[0], games.decisions[0] = self.cause, len(moves)
         if fault := self.fault:
@@ -95,6 +96,7 @@ class Match:
             games.faulty_seat[0] = self.state.seat if self._forfeit else -1
         elif self.is_over:
             games.scores[0], games.ranks[0] = self.state.scores, self.state.ranks
+            games.tracked[0] = list(self.state.tracked.values())
         decisions, estimates = [], []
         for snapshot, (choice, weighed, rollouts) in moves:
             games.options[0] += len(snapshot.keys)

@@ -10,7 +10,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from cardsim.engine import Card, Game, Option, State
-from cardsim.engine.worth import is_won, places, unit
+from cardsim.engine.worth import is_won, outlook_unit, places
 from cardsim.measures.sides import members
 from cardsim.narration.scenes import Scene
 from cardsim.play import advice
@@ -48,7 +48,9 @@ class Replies:
                 next(t for t, seats in enumerate(game.teams) if s in seats) for s in range(game.seats)
             ],
             "higherWins": game.higher_wins,
-            "unit": unit(game),
+            "unit": outlook_unit(game),
+            "payoff": game.payoff,
+            "hasTieBreaks": bool(game.rules.tie_breaks),
             "sides": members(game.sides),
             "winningScore": game.winning_score,
             "areas": [area._asdict() for area in self._layout.areas],
@@ -108,7 +110,16 @@ class Replies:
         for number in range(len(log), len(match.chronicle)):
             step = match.chronicle.step(number, viewer)
             text, then = addressed(step.text, viewer), aftermath(step, viewer)
-            log.append({"step": number, "seat": step.seat, "text": text, "then": then})
+            log.append(
+                {
+                    "step": number,
+                    "seat": step.seat,
+                    "text": text,
+                    "then": then,
+                    "stage": step.stage,
+                    "headings": step.headings,
+                }
+            )
         return log[-_MOST_STEPS_LOGGED:]
 
     def _frame(self, scene: Scene, step: int, turn: int | None, *, passing: bool = False) -> Json:

@@ -11,7 +11,6 @@ from cardsim.core.streams import deal_key, split
 from cardsim.engine import STREAMS_VERSION, Game, load
 from cardsim.engine.option import options_at
 from cardsim.engine.snapshot import Snapshot
-from cardsim.engine.worth import unit
 from cardsim.errors import StorageError, UsageError
 from cardsim.play.advice import T_99, adviser, badness, best_of, weigh
 from cardsim.play.notes import Note, read_notes
@@ -27,7 +26,9 @@ class Departure:
     decision: int
     played: str
     better: str
-    cost: float  # in mean rank among the sides, or in score with one side; by noise it can be negative
+    cost: (
+        float  # in mean rank among the sides, or in score if that is the payoff; by noise it can be negative
+    )
     margin: float  # the reach of its 99% interval, however the unfinished rollouts would have ended
     clear: bool  # the interval lies above 0
     note: str
@@ -92,7 +93,7 @@ def review_seat(
         departures.append(Departure(decision, *words, cost, margin, cost > margin, *note))
     cost = sum(one.cost for one in departures)
     return Review(
-        number, seat, player, unit(game), choices, unfinished, unjudged, cost, noise + gap, departures
+        number, seat, player, game.payoff, choices, unfinished, unjudged, cost, noise + gap, departures
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from cardsim.engine import Cell, Pile
-from cardsim.engine.worth import is_won, places, sign, unit
+from cardsim.engine.worth import is_won, places, sign
 from cardsim.measures.sides import members
 from cardsim.play import advice
 from cardsim.play.review import Review
@@ -23,7 +23,8 @@ def news(session: Session, since: int) -> Iterator[str]:
         step = match.chronicle.step(number, viewer)
         mover = "The deal" if step.seat is None else seat_name(match, step.seat)
         yield f"{mover}: {addressed(step.text, viewer)}".rstrip()
-        yield from (f"    {line}" for line in aftermath(step, viewer))
+        for line in aftermath(step, viewer):
+            yield f"== {line} ==" if line in step.headings else f"    {line}"
 
 
 def board(session: Session) -> Iterator[str]:
@@ -54,7 +55,7 @@ def menu(session: Session, worths: Sequence[advice.Worth] = ()) -> Iterator[str]
         line = f"{index + 1:>4}. {option}"
         if worths:
             mean, rest = advice.figures(session.game, worths[index])
-            figures = f"{unit(session.game)} {mean} {rest}" if mean else rest
+            figures = f"{session.game.payoff} {mean} {rest}" if mean else rest
             line = f"{line:<{width + 6}}   {figures}{'  best' * (index == best)}"
         yield line
 
@@ -63,11 +64,12 @@ def standings(session: Session) -> list[list[str]]:
     """A finished game's result as rows, with each side's lead history: the higher the bar, the better."""
     match, game, leads = session.match, session.game, session.leads()
     sides, ranks = members(game.sides), places(game, match.state.ranks)
-    scores = [sign(game) * lead.values[0] for lead in leads]
+    way = 1 if len(sides) > 1 else sign(game)
+    scores = [way * lead.values[0] for lead in leads]
     best, worst = (1, len(sides)) if len(sides) > 1 else (min(scores), max(scores))
     rows = [["seat", "player", "lead history", "score", "rank"]]
     for side in sorted(range(len(sides)), key=ranks.__getitem__):
-        heights = ((worst - sign(game) * lead.values[side]) / (worst - best or 1) for lead in leads)
+        heights = ((worst - way * lead.values[side]) / (worst - best or 1) for lead in leads)
         bars = "".join(_BARS[round(height * (len(_BARS) - 1))] for height in heights)
         seats, players = ", ".join(map(str, sides[side])), (match.lineup[seat].name for seat in sides[side])
         rows.append(
@@ -79,7 +81,8 @@ def standings(session: Session) -> list[list[str]]:
 def verdict(session: Session) -> str:
     game = session.game
     if any(game.sides):
-        return f"The {'highest' if game.higher_wins else 'lowest'} score wins."
+        ties = ", and tie-breaks rank equal scores" * bool(game.rules.tie_breaks)
+        return f"The {'highest' if game.higher_wins else 'lowest'} score wins{ties}."
     if (won := is_won(game, session.match.state.scores[0])) is None:
         return f"The {'higher' if game.higher_wins else 'lower'} the score, the better."
     goal = f"{game.winning_score} or {'more' if game.higher_wins else 'less'}"

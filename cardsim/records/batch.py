@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class GameColumns:
-    """One row for each game. Scores and ranks are 0 unless it finished."""
+    """One row for each game. Scores, ranks and tracked numbers are 0 unless it finished."""
 
     game: NDArray[np.int64]  # its number in the run
     deal: NDArray[np.int64]  # with the seed, this fixes its random streams
@@ -27,6 +27,7 @@ class GameColumns:
     rollouts: NDArray[np.int64]  # tried by its players
     failed_rollouts: NDArray[np.int64]  # of those, the ones that met a fault or a limit
     faulty_seat: NDArray[np.int16]  # the seat whose player forfeited the game, else -1
+    tracked: NDArray[np.int64]  # games by the names in `Rules.tracked`
 
 
 @dataclass(frozen=True)

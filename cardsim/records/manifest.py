@@ -20,6 +20,8 @@ FORMAT = "cardsim-run"
 FORMAT_VERSION = 2
 MOST_SEATS = 250
 
+_OPTIONAL = ("files", "tracked")  # lists that are left out when they are empty
+_TRACKED_NAME = re.compile(r"[A-Z0-9_]+")
 _FOLDER_NAME = re.compile(r"[a-z0-9-]{1,60}")
 
 
@@ -47,14 +49,15 @@ class Experiment:
     adopted: list[str] = field(default_factory=list, repr=False)  # digests of its files from format 1
     stored: int = 0  # the games numbered below this have all been stored, so a gap among them is a loss
     files: list[dict[str, str]] = field(default_factory=list, repr=False)  # its further source files
+    tracked: list[str] = field(default_factory=list, repr=False)  # each name has a column among the games
 
     @property
     def bundle(self) -> SourceBundle:
         return SourceBundle(Source(self.path, self.rules), tuple(Source(**file) for file in self.files))
 
     def to_json(self) -> dict[str, Any]:
-        """A game of one file has no `files`."""
-        return {name: value for name, value in asdict(self).items() if value or name != "files"}
+        """A game of one file has no `files`, and one that counts nothing has no `tracked`."""
+        return {name: value for name, value in asdict(self).items() if value or name not in _OPTIONAL}
 
 
 @dataclass(frozen=True)
@@ -159,9 +162,11 @@ def checked_fields(kind: type, entry: object) -> dict[str, Any]:
 
 
 def _experiment(entry: object) -> Experiment:
-    experiment = Experiment(
-        **checked_fields(Experiment, {"files": [], **entry} if isinstance(entry, dict) else entry)
-    )
+    whole = {name: [] for name in _OPTIONAL} | entry if isinstance(entry, dict) else entry
+    experiment = Experiment(**checked_fields(Experiment, whole))
+    names = {name for name in experiment.tracked if isinstance(name, str) and _TRACKED_NAME.fullmatch(name)}
+    if len(names) < len(experiment.tracked):
+        raise ValueError(f"a tracked number of {experiment.name} has no name of its own")
     for file in experiment.files:
         if checked_fields(Source, file) != file:
             raise ValueError(f"a source file of {experiment.name} has more than a path and a text")

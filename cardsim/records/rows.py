@@ -16,8 +16,13 @@ def estimate_width(seats: int) -> int:
     return RANK_SUMS + seats
 
 
+def tracked_column(name: str) -> str:
+    """The measure of a tracked number has this name too."""
+    return f"track_{name}"
+
+
 def blank_games(
-    numbers: NDArray[np.int64], deals: NDArray[np.int64], seating: NDArray[np.int16]
+    numbers: NDArray[np.int64], deals: NDArray[np.int64], seating: NDArray[np.int16], tracked: int
 ) -> GameColumns:
     count = len(numbers)
     return GameColumns(
@@ -34,6 +39,7 @@ def blank_games(
         rollouts=np.zeros(count, np.int64),
         failed_rollouts=np.zeros(count, np.int64),
         faulty_seat=np.full(count, -1, np.int16),
+        tracked=np.zeros((count, tracked), np.int64),
     )
 
 
@@ -51,8 +57,8 @@ def estimate_columns(rows: NDArray[np.int64], seats: int) -> EstimateColumns:
     )
 
 
-def no_games(seats: int) -> Batch:
+def no_games(seats: int, tracked: int = 0) -> Batch:
     """A batch without rows."""
     empty = np.zeros(0, np.int64)
-    games = blank_games(empty, empty, np.zeros((0, seats), np.int16))
+    games = blank_games(empty, empty, np.zeros((0, seats), np.int16), tracked)
     return Batch(games, decision_columns(empty), estimate_columns(empty, seats))

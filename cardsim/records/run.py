@@ -49,7 +49,7 @@ class Run:
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        """A row for each game. Scores and ranks are missing unless `cause` is "finished"."""
+        """A row for each game. Scores, ranks and tracked numbers are missing unless `cause` is "finished"."""
         return self._frame("games")
 
     @cached_property
@@ -90,8 +90,8 @@ class Run:
             name_gaps(self._place, self.experiments)
         frames: list[pd.DataFrame] = []
         for experiment, source in zip(self.experiments, self._sources, strict=True):
-            tables = [to_table(no_games(experiment.seats), name)]
-            tables += [to_table(batch, name) for batch in source()]
+            tables = [to_table(no_games(experiment.seats, len(experiment.tracked)), name, experiment.tracked)]
+            tables += [to_table(batch, name, experiment.tracked) for batch in source()]
             frame = pa.concat_tables(tables).to_pandas(use_threads=False)
             for column in frame.filter(regex=r"^player_\d+$"):
                 frame[column] = _named(frame[column], experiment.players)

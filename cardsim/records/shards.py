@@ -7,7 +7,7 @@ Each file carries the stamp of its experiment, by which it is told from those of
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -29,11 +29,11 @@ _STAMP = b"cardsim-stamp"
 _RISING = ("game", "deal")
 
 
-def encode(batch: Batch, keep_decisions: bool, stamp: str) -> dict[str, bytes]:
+def encode(batch: Batch, keep_decisions: bool, stamp: str, tracked: Sequence[str]) -> dict[str, bytes]:
     """A shard's files, by table. Workers encode, and the one process that holds the lock writes."""
     files = {}
     for name in TABLES if keep_decisions else TABLES[:1]:
-        table, sink = to_table(batch, name), pa.BufferOutputStream()
+        table, sink = to_table(batch, name, tracked), pa.BufferOutputStream()
         pq.write_table(
             table.replace_schema_metadata({_STAMP: stamp}),
             sink,
@@ -76,7 +76,7 @@ class Shard:
         has_decisions = self.has_decisions or self.games.start < experiment.keep_decisions
         tables = {name: self._table(name, experiment) for name in (TABLES if has_decisions else TABLES[:1])}
         try:
-            batch = from_tables(tables, experiment.seats)
+            batch = from_tables(tables, experiment.seats, experiment.tracked)
         except (KeyError, ValueError, TypeError, pa.ArrowException) as error:
             raise self._damaged("games", f"unexpected contents: {error}") from error
         for flaw in flaws(batch, self.games, len(experiment.players), has_decisions=has_decisions):

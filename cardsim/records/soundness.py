@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.language.limits import Limits
+from cardsim.language.tree import MOST_TRACKED
 from cardsim.records.batch import Batch
 
 
@@ -28,6 +29,8 @@ def flaws(batch: Batch, numbers: range, players: int, *, has_decisions: bool) ->
     counts = games.deal, games.options, games.failed_rollouts, games.rollouts - games.failed_rollouts
     if not _within(games.decisions, 0, Limits.ceiling("decisions")) or any(np.any(c < 0) for c in counts):
         yield "games", "a count is out of range"
+    if not _within(games.tracked, -MOST_TRACKED, MOST_TRACKED):
+        yield "games", "a tracked number is out of range"
     if not has_decisions:
         return
     if not _within(decisions.game, numbers[0], numbers[-1]) or np.any(np.diff(decisions.game) < 0):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cardsim.errors import Cause
 from cardsim.records.batch import Batch, decision_numbers
-from cardsim.records.rows import no_games
+from cardsim.records.rows import no_games, tracked_column
 
 TABLES = ("games", "decisions", "estimates")
 
@@ -26,7 +26,7 @@ _CAUSE_INDEXES = np.zeros(max(Cause) + 1, np.int8)
 _CAUSE_INDEXES[list(_CAUSES.values())] = range(len(_CAUSES))
 
 
-def to_table(batch: Batch, name: str) -> pa.Table:
+def to_table(batch: Batch, name: str, tracked: Sequence[str]) -> pa.Table:
     part = getattr(batch, name)
     columns = {key: _array(values) for key, values in _keys(batch, name).items()}
     for field in fields(part):
@@ -37,14 +37,17 @@ def to_table(batch: Batch, name: str) -> pa.Table:
             valid = part.cause == 0 if field.name in _ONLY_IF_FINISHED else None
             for seat in range(values.shape[1]):
                 columns[f"{_STEMS[field.name]}_{seat}"] = _array(values[:, seat], valid)
+        elif field.name == "tracked":
+            for one, totals in zip(tracked, values.T, strict=True):
+                columns[tracked_column(one)] = _array(totals, part.cause == 0)
         elif field.name not in columns:
             columns[field.name] = _array(values)
     return pa.Table.from_arrays(list(columns.values()), names=list(columns))
 
 
-def from_tables(tables: Mapping[str, pa.Table], seats: int) -> Batch:
+def from_tables(tables: Mapping[str, pa.Table], seats: int, tracked: Sequence[str]) -> Batch:
     """The inverse of `to_table`. A table that is left out has no rows."""
-    empty = no_games(seats)
+    empty = no_games(seats, len(tracked))
     parts = {name: getattr(empty, name) for name in TABLES}
     for name, table in tables.items():
         columns = {}
@@ -56,6 +59,9 @@ def from_tables(tables: Mapping[str, pa.Table], seats: int) -> Batch:
             elif field.name in _STEMS:
                 by_seat = (table[f"{_STEMS[field.name]}_{seat}"] for seat in range(seats))
                 values = np.column_stack([column.fill_null(0).to_numpy() for column in by_seat])
+            elif field.name == "tracked":
+                totals = [table[tracked_column(one)].fill_null(0).to_numpy() for one in tracked]
+                values = np.column_stack(totals) if totals else np.zeros((table.num_rows, 0), np.int64)
             else:
                 values = table[field.name].to_numpy()
             kind = getattr(parts[name], field.name).dtype

@@ -28,7 +28,7 @@ from cardsim.runs.rollouts import failures
 
 MOST_DECISIONS = 2_000
 _MOST_OPTIONS = 200  # a longer menu is only counted
-_MOST_EVENTS = 40
+_MOST_EVENTS, _LAST_HEADINGS = 40, 3
 _MOST_POINTS = 600
 _RULE_LINES, _RULE_WIDTH = 3, 160
 _COLOURS = ("#0072b2", "#d55e00", "#00805c", "#a3478a", "#8a6d00", "#3f4a56", "#5b4bc4", "#00808f")
@@ -44,6 +44,7 @@ class Frame(NamedTuple):
     events: list[str]
     scene: Scene
     step: Step
+    stage: str  # the named stages that the scene lies in
 
 
 def write_replay(
@@ -55,7 +56,8 @@ def write_replay(
 def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool = True) -> str:
     """`kind` says why the game is notable and `back` links to its report. `menus` doubles the cost."""
     record, source = replay.record, replay.record.game.rules.source
-    frames = [frame for step in replay.steps for frame in _frames(step)]
+    stages = ["", *(step.stage for step in replay.steps)]
+    frames = [frame for step in replay.steps for frame in _frames(step, stages[step.number])]
     lines = source.text.split("\n")
     data = {
         "decisions": len(record.moves),
@@ -65,6 +67,7 @@ def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool =
                 "decision": frame.decision,
                 "seat": frame.seat,
                 "line": frame.line,
+                "stage": frame.stage,
                 "menu": _menu(replay, frame) if menus else [],
             }
             for frame in frames
@@ -80,7 +83,7 @@ def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool =
         data=data,
         chart=_chart(replay),
         colours=[_colour(side) for side in record.game.sides],
-        unit=worth.unit(record.game),
+        unit=worth.outlook_unit(record.game),
         rollouts=ROLLOUTS,
         kind=kind,
         back=back,
@@ -97,21 +100,30 @@ def _template() -> tuple[jinja2.Template, str]:
     return environment.get_template("replay.html"), script
 
 
-def _frames(step: Step) -> Iterator[Frame]:
-    """A move whose consequences move cards takes two frames, so that a full trick is there to see."""
+def _frames(step: Step, before: str) -> Iterator[Frame]:
+    """A move whose consequences move cards takes two frames, so that a full trick is there to see.
+
+    `before` is the stage in which the move was made.
+    """
     after, decision = step.consequences, step.number - 1
     texts = [event.text for event in after]
     if len(texts) > _MOST_EVENTS:
-        texts[_MOST_EVENTS - 1 :] = [f"and {len(texts) - _MOST_EVENTS + 1:,} more changes"]
+        headings = [event.text for event in after[_MOST_EVENTS - 1 :] if event.is_heading][-_LAST_HEADINGS:]
+        texts[_MOST_EVENTS - 1 :] = [
+            f"and {len(texts) - len(headings) - _MOST_EVENTS + 1:,} more changes",
+            *headings,
+        ]
     chosen = [event for event in step.events if event.chosen]
     moving = next((event for event in after if event.piles), None)
     if not step.number:
-        yield Frame(decision, None, "The deal", moving.line if moving else None, texts, step.scene, step)
+        yield Frame(
+            decision, None, "The deal", moving.line if moving else None, texts, step.scene, step, step.stage
+        )
     elif chosen and moving:
-        yield Frame(decision, step.seat, step.text, step.line, [], chosen[-1].scene, step)
-        yield Frame(decision, None, "Then", moving.line, texts, step.scene, step)
+        yield Frame(decision, step.seat, step.text, step.line, [], chosen[-1].scene, step, before)
+        yield Frame(decision, None, "Then", moving.line, texts, step.scene, step, step.stage)
     else:
-        yield Frame(decision, step.seat, step.text, step.line, texts, step.scene, step)
+        yield Frame(decision, step.seat, step.text, step.line, texts, step.scene, step, before)
 
 
 def _tables(frames: Sequence[Frame]) -> dict[str, Any]:
@@ -166,7 +178,7 @@ def _worth(game: Game, estimate: Estimate, seat: int, failed: int) -> str:
     told = [f"{failed:,} of {failed + estimate.rollouts:,} unfinished"] * bool(failed)
     if estimate.rollouts and (not failed or worth.has_worst(game)):
         mean = worth.sign(game) * worth.cost(game, estimate, seat, failed)
-        told.insert(0, f"{worth.unit(game)} {words.fixed(mean, 2 if any(game.sides) else 1)}")
+        told.insert(0, f"{game.payoff} {words.fixed(mean, 2 if any(game.sides) else 1)}")
     return ", ".join(told)
 
 

@@ -41,6 +41,7 @@ class Ending(NamedTuple):
     decisions: int
     options: int
     scores: tuple[int, ...]  # zeros unless it finished
+    ranks: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Recalled:
             snapshot = snapshot.after(snapshot.keys[move.choice])
         cause = self.ending.cause
         if cause is Cause.NONE:
-            agrees = snapshot.scores is not None and tuple(snapshot.scores) == self.ending.scores
+            agrees = (snapshot.scores, snapshot.ranks) == (self.ending.scores, self.ending.ranks)
         elif cause.is_of_rules:
             agrees = snapshot.halt is not None and snapshot.halt[:2] == self.ending[:2]
         else:
@@ -230,8 +231,8 @@ def _chosen(experiments: list[Experiment], wanted: str | int | None) -> Experime
 def _ending(batch: Batch, row: int) -> Ending:
     games = batch.games
     cause, position = Cause(games.cause[row]), Position.unpacked(int(games.line[row]), int(games.column[row]))
-    scores = tuple(games.scores[row].tolist())
-    return Ending(cause, position, int(games.decisions[row]), int(games.options[row]), scores)
+    scores, ranks = tuple(games.scores[row].tolist()), tuple(games.ranks[row].tolist())
+    return Ending(cause, position, int(games.decisions[row]), int(games.options[row]), scores, ranks)
 
 
 def _moves(batch: Batch, number: int) -> tuple[Move, ...]:

@@ -51,7 +51,8 @@ def play_batch(
     referee: Referee | None = None,
 ) -> Batch:
     """Play one game for each number. `seating` gives, for each game and seat, an index into `players`."""
-    games, built_in = blank_games(numbers, deals, seating), list(filter(is_native, players))
+    games = blank_games(numbers, deals, seating, len(game.tracked))
+    built_in = list(filter(is_native, players))
     if game.engine == "native" and len(built_in) == len(players):
         from cardsim.engine.native import batches
 
@@ -90,6 +91,7 @@ def _refereed_batch(
             games.cause[row], (games.line[row], games.column[row]) = halt.cause, halt.position.packed
         else:
             games.scores[row], games.ranks[row] = state.scores, state.ranks
+            games.tracked[row] = list(state.tracked.values())
         referee.hash_moves(number, choices, int(games.cause[row]))
     batch = Batch(
         games,

@@ -56,7 +56,9 @@ def stored_outcome(
     for batch in stored_source(folder, experiment)():
         total = digest(batch) if total is None else merge(total, digest(batch))
         tally += Tally.of(batch)
-    return Outcome(plan, [digest(no_games(experiment.seats)) if total is None else total], tally)
+    return Outcome(
+        plan, [digest(no_games(experiment.seats, len(experiment.tracked))) if total is None else total], tally
+    )
 
 
 def require_whole(folder: Path, outcomes: Iterable[Outcome[object]]) -> None:

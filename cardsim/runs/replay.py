@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from cardsim.core.ranks import ranks_of
 from cardsim.core.streams import deal_key
 from cardsim.engine import Random, State
 from cardsim.engine.chronicled import ChronicledGame
@@ -66,7 +65,7 @@ class Replay:
 
     @property
     def ranks(self) -> tuple[int, ...] | None:
-        return tuple(ranks_of(self.scores, higher_wins=self.record.game.higher_wins)) if self.scores else None
+        return self.record.ending.ranks if self.scores else None
 
     @property
     def result(self) -> str:
@@ -80,10 +79,11 @@ class Replay:
                 return (
                     f"The score is {score}{'' if won is None else ', a win' if won else ', which is no win'}."
                 )
+            how = f"with a score of {score}{', on a tie-break' * (self.scores.count(score) > len(winners))}."
             if len(winners) == 1:
-                return f"Seat {winners[0]} ({record.players[winners[0]]}) wins with a score of {score}."
+                return f"Seat {winners[0]} ({record.players[winners[0]]}) wins {how}"
             is_shared = len({record.game.sides[seat] for seat in winners}) > 1
-            return f"{side_name(winners)} {'share the win' if is_shared else 'win'} with a score of {score}."
+            return f"{side_name(winners)} {'share the win' if is_shared else 'win'} {how}"
         if cause is Cause.LEFT:
             return "The game was left unfinished."
         if self.is_cut:
@@ -136,7 +136,10 @@ class Replay:
         record, (deal, *steps) = self.record, self.steps
 
         def events(step: Step) -> list[dict[str, Any]]:
-            return [{"text": event.text, "line": event.line} for event in step.consequences]
+            return [
+                {"text": event.text, "line": event.line, "heading": event.is_heading}
+                for event in step.consequences
+            ]
 
         return {
             "game": record.game.name,
@@ -150,6 +153,7 @@ class Replay:
             "moves": [
                 {
                     "seat": step.seat,
+                    "stage": self.steps[at].stage,
                     "text": step.text,
                     "line": step.line,
                     "options": step.option_count,

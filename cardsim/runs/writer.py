@@ -72,6 +72,7 @@ def describe(plans: Sequence[Plan], study: Mapping[str, Any] | None) -> Manifest
             rules=plan.game.rules.source.text,
             player_code=[{} for _ in plan.players],
             files=[asdict(source) for source in plan.game.rules.bundle.further],
+            tracked=list(plan.game.tracked),
         )
         for index, plan in enumerate(plans)
     ]

@@ -100,7 +100,7 @@ def perform(job: Job, task: Task) -> Done:
     if job.stamp:
         from cardsim.records.shards import encode
 
-        files = encode(joined(batches), task.keep_decisions, job.stamp)
+        files = encode(joined(batches), task.keep_decisions, job.stamp, job.plan.game.tracked)
     return Done(task, digests, tally, files, rows, seconds, referee.hashes, referee.events)
 
 

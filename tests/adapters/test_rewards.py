@@ -1,6 +1,7 @@
 """Rewards by side, in games with one side, and at a limit."""
 
 import random
+from functools import partial
 
 import numpy as np
 import pyspiel
@@ -15,6 +16,7 @@ import cardsim
 from cardsim.adapters.openspiel import load
 from cardsim.adapters.pettingzoo import env
 from cardsim.adapters.rewards import rewards
+from cardsim.core.ranks import ranks_of
 
 TOGETHER = FAULTS / "Together2.rcy"
 UTILITY = pyspiel.GameType.Utility
@@ -67,10 +69,10 @@ def test_a_side_earns_what_one_seat_would_whatever_its_size(scores, goal):
       (choice ((turn pass))) (scoring {} ((team (current player)) sto SCORE)))"""
     alone = game_of(text.format(3, "", goal))
     teamed = game_of(text.format(6, "(create teams (0) (1, 3) (2, 4, 5))", goal))
-    sides = 0, 1, 2, 1, 2, 2
+    sides, ranked = (0, 1, 2, 1, 2, 2), partial(ranks_of, higher_wins=goal == "max")
     for reward in "score", "rank", "win":
-        each = rewards(alone, scores, reward)
-        assert rewards(teamed, [scores[side] for side in sides], reward) == [each[side] for side in sides]
+        each, shared = rewards(alone, scores, ranked(scores), reward), [scores[side] for side in sides]
+        assert rewards(teamed, shared, ranked(shared), reward) == [each[side] for side in sides]
 
 
 def test_a_cooperative_game_pays_its_score():
@@ -97,7 +99,7 @@ def test_one_side_has_no_rank_and_wins_only_as_its_rules_say(adapter):
 def test_one_side_wins_from_its_winning_score(goal, wins):
     text = TOGETHER.read_text().replace("(scoring max", f"(scoring {goal}").rstrip()[:-2] + " (win 9)))"
     game = game_of(text)
-    assert [rewards(game, [score] * 2, "win") for score in (8, 9, 10)] == [[win] * 2 for win in wins]
+    assert [rewards(game, [score] * 2, [1, 1], "win") for score in (8, 9, 10)] == [[win] * 2 for win in wins]
     assert {
         tuple(earned(env(game, reward="win"), seed, pick)) for seed in range(5) for pick in (min, max)
     } == {(0, 0), (1, 1)}

@@ -6,6 +6,7 @@ those options first. WHAT is one of:
 - the name of a cell or a pile, at the end of the game. Owners are separated by `|`. A card is its values
   joined by `-`. A mem pile is listed from the bottom, and any other pile in the order the cards were made;
 - `scores` or `ranks`, by seat; `movers` or `options`, by decision;
+- `tracked`: each tracked number, as in `ROUND=2 BLUFFS=0`;
 - `stop`: the cause for which the game stops on the comment's line;
 - `chances`: each score of seat 0 with its probability under random play, as in `0:1/3 5:2/3`.
 """
@@ -70,6 +71,7 @@ def _observe(rules, engine, expected):
     if halt := state.snapshot.halt:
         return halt.cause.name + ("" if halt.position.line == expected.line else f" at {halt.position}")
     lists = {"scores": state.scores, "ranks": state.ranks, "movers": movers, "options": options, "stop": []}
+    lists["tracked"] = [f"{name}={total}" for name, total in state.tracked.items()]
     if expected.subject in lists:
         return _words(lists[expected.subject])
     return " | ".join(map(_words, _stored(rules, state.snapshot.game_state(), expected.subject)))

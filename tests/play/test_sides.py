@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.commands import command
-from support.paths import FAULTS
+from support.paths import FAULTS, HARVEST
 from support.table import click, sit
 
 import cardsim
@@ -166,3 +166,17 @@ def test_habits_allow_for_the_rest_of_unfinished_games(tmp_path):
     assert found["unfinished"] == (cardsim.open_run(tmp_path).games.cause != "finished").sum() > 30
     held_out = found["best"]["held_out"]
     assert held_out["lift_low"] < 0.1 and held_out["lift"] == 0.5 < held_out["lift_high"]
+
+
+def test_the_table_shows_headings_and_a_win_on_a_tie_break(table, tmp_path):
+    level = tmp_path / "level.rcy"
+    level.write_text(
+        HARVEST.read_text().split("(scoring")[0] + "(scoring max 0 (then max (pid (current player)))))"
+    )
+    session, page = table(level)
+    assert page.text_content("#stage") == "Round 1 · Trick 1"
+    while not session.match.is_over:
+        click(page, "#options button")
+    headings = page.locator("#log h3").all_text_contents()
+    assert headings[::-1] == ["Round 1", "Trick 1", "Trick 2", "Round 2", "Trick 1", "Trick 2"]
+    assert page.inner_text("#status") == "Seat 1 wins on a tie-break"

@@ -130,7 +130,7 @@ def late_searches_differ(rules, game, *, iterations, decisions):
 
 
 def _result(snapshot):
-    return {"halt": snapshot.halt and snapshot.halt[:2], "scores": snapshot.scores and tuple(snapshot.scores)}
+    return {"halt": snapshot.halt and snapshot.halt[:2], "scores": snapshot.scores, "ranks": snapshot.ranks}
 
 
 def _observed(snapshot):
@@ -149,6 +149,7 @@ def _observed(snapshot):
         for (place, owner), value in sorted(table.cells.items())
         if (any(value) if isinstance(value, tuple) else value)
     }
+    seen["tracked"] = {name: total for name, total in table.tracked.items() if total}
     seen |= {"keys": list(map(tuple, snapshot.keys)), "decisions": snapshot.decisions}
     if snapshot.keys:
         seen |= {"seat": snapshot.seat, "chance": snapshot.chance, "block": table.block}

@@ -55,6 +55,7 @@ def batch(games, seats=None, first=0):
             rollouts=np.zeros(len(games), np.int64),
             failed_rollouts=np.zeros(len(games), np.int64),
             faulty_seat=np.full(len(games), -1, np.int16),
+            tracked=np.zeros((len(games), 0), np.int64),
         ),
         DecisionColumns(
             game=column((number for number, _ in decisions), np.int64),

@@ -288,7 +288,12 @@ class Writer:
         if self.needs or self.chance(0.6):
             self.needs.clear()
             score = self.at_depth("(+ (% ((current player) sto N) 1000) (% <safe INT> 1000))", 3)
-        text = f"""(game (dialect {self.dialect})
+        if self.chance(0.3):
+            score = f"(% {score} 2)"
+            for _ in range(self.one_of(1, 2)):
+                own = self.at_depth("(% (+ (size <held>) (% <safe INT> 1000)) 3)", 2)
+                score += f" (then {self.one_of('max', 'min')} {own})"
+        text = f"""(game (dialect {self.dialect}) {self.one_of("", "", "(payoff rank)", "(payoff score)")}
             (declare {self.positive()} 'LIMIT) (declare {self.word()} 'FAVOURITE)
             (declare ({", ".join(self.values["SUIT"])}) 'SUITS) (declare (range -1 .. 'LIMIT) 'SPAN)
             {self._setup()} {" ".join(blocks)} (scoring {self.one_of("max", "min")} {score}))"""
@@ -365,7 +370,7 @@ class Writer:
             trouble = f"((> {passes} {self.random.randint(1, 4)}) {self.at_depth('<TROUBLE>', 2)})"
             blocks.append(self.one_of(f"(do ({trouble}))", f"(choice ((turn pass) {trouble}))"))
         self.random.shuffle(blocks)
-        over = self.one_of("player", "player", "player", "team")
+        over = self.one_of("player", "player", "player", "team") + self.one_of("", "", f" (each PASS{level})")
         return (
             f"(do ((set {passes} 0))) (stage {over} (end {end}) (do ((inc {passes} 1))) {' '.join(blocks)})"
         )

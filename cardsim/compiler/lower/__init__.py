@@ -6,6 +6,7 @@ is plain functions that are given the writer. Calls and imports run down this li
 
     functions  the native functions `playout`, `advance` and `apply`
     stages     compound blocks, resume points and scoring
+    ties       tie-breaks
     choices/   listing the options of a choice, drawing one, and carrying one out
     forms/     the code for each form, as one function marked with `@lowers`
     masks      testing all the cards of a mask at once
@@ -30,4 +31,5 @@ from cardsim.compiler.lower.forms import (
     scalars,
     slots,
     telling,
+    tracking,
 )

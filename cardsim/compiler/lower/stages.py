@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from cardsim.compiler.layout import CallFrame, Layout
 from cardsim.compiler.lower.choices import secrets
+from cardsim.compiler.lower.ties import break_ties
 from cardsim.compiler.lower.writer import Writer
 from cardsim.errors import Cause
 from cardsim.language import tree as t
@@ -113,6 +114,7 @@ def _score(writer: Writer) -> None:
     with writer.f.loop(seats) as seat:
         writer.turns.set_current(seat)
         writer.frame[seat + CallFrame.STREAMS + seats] = writer.value(writer.rules.scoring)
+    break_ties(writer)
     writer.turns.set_current(last)
     writer.storage.field("resume")[0] = 0
 

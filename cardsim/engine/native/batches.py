@@ -62,7 +62,7 @@ def play(
 
 def _no_games(rules: Rules) -> GameColumns:
     none = np.empty(0, np.int64)
-    return blank_games(none, none, np.empty((0, rules.seats), np.int16))
+    return blank_games(none, none, np.empty((0, rules.seats), np.int16), len(rules.tracked))
 
 
 def _place(

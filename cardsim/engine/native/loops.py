@@ -29,16 +29,17 @@ class Games:
     rollouts: memoryview
     failed_rollouts: memoryview
     _key: Word  # of the run, from which each deal's is made
-    _higher_wins: bool
     _deals: memoryview
     _decisions: memoryview
     _options: memoryview
     _scores: memoryview
     _ranks: memoryview
+    _tracked: memoryview
+    _tracked_width: int
 
     def __init__(self, world: World, turn: Turn, seed: int, columns: GameColumns) -> None:
         self.world, self.turn, self.played = world, turn, 0
-        self._key, self._higher_wins = word_at(seed, 0), turn.rules.higher_wins
+        self._key, self._tracked_width = word_at(seed, 0), len(turn.rules.tracked)
         self.numbers, self._deals, self.statuses = (
             columns.game.data,
             columns.deal.data,
@@ -46,8 +47,9 @@ class Games:
         )
         self._decisions, self._options = columns.decisions.data, columns.options.data
         self.rollouts, self.failed_rollouts = columns.rollouts.data, columns.failed_rollouts.data
-        self.seating, self._scores, self._ranks = (
-            by_seat.reshape(-1).data for by_seat in (columns.seating, columns.scores, columns.ranks)
+        self.seating, self._scores, self._ranks, self._tracked = (
+            rows.reshape(-1).data
+            for rows in (columns.seating, columns.scores, columns.ranks, columns.tracked)
         )
 
     def play_at_random(self) -> None:
@@ -68,10 +70,12 @@ class Games:
         game, seats = self.played, len(self.world.scores)
         self._decisions[game], self._options[game] = decisions, options
         if status == Status.FINISHED:
-            self.world.rank_seats(self._higher_wins)
+            self.world.rank_seats()
             scores, ranks = self._scores[game * seats :], self._ranks[game * seats :]
             for seat in range(len(self.world.scores)):
                 scores[seat], ranks[seat] = self.world.scores[seat], self.world.ranks[seat]
+            if self._tracked_width:
+                self.world.read_tracked(self._tracked[game * self._tracked_width :])
         else:
             self.statuses[game] = status
         self.played += 1

@@ -28,6 +28,8 @@ class NativeSnapshot(Snapshot):
         self.rules, self.state, self.chance, self.keys = rules, outcome.state, outcome.chance, outcome.keys
         self.scores = outcome.scores if outcome.status == Status.FINISHED else None
         self.halt = None
+        if outcome.ranks:
+            self.ranks = outcome.ranks
         if outcome.status < 0:
             cause, line, column = stop_parts(outcome.status)
             self.halt = Halt(Cause(cause), Position.unpacked(line, column), None)

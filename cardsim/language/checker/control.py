@@ -9,6 +9,7 @@ from cardsim.language import tree
 from cardsim.language.checker.branches import as_options, bindable, sequence
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.checker.sequences import looping
+from cardsim.language.checker.studying import pass_counts
 from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import did_you_mean
 from cardsim.language.surface import Nested
@@ -44,7 +45,7 @@ def _stage(checker: Checker, form: Form) -> tree.Stage:
     if over not in ("player", "team"):
         remedy = did_you_mean(over, ["player", "team"]) or f"; write {_STAGE}"
         checker.findings.error(form.position, f"a stage goes round by player or by team{remedy}")
-    parts = form.items[2 if over else 1 :]
+    counts, parts = pass_counts(checker, form.items[2 if over else 1 :])
     if not parts:
         raise Mistake(form.position, f"this stage is incomplete; write {_STAGE}")
     end, *blocks = parts
@@ -59,7 +60,8 @@ def _stage(checker: Checker, form: Form) -> tree.Stage:
         checker.findings.error(end.position, message)
     if not blocks and head_of(end) == "end":
         raise Mistake(form.position, "this stage has nothing in it; add a choice, a do or a stage")
-    return tree.Stage(form.position, cast(Any, over), test, tuple([block(checker, item) for item in blocks]))
+    inner = [block(checker, item) for item in blocks]
+    return tree.Stage(form.position, cast(Any, over), test, (*counts, *inner))
 
 
 @statement_form("(choice ...)")

@@ -14,15 +14,16 @@ from cardsim.language.checker.constants import declare, refuse_unknown
 from cardsim.language.checker.control import block
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.decks import create_deck
+from cardsim.language.checker.scoring import check_scoring
+from cardsim.language.checker.studying import declared_payoff, tracked_names
 from cardsim.language.dialects import Dialect
 from cardsim.language.findings import Findings, Mistake
 from cardsim.language.limits import Limits
 from cardsim.language.suggestions import closest, did_you_mean
 from cardsim.language.syntax import Form, Item, head_of, sketch
 from cardsim.language.templates import STATEMENTS
-from cardsim.language.tree import Type
 
-_SECTIONS = ("dialect", "declare", "define", "setup", "scoring")
+_SECTIONS = ("dialect", "declare", "define", "payoff", "setup", "scoring")
 _MOST_GUESSES = 200
 _CREATED = ("players", "teams", "deck")
 
@@ -33,6 +34,7 @@ class _Parts:
 
     game: Form
     declarations: list[Form] = field(default_factory=list)
+    payoffs: list[Form] = field(default_factory=list)
     setup: Form | None = None
     created: dict[str, list[Form]] = field(default_factory=lambda: {kind: [] for kind in _CREATED})
     blocks: list[Item] = field(default_factory=list)
@@ -67,9 +69,9 @@ def check_game(
     if parts.setup and not cards and not findings.errors:
         findings.error(parts.setup.position, "the setup makes no cards; add (create deck PILE (deck ...))")
     blocks.extend([block(checker, item) for item in parts.blocks])
-    scoring = _scoring(checker, parts.scoring) if parts.scoring else None
-    winning_score = _winning_score(checker, parts.scoring) if parts.scoring and scoring else None
-    if findings.errors or scoring is None or parts.scoring is None:
+    scoring = check_scoring(checker, parts.scoring) if parts.scoring else None
+    payoff, tracked = declared_payoff(checker, parts.payoffs), tracked_names(checker, blocks)
+    if findings.errors or scoring is None:
         raise findings.failure()
     for rule in checker.definitions.unused():
         findings.warn(rule.position, f"{rule.name} is never used, so it is not checked either")
@@ -85,9 +87,12 @@ def check_game(
         teams=teams,
         cards=tuple(cards),
         blocks=tuple(blocks),
-        higher_wins=parts.scoring.word(1) == "max",
-        scoring=scoring,
-        winning_score=winning_score,
+        higher_wins=scoring.higher_wins,
+        scoring=scoring.score,
+        tie_breaks=scoring.tie_breaks,
+        payoff=payoff,
+        tracked=tracked,
+        winning_score=scoring.winning_score,
         labels=checker.labels,
         warnings=(),
     )
@@ -112,7 +117,7 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
         head = head_of(item)
         is_known = head in ("", *_SECTIONS) or head in STATEMENTS or checker.definitions.find(head, None)
         role = head if is_known or len(parts.blocks) > _MOST_GUESSES else closest(head, _SECTIONS)
-        if isinstance(item, Form) and item.word(1) in ("max", "min"):
+        if isinstance(item, Form) and item.word(1) in ("max", "min") and head != "then":
             role = "scoring"
         if not isinstance(item, Form) or role not in _SECTIONS:
             if parts.scoring:
@@ -121,10 +126,10 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
             continue
         if role != head:
             error(item.position, f"unknown form {sketch(item.items[0])}; did you mean {role}?")
-        if role == "declare":
+        if role in ("declare", "payoff"):
             if parts.blocks:
-                error(item.position, "declare can stand only before (setup ...); move it up")
-            parts.declarations.append(item)
+                error(item.position, f"{role} can stand only before (setup ...); move it up")
+            (parts.declarations if role == "declare" else parts.payoffs).append(item)
         elif role == "define":
             if parts.blocks:
                 error(item.position, "define can stand only before (setup ...); move it up")
@@ -197,23 +202,3 @@ def _teams(checker: Checker, parts: _Parts, seats: int | None, *, resized: bool)
             checker.counts["team"] = len(teams)
             return teams
     return ()
-
-
-def _scoring(checker: Checker, form: Form) -> tree.Expr | None:
-    has_win = head_of(form.items[-1]) == "win"
-    if form.word(1) not in ("max", "min") or len(form.items) != 3 + has_win:
-        message = "write (scoring max NUMBER) if the highest score wins, or (scoring min NUMBER)"
-        checker.findings.error(form.position, message)
-        return None
-    return checker.expect(form.items[2], Type.INT, "scoring")
-
-
-def _winning_score(checker: Checker, scoring: Form) -> int | None:
-    form = scoring.items[-1]
-    if not isinstance(form, Form) or form.head != "win":
-        return None
-    score = checker.expect(form.items[1], Type.INT, "win") if len(form.items) == 2 else None
-    if isinstance(score, tree.Number):
-        return score.value
-    checker.findings.error(form.position, "write (win NUMBER), with a plain number or a declared constant")
-    return None

@@ -19,6 +19,7 @@ from cardsim.language.tree.numbers import *
 from cardsim.language.tree.rules import *
 from cardsim.language.tree.seats import *
 from cardsim.language.tree.slots import *
+from cardsim.language.tree.studying import *
 from cardsim.language.tree.telling import *
 from cardsim.language.tree.types import *
 from cardsim.language.tree.values import *

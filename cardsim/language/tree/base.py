@@ -155,7 +155,7 @@ class Handling(NamedTuple):
 
 
 # "current" and "next" are the two halves of the players' turn, and "team" is the teams' turn.
-Register = Literal["current", "next", "team", "chance"]
+Register = Literal["current", "next", "team", "chance", "tracked"]
 # An expression stands for the piles or cells that it names: to write them is to fill or set them.
 # A variable stands for its view, which loses the cards that are moved off its ends, and a slot for itself.
 Touched = Expr | Binding | Homes | Thinned | Reordered | Register

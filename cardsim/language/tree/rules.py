@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import TypeVar
+from typing import Literal, TypeVar
 from weakref import WeakKeyDictionary
 
 from cardsim.errors import Diagnostic, Source
@@ -13,10 +13,12 @@ from cardsim.language.bundle import SourceBundle
 from cardsim.language.limits import Limits
 from cardsim.language.tree.base import Expr, Node, Stmt, node
 from cardsim.language.tree.control import Block
+from cardsim.language.tree.studying import TieBreak
 
 NAME, COPIES = "NAME", "COPIES"  # the columns of a card table that have a meaning of their own
 
 _Found = TypeVar("_Found")
+Payoff = Literal["rank", "score"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ class Rules(Node):
     blocks: tuple[Block, ...]
     higher_wins: bool
     scoring: Expr
+    tie_breaks: tuple[TieBreak, ...]
+    payoff: Payoff | None  # as declared
+    tracked: tuple[str, ...]  # the names of tracked numbers and of stages, in the order of their totals
     winning_score: int | None  # from `(win N)`: with one side, this score or a better one is a win
     labels: Mapping[Stmt, str]  # the names that `label` gives to options
     warnings: tuple[Diagnostic, ...]

@@ -4,8 +4,8 @@ import { dot, draw, make, seatColour, words } from "./dom.js";
 
 const listed = (names) => new Intl.ListFormat("en").format(names);
 
-export function goal({ sides, higherWins, winningScore }) {
-  if (sides.length > 1) return `The ${higherWins ? "highest" : "lowest"} score wins`;
+export function goal({ sides, higherWins, winningScore, hasTieBreaks }) {
+  if (sides.length > 1) return `The ${higherWins ? "highest" : "lowest"} score wins${hasTieBreaks ? ", with tie-breaks" : ""}`;
   if (winningScore === null) return `The ${higherWins ? "higher" : "lower"} the score, the better`;
   return `A score of ${winningScore} or ${higherWins ? "more" : "less"} wins`;
 }
@@ -16,9 +16,11 @@ export function verdict({ result, names }, { sides }) {
     const outcome = result.won === null ? "" : result.won ? ": a win" : ": no win";
     return `${names.length > 1 ? "Together you" : "You"} scored ${result.scores[0]}${outcome}`;
   }
-  const winners = sides.filter((_, side) => result.places[side] === 1).flat().map((seat) => names[seat]);
+  const seats = sides.filter((_, side) => result.places[side] === 1).flat();
+  const winners = seats.map((seat) => names[seat]);
+  const level = result.scores.filter((score) => score === result.scores[seats[0]]);
   if (winners.length === names.length) return "A tie";
-  return `${listed(winners)} ${winners.length > 1 || winners[0] === "You" ? "win" : "wins"}`;
+  return `${listed(winners)} ${winners.length > 1 || winners[0] === "You" ? "win" : "wins"}${level.length > seats.length ? " on a tie-break" : ""}`;
 }
 
 export function standings({ result, names, viewer }, { sides }) {

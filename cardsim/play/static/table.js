@@ -109,7 +109,7 @@ async function enter(reply) {
     const name = state.names[state.viewer ?? state.awaited];
     thisTab.set("uncovered", null);
     byId("status").textContent = `${name} is next`;
-    byId("log").replaceChildren();
+    for (const id of ["log", "stage"]) byId(id).replaceChildren();
     showCurtain(name, () => attempt(uncover));
     return;
   }
@@ -151,14 +151,17 @@ function showFrame(frame, live = new Set()) {
 }
 
 function showLog(upTo) {
-  const entries = state.log.filter((entry) => entry.step <= upTo).reverse();
-  const item = ({ seat, text, then }) =>
-    make(
-      "li",
-      seat === null ? make("p", make("b", "The deal")) : make("p", dot(seat), make("b", state.names[seat]), ": ", moveWords(text)),
-      then.map((line) => make("p.then", words(line))),
-    );
-  byId("log").replaceChildren(...entries.map(item));
+  const entries = state.log.filter((entry) => entry.step <= upTo);
+  const items = [];
+  for (const { seat, text, then, headings } of entries) {
+    items.push(make("li", seat === null ? make("p", make("b", "The deal")) : make("p", dot(seat), make("b", state.names[seat]), ": ", moveWords(text))));
+    for (const line of then) {
+      if (headings.includes(line)) items.push(make("li.pass", make("h3", line)));
+      else items.at(-1).append(make("p.then", words(line)));
+    }
+  }
+  byId("log").replaceChildren(...items.reverse());
+  byId("stage").textContent = entries.at(-1)?.stage ?? "";
 }
 
 /** The indexes of the options that fit what was clicked and typed. */
@@ -193,10 +196,10 @@ function showOptions() {
   mark(state.options[hint?.best]?.spots ?? [], "best");
   const listed = indexes.filter((index, at) => at < MOST_LISTED || index === hint?.best);
   byId("options").replaceChildren(...listed.map(optionButton));
-  const better = setup.unit === "score" && setup.higherWins ? "higher" : "lower";
+  const better = setup.payoff === "score" && setup.higherWins ? "higher" : "lower";
   byId("legend").textContent = [
     indexes.length > listed.length && `${indexes.length - listed.length} more: search, or click a card.`,
-    hint && `Estimated final ${setup.unit}, with its 95% interval; ${better} is better.`,
+    hint && `Estimated final ${setup.payoff}, with its 95% interval; ${better} is better.`,
   ].filter(Boolean).join(" ");
   byId("choosing").hidden = byId("hint").hidden = false;
   byId("clear").hidden = !picked.length;

@@ -1,7 +1,7 @@
 """Information-set Monte Carlo tree search.
 
 One tree serves all the sampled worlds. A node is a move, known by its mover and its key, and it is judged
-only against the visits at which it was on offer. Each mover seeks its own best rank, so any number of
+only against the visits at which it was on offer. Each mover seeks its own best payoff, so any number of
 players and teams will do.
 """
 

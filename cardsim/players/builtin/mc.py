@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from cardsim.core.goal import Goal
 from cardsim.engine.history import memory_named
+from cardsim.engine.sides import goal_of
 from cardsim.engine.turn import Rollouts, Turn
 from cardsim.errors import UsageError
 from cardsim.jit.typed import buffer
@@ -49,17 +51,18 @@ def _rollouts_each(rollouts: int, playouts: int, options: int) -> int:
 class _MonteCarlo:
     _turn: Turn
     _rollouts: Rollouts
+    _goal: Goal
     _each: int
     _shared: int
     _best: memoryview  # the options that are tied so far
 
     def __init__(self, turn: Turn, each: int, shared: int) -> None:
         self._turn, self._rollouts, self._each, self._shared = turn, turn.rollouts, each, shared
-        self._best = buffer(turn.most_options)
+        self._best, self._goal = buffer(turn.most_options), goal_of(turn.rules, "rank")
 
     def choose(self) -> int:
         """The option with the lowest mean raw rank or, with one side, the best mean score. Ties are drawn."""
-        turn, goal = self._turn, self._rollouts.goal
+        turn, goal = self._turn, self._goal
         times = _rollouts_each(self._each, self._shared, turn.options)
         self._rollouts.try_each_option(times)
         failure_cost, least, tied = self._failure_cost(), _HOPELESS, 0
@@ -78,7 +81,7 @@ class _MonteCarlo:
         return self._best[turn.stream.draw(tied) if tied > 1 else 0]
 
     def _failure_cost(self) -> int:
-        turn, goal = self._turn, self._rollouts.goal
+        turn, goal = self._turn, self._goal
         low, high = _HOPELESS, -_HOPELESS
         for option in range(turn.options if goal.by_score else 0):
             finished = turn.estimate(option, ROLLOUTS)

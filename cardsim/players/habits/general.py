@@ -180,7 +180,7 @@ def _hand(view: View) -> set[Card]:
 
 
 def _shortfall(view: View, rng: Random, rollouts: int) -> dict[int, float]:
-    """How far each option is behind the best. In a game with one side, the worst mean score is 1 behind."""
+    """How far each option is behind the best. If the payoff is the score, the worst mean is 1 behind."""
     game, estimates = view.game, view.estimates(rng, rollouts)
     costs = {
         at: worth.cost(game, one, view.seat, rollouts - one.rollouts, among=estimates)
@@ -188,5 +188,5 @@ def _shortfall(view: View, rng: Random, rollouts: int) -> dict[int, float]:
         if one.rollouts
     }
     best = min(costs.values(), default=0)
-    scale = max(game.sides) or max(costs.values(), default=best) - best or 1
+    scale = max(game.sides) if game.payoff == "rank" else max(costs.values(), default=best) - best or 1
     return {at: (cost - best) / scale for at, cost in costs.items()}

@@ -54,6 +54,7 @@ function show(wanted) {
   const events = [...entry.querySelectorAll("li")].map((item) => item.textContent);
   const sequel = frame.seat === null && current ? `: ${events[0]}${events.length > 1 ? ", …" : ""}` : "";
   byId("now").textContent = entry.firstChild.textContent + sequel;
+  if (frame.stage) byId("now").prepend(make("b", "", frame.stage), " ");
   byId("counter").textContent = `${frame.decision + 1} / ${data.decisions}`;
   byId("slider").value = current;
   byId("slider").setAttribute("aria-valuetext", `${frame.decision + 1} of ${data.decisions} decisions made`);

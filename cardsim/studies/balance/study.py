@@ -178,7 +178,7 @@ def _searched(
     measures: Given,
 ) -> Balance:
     own = own_measures(measures, taken=_TAKEN)
-    known = variant_measures(one.measure for one in own)
+    known = variant_measures([one.measure for one in own], [base.game])
     axes, wanted = axes_of(base, vary), parse_targets(targets, known)
     count = games_for(count, base.convention)
     tries = whole_number("the number of tries", tries, 1, MOST_VARIANTS)
@@ -231,10 +231,12 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     if not (folder / PICK / MANIFEST).exists():
         raise StorageError(f"the search in {folder} has not ended; repeat its command to carry on")
     study, own = Manifest.read(folder).study, own_measures(measures, taken=_TAKEN)
-    known, given = variant_measures(one.measure for one in own), [one.name for one in own]
+    given = [one.name for one in own]
     aimed_at = study["own"] if isinstance(study.get("own"), list) else []
     if any(name not in given for name in aimed_at):
         raise UsageError(f"the search in {folder} needs your own {listed(aimed_at)} again, with --measure")
+    start = reopen_played(folder, own)
+    known = variant_measures([one.measure for one in own], [one.variant.game for one in start])
     try:
         targets = parse_targets(study["targets"], known)
         space = prod(len(values) for _, values in study["vary"])
@@ -249,5 +251,5 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
         if not step_folder(folder, number).exists():
             break
         field.add(reopen_played(step_folder(folder, number), own, list(field.measures.values())))
-    confirmation = Sweep.of([*reopen_played(folder, own), *reopen_played(folder / PICK, own)], 0)
+    confirmation = Sweep.of([*start, *reopen_played(folder / PICK, own)], 0)
     return Balance(targets, space, field.ranked(), confirmation)

@@ -13,6 +13,7 @@ from cardsim.errors import UsageError
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Measure
+from cardsim.records.rows import tracked_column
 from cardsim.studies.measuring.key_measures import DECISIONS, RANDOM_DURATION
 
 Loss = tuple[float, float]  # the lower the better: how far the bounds are missed, and then what decides a tie
@@ -96,8 +97,7 @@ def _target(text: str, measures: Mapping[str, Measure]) -> Target:
         raise wrong
     name, sign, rest = form.groups()
     if name not in measures:
-        name = re.sub("[ -]", "_", name.lower())
-        name = DECISIONS if name == RANDOM_DURATION else name
+        name = _meant(re.sub("[ -]", "_", name), measures)
     if name not in measures:
         names = listed(measures, most=len(measures))
         raise UsageError(f"{name} cannot be a target; these can: {names}{did_you_mean(name, measures)}")
@@ -115,6 +115,14 @@ def _target(text: str, measures: Mapping[str, Measure]) -> Target:
     if len(numbers) == 1:
         return target(aim=given[0])
     return target(-inf if numbers[0] is None else given[0], inf if numbers[1] is None else given[-1])
+
+
+def _meant(name: str, measures: Mapping[str, Measure]) -> str:
+    """A tracked number can go by its bare name. Only in capitals does that come before a built-in measure."""
+    plain = DECISIONS if name.lower() == RANDOM_DURATION else name.lower()
+    alike = [one for one in measures if one.lower() == plain]
+    spellings = tracked_column(name), plain, *alike, tracked_column(name.upper())
+    return next((one for one in spellings if one in measures), plain)
 
 
 def _number(number: float) -> str:

@@ -17,7 +17,13 @@ from cardsim.runs.writer import settings_of
 from cardsim.studies.arguments import distinct_labels
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.measuring.experiments import experiment_of, games_for, trace_games_for
-from cardsim.studies.measuring.key_measures import DECISIONS, RANDOM_DURATION, key_measures, variant_measures
+from cardsim.studies.measuring.key_measures import (
+    DECISIONS,
+    RANDOM_DURATION,
+    key_measures,
+    tracked_by,
+    variant_measures,
+)
 from cardsim.studies.measuring.own_measures import Given, own_measures
 from cardsim.studies.measuring.variant_runs import Played, play
 from cardsim.studies.runner import Runner
@@ -54,8 +60,9 @@ class Sweep(Comparison):
     @classmethod
     def of(cls, played: Sequence[Played], baseline: int) -> Sweep:
         variants, games = tuple(one.variant for one in played), tuple(one.game for one in played)
-        own, measures = games[0].own_measures, variant_measures(games[0].own_measures)
-        keys = [key_measures(game.results.terms, own) for game in games]
+        own, loaded = games[0].own_measures, [game.game for game in games]
+        measures, tracked = variant_measures(own, loaded), tracked_by(loaded).values()
+        keys = [key_measures(game.results.terms, own, tracked) for game in games]
         read = [
             {name: one.reading for name, one in game.results.estimates(measures).items()} for game in games
         ]

@@ -15,6 +15,7 @@ from cardsim.runs.outcome import Outcome
 from cardsim.runs.reader import stored_plans
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiment_of, stored_by_label
+from cardsim.studies.measuring.key_measures import tracked_by
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import Given, own_measures
 
@@ -53,8 +54,14 @@ class Comparison:
         return [measure for measure in self.games[0].built_in if measure.name in names]
 
     @property
+    def tracked(self) -> list[Measure]:
+        """The measures of the numbers that its games track, less any whose name a user's measure has."""
+        found = tracked_by(game.game for game in self.games)
+        return [measure for name, measure in found.items() if name not in self.own]
+
+    @property
     def measure_names(self) -> list[str]:
-        return [*(each.name for each in (*self.main, *self.further)), *self.own]
+        return [*(each.name for each in (*self.main, *self.further, *self.tracked)), *self.own]
 
     @property
     def missing(self) -> int:

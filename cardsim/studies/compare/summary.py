@@ -33,12 +33,25 @@ def summary(comparison: Comparison) -> Summary:
     if stopped:
         notes.append("The intervals cover every way in which the games that did not end could have ended.")
     yield Table(rows)
+    if comparison.tracked:
+        yield ""
+        yield _tracked(comparison)
     yield (
         f"\nBelow each value is its 95% interval. {counted(comparison.count, 'game')} an experiment, "
         f"{comparison.convention.name} convention, player {comparison.convention.player}, "
         f"seed {comparison.seed}."
     )
     yield from notes
+
+
+def _tracked(comparison: Comparison) -> Table:
+    rows = [["in a game", *(game.label for game in comparison.games)]]
+    for measure in comparison.tracked:
+        values = [game.value_of(measure.name) for game in comparison.games]
+        rows.append([measure.title, *(figure(value.value) for value in values)])
+        spans = [f"{figure(v.low)}..{figure(v.high)}" if v.low is not None else "" for v in values]
+        rows += [["", *spans]] * any(spans)
+    return Table(rows)
 
 
 def _by_score(game: MeasuredGame) -> str:

@@ -90,6 +90,8 @@ class Switches:
                         after = self._run(body, _either(store, earlier))
                         self._looped[node] = _widened(earlier, after)
                         store = _either(store, after)
+                case t.Track():
+                    pass
                 case t.Action():
                     store = self._acted(node, store)
                 case _:

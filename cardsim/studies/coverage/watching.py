@@ -25,6 +25,7 @@ from cardsim.engine.worth import cost, is_won
 from cardsim.errors import CardsimError
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.ending import final_result
 from cardsim.interpreter.events import Event, Tested
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
@@ -130,7 +131,7 @@ class Onlooker:
                     return state, None
                 self._note_decision(choice, keys, move)
                 control.decide(interpreter, keys[move.choice])
-            return state, control.final_scores(interpreter)
+            return state, final_result(interpreter).scores
         return state, None
 
     def note(self, node: t.Node, event: str) -> None:

@@ -15,6 +15,7 @@ from cardsim.measures.games import Games, Terms
 from cardsim.measures.measure import Formula, Measure, Summary
 from cardsim.measures.registry import MEASURES
 from cardsim.measures.sums import added
+from cardsim.measures.tracked import tracked_measures
 from cardsim.players import parse_player
 from cardsim.players.registry import is_native, kind_named
 from cardsim.records.batch import Batch
@@ -51,7 +52,9 @@ class Measuring:
         player = parse_player(name) if kind_named(name) else None
         budget = player.rollouts_each if player and is_native(player) and player.rollouts_each(1) else None
         sides = convention.sides(game.sides)
-        return Terms(convention, sides, game.higher_wins, game.winning_score, budget, self.is_paired)
+        return Terms(
+            convention, sides, game.higher_wins, game.winning_score, budget, self.is_paired, game.tracked
+        )
 
     def digest(self, plan: Plan) -> Callable[[Batch], Digest]:
         own = {measure.name: measure for measure in self.own}
@@ -63,7 +66,7 @@ class Measuring:
         digest = self.digest(plan)
         outcome = stored_outcome(folder, stored, plan, digest, added)
         if _has_barely_begun(outcome) or self._shows_no_skill(outcome):
-            return replace(outcome, digests=[digest(no_games(plan.game.seats))])
+            return replace(outcome, digests=[digest(no_games(plan.game.seats, len(plan.game.tracked)))])
         return outcome
 
     def measured(self, outcomes: Iterable[Outcome[Digest]]) -> MeasuredGame:
@@ -86,7 +89,8 @@ class Measuring:
         """Those that are wanted of this plan's games, once each."""
         terms, measures, needs = self.terms, self.only, []
         if measures is None:
-            measures, needs = [*MEASURES.values(), *(one.measure for one in self.own)], figure_needs(terms)
+            own, needs = [one.measure for one in self.own], figure_needs(terms)
+            measures = [*MEASURES.values(), *tracked_measures(self.game.rules), *own]
         for measure in measures:
             if isinstance(formula := measure.formula_for(terms), Formula):
                 needs += formula.summaries

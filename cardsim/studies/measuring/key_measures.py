@@ -8,10 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from cardsim.engine import Game
 from cardsim.measures.experiments import RANDOM
 from cardsim.measures.games import Terms
 from cardsim.measures.measure import Measure
 from cardsim.measures.registry import MEASURES
+from cardsim.measures.tracked import is_of_skilled_play, tracked_measures
 from cardsim.studies.measuring.experiments import needed_experiments
 
 # Sweeps and targets have a shorter name for one measure.
@@ -24,10 +26,13 @@ _KEY = (
 )
 
 
-def key_measures(terms: Terms, own: Iterable[Measure] = ()) -> frozenset[str]:
-    """Of a game of this kind. The user's own are among them."""
+def key_measures(
+    terms: Terms, own: Iterable[Measure] = (), tracked: Iterable[Measure] = ()
+) -> frozenset[str]:
+    """Of a game of this kind. The user's own are among them, and the tracked ones of skilled play."""
+    added = [*own, *filter(is_of_skilled_play, tracked)]
     further = {"skill_gain", "spread"} if terms.is_by_score else {"score_gain"}
-    return frozenset({*_KEY} - further | {measure.name for measure in own})
+    return frozenset({*_KEY} - further | {measure.name for measure in added})
 
 
 def is_free(measure: Measure) -> bool:
@@ -35,9 +40,13 @@ def is_free(measure: Measure) -> bool:
     return measure.name in _KEY and not measure.is_own and needed_experiments([measure], sides=2) == {RANDOM}
 
 
-def variant_measures(own: Iterable[Measure] = ()) -> dict[str, Measure]:
-    """Every measure by name: the key ones, the user's, and the rest."""
-    built_in, users = dict(MEASURES), {measure.name: measure for measure in own}
+def tracked_by(games: Iterable[Game]) -> dict[str, Measure]:
+    return {measure.name: measure for game in games for measure in tracked_measures(game.rules)}
+
+
+def variant_measures(own: Iterable[Measure] = (), games: Iterable[Game] = ()) -> dict[str, Measure]:
+    """Every measure by name: the key ones, those that the games track, the user's, and the rest."""
+    built_in, users = dict(MEASURES), tracked_by(games) | {measure.name: measure for measure in own}
     built_in[DECISIONS] = replace(built_in.pop(RANDOM_DURATION), name=DECISIONS, title="Decisions")
     every = built_in | users
     return {name: every[name] for name in (*_KEY, *users, *built_in)}

@@ -17,8 +17,9 @@ from cardsim.measures.figures import LeadFigures, RandomFigures, SkilledFigures
 from cardsim.measures.games import Games
 from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Mean, Value
-from cardsim.measures.measure import SEVERAL_SIDES, Measure
+from cardsim.measures.measure import NOT_TRACKED, SEVERAL_SIDES, Measure
 from cardsim.measures.sides import members
+from cardsim.measures.tracked import tracked_measures
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.results import NO_RANDOM_GAME, Results
@@ -70,6 +71,10 @@ class MeasuredGame:
         """The experiments that today's searches could play otherwise."""
         return [outcome for outcome in self.outcomes if outcome.outdated]
 
+    @property
+    def tracked_measures(self) -> Sequence[Measure]:
+        return tracked_measures(self.game.rules)
+
     @cached_property
     def measures(self) -> dict[str, Value]:
         """The main measures, by name."""
@@ -83,13 +88,14 @@ class MeasuredGame:
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        """Every measure: main, further and the user's, which replace any of the same name."""
-        return self.measures | self.further | {one.name: self.results.value(one) for one in self.own_measures}
+        """Every measure: main, further, tracked and the user's, which replace any of the same name."""
+        added = (*self.tracked_measures, *self.own_measures)
+        return self.measures | self.further | {one.name: self.results.value(one) for one in added}
 
     def value_of(self, name: str) -> Value:
-        return self.values.get(
-            name, Value(reason=NO_RANDOM_GAME if self.results.is_unplayable else SEVERAL_SIDES)
-        )
+        """Of this game's measures, or those of another game beside it."""
+        lacking = SEVERAL_SIDES if any(one.name == name for one in self.built_in) else NOT_TRACKED
+        return self.values.get(name, Value(reason=NO_RANDOM_GAME if self.results.is_unplayable else lacking))
 
     def sum_of(self, experiment: str, summary: Callable[[Games], T]) -> T | None:
         """None if the experiment was not played, or this was not kept of such a game."""

@@ -154,6 +154,7 @@ def to_json(outcome: Outcome[Totals]) -> dict[str, Any]:
         "decisions": totals.decisions.to_json(),
         "options": totals.options.to_json(),
         "score": [totals.score(seat).to_json() for seat in seats],
+        "tracked": {name: _tracked(totals, index) for index, name in enumerate(plan.game.tracked)},
         "win_share": [totals.seat_share(seat) for seat in seats],
         "sides": [
             {"seats": own, "win_share": share.to_json()}
@@ -174,6 +175,11 @@ def to_json(outcome: Outcome[Totals]) -> dict[str, Any]:
             for stop in tally.stops
         ],
     }
+
+
+def _tracked(totals: Totals, index: int) -> dict[str, float | None]:
+    moments, mean = totals.tracked_number(index)
+    return {**moments.to_json(), "low": mean.low, "high": mean.high}
 
 
 def _with_totals(digest: Callable[[Batch], Totals], batch: Batch) -> tuple[Batch, Totals]:

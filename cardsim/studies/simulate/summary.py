@@ -34,17 +34,30 @@ def summary(outcome: Outcome[Totals]) -> Summary:
             [str(seat), *[str(side)] * has_teams, player.name, *wins, figure(score.mean), figure(score.sd)]
         )
     yield Table(rows, labels=2 + has_teams)
+    if game.tracked:
+        yield ""
+        yield _tracked(game, totals)
     yield f"\n{_what_wins(game)}"
     if stopped := tally.stopped:
         cover = " The intervals cover every way in which those could have ended." * has_wins
         yield f"These figures leave out the {counted(stopped, 'game')} that did not end.{cover}"
 
 
+def _tracked(game: Game, totals: Totals) -> Table:
+    rows = [["in a game", "mean", "95% interval", "sd"]]
+    for index, name in enumerate(game.tracked):
+        moments, mean = totals.tracked_number(index)
+        interval = "n/a" if mean.low is None else f"{figure(mean.low)}..{figure(mean.high)}"
+        rows.append([name, figure(moments.mean), interval, figure(moments.sd)])
+    return Table(rows)
+
+
 def _what_wins(game: Game) -> str:
     sides, high = max(game.sides) + 1, game.higher_wins
     if sides > 1:
+        ties = ", and tie-breaks rank equal scores" * bool(game.rules.tie_breaks)
         partners = " Partners win together." * (sides < game.seats)
-        return f"The {'highest' if high else 'lowest'} score wins; a shared win is split.{partners}"
+        return f"The {'highest' if high else 'lowest'} score wins{ties}; a shared win is split.{partners}"
     if game.winning_score is None:
         return f"There is one side, and a {'higher' if high else 'lower'} score is better."
     beyond = "more" if high else "less"

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from cardsim.engine import Game
 from cardsim.measures.estimate import NO_WIN
+from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Value, share_interval
 from cardsim.measures.sides import by_side
 from cardsim.measures.sums import Sums, summable
@@ -56,6 +57,7 @@ class Totals(Sums):
     seat_wins: SeatWins
     side_wins: SeatWins
     won: int | None  # games, if the rules say which scores win
+    tracked: tuple[Histogram, ...]  # in the order of `Game.tracked`
 
     @classmethod
     def digest(cls, game: Game) -> Callable[[Batch], Totals]:
@@ -72,6 +74,7 @@ class Totals(Sums):
             seat_wins,
             seat_wins if sided is batch else SeatWins.of(sided),
             None if winning is None else int(np.count_nonzero(are_won(scores[:, 0], winning, higher_wins))),
+            tuple(map(Histogram.of, games.tracked[rows].T)),
         )
 
     @property
@@ -92,6 +95,14 @@ class Totals(Sums):
 
     def score(self, seat: int) -> Moments:
         return Moments(self.lengths.total(), self.score_sums[seat], self.score_squares[seat])
+
+    def tracked_number(self, index: int) -> tuple[Moments, Value]:
+        """With the interval of its mean. There is none if a game did not end, as that could add anything."""
+        totals = self.tracked[index]
+        moments = Moments(*totals.powers[:3])
+        if not totals.count:
+            return moments, Value()
+        return moments, Value.of(totals.mean, None if self.seat_wins.unknown else totals.mean_interval())
 
     def seat_share(self, seat: int) -> float | None:
         """A win shared by k seats counts 1/k, whether or not they are partners."""

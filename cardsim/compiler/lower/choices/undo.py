@@ -45,7 +45,8 @@ def _copy(writer: Writer, array: Array, length: int) -> Array | list[Value]:
 
 def _spans(writer: Writer, resources: frozenset[Resource]) -> Iterator[tuple[Array, int]]:
     layout, storage, piles = writer.layout, writer.storage, writer.facts.piles
-    fields = {writer.turns.field(one) for one in resources if isinstance(one, str) and one != "chance"}
+    registers = {one for one in resources if isinstance(one, str) and one != "chance"}
+    fields = {one if one == "tracked" else writer.turns.field(one) for one in registers}
     fields |= {layout.slot_field(slot) for slot in resources if isinstance(slot, t.Slot)}
     for place in sorted(resource for resource in resources if isinstance(resource, Place)):
         if place in layout.cell_families:
