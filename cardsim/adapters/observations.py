@@ -15,15 +15,20 @@ from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.errors import UsageError
 from cardsim.interpreter.control import current_choice
+from cardsim.jit.typed import each
+from cardsim.knowledge.belief import Belief
+from cardsim.knowledge.certainty import certain_cards, possible_cards
 from cardsim.language import tree as t
 
 MOST_NUMBERS = 1_000_000
+MOST_PLACES = 8  # from the top of a pile, for which the possible cards are given
 
 
 class Observations:
     """`layout` gives the slice of the vector that holds each thing, by name."""
 
-    def __init__(self, rules: t.Rules, actions: Actions) -> None:
+    def __init__(self, rules: t.Rules, actions: Actions, *, remembers: bool = False) -> None:
+        """With `remembers`, a game that reveals cards also gets room for what a seat knows of unseen ones."""
         self._rules, self._facts = rules, analyse(rules)
         facts, words, deck = self._facts, Naming(rules), len(rules.cards)
         self.layout: dict[str, slice] = {}
@@ -51,6 +56,24 @@ class Observations:
             for owner in range(facts.piles.owners[place.owner]):
                 what = "points" if place.kind == "points" else "value"
                 self._reserve((place, owner), f"{what} of {words.cell(place, owner)}", size)
+        revealed = [cards for action in facts.places.every(t.Telling) for cards in action.revealed]
+        self.needs_belief = remembers and bool(revealed)
+        pointed_at = {place for cards in revealed for place in facts.provenance.homes(cards)}
+        for pile in range(facts.piles.real_count) if self.needs_belief else ():
+            if not all(facts.piles.is_seen(pile, seat) for seat in range(rules.seats)):
+                self._reserve(("known", pile), f"known in {words.pile(pile)}", deck)
+                if facts.is_ordered(pile) and facts.piles.names[pile].place in pointed_at:
+                    size = min(deck, MOST_PLACES) * deck
+                    self._reserve(("possible", pile), f"possible in {words.pile(pile)}", size)
+
+    def add_belief(self, vector: NDArray[np.float32], state: GameState, belief: Belief) -> None:
+        deck = len(self._rules.cards)
+        for pile, cards in certain_cards(belief).items():
+            vector[[self._starts["known", pile] + card for card in each(cards)]] = 1
+        for pile, held in state.piles.items():
+            if ("possible", pile) in self._starts and not belief.sees[pile]:
+                for depth, cards in enumerate(possible_cards(belief, pile, held)[::-1][:MOST_PLACES]):
+                    vector[[self._starts["possible", pile] + depth * deck + card for card in each(cards)]] = 1
 
     def _reserve(self, key: object, name: str, size: int) -> None:
         if self.size + size > MOST_NUMBERS:

@@ -16,6 +16,7 @@ from cardsim.adapters.observations import Observations
 from cardsim.adapters.rewards import check_reward, default_reward, rewards
 from cardsim.engine import Game, State, View, load
 from cardsim.errors import GameStopped, UsageError
+from cardsim.knowledge.belief import Memory
 
 try:
     from gymnasium import spaces
@@ -115,6 +116,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         vector = self._observations.of(
             state.snapshot.game_state(), seat, decision.taken if decision else None
         )
+        if self._observations.needs_belief:
+            belief = state.snapshot.readable_belief(seat, Memory.SEEN)
+            self._observations.add_belief(vector, state.snapshot.game_state(), belief)
         return {"observation": vector, "action_mask": mask}
 
     def view(self, agent: str) -> View:
@@ -153,7 +157,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _number(self) -> None:
         self._actions = Actions(self.game.rules)
-        self._observations = Observations(self.game.rules, self._actions)
+        self._observations = Observations(self.game.rules, self._actions, remembers=True)
 
     def __getstate__(self) -> dict[str, Any]:
         # These two hold nodes of the rules, and an unpickled game has nodes of its own.

@@ -23,6 +23,8 @@ from cardsim.engine.searches import MOST_ROLLOUTS
 from cardsim.engine.sides import payoff_of, sides_of
 from cardsim.engine.snapshot import Estimate, Snapshot
 from cardsim.errors import Diagnostic, UsageError
+from cardsim.jit.typed import each
+from cardsim.knowledge.certainty import certain_cards, possible_cards
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.limits import Limits
@@ -298,6 +300,35 @@ class View:
             lookup.point_map(self.game.rules, self.seat, name, seat)
         )
         return {card: scores[card.number] if isinstance(scores, tuple) else 0 for card in self.game.cards}
+
+    def known(self, memory: str = "seen") -> dict[Card, Pile]:
+        """The unseen cards whose pile this seat knows for certain, such as those that it was shown."""
+        rules, state = self.game.rules, self._snapshot.game_state()
+        certain = certain_cards(self._snapshot.readable_belief(self.seat, memory_named(memory)))
+        piles = {pile: seen_pile(rules, state, pile, self.seat) for pile in certain}
+        return {self.game.cards[card]: piles[pile] for pile, cards in certain.items() for card in each(cards)}
+
+    def possible(
+        self,
+        name: str,
+        seat: int | None = None,
+        *,
+        kind: str | None = None,
+        index: int = 0,
+        memory: str = "seen",
+    ) -> list[set[Card]]:
+        """For each place of a pile, from the bottom up, the cards that this seat has not ruled out there.
+
+        The pile is found as for `pile`.
+        """
+        level, rules, state = memory_named(memory), self.game.rules, self._snapshot.game_state()
+        pile = lookup.pile(rules, self.seat, name, seat, kind, index)
+        if (cards := seen_pile(rules, state, pile, self.seat).cards) is not None:
+            return [{card} for card in cards]
+        masks = possible_cards(
+            self._snapshot.readable_belief(self.seat, level), pile, state.piles.get(pile, ())
+        )
+        return [{self.game.cards[card] for card in each(mask)} for mask in masks]
 
     def sample(self, rng: Any, memory: str = "seen") -> State:
         """A state that agrees with all that this seat knows, the rest being dealt at random.

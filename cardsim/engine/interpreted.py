@@ -48,6 +48,9 @@ class InterpretedSnapshot(Snapshot):
     def _standing(self) -> Standing:
         return Standing(self._state, self.chance, {})
 
+    def _readable(self, belief: Belief) -> Belief:
+        return belief.copy()
+
     def _after(self, key: OptionKey) -> Snapshot:
         return InterpretedSnapshot(self.rules, self._state.copy(), Stream(self.chance), key)
 

@@ -16,7 +16,8 @@ from cardsim.core.streams import Stream, split
 from cardsim.engine.history import History, Standing
 from cardsim.engine.turn import Estimator, Thinker, Turn
 from cardsim.errors import Cause, GameStopped, Position
-from cardsim.knowledge.belief import Memory
+from cardsim.knowledge.belief import Belief, Memory
+from cardsim.knowledge.seating import fresh_belief
 from cardsim.language.tree import Rules
 from cardsim.narration.stops import limit_passed
 from cardsim.records.rows import RANK_SUMS, ROLLOUTS, SCORE_SUM
@@ -121,6 +122,12 @@ class Snapshot(ABC):
             watched[memory] = len(keys), latest
         return latest.beliefs[seat]
 
+    def readable_belief(self, seat: int, memory: Memory) -> Belief:
+        """What the seat knows, in a form that Python can read, whichever the engine."""
+        if memory is Memory.NONE:
+            return fresh_belief(self.rules, self.game_state(), seat)
+        return self._readable(self.belief(seat, memory))
+
     def sample(self, seat: int, memory: Memory, key: int) -> tuple[Snapshot, list[Stream]]:
         """A redealt world and its seats' streams. A mover's has its options, if it can."""
         tried, keys = [], Stream(key)
@@ -163,6 +170,9 @@ class Snapshot(ABC):
     @abstractmethod
     def _standing(self) -> Standing:
         """This snapshot, without beliefs."""
+
+    @abstractmethod
+    def _readable(self, belief: Any) -> Belief: ...
 
     @abstractmethod
     def _after(self, key: OptionKey) -> Snapshot: ...

@@ -34,7 +34,7 @@ def watch(
     memory: Memory,
 ) -> None:
     """Run to the next decision and on through these options, changing the state and the beliefs."""
-    interpreter = Interpreter(rules, state, chance, _Watcher(rules, state, beliefs).hear)
+    interpreter = Interpreter(rules, state, chance, Watcher(rules, state, beliefs).hear)
     choice = control.advance(interpreter)
     for key in keys:
         assert choice
@@ -47,7 +47,7 @@ def watch(
 def _deduce(reader: Interpreter, choice: t.Choice, key: OptionKey, beliefs: list[Belief]) -> None:
     """Learn what the option proves of the piles as they are now. A trial shows what it will do."""
     rules, state = reader.rules, reader.state.copy()
-    trial, finding = _Watcher(rules, state, []), Action(Capacities.of(rules))
+    trial, finding = Watcher(rules, state, []), Action(Capacities.of(rules))
     control.decide(Interpreter(rules, state, reader.chance.copy(), trial.hear), key)
     with suppress(Stop):  # a test was tried on a card that the rules never try it on
         for pile, sign, claim in inferences_of(rules)[choice]:
@@ -58,7 +58,11 @@ def _deduce(reader: Interpreter, choice: t.Choice, key: OptionKey, beliefs: list
                     belief.narrow(number, finding)
 
 
-class _Watcher:
+def cards_with(rules: t.Rules, key: str, value: str) -> Mask:
+    return sum(single(n) for n, card in enumerate(rules.cards) if card.attributes.get(key, "") == value)
+
+
+class Watcher:
     """Shows each action to the beliefs as a whole: all its cards are taken up, and then all laid down."""
 
     def __init__(self, rules: t.Rules, state: GameState, beliefs: list[Belief]) -> None:
@@ -101,10 +105,9 @@ class _Watcher:
             case e.Said(_, _, shown):
                 self._reveal(range(self._rules.seats), [(one.card, single(one.card)) for one in shown])
             case e.Hinted(shown, audience, key, value):
-                answers = [card.attributes.get(key, "") == value for card in self._rules.cards]
-                matching = sum(single(card) for card, answer in enumerate(answers) if answer)
-                masks = single(len(answers)) - 1 - matching, matching
-                self._reveal(audience, [(one.card, masks[answers[one.card]]) for one in shown])
+                matching = cards_with(self._rules, key, value)
+                masks = single(len(self._backs)) - 1 - matching, matching
+                self._reveal(audience, [(one.card, masks[has(matching, one.card)]) for one in shown])
             case e.Forgot() | e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed():
                 pass  # they show no card
             case _:

@@ -22,6 +22,7 @@ from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.narration.headings import Heading, Headings
+from cardsim.narration.marks import Marker, Marks
 from cardsim.narration.options import describe
 from cardsim.narration.scenes import Scene, Stacking, Stacks
 from cardsim.narration.speech import Reasons
@@ -48,6 +49,7 @@ class _Entry(NamedTuple):
     records: list[Record]
     state: GameState  # after them
     stacks: Stacks
+    marks: Marks
     turn: int | None
     stage: str
 
@@ -113,6 +115,7 @@ class Chronicle:
         self._scores: tuple[int, ...] | None = None
         self._entries: list[_Entry] = []
         self._headings = Headings(rules)
+        self._marker = Marker(rules)
         self._enter(None, GameState(), {}, turn)
 
     def __len__(self) -> int:
@@ -131,7 +134,7 @@ class Chronicle:
     def step(self, number: int, seat: int | None = None) -> Step:
         if seat is not None and seat not in range(self._rules.seats):
             raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self._rules.seats - 1}")
-        decision, records, state, stacks, turn, stage = self._entries[number]
+        decision, records, state, stacks, marks, turn, stage = self._entries[number]
         mover = decision.state.seat if decision else None
         teller = Teller(self._rules, seat, mover)
         events = teller.events(records)
@@ -141,7 +144,7 @@ class Chronicle:
             decision.line if decision else None,
             teller.decision(records, events) if decision else "",
             events,
-            Scene(self._rules, state, stacks, seat),
+            Scene(self._rules, state, stacks, marks, seat),
             turn,
             stage,
             decision if seat in (None, mover) else None,
@@ -167,12 +170,14 @@ class Chronicle:
         """Carry out the option, if any, and run on to the next decision, the end or a fault."""
         stacking, records = Stacking(self._rules, state, stacks), list[Record]()
         statement: t.Node = self._rules
-        reasons = Reasons(self._rules)
+        reasons, marker = Reasons(self._rules), self._marker
+        marker.follow(state)
         chosen = decision is not None
 
         def hear(event: e.Event) -> None:
             nonlocal statement, chosen
             stacking.hear(event)
+            marker.hear(event)
             if isinstance(event, e.Began):
                 statement = event.statement
                 if heading := self._headings.after(statement):
@@ -184,7 +189,7 @@ class Chronicle:
 
         def keep(event: e.Change | Heading) -> None:
             if len(records) <= MOST_CHANGES:
-                line, after = statement.position.line, (state.copy(), stacking.stacks)
+                line, after = statement.position.line, (state.copy(), stacking.stacks, marker.marks)
                 if len(records) < MOST_CHANGES:
                     label = self._label(statement) if chosen else None
                     reason = None if isinstance(event, Heading) else reasons.of(event, statement)
@@ -200,7 +205,7 @@ class Chronicle:
             if not (choice := control.advance(interpreter)):
                 self._scores = control.final_scores(interpreter)
         self._entries.append(
-            _Entry(decision, records, state, stacking.stacks, turn, self._headings.at(choice))
+            _Entry(decision, records, state, stacking.stacks, marker.marks, turn, self._headings.at(choice))
         )
 
     def _label(self, statement: t.Node) -> str | None:

@@ -16,6 +16,7 @@ from cardsim.core.state import Cards, GameState
 from cardsim.interpreter import events as e
 from cardsim.interpreter.dealer import Dealer
 from cardsim.language import tree as t
+from cardsim.narration.marks import Mark, Marks
 from cardsim.narration.pieces import Cell, Pile, cards_of, seen_cells, seen_pile, shown_piles
 
 _HANDS = ("iloc", "oloc")
@@ -120,6 +121,7 @@ class Laid(NamedTuple):
 
     pile: Pile  # from bottom to top, unless it is sorted
     is_sorted: bool  # it is face up and has no top, so its cards go by their numbers
+    marks: tuple[Mark, ...] = ()  # for each of its face-down cards, if the seat was told of any
 
     @property
     def caveat(self) -> str:
@@ -130,8 +132,11 @@ class Laid(NamedTuple):
 class Scene:
     """A state as a seat sees it, or with all cards shown if the seat is None."""
 
-    def __init__(self, rules: t.Rules, state: GameState, stacks: Stacks, seat: int | None) -> None:
+    def __init__(
+        self, rules: t.Rules, state: GameState, stacks: Stacks, marks: Marks, seat: int | None
+    ) -> None:
         self._rules, self._state, self._stacks, self._seat = rules, state, stacks, seat
+        self._marks = {pile: found for (viewer, pile), found in marks.items() if viewer == seat}
 
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
@@ -145,17 +150,19 @@ class Scene:
     def laid(self, earlier: Scene | None = None) -> list[Laid]:
         """The piles that differ from an earlier scene's, even unseen; by default all that hold a card."""
         now, then = self._state.piles, earlier._state.piles if earlier else {}
-        stacks = earlier._stacks if earlier else self._stacks
+        stacks, marks = (earlier or self)._stacks, (earlier or self)._marks
         return [
             self._laid(pile)
             for pile in sorted({*now, *then})
-            if now.get(pile, ()) != then.get(pile, ()) or self._stacks.get(pile) != stacks.get(pile)
+            if now.get(pile, ()) != then.get(pile, ())
+            or self._stacks.get(pile) != stacks.get(pile)
+            or self._marks.get(pile) != marks.get(pile)
         ]
 
     def _laid(self, number: int) -> Laid:
         pile = self._pile(number)
         if not pile.cards:
-            return Laid(pile, False)
+            return Laid(pile, False, self._marks.get(number, ()))
         order = stacked(
             analyse(self._rules), self._state, {} if pile.kind in _HANDS else self._stacks, number
         )

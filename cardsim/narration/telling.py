@@ -15,6 +15,7 @@ from cardsim.interpreter import events as e
 from cardsim.language import tree as t
 from cardsim.narration import speech
 from cardsim.narration.headings import Heading
+from cardsim.narration.marks import Marks
 from cardsim.narration.pieces import Card, cards_of
 from cardsim.narration.scenes import Scene, Stacks
 
@@ -76,6 +77,7 @@ class Record(NamedTuple):
     label: str | None
     state: GameState  # just after it
     stacks: Stacks
+    marks: Marks
     reason: str | None = None  # for points: what was said just before them
 
 
@@ -170,7 +172,10 @@ class Teller:
             for record in run:
                 by_target.setdefault(_subject(record.change).piles, []).append(record)
             for part in by_target.values():
-                yield [*part[:-1], part[-1]._replace(state=run[-1].state, stacks=run[-1].stacks)]
+                yield [
+                    *part[:-1],
+                    part[-1]._replace(state=run[-1].state, stacks=run[-1].stacks, marks=run[-1].marks),
+                ]
 
     def _likeness(self, number: int, record: Record) -> object:
         match change := record.change:
@@ -197,7 +202,7 @@ class Teller:
             tuple(map(self._titles.pile, subject.piles)),
             self._titles.cell(*subject.cell) if subject.cell else None,
             subject.value,
-            Scene(self._rules, last.state, last.stacks, self._seat),
+            Scene(self._rules, last.state, last.stacks, last.marks, self._seat),
             first.reason,
         )
 

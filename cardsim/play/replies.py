@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from cardsim.engine import Card, Game, Option, State
 from cardsim.engine.worth import is_won, outlook_unit, places
 from cardsim.measures.sides import members
+from cardsim.narration.marks import Mark
 from cardsim.narration.scenes import Scene
 from cardsim.play import advice
 from cardsim.play.layout import Layout
@@ -129,6 +130,7 @@ class Replies:
                 "backs": laid.pile.backs if self._has_backs else [""] * laid.pile.size,
                 "sorted": laid.is_sorted,
                 "caveat": laid.caveat,
+                **({"marks": list(map(_mark, laid.marks))} if laid.marks else {}),
             }
             for laid in scene.laid()
         }
@@ -172,6 +174,10 @@ def _face(card: Card) -> Json:
     if parts := _PLAYING_CARD.fullmatch(card.name):
         return {"name": card.name, "rank": parts[1], "suit": parts[2]}
     return {"name": card.name, "kind": card["COLOR"] or card["SUIT"]}
+
+
+def _mark(mark: Mark) -> Json:
+    return {"card": mark.card and _face(mark.card), "hints": mark.hints}
 
 
 def _about(game: Game) -> list[str]:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from cardsim.interpreter.events import Moved, Shuffled, SwappedCards, SwappedPiles
+from cardsim.interpreter.events import Moved, Said, Shown, Shuffled, SwappedCards, SwappedPiles
 from cardsim.narration.chronicle import Step
 from cardsim.narration.scenes import Scene
 from cardsim.narration.telling import ToldEvent
@@ -27,9 +27,10 @@ def seat_name(match: Match, seat: int) -> str:
 def aftermath(step: Step, viewer: int) -> list[str]:
     """What followed a decision by itself, less the bookkeeping."""
     told = step.consequences
-    writes = Counter(event.cell for event in told if event.cell and not event.reason)
+    explained = {event.cell for event in told if event.reason}  # each of their changes is told
+    writes = Counter(event.cell for event in told if event.cell and event.cell not in explained)
     last_writes = {event.cell: event for event in told}
-    told = [event for event in told if not event.cell or event.reason or last_writes[event.cell] is event]
+    told = [event for event in told if event.cell not in writes or last_writes[event.cell] is event]
     lines = []
     for _, found in groupby(enumerate(told), lambda item: _likeness(*item)):
         events = [event for _, event in found]
@@ -38,7 +39,7 @@ def aftermath(step: Step, viewer: int) -> list[str]:
             sources = {event.piles[0].rpartition("'s ")[2] for event in events}
             source = f" from each {sources.pop()}" if len(sources) == 1 else ""
             lines.append(f"move {' '.join(map(str, cards))}{source} to {events[0].piles[1]}")
-        elif writes[events[0].cell or ""] > 1 and not events[0].reason:
+        elif writes[events[0].cell or ""] > 1:
             lines.append(f"{events[0].cell} is now {events[0].value}")
         elif len(events) > _LONG_DEAL:
             lines.append(
@@ -72,6 +73,8 @@ def glimpses(step: Step) -> Iterator[Scene]:
             shown, left = set(), left - 1
         if event.kind is Moved and any(event.cards):
             shown.add(event.piles[1])
+        elif event.kind in (Shown, Said) and any(event.cards):
+            shown.update(event.piles)
         scene = event.scene
 
 

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from cardsim.engine import Cell, Pile
 from cardsim.engine.worth import is_won, places, sign
 from cardsim.measures.sides import members
+from cardsim.narration.scenes import Laid
 from cardsim.play import advice
 from cardsim.play.review import Review
 from cardsim.play.session import Session
 from cardsim.play.story import addressed, aftermath, seat_name
 
 _BARS = "▁▂▃▄▅▆▇█"
+_MOST_PLACES = 8  # that are listed one by one
 
 
 def news(session: Session, since: int) -> Iterator[str]:
@@ -32,7 +34,7 @@ def board(session: Session) -> Iterator[str]:
     match, viewer = session.match, session.viewer
     assert viewer is not None
     scene, seats = match.chronicle.step(-1, viewer).scene, match.game.seats
-    things: list[tuple[Pile | Cell, str]] = [(laid.pile, laid.caveat) for laid in scene.laid()]
+    things: list[tuple[Pile | Cell, str]] = [(laid.pile, laid.caveat + _told(laid)) for laid in scene.laid()]
     things += [(cell, "") for cell in scene.cells if cell.value]
     owners: dict[tuple[int | None, int | None], str] = {(None, None): "Table"}
     for team, mates in enumerate(match.game.teams):
@@ -45,6 +47,13 @@ def board(session: Session) -> Iterator[str]:
         prefix = f"seat {owner}'s " if side is None else f"team {side}'s "
         if own:
             yield f"  {name}:  " + "  |  ".join(text.removeprefix(prefix) for text in own)
+
+
+def _told(laid: Laid) -> str:
+    """What the viewer has been shown of a face-down pile, from the bottom up."""
+    if len(laid.marks) > _MOST_PLACES:
+        return f" (card {', card '.join(f'{at} is {mark}' for at, mark in enumerate(laid.marks, 1) if mark)})"
+    return f" ({', '.join(map(str, laid.marks))})" if laid.marks else ""
 
 
 def menu(session: Session, worths: Sequence[advice.Worth] = ()) -> Iterator[str]:

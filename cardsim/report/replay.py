@@ -153,6 +153,8 @@ def _tables(frames: Sequence[Frame]) -> dict[str, Any]:
 
 def _contents(laid: Laid) -> dict[str, object] | int:
     pile = laid.pile
+    if laid.marks:
+        return {"cards": list(map(str, laid.marks)), "sorted": False, "caveat": " (face down)"}
     if not pile.cards:
         return pile.size
     return {"cards": [card.name for card in pile.cards], "sorted": laid.is_sorted, "caveat": laid.caveat}

@@ -8,6 +8,7 @@ from support.agreement import TooSlow, effort, rules_of
 from support.beliefs import arrangement, hidden_piles, outlook
 from support.games import snapshots
 from support.generator import generate
+from support.peeking import heard
 from support.spying import Spied
 
 from cardsim.analysis import analyse
@@ -17,6 +18,7 @@ from cardsim.engine import Game
 from cardsim.engine.interpreted import InterpretedSnapshot, redealt
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
+from cardsim.interpreter.events import Hinted, Said, Shown
 from cardsim.knowledge import belief as beliefs
 from cardsim.knowledge.belief import Memory
 from cardsim.language import bundled_games
@@ -31,10 +33,14 @@ class Witness:
     def __init__(self, first, keys):
         self.rules, self.state, self.trace, self.seen = first.rules, first.game_state().copy(), [], set()
         self.state.piles = Spied(self.state.piles, self.put)
-        interpreter = Interpreter(self.rules, self.state, Stream(first.chance))
+        interpreter = Interpreter(self.rules, self.state, Stream(first.chance), self.hear)
         for key in keys:
             control.decide(interpreter, key)
             control.advance(interpreter)
+
+    def hear(self, event):
+        if isinstance(event, Shown | Hinted | Said):
+            self.trace.append(heard(self.rules, self.state, event, SEAT))
 
     def put(self, pile, cards):
         self.trace.append(outlook(self.rules, self.state, SEAT))

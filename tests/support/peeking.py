@@ -10,7 +10,7 @@ from cardsim.engine import Random
 from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
-from cardsim.interpreter.events import Shuffled
+from cardsim.interpreter.events import Hinted, Said, Shown, Shuffled
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree
 from cardsim.players import parse_player
@@ -106,6 +106,28 @@ def check_distinct(state):
         assert option == other or has_equal_cards, option
 
 
+def heard(rules, state, told, seat):
+    """What a seat gets of a show, a hint or a say, by the manual."""
+    piles = sorted(one.home for one in told.cards)
+    if not isinstance(told, Said) and seat not in told.audience:
+        return type(told), told.audience, piles
+    places = [
+        (
+            home,
+            analyse(rules).is_ordered(home) and state.piles[home].index(card),
+            rules.cards[card].back,
+            card,
+        )
+        for card, home, _ in told.cards
+    ]
+    if isinstance(told, Hinted):
+        answers = [
+            (*place, rules.cards[card].attributes.get(told.key, "") == told.value) for *place, card in places
+        ]
+        return told.audience, told.key, told.value, sorted(answers)
+    return (told.audience if isinstance(told, Shown) else (told.statement.text, told.values)), places
+
+
 def watched(state, seat, key):
     """The changes that an option leads to, with a card's face only where the seat may see it."""
     rules, after, changes = state.game.rules, state.snapshot.game_state().copy(), []
@@ -117,6 +139,8 @@ def watched(state, seat, key):
     def hear(event):
         if isinstance(event, Shuffled):
             changes.append(event)
+        elif isinstance(event, Shown | Hinted | Said):
+            changes.append(heard(rules, after, event, seat))
 
     after.piles, after.cells = Spied(after.piles, put), Spied(after.cells, lambda *cell: changes.append(cell))
     interpreter = Interpreter(rules, after, Stream(state.snapshot.chance), hear)

@@ -81,6 +81,10 @@ class NativeSnapshot(Snapshot):
     def _standing(self) -> Standing:
         return Standing(self.state, self.chance, {})
 
+    def _readable(self, belief: bytes) -> Belief:
+        with workspace_for(self.rules) as space:
+            return _in_python(space, belief)
+
     def _after(self, key: OptionKey) -> Snapshot:
         with workspace_for(self.rules) as space:
             space.real.load(self.state, self.chance)
@@ -118,6 +122,14 @@ class NativeSnapshot(Snapshot):
         return StateReader(compiled(self.rules)[0].layout, self.state)
 
 
+def _in_python(space: Workspace, known: bytes) -> Belief:
+    """It is read by way of the onlooker's place in the workspace."""
+    placed, belief = space.beliefs[-1], Belief(space.capacities)
+    placed.bytes[:] = known
+    vars(belief).update({name: placed[name] for name in placed.record.fields})
+    return belief
+
+
 def _set_beliefs(space: Workspace, start: Standing) -> None:
     """A seat that has none at the start knows only what it sees, and what the onlooker knows."""
     rules, layout, beliefs = space.program.rules, space.program.layout, space.beliefs
@@ -131,7 +143,6 @@ def _set_beliefs(space: Workspace, start: Standing) -> None:
         return
     state, onlooker = StateReader(layout, start.state).game_state(), None
     if rules.seats in start.beliefs:
-        onlooker = Belief(space.capacities)
-        vars(onlooker).update({name: beliefs[-1][name] for name in beliefs[-1].record.fields})
+        onlooker = _in_python(space, start.beliefs[rules.seats])
     for seat in others:
         beliefs[seat].assign(fresh_belief(rules, state, seat, onlooker))

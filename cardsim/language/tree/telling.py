@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardsim.errors import Cause
-from cardsim.language.tree.base import Action, Depths, Expr, Facts, node, scan
+from cardsim.language.tree.base import Action, Depths, Expr, Facts, children, node, scan
 from cardsim.language.tree.faults import Missing
 from cardsim.language.tree.types import CARD_SEQUENCES, Type
 
@@ -13,6 +13,11 @@ BLANK = "{}"  # in the text of a `say`
 
 class Telling(Action):
     """Its operands are evaluated in the order of its fields. A single card among them must be there."""
+
+    @property
+    def revealed(self) -> list[Expr]:
+        """The operands that are a card or cards."""
+        return [one for one in children(self) if isinstance(one, Expr) and one.type in CARD_OR_CARDS]
 
 
 def _needing(*operands: Expr) -> dict[Cause, Missing]:

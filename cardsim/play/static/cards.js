@@ -30,6 +30,17 @@ function back(name, tag) {
   return element;
 }
 
+const isMarked = (mark) => Boolean(mark?.card || mark?.hints.length);
+
+/** A face-down card that the viewer has been shown, or has had hints about. */
+function marked({ card, hints }, name, tag) {
+  const element = card ? face(card, tag) : back(name, tag);
+  element.classList.add("told");
+  if (card) element.title = `${card.name}: it lies face down, and was shown to you`;
+  else element.append(make("div.hints", hints.map((hint) => make("b", hint))));
+  return element;
+}
+
 /** Whatever stands for an option is a button. */
 function piece(build, label, spots, live) {
   const spot = spots.find((one) => live.has(one));
@@ -50,19 +61,23 @@ export function pile(titles, piles, live, { whole, squared, room }) {
   const ofPile = titles.map((one) => `pile:${one}`);
   if (!piles[title]) return make("div.fan", piece((tag) => make(`${tag}.card.empty`), `${title}: empty`, ofPile, live));
 
-  const { cards, backs, sorted } = piles[title];
+  const { cards, backs, sorted, marks } = piles[title];
   const spotsAt = (at) => [`place:${title}:${at}`, ...(cards ? [`card:${cards[at].name}`] : [])];
   let shown = backs.map((_, at) => at);
   const isPicked = shown.slice(0, -1).some((at) => spotsAt(at).some((spot) => live.has(spot)));
-  const isWorded = cards?.some((card) => !card.suit); // such cards cannot overlap, so they need more room
-  const isStack = !cards && !isPicked && !whole && new Set(backs).size === 1;
+  const isWorded = cards?.some((card) => !card.suit) || Boolean(marks); // such cards cannot overlap, so they need more room
+  const isStack = !cards && !marks && !isPicked && !whole && new Set(backs).size === 1;
   if (isStack) shown = shown.slice(squared ? -3 : -MOST_BACKS);
+  else if (marks && !isPicked && shown.length > room) shown = shown.filter((at) => isMarked(marks[at]) || at === backs.length - 1);
   else if (!isPicked && !whole && !sorted && shown.length > (isWorded ? Math.min(room, 6) : room)) shown = shown.slice(cards ? -3 : -room);
 
   const pieces = shown.map((at) => {
     const spots = [...spotsAt(at), ...(at === backs.length - 1 ? ofPile : [])];
     if (cards) return piece((tag) => face(cards[at], tag), cards[at].name, spots, live);
-    return piece((tag) => back(backs[at], tag), `${title}: face-down card ${at + 1}`, spots, live);
+    const label = `${title}: face-down card ${at + 1}`;
+    if (!isMarked(marks?.[at])) return piece((tag) => back(backs[at], tag), label, spots, live);
+    const told = marks[at].card?.name ?? marks[at].hints.join(" ");
+    return piece((tag) => marked(marks[at], backs[at], tag), `${label}, which you know is ${told}`, spots, live);
   });
   const kind = isStack ? (squared ? "stack" : "closed") : isWorded ? "loose" : isPicked ? "open" : "";
   const fan = make(`div.fan.${kind}.${cards && shown.length < backs.length ? "cut" : ""}`, pieces);
