@@ -39,8 +39,10 @@ def check_intel_mac(scratch):
 
 def check_contents(wheel):
     needed = {"cardsim/py.typed"}
-    for folder, prefix in ("cardsim", ""), ("games", "cardsim/"), ("grammar", "cardsim/"):
+    for folder in "cardsim", "docs/reference", "games", "grammar":
+        prefix = "" if folder == "cardsim" else "cardsim/"
         files = (path for path in (PROJECT / folder).rglob("[!.]*.*") if path.suffix != ".pyc")
+        files = (path for path in files if not {"node_modules", "package-lock.json"} & set(path.parts))
         needed |= {prefix + path.relative_to(PROJECT).as_posix() for path in files}
     with zipfile.ZipFile(wheel) as archive:
         if lacking := needed - set(archive.namelist()):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
+def write_atomically(path: Path, data: bytes, *, durable: bool = False, mode: int | None = None) -> None:
     """By way of a draft with a new name. The caller has made sure that `path` is cardsim's to replace.
 
     A `durable` file is on the disk before it takes its place, so that it outlasts a power cut too.
@@ -16,6 +16,8 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
     file = draft.open("xb")
     try:
         with file:
+            if mode is not None:
+                draft.chmod(mode)
             file.write(data)
             if durable:
                 file.flush()

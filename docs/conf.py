@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from pygments import token
-from pygments.lexer import RegexLexer
+from pygments.lexer import RegexLexer, bygroups
 from pygments.lexers.special import TextLexer
 
 from cardsim import __version__
@@ -38,13 +38,20 @@ html_copy_source = html_show_copyright = html_show_search_summary = html_use_ind
 
 
 class RecycleLexer(RegexLexer):
+    """By the shape of each token, like the grammars in grammar/editors."""
+
     tokens = {  # noqa: RUF012
         "root": [
             (r";;.*", token.Comment),
-            (r"'\w+", token.Name.Variable),
-            (r"[a-z]+", token.Keyword),
-            (r"-?\d+\b", token.Number),
-            (r"\w+|\W", token.Text),
+            (r'"[^"\n]*"|[“”„][^“”"\n]*[“”"]', token.String),
+            (r"['‘’]\w+", token.Name.Variable),
+            (r"(\( *)([a-z]+(?:-[a-z]+)*)", bygroups(token.Punctuation, token.Keyword)),
+            (r"[a-z]+(?:-[a-z]+)*", token.Name.Builtin),
+            (r"-?[0-9]+(?![A-Z0-9_])", token.Number),
+            (r"[A-Z0-9_]+", token.Name),
+            (r"[-+*%^]|//|[<>=!]=|[<>]", token.Operator),
+            (r"[(),:]|\.\.", token.Punctuation),
+            (r"\s+|.", token.Text),
         ]
     }
 

@@ -14,6 +14,7 @@ import typer
 
 from cardsim._version import __version__
 from cardsim.cli.check import check
+from cardsim.cli.editor import format, lsp
 from cardsim.cli.library import games, new
 from cardsim.cli.play import play, review
 from cardsim.cli.replay import replay
@@ -27,11 +28,13 @@ from cardsim.terminal.running import INTERRUPTED
 
 _OWN_CODE = re.compile(r"\w:\s*[^\W\d][\w.]*\s*($|[,:@])")  # as in bots:Duck, but not mc:rollouts=5
 
-_COMMANDS = {command.__name__: command for command in (check, play, review, replay, report, games, new)}
+_COMMANDS = {
+    command.__name__: command for command in (check, play, review, replay, report, games, new, format, lsp)
+}
 # In the help. Any other command follows these.
 _ORDER = (
     *("check", "simulate", "compare", "sweep", "balance", "coverage", "tournament", "rate", "handicap"),
-    *("play", "review", "replay", "habits", "report", "games", "new"),
+    *("play", "review", "replay", "habits", "report", "games", "new", "format", "lsp"),
 )
 
 

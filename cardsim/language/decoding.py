@@ -11,7 +11,7 @@ from cardsim.language.limits import Limits
 
 # One code page only: a few accented names are too little to tell it from its neighbours.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_LINE_END = re.compile("\r\r?\n|[\r\x85\u2028\u2029]")
+LINE_END = re.compile("\r\r?\n|[\r\x85\u2028\u2029]")
 
 
 class Decoded(NamedTuple):
@@ -56,7 +56,7 @@ def text_source(text: str, path: str, limits: Limits) -> Source:
 
 def _plain_source(text: str, path: str) -> Source:
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
-    source = Source(path, _LINE_END.sub("\n", re.sub("[\ud800-\udfff]", "\ufffd", text)))
+    source = Source(path, LINE_END.sub("\n", re.sub("[\ud800-\udfff]", "\ufffd", text)))
     if "\0" in text:
         lines = source.text.partition("\0")[0].split("\n")
         message = "here is a zero byte, so this is a binary or damaged file; save the rules as plain text"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from cardsim.errors import MOST_FURTHER_FILES, MOST_FURTHER_LINES, RulesError, Source, UsageError
 from cardsim.language.bundle import STANDARD, SourceBundle
-from cardsim.language.decoding import read_source
+from cardsim.language.decoding import read_source, text_source
 from cardsim.language.files import similar_file, standard_library
 from cardsim.language.findings import Findings, Mistake
 from cardsim.language.limits import Limits
@@ -21,6 +21,14 @@ from cardsim.language.syntax import tokenise
 
 def gather(main: Source, limits: Limits) -> SourceBundle:
     """The bundle of a main file, whose path says where the game's folder is."""
+    findings = gather_leniently(main, limits, {})
+    if findings.errors:
+        raise findings.failure()
+    return findings.bundle
+
+
+def gather_leniently(main: Source, limits: Limits, unsaved: Mapping[str, str]) -> Findings:
+    """The bundle has the files that could be read. `unsaved` gives an editor's texts, by their real paths."""
     findings = Findings(SourceBundle(main))
     waiting = deque(_named_in(main, 0, limits))
     while waiting:
@@ -32,16 +40,14 @@ def gather(main: Source, limits: Limits) -> SourceBundle:
             if len(bundle.further) >= MOST_FURTHER_FILES:
                 message = f"a game can draw on at most {MOST_FURTHER_FILES} other files; join some of them"
                 raise findings.fatal(reference.operand.position, message)
-            source = Source(path, _text(reference, path, bundle, limits))
+            source = Source(path, _text(reference, path, bundle, limits, unsaved))
             findings.bundle = SourceBundle(main, (*bundle.further, source))
             if reference.word == "include":
                 for word, operand in _named_in(source, len(bundle.files), limits):
                     waiting.append(
                         Reference(word, replace(operand, position=reference.reaches(operand.position)))
                     )
-    if findings.errors:
-        raise findings.failure()
-    return findings.bundle
+    return findings
 
 
 def _named_in(source: Source, file: int, limits: Limits) -> Iterator[Reference]:
@@ -49,7 +55,9 @@ def _named_in(source: Source, file: int, limits: Limits) -> Iterator[Reference]:
         yield from references(split_after_game(tokenise(source.text, file), limits)[0])
 
 
-def _text(reference: Reference, path: str, bundle: SourceBundle, limits: Limits) -> str:
+def _text(
+    reference: Reference, path: str, bundle: SourceBundle, limits: Limits, unsaved: Mapping[str, str]
+) -> str:
     if path == STANDARD:
         return read_source(standard_library(), Limits()).text
     at, place = reference.operand.position, bundle.openable(path)
@@ -69,7 +77,8 @@ def _text(reference: Reference, path: str, bundle: SourceBundle, limits: Limits)
     if size > limits.file_size:
         raise Mistake(at, f"with {path} written out, this would be {limits.passed('file_size')}")
     try:
-        text = read_source(Path(place), limits).text
+        typed = unsaved.get(str(real))
+        text = (read_source(Path(place), limits) if typed is None else text_source(typed, place, limits)).text
     except UsageError as error:
         raise Mistake(at, str(error)) from None
     except RulesError:

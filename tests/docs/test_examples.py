@@ -74,7 +74,7 @@ class Reader:
         if block.file:
             self.saved = Path(block.file)
             self.saved.write_text(block.text, encoding="utf-8")
-        elif block.language not in ("text", "json", "recycle", "{eval-rst}"):
+        elif block.language not in ("text", "json", "lua", "recycle", "{eval-rst}"):
             getattr(self, block.language)(block.text)
 
     def console(self, text):

@@ -17,7 +17,9 @@ WRONG = ["-1", HUGE, "", "nan", "no/such", "~nobody-at-all", "a" * 300, "²"]
 UNTRIED = ("--cluster", "--out", "--precision", "page")  # an address; three that accept some of those
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name not in ("games", "new")])
+@pytest.mark.parametrize(
+    "command", [name for name in COMMANDS if name not in ("games", "new", "format", "lsp")]
+)
 def test_every_option_refuses_nonsense(command, stored):
     Path("club.csv").write_text("winner,loser\nAl,Bo\n")
     first = {

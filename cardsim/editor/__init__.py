@@ -1,0 +1,1 @@
+"""Help for whoever writes the rules: the formatter and the language server."""
