@@ -16,12 +16,12 @@ from cardsim.language.bundle import SourceBundle
 from cardsim.language.checker import check_game
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.checker.seating import requested_seats
-from cardsim.language.decoding import read_source, text_source
+from cardsim.language.decoding import text_source
 from cardsim.language.dialects import find_dialect
 from cardsim.language.expansion import expand, shorthand_words
 from cardsim.language.files import find_game
 from cardsim.language.findings import Findings
-from cardsim.language.gathering import gather
+from cardsim.language.gathering import gather, read_bundle
 from cardsim.language.header import warn_of_unclaimed_seats
 from cardsim.language.including import Includes
 from cardsim.language.limits import Limits
@@ -49,7 +49,7 @@ def read_rules(
     RulesError for mistakes in the file, and UsageError for a wrong argument.
     """
     limits = Limits.of(limits)
-    return check_bundle(gather(read_source(find_game(game), limits), limits), seats, settings, limits)
+    return check_bundle(read_bundle(find_game(game), limits), seats, settings, limits)
 
 
 def parse_rules(

@@ -67,7 +67,7 @@ class Actions:
         return found
 
     def _number(self, statement: t.Stmt) -> None:
-        where = f"line {statement.position.line}:{statement.position.column}"
+        where = f"line {self._rules.bundle.spot(statement.position)}"
         labels = dict.fromkeys(filter(None, map(self._rules.labels.get, t.walk(statement))))  # type: ignore[arg-type]
         where += f" {'/'.join(labels)}" * bool(labels)
         ways = self._ways(statement)
@@ -96,8 +96,9 @@ class Actions:
     def _add(self, meaning: tuple[Any, ...], name: str, statement: t.Stmt) -> None:
         if len(self.names) == MOST_ACTIONS:
             raise UsageError(
-                f"{self._rules.name} is too wide for a fixed action space: with the choice at line "
-                f"{statement.position.line} it needs more than {MOST_ACTIONS:,} actions"
+                f"{self._rules.name} is too wide for a fixed action space: with the choice at "
+                f"{self._rules.bundle.line_of(statement.position)} it needs more than "
+                f"{MOST_ACTIONS:,} actions"
             )
         self._numbers[meaning] = len(self.names)
         self._uses[name] += 1  # copies of a card, or two ways through a statement, read alike

@@ -12,7 +12,7 @@ from cardsim.core.keys import OptionKey
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
-from cardsim.errors import GameStopped, UsageError
+from cardsim.errors import GameStopped, Position, UsageError
 from cardsim.interpreter import control
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
@@ -105,10 +105,9 @@ class Node:
         return self
 
 
-def _no_tree(rules: t.Rules, line: int) -> UsageError:
-    return UsageError(
-        f"{rules.name} has no game tree: its options at line {line} depend on a draw still to come"
-    )
+def _no_tree(rules: t.Rules, at: Position) -> UsageError:
+    line = rules.bundle.line_of(at)
+    return UsageError(f"{rules.name} has no game tree: its options at {line} depend on a draw still to come")
 
 
 class Tree:
@@ -116,7 +115,7 @@ class Tree:
         self._rules, self._actions, self._facts, self._words = rules, actions, analyse(rules), Naming(rules)
         for note in rules.warnings:
             if COMING_DRAW in note.message:
-                raise _no_tree(rules, note.position.line)
+                raise _no_tree(rules, note.at)
         self._has_backs = len({card.back for card in rules.cards}) > 1
         self.root = self._run(Node(GameState(), tuple((f"seat {seat}",) for seat in range(rules.seats))))
         self._kept: dict[tuple[Node, int], Node] = {}
@@ -164,14 +163,14 @@ class Tree:
         decision, result, public = None, None, ""
         try:
             if node.key is not None and not control.decide(interpreter, node.key):
-                raise _no_tree(rules, control.current_choice(rules, node.state).position.line)
+                raise _no_tree(rules, control.current_choice(rules, node.state).position)
             if choice := control.advance(interpreter):
                 trial = Interpreter(rules, state, Stream(_TRIAL_CHANCE))
                 trial.meter = interpreter.meter
                 decision = Decision(
                     self._actions.spellings(state, _TRIAL_CHANCE, list_options(trial, choice))
                 )
-                public = f"seat {state.seat} to choose at {choice.position.line}:{choice.position.column}"
+                public = f"seat {state.seat} to choose at {rules.bundle.spot(choice.position)}"
             else:
                 result = final_result(interpreter)
                 public = f"scores {' '.join(map(str, result.scores))}"

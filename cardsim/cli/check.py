@@ -67,4 +67,5 @@ def _to_json(diagnostic: Diagnostic) -> dict[str, Any]:
         "line": diagnostic.position.line,
         "column": diagnostic.position.column,
         "message": diagnostic.message,
+        **({"notes": [_to_json(note) for note in diagnostic.notes]} if diagnostic.notes else {}),
     }

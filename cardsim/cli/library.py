@@ -38,6 +38,7 @@ def new(
 ) -> None:
     """Start a rules file of your own. An existing file is never replaced."""
     from cardsim.language.files import find_game
+    from cardsim.language.suggestions import listed
     from cardsim.terminal.findings import quoted
 
     if not Path(name).name.strip(". ") or name.endswith(("/", "\\")) or not name.isprintable():
@@ -46,21 +47,46 @@ def new(
     if source is None:
         title = " ".join(word[:1].upper() + word[1:] for word in path.stem.replace("-", " ").split())
         rules = TEMPLATE.read_bytes().replace(b"My Game", title.encode(), 1)
+        further = {}
     else:
-        rules = find_game(source).read_bytes()
-    try:
-        with path.open("xb") as file:
-            file.write(rules)
-    except FileExistsError:
-        raise UsageError(f"{path} already exists, and is left as it is; choose another name") from None
-    except OSError as error:
-        raise CardsimError(f"cannot write {path}: {error.strerror}") from error
+        rules, further = find_game(source).read_bytes(), _further_files(find_game(source), path)
+    for target, content in {path: rules, **further}.items():
+        try:
+            if target != path:
+                target.parent.mkdir(parents=True, exist_ok=True)
+            with target.open("xb") as file:
+                file.write(content)
+        except FileExistsError:
+            raise UsageError(f"{target} already exists, and is left as it is; choose another name") from None
+        except OSError as error:
+            raise CardsimError(f"cannot write {target}: {error.strerror}") from error
     if as_json:
-        show_json({"file": str(path)})
+        show_json({"file": str(path), **({"further": list(map(str, further))} if further else {})})
         return
-    show(f"Wrote {path}. Change its rules, and then:")
+    show(f"Wrote {listed([path, *further])}. Change its rules, and then:")
     for command in "check", "compare":
         show("  " + quoted(["cardsim", command, f"./{path}" if str(path).startswith("-") else str(path)]))
+
+
+def _further_files(original: Path, copy: Path) -> dict[Path, bytes]:
+    """The includes and tables that a copy of a game needs beside it, and does not have there yet."""
+    from cardsim.language.bundle import STANDARD
+    from cardsim.language.gathering import read_bundle
+    from cardsim.language.limits import Limits
+
+    needed = {}
+    for source in read_bundle(original, Limits(file_size=Limits.ceiling("file_size"))).further:
+        if source.path != STANDARD:
+            target, content = copy.parent / source.path, (original.parent / source.path).read_bytes()
+            if target == copy or (
+                target.exists() and not (target.is_file() and target.read_bytes() == content)
+            ):
+                raise UsageError(
+                    f"the copy needs its own {target}, but that name is taken; use another folder"
+                )
+            if not target.exists():
+                needed[target] = content
+    return needed
 
 
 def _entry(name: str, path: Path) -> dict[str, Any]:

@@ -227,6 +227,15 @@ class Evaluator:
         last = {kinds[card]: place for place, card in enumerate(cards)}
         return tuple(cards[place] for place in sorted(last.values()))
 
+    def TooDeep(self, node: t.TooDeep) -> bool:
+        name = self.words.card(self.value(node.card))
+        remedy = "offer only cards that pass (has-effect CARD), or give the outermost effect a greater depth"
+        raise Stop(
+            Cause.OUT_OF_RANGE,
+            node,
+            f"the effect of {name} would run one effect too many within another; {remedy}",
+        )
+
     def attribute(self, node: t.Expr, key: str, card: int) -> str:
         self.look(node, (card,))
         return self.rules.cards[card].attributes.get(key, "")

@@ -64,6 +64,16 @@ class SourceBundle:
         """Words for a line, which name its file unless that is the main one."""
         return f"line {position.line}" + f" of {self.name_of(position.file)}" * bool(position.file)
 
+    def spot(self, position: Position) -> str:
+        """Such as `12:3`, or `12:3 of cards.csv`."""
+        return f"{position.line}:{position.column}" + f" of {self.name_of(position.file)}" * bool(
+            position.file
+        )
+
+    def file_entry(self, position: Position) -> dict[str, str]:
+        """For JSON that gives a line. It has no `file` for the main one."""
+        return {"file": self.files[position.file].path} if position.file else {}
+
     def name_of(self, file: int) -> str:
         """A file in a few words, which stay the same when the game is moved."""
         path = self.files[file].path if file else os.path.basename(self.main.path)

@@ -19,6 +19,10 @@ from cardsim.language.references import OUTSIDE, Reference, references
 from cardsim.language.syntax import tokenise
 
 
+def read_bundle(path: Path, limits: Limits) -> SourceBundle:
+    return gather(read_source(path, limits), limits)
+
+
 def gather(main: Source, limits: Limits) -> SourceBundle:
     """The bundle of a main file, whose path says where the game's folder is."""
     findings = gather_leniently(main, limits, {})

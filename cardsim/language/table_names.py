@@ -9,7 +9,7 @@ from unicodedata import category, combining, normalize
 
 from cardsim.language.sheets import number, tidy
 
-_BLANKS = ("", "-", "–", "—")
+BLANKS = ("", "-", "–", "—")
 
 
 def name_of(words: str) -> str:
@@ -32,7 +32,7 @@ def whole_number_in(cell: str, delimiter: str) -> int | None:
 def column_values(cells: Iterable[str], delimiter: str) -> tuple[dict[str, str], bool]:
     """The attribute's value for each cell of a column, and whether it is a column of numbers."""
     texts = set(cells)
-    numbers = {text: whole_number_in(text, delimiter) for text in texts.difference(_BLANKS)}
+    numbers = {text: whole_number_in(text, delimiter) for text in texts.difference(BLANKS)}
     if None not in numbers.values():
         return {text: str(numbers.get(text, "")) for text in texts}, True
     # Words that differ only in their punctuation, such as +2 and 2, keep it, and so stay apart.

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
-from cardsim.errors import UsageError
+from cardsim.errors import Position, UsageError
 from cardsim.interpreter import control
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
@@ -39,9 +39,9 @@ class _Decision(NamedTuple):
     choice: int
 
     @property
-    def line(self) -> int:
+    def at(self) -> Position:
         statements = control.current_choice(self.rules, self.state).statements
-        return statements[self.keys[self.choice][0]].position.line
+        return statements[self.keys[self.choice][0]].position
 
 
 class _Entry(NamedTuple):
@@ -64,7 +64,7 @@ class Step:
 
     number: int
     seat: int | None  # the mover
-    line: int | None  # of the statement chosen
+    at: Position | None  # of the statement chosen
     text: str  # what the mover did, such as "play Q♠ to TRICK"; "" for the deal
     events: tuple[ToldEvent, ...]
     scene: Scene  # at the next decision, at the end, or at the fault
@@ -141,7 +141,7 @@ class Chronicle:
         return Step(
             number % len(self),
             mover,
-            decision.line if decision else None,
+            decision.at if decision else None,
             teller.decision(records, events) if decision else "",
             events,
             Scene(self._rules, state, stacks, marks, seat),
@@ -152,16 +152,17 @@ class Chronicle:
 
     def lines(self, seat: int | None = None, notes: Mapping[int, str] | None = None) -> Iterator[str]:
         """The deal, each decision with what followed, and any final scores. `notes` are by decision."""
+        line_of = self._rules.bundle.line_of
         for number in range(len(self)):
             step = self.step(number, seat)
-            yield f"{number - 1:>3} {step.headline}  [line {step.line}]" if number else "The deal"
+            yield f"{number - 1:>3} {step.headline}  [{line_of(step.at)}]" if step.at else "The deal"
             if notes and seat in (None, step.seat) and (note := notes.get(number - 1)):
                 yield f"{_INDENT}note: {' '.join(note.split())}"
             for event in step.consequences:
                 yield (
                     f"== {event.text} =="
                     if event.is_heading
-                    else f"{_INDENT}{event.text}  [line {event.line}]"
+                    else f"{_INDENT}{event.text}  [{line_of(event.at)}]"
                 )
         if self._scores:
             yield "scores: " + ", ".join(map(str, self._scores))
@@ -189,13 +190,13 @@ class Chronicle:
 
         def keep(event: e.Change | Heading) -> None:
             if len(records) <= MOST_CHANGES:
-                line, after = statement.position.line, (state.copy(), stacking.stacks, marker.marks)
+                at, after = statement.position, (state.copy(), stacking.stacks, marker.marks)
                 if len(records) < MOST_CHANGES:
                     label = self._label(statement) if chosen else None
                     reason = None if isinstance(event, Heading) else reasons.of(event, statement)
-                    records.append(Record(event, line, chosen, label, *after, reason))
+                    records.append(Record(event, at, chosen, label, *after, reason))
                 else:
-                    records.append(Record(None, line, False, None, *after))
+                    records.append(Record(None, at, False, None, *after))
 
         interpreter = Interpreter(self._rules, state, self._chance, hear, stacking)
         choice = None

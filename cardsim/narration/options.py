@@ -42,10 +42,10 @@ def describe(
             for (fork, member), number in list(zip(taken, key[1:], strict=True))[told:]:
                 preview.note_pick(fork, member, number)
         accounts.append(account)
-        texts.append(_text(account, told, statement))
+        texts.append(_text(account, told, rules.bundle.line_of(statement.position)))
 
     def line(option: int) -> list[str]:
-        return [f"line {choice.statements[keys[option][0]].position.line}"]
+        return [rules.bundle.line_of(choice.statements[keys[option][0]].position)]
 
     _tell_apart(texts, lambda option: [pick.text for pick in accounts[option].picks])
     _tell_apart(texts, lambda option: [str(phrase) for phrase in accounts[option].phrases])
@@ -77,13 +77,13 @@ def masked(rules: t.Rules, state: GameState, seat: int) -> GameState:
     return world
 
 
-def _text(account: Account, told: int, statement: t.Stmt) -> str:
+def _text(account: Account, told: int, line: str) -> str:
     if labels := [phrase.label for phrase in account.phrases if phrase.label]:
         return f"{', '.join(dict.fromkeys(labels))} {_listed(account.picks)}".rstrip()
     phrases = [str(phrase) for phrase in account.phrases if not phrase.minor] or list(
         map(str, account.phrases)
     )
-    text = ", ".join(phrases[:_MOST_PHRASES]) or f"follow the rule at line {statement.position.line}"
+    text = ", ".join(phrases[:_MOST_PHRASES]) or f"follow the rule at {line}"
     if blind := [pick for pick in account.picks[:told] if pick.blind]:
         text += f" ({_listed(blind)})"
     if phrases[_MOST_PHRASES:] or (phrases and not account.complete):

@@ -11,6 +11,7 @@ from cardsim.analysis import analyse
 from cardsim.analysis.visibility import transfers_of
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
+from cardsim.errors import Position
 from cardsim.interpreter import events as e
 from cardsim.language import tree as t
 from cardsim.narration import speech
@@ -72,7 +73,7 @@ class Record(NamedTuple):
     """A change, hidden cards included."""
 
     change: e.Change | Heading | None  # None stands for all that came after the first MOST_CHANGES
-    line: int
+    at: Position
     chosen: bool  # part of the mover's option, rather than a step that followed by itself
     label: str | None
     state: GameState  # just after it
@@ -87,7 +88,7 @@ class ToldEvent:
 
     kind: type[e.Change | Heading] | None
     text: str
-    line: int  # of the rule, or of the first of several
+    at: Position  # of the rule, or of the first of several
     chosen: bool
     minor: bool  # bookkeeping
     cards: tuple[Card | None, ...]
@@ -195,7 +196,7 @@ class Teller:
         return ToldEvent(
             type(change) if change else None,
             f"{first.reason}: {text}" if first.reason else text,
-            first.line,
+            first.at,
             first.chosen,
             change is not None and is_bookkeeping(change, chosen=first.chosen),
             cards,

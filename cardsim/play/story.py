@@ -86,4 +86,5 @@ def stoppage(match: Match) -> str | None:
     if match.cause.is_forfeit:
         return f"The player in seat {match.state.seat} failed to move"
     kind = "a limit" if match.cause.is_limit else "a fault"
-    return f"The game met {kind} ({cause}) at line {fault.position.line} of the rules"
+    line = match.game.rules.bundle.line_of(fault.at)
+    return f"The game met {kind} ({cause}) at {line}" + " of the rules" * (not fault.at.file)

@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from cardsim.engine import Cell, Game, Pile, worth
 from cardsim.engine.snapshot import Estimate
+from cardsim.errors import Position
 from cardsim.measures.leads import threshold
 from cardsim.measures.sides import members
 from cardsim.narration.chronicle import Step
@@ -40,7 +41,7 @@ class Frame(NamedTuple):
     decision: int  # -1 for the deal
     seat: int | None  # the mover; None for what happened by itself
     text: str
-    line: int | None
+    at: Position | None
     events: list[str]
     scene: Scene
     step: Step
@@ -58,7 +59,8 @@ def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool =
     record, source = replay.record, replay.record.game.rules.source
     stages = ["", *(step.stage for step in replay.steps)]
     frames = [frame for step in replay.steps for frame in _frames(step, stages[step.number])]
-    lines = source.text.split("\n")
+    bundle = record.game.rules.bundle
+    files = [one.text.split("\n") for one in bundle.files]
     data = {
         "decisions": len(record.moves),
         **_tables(frames),
@@ -66,13 +68,13 @@ def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool =
             {
                 "decision": frame.decision,
                 "seat": frame.seat,
-                "line": frame.line,
+                "line": frame.at and bundle.line_of(frame.at),
                 "stage": frame.stage,
                 "menu": _menu(replay, frame) if menus else [],
             }
             for frame in frames
         ],
-        "rules": {frame.line: _rule(lines, frame.line) for frame in frames if frame.line},
+        "rules": {bundle.line_of(at): _rule(files[at.file], at.line) for frame in frames if (at := frame.at)},
     }
     template, script = _template()
     return template.render(
@@ -117,13 +119,13 @@ def _frames(step: Step, before: str) -> Iterator[Frame]:
     moving = next((event for event in after if event.piles), None)
     if not step.number:
         yield Frame(
-            decision, None, "The deal", moving.line if moving else None, texts, step.scene, step, step.stage
+            decision, None, "The deal", moving.at if moving else None, texts, step.scene, step, step.stage
         )
     elif chosen and moving:
-        yield Frame(decision, step.seat, step.text, step.line, [], chosen[-1].scene, step, before)
-        yield Frame(decision, None, "Then", moving.line, texts, step.scene, step, step.stage)
+        yield Frame(decision, step.seat, step.text, step.at, [], chosen[-1].scene, step, before)
+        yield Frame(decision, None, "Then", moving.at, texts, step.scene, step, step.stage)
     else:
-        yield Frame(decision, step.seat, step.text, step.line, texts, step.scene, step, before)
+        yield Frame(decision, step.seat, step.text, step.at, texts, step.scene, step, before)
 
 
 def _tables(frames: Sequence[Frame]) -> dict[str, Any]:

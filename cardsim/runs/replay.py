@@ -12,7 +12,7 @@ from cardsim.engine import Random, State
 from cardsim.engine.chronicled import ChronicledGame
 from cardsim.engine.snapshot import Estimate
 from cardsim.engine.worth import is_typical, is_won, side_name
-from cardsim.errors import Cause, GameStopped, UsageError
+from cardsim.errors import Cause, GameStopped, Position, UsageError
 from cardsim.narration.chronicle import Step
 from cardsim.runs.archive import Recalled
 from cardsim.runs.play import forfeit
@@ -87,7 +87,8 @@ class Replay:
         if cause is Cause.LEFT:
             return "The game was left unfinished."
         if self.is_cut:
-            return f"The game stopped at line {position.line} ({cause.name.lower().replace('_', ' ')})."
+            line = record.game.rules.bundle.line_of(position)
+            return f"The game stopped at {line} ({cause.name.lower().replace('_', ' ')})."
         if cause.is_forfeit:
             seat = self.chronicle.state.seat
             return str(forfeit(record.game, position, record.players[seat], seat, FORFEITS[cause]))
@@ -135,9 +136,12 @@ class Replay:
     def to_json(self) -> dict[str, Any]:
         record, (deal, *steps) = self.record, self.steps
 
+        def place(at: Position | None) -> dict[str, Any]:
+            return {"line": at.line, **record.game.rules.bundle.file_entry(at)} if at else {}
+
         def events(step: Step) -> list[dict[str, Any]]:
             return [
-                {"text": event.text, "line": event.line, "heading": event.is_heading}
+                {"text": event.text, **place(event.at), "heading": event.is_heading}
                 for event in step.consequences
             ]
 
@@ -155,7 +159,7 @@ class Replay:
                     "seat": step.seat,
                     "stage": self.steps[at].stage,
                     "text": step.text,
-                    "line": step.line,
+                    **place(step.at),
                     "options": step.option_count,
                     "choice": step.choice,
                     "note": self.notes.get(at),

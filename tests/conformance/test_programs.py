@@ -17,7 +17,7 @@ PROGRAMS = {f"{path.parent.name}/{path.stem}": path for path in sorted(FOLDER.gl
 
 
 def read(name):
-    return rules_of(PROGRAMS[name].read_text(encoding="utf-8"), name)
+    return rules_of(PROGRAMS[name].read_text(encoding="utf-8"), str(PROGRAMS[name]))
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -52,7 +52,7 @@ def test_a_seed_gives_one_game():
 
 def test_every_kind_of_node_is_generated(games):
     generated = {type(node) for rules in games for node in tree.walk(rules)}
-    assert generated == KINDS_OF_NODE
+    assert generated == KINDS_OF_NODE - {tree.TooDeep}  # which takes a card table, and so a second file
 
 
 def test_a_game_stops_only_for_a_cause_that_its_node_declares(games, records):

@@ -64,7 +64,7 @@ def test_a_card_shown_in_passing_is_told_to_everyone():
     assert (turned.chosen, turned.cards, turned.piles) == (True, (second,), ("PLACE 2", "TURNED"))
     assert second in next(pile.cards for pile in turned.scene.piles if pile.name == "TURNED")
     assert all(second not in (pile.cards or ()) for pile in step.scene.piles)
-    assert "(top (game vloc TURNED))" in game.rules.source.text.split("\n")[turned.line - 1]
+    assert "(top (game vloc TURNED))" in game.rules.source.text.split("\n")[turned.at.line - 1]
 
 
 def test_a_label_is_told_unless_it_could_give_a_card_away():

@@ -14,6 +14,7 @@ from cardsim.language.checker import (
     comparing,
     control,
     decisions,
+    effects,
     faces,
     numbers,
     sequences,

@@ -69,6 +69,11 @@ class Checker:
         self.in_setup = True
         self.tables = CardTables(findings, {})
         self.number_columns: set[str] = set()  # those that are known to hold only numbers
+        self.effects: dict[
+            str, Definition | None
+        ] = {}  # the cells of tables that have been read, by their text
+        self.effects_left: int | None = None  # within an effect, how many more may run within one another
+        self.effects_nesting = 0  # the parentheses that the effects around this place can have open
         self.in_choice = False
         self.labels: dict[Stmt, str] = {}
         self._names_copied = 0  # lists made of lists could otherwise double without end
@@ -250,6 +255,8 @@ class Checker:
 
     def _in_scope(self, unknown: str) -> str:
         usable = {name: known for name, known in self.variables.items() if not name.islower()}
+        if self.rule and self.rule in self.effects.values():
+            return "an effect sees only the constants and 'THIS, which is its card"
         if self.rule:
             return f"a rule sees only the constants and its parameters, which are those of {self.rule}"
         if not usable:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
+from cardsim.errors import Cause
 from cardsim.language.limits import INT_MAX, INT_MIN
 from cardsim.language.tree.base import Expr, Faces, Facts, Known, Lineage, node, scan
+from cardsim.language.tree.faults import always
 from cardsim.language.tree.rules import Rules, once_per_game
 from cardsim.language.tree.types import Span
 
@@ -43,6 +45,16 @@ class Distinct(Expr):
 
     def size(self, known: Known) -> int:
         return min(known.size(self.cards), known.deck)
+
+
+@node
+class TooDeep(Expr):
+    """A test that only ever faults. It stands for an effect that would pass the depth which is allowed."""
+
+    card: Expr
+
+    def declare(self) -> Facts:
+        return Facts(faults={Cause.OUT_OF_RANGE: always})
 
 
 @once_per_game

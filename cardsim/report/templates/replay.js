@@ -62,7 +62,7 @@ function show(wanted) {
   for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", current === last);
 
   byId("why").hidden = !frame.line;
-  byId("line").textContent = `The rule, at line ${frame.line}`;
+  byId("line").textContent = `The rule, at ${frame.line}`;
   byId("rule").textContent = data.rules[frame.line] ?? "";
   byId("choices").hidden = !frame.menu.length;
   byId("menu").replaceChildren(...frame.menu.map(([text, worth, taken]) =>

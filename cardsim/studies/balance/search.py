@@ -69,9 +69,8 @@ class Search:
                 first = next(
                     (one for one in error.diagnostics if one.severity == "error"), error.diagnostics[0]
                 )
-                self._field.refuse(
-                    settings, f"line {first.position.line}: {first.message.partition(': ')[2]}"
-                )
+                line = self._base.game.rules.bundle.line_of(first.at)
+                self._field.refuse(settings, f"{line}: {first.message.partition(': ')[2]}")
             except UsageError as error:
                 self._field.refuse(settings, str(error))
         if variants:

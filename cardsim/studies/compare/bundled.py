@@ -5,10 +5,13 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from cardsim.engine import STREAMS_VERSION
 from cardsim.language import bundled_games
+from cardsim.language.gathering import read_bundle
+from cardsim.language.limits import Limits
 from cardsim.measures.conventions import DEFAULT
 from cardsim.studies.compare.standing import FILE
 from cardsim.studies.compare.study import compare
@@ -28,12 +31,15 @@ def made_from() -> dict[str, Any]:
         "seed": SEED,
         "streams": STREAMS_VERSION,
         "convention": json.loads(json.dumps(asdict(DEFAULT))),
-        "rules": {
-            name: sha256(path.read_text(encoding="utf-8").encode()).hexdigest()[:16]
-            for name, path in bundled_games().items()
-        },
+        "rules": {name: _digest(path) for name, path in bundled_games().items()},
         "probes": {game.name: figures_of(game) for game in probed.games},
     }
+
+
+def _digest(path: Path) -> str:
+    """Of a game with all its files, the standard library among them."""
+    texts = (source.text for source in read_bundle(path, Limits()).files)
+    return sha256("\0".join(texts).encode()).hexdigest()[:16]
 
 
 def figures_of(game: MeasuredGame) -> dict[str, Any]:

@@ -17,7 +17,8 @@ def _page(result: Coverage, folder: Path) -> str:
         outcomes=result.outcomes,
         files=REPORT.tables,
         coverage=result,
-        lines=source.lines(result),
+        listings=source.listings(result),
+        bundle=result.game.rules.bundle,
         left_open=source.left_open(result),
         findings=[note for note in source.notes(result) if note.is_finding],
         holdings=[
@@ -29,7 +30,7 @@ def _page(result: Coverage, folder: Path) -> str:
 
 REPORT = Report[Coverage](
     tables={
-        "sites.csv": lambda result: headed([site.to_json() for site in result.sites]),
+        "sites.csv": lambda result: headed(result.site_rows()),
         "cards.csv": lambda result: headed(result.card_rows()),
     },
     page=_page,

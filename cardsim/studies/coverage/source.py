@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Note(NamedTuple):
     remark: str
     counts: str
     is_finding: bool
+    file: int
 
 
 class Line(NamedTuple):
@@ -46,26 +48,33 @@ def notes(coverage: Coverage) -> list[Note]:
             _remark(site),
             _counts(site),
             site.is_finding,
+            site.position.file,
         )
         for site in coverage.sites
         if site.remark or (site.kind != "stage" and site.pick is None)
     ]
 
 
-def lines(coverage: Coverage) -> list[Line]:
-    source = coverage.game.rules.source.text
-    texts, closers = source.rstrip("\n").split("\n"), _closers(source)
+def listings(coverage: Coverage) -> dict[int, list[Line]]:
+    """The main file, and each other one that has a note, by their numbers in the bundle."""
+    return {file: lines(coverage, file) for file in sorted({0, *(note.file for note in notes(coverage))})}
+
+
+def lines(coverage: Coverage, file: int = 0) -> list[Line]:
+    source = coverage.game.rules.bundle.files[file].text
+    texts, closers = source.rstrip("\n").split("\n"), _closers(source, file)
     idle: dict[int, list[range]] = defaultdict(list)
     for site in coverage.sites:
-        if site.remark in IDLE and site.position in closers:
-            (first, start), (last, stop) = site.position[:2], closers[site.position._replace(also=())][:2]
+        if site.remark in IDLE and (at := site.position._replace(also=())) in closers:
+            (first, start), (last, stop) = at[:2], closers[at][:2]
             for number in range(first, last + 1):
                 text = texts[number - 1]
                 begin = start - 1 if number == first else len(text) - len(text.lstrip())
                 idle[number].append(range(begin, stop if number == last else len(text)))
     beside: dict[int, list[Note]] = defaultdict(list)
     for note in notes(coverage):
-        beside[note.line].append(note)
+        if note.file == file:
+            beside[note.line].append(note)
     return [Line(number, _runs(text, idle[number]), beside[number]) for number, text in enumerate(texts, 1)]
 
 
@@ -139,9 +148,11 @@ def _share(part: int, whole: int) -> str:
     return {"0%": "under 1%", "100%": "over 99%"}.get(told, told) if 0 < part < whole else told
 
 
-def _closers(source: str) -> dict[Position, Position]:
+def _closers(source: str, file: int) -> dict[Position, Position]:
     closers, opened = {}, []
-    for token in tokenise(source):
+    if file and next(tokenise(source)).type != "OPEN":  # a card table, whose quotes hold rules
+        source = re.sub(r"[^()\n]", " ", source)
+    for token in tokenise(source, file):
         if token.text == "(":
             opened.append(token.position)
         elif token.text == ")" and opened:

@@ -85,7 +85,7 @@ class Coverage:
         """A row for each place in the rules, with its counts and any `remark`."""
         import pandas as pd
 
-        return pd.DataFrame([site.to_json() for site in self.sites], dtype=object).convert_dtypes()
+        return pd.DataFrame(self.site_rows(), dtype=object).convert_dtypes()
 
     @property
     def cards(self) -> pd.DataFrame:
@@ -94,6 +94,12 @@ class Coverage:
 
         columns = ["when", "cards", "held", "win_share", "effect", "low", "high", "verdict"]
         return pd.DataFrame(self.card_rows(), columns=columns)
+
+    def site_rows(self) -> list[dict[str, Any]]:
+        """Only if some site is in a further file do they have a `file`, which is None for the main one."""
+        blank = {"file": None} if any(site.position.file for site in self.sites) else {}
+        entry = self.game.rules.bundle.file_entry
+        return [{**blank, **entry(site.position), **site.to_json()} for site in self.sites]
 
     def card_rows(self) -> list[dict[str, Any]]:
         return [
@@ -121,7 +127,7 @@ class Coverage:
             "watched": self.plan.keep_decisions,
             "unfinished": self.unfinished,
             "forced": {name: share.to_json() for name, share in self.forced.items()},
-            "sites": [site.to_json() for site in self.sites],
+            "sites": self.site_rows(),
             "cards": self.card_rows(),
         }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cardsim.errors import Position
 from cardsim.report.text import Summary, Table, counted
 from cardsim.studies.coverage.source import HOLDINGS, Note, left_open, lines, no_effect, notes, telling
 from cardsim.studies.coverage.study import Coverage
@@ -50,7 +51,8 @@ def _findings(result: Coverage) -> Summary:
     if doubt := left_open(result):
         yield doubt
     for note in found:
-        yield f"{result.game.rules.source.path}:{note.line}:{note.column}: {_told(note)}"
+        path = result.game.rules.bundle.source_at(Position(note.line, note.column, note.file)).path
+        yield f"{path}:{note.line}:{note.column}: {_told(note)}"
 
 
 def _told(note: Note) -> str:

@@ -166,6 +166,7 @@ def to_json(outcome: Outcome[Totals]) -> dict[str, Any]:
         "stops": [
             {
                 "cause": stop.cause.name.lower(),
+                **plan.game.rules.bundle.file_entry(stop.position),
                 "line": stop.position.line,
                 "column": stop.position.column,
                 "games": stop.count,

@@ -6,6 +6,7 @@ from cardsim.compiler.lower import names, sequences
 from cardsim.compiler.lower.values import Cards, Listing
 from cardsim.compiler.lower.writer import Writer, lowers
 from cardsim.compiler.storage import Pile
+from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Value
 from cardsim.language import tree as t
@@ -15,6 +16,12 @@ from cardsim.language import tree as t
 def printed(writer: Writer, node: t.Printed) -> Value:
     key, card = writer.value(node.key), writer.card(node.card)
     return names.printed(writer.layout, node.key, key, card.number)
+
+
+@lowers(t.TooDeep)
+def too_deep(writer: Writer, node: t.TooDeep) -> Value:
+    writer.exits.stop_if(writer.f.constant(1, 1), Cause.OUT_OF_RANGE, node)
+    return writer.f.constant(0, 1)
 
 
 @lowers(t.Distinct)
