@@ -284,6 +284,10 @@ class Evaluator:
         current, count = self._cycle(node.type is t.Type.PLAYERS)
         return [member for member in range(count) if not (node.others and member == current)]
 
+    def SeatsAfter(self, node: t.SeatsAfter) -> list[int]:
+        seat = self.value(node.player)
+        return [(seat + distance) % self.rules.seats for distance in range(1, self.rules.seats)]
+
     def Members(self, node: t.Members) -> tuple[int, ...]:
         return self.rules.teams[int(self.value(node.team))]
 

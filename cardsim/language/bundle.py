@@ -60,6 +60,10 @@ class SourceBundle:
     def is_standard(self, position: Position) -> bool:
         return position.file > 0 and self.files[position.file].path == STANDARD
 
+    def is_by_standard_rule(self, position: Position) -> bool:
+        """Whether this is a game's use of the standard library, standing for something in the library."""
+        return any(self.is_standard(other.position) for other in position.also[:1])
+
     def line_of(self, position: Position) -> str:
         """Words for a line, which name its file unless that is the main one."""
         return f"line {position.line}" + f" of {self.name_of(position.file)}" * bool(position.file)

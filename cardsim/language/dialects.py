@@ -29,7 +29,9 @@ def find_dialect(roots: Sequence[Form], findings: Findings) -> Dialect:
         return Dialect(stated, int(stated == 2026), f"(dialect {stated})", stores_seats)
 
     team_bases = [team_base(form) for form in forms if form.head == "create" and form.word(1) == "teams"]
-    if any(map(_is_of_2019, forms)):
+    # In a named rule, `using 'M` may mean a parameter.
+    in_rules = set(map(id, forms_within(form for form in forms if form.head == "define")))
+    if any(_is_of_2019(form) for form in forms if id(form) not in in_rules):
         year = 2019
     else:
         year = 2026 if any(team_bases) or any(map(_is_of_2026, forms)) else 2025

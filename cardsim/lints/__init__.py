@@ -23,6 +23,8 @@ _SEARCHES = (
     flow.odd_tie_breaks,
     secrets.revealing_options,
 )
+# The standard library speaks of a whole pack, which a game need not have.
+_OF_THE_PACK = (attributes.idle_entries, attributes.settled_comparisons)
 
 
 def find_lints(rules: Rules, analysis: Analysis, findings: Findings) -> None:
@@ -30,4 +32,6 @@ def find_lints(rules: Rules, analysis: Analysis, findings: Findings) -> None:
         findings.error(leak.node.position, leak.message)
     for search in _SEARCHES:
         for lint in islice(search(rules, analysis), MOST_OF_A_SEVERITY):
+            if search in _OF_THE_PACK and rules.bundle.is_by_standard_rule(lint.node.position):
+                continue
             (findings.note if lint.is_note else findings.warn)(lint.node.position, lint.message)

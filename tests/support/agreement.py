@@ -130,7 +130,8 @@ def late_searches_differ(rules, game, *, iterations, decisions):
 
 
 def _result(snapshot):
-    return {"halt": snapshot.halt and snapshot.halt[:2], "scores": snapshot.scores, "ranks": snapshot.ranks}
+    halt = snapshot.halt and (snapshot.halt.cause, snapshot.halt.position.packed)
+    return {"halt": halt, "scores": snapshot.scores, "ranks": snapshot.ranks}
 
 
 def _observed(snapshot):
@@ -150,6 +151,7 @@ def _observed(snapshot):
         if (any(value) if isinstance(value, tuple) else value)
     }
     seen["tracked"] = {name: total for name, total in table.tracked.items() if total}
+    seen |= {"slots": table.slots, "picks": table.picks}
     seen |= {"keys": list(map(tuple, snapshot.keys)), "decisions": snapshot.decisions}
     if snapshot.keys:
         seen |= {"seat": snapshot.seat, "chance": snapshot.chance, "block": table.block}

@@ -85,4 +85,6 @@ def exact_results(rules, openings=((),), face=int):
 
 def summary(state, face=int):
     piles = frozenset((pile, *map(face, cards)) for pile, cards in state.piles.items() if cards)
-    return piles, frozenset(state.cells.items()), *map(tuple, (state.frames, state.team_frames, state.block))
+    kept = frozenset(state.slots.items())
+    stored = frozenset(state.cells.items()), kept, frozenset(state.picks.items())
+    return piles, *stored, *map(tuple, (state.frames, state.team_frames, state.block))

@@ -4,19 +4,25 @@ Each game uses its own share of the language, from a handful of forms to all of 
 compiler's fast paths apply only where a game leaves the harder forms out.
 """
 
+import itertools
 import random
 import re
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
+from cardsim.errors import RulesError
+from cardsim.loading import parse_rules
 from support.lists import layout, read_lists
+from support.modern_productions import MODERN
 from support.productions import PRODUCTIONS
 
 HOLE = re.compile(r"<(?:(\w)=)?(\w+)(?: (\$?\w+))?>|\$(\w)")
 SUITS = ["RED", "BLUE", "GREEN", "GOLD", "GREY"]
 KINDS = ["vloc", "vloc", "iloc", "hloc", "oloc"]
-OPEN_ENDED = ("EACH", "PICK", "BOUND")  # their variable lives on in the form around them
-STATEMENTS = ("STMT", "OPTION", "PLAY", "LOOP", "TROUBLE")
+OPEN_ENDED = ("EACH", "PICK", "BOUND", "KEPT", "KEPT_EACH")  # their variable lives on in the form around them
+STATEMENTS = ("STMT", "OPTION", "PLAY", "LOOP", "TROUBLE", "PAUSING")
+REFUSALS = re.compile("after a decision|after another decision|while someone decides|written out")
 LOW_LIMITS = {"pile_index": 1, "remembered": 2, "members": 12, "picks": 2, "options": 8, "steps": 12}
 
 
@@ -29,11 +35,25 @@ class Place(NamedTuple):
 
 def generate(seed):
     """A game, with the limits that it is to be played under in its first line."""
-    return Writer(seed).game()
+    return _modern_game(seed) if seed % 3 == 2 else Writer(seed).game()
+
+
+@cache
+def _modern_game(seed):
+    """Not all that is well typed can be kept across a decision, so try until the checker agrees."""
+    for attempt in itertools.count():
+        text = Writer(f"{seed} {attempt}", is_modern=True).game()
+        try:
+            parse_rules(text)
+        except RulesError as error:
+            if all(REFUSALS.search(one.message) for one in error.diagnostics if one.severity == "error"):
+                continue
+        return text
 
 
 class Writer:
-    def __init__(self, seed):
+    def __init__(self, seed, is_modern=False):
+        self.is_modern, self.definitions, self.stages = is_modern, [], 0
         self.random = random.Random(seed)
         self.scope = []  # the name and type of each variable, innermost last
         self.needs = []  # tests that the nearest statement or test around must make first
@@ -67,8 +87,12 @@ class Writer:
         }
         self.forms = {
             symbol: [self._favoured(form) for form in forms if self.chance(shares[form.flag])]
-            for symbol, forms in PRODUCTIONS.items()
+            for symbol, forms in self._productions().items()
         }
+
+    def _productions(self):
+        more = MODERN if self.is_modern else {}
+        return {symbol: PRODUCTIONS.get(symbol, []) + more.get(symbol, []) for symbol in PRODUCTIONS | more}
 
     def _favoured(self, form):
         """Each game leans on a few forms, so that rare ones also meet each other."""
@@ -107,7 +131,7 @@ class Writer:
         needs_before = len(self.needs)
         text = self._expand_anew(symbol)
         needs = self.needs[needs_before:]
-        if len(text) < 120 and not re.search(r"'[A-Z]\d", " ".join([text, *needs])):
+        if len(text) < 120 and not re.search(r"'[A-Z]\d|end stage", " ".join([text, *needs])):
             earlier.append((text, needs))
         return text
 
@@ -119,7 +143,7 @@ class Writer:
         if symbol in STATEMENTS:
             self.depth, self.nesting = self.one_of(1, 2, 2, 3, 3, 4), self.nesting - 1
         else:
-            self.depth -= form.template.startswith("(")
+            self.depth -= form.template.startswith(("(", "<named", "<applied"))
         named = {}
         text = self.fill(form.template, named)
         self.depth, self.nesting = room
@@ -134,7 +158,7 @@ class Writer:
 
     def _is_possible(self, form, symbol):
         if symbol in STATEMENTS:
-            if self.nesting <= 0 and form.flag != "!" and re.search("STMT|OPTION", form.template):
+            if self.nesting <= 0 and form.flag != "!" and re.search("STMT|OPTION|PAUSING", form.template):
                 return False
         elif self.depth <= 0 and form.flag != "!":
             return False
@@ -178,6 +202,33 @@ class Writer:
 
     def many(self, symbol):
         return " ".join(self.expand(symbol) for _ in range(self.one_of(1, 1, 2, 2, 3)))
+
+    def calm(self, symbol):
+        return self.expand(symbol).replace("(any ", "(all ")
+
+    def named(self, symbol, argument=None):
+        """The variables that the text uses are passed under their own names."""
+        text, given = self.expand(symbol), dict([argument] if argument else [])
+        text = text.replace("(any ", "(all ") if symbol == "STMT" else text  # it may be used in a calm place
+        used = {name: name for name in dict(self.scope) if re.search(f"{name}(?!\\d)", text)} | given
+        name = "rule-" + "".join(chr(ord("a") + int(digit)) for digit in str(len(self.definitions)))
+        self.definitions.append(f"(define ({name} {' '.join(used)}) {text})")
+        return f"({name} {' '.join(used.values())})"
+
+    def applied(self, symbol):
+        kind = self.one_of("INT", "INT", "PLAYER", "PILE", "CARD", "STR", "VIEW")
+        value, needs_before = self.expand(kind), len(self.needs)
+        text = self.named(symbol, (self.bind(kind), value))
+        del self.needs[needs_before:]  # they may speak of the parameter
+        self.scope.pop()
+        return text
+
+    def counter(self):
+        self.serial += 1
+        return f"(game sto ROUNDS{self.serial})"
+
+    def leave(self):
+        return "(end stage)" if self.stages and self.chance(0.8) else "(end game)"
 
     def bind(self, kind):
         self.serial += 1
@@ -296,7 +347,7 @@ class Writer:
         text = f"""(game (dialect {self.dialect}) {self.one_of("", "", "(payoff rank)", "(payoff score)")}
             (declare {self.positive()} 'LIMIT) (declare {self.word()} 'FAVOURITE)
             (declare ({", ".join(self.values["SUIT"])}) 'SUITS) (declare (range -1 .. 'LIMIT) 'SPAN)
-            {self._setup()} {" ".join(blocks)} (scoring {self.one_of("max", "min")} {score}))"""
+            {' '.join(self.definitions)} {self._setup()} {" ".join(blocks)} (scoring {self.one_of("max", "min")} {score}))"""
         return f";; limits: {self._limits()}\n{layout(read_lists(text))}\n"
 
     def _limits(self):
@@ -360,6 +411,7 @@ class Writer:
             end = f"(or {end} (and (> {passes} 1) {self.at_depth('<BOOL>', 2)}))"
         if self.is_reckless and self.chance(0.15):
             end = self.at_depth("<BOOL>", 2)
+        self.stages += 1
         blocks = [self._choice()] if level == 0 or self.chance(0.7) else []
         blocks += [self._statement() for _ in range(self.one_of(0, 1, 1, 2))]
         if level < 2 and self.chance(0.3):
@@ -369,6 +421,9 @@ class Writer:
         if self.seeks_trouble and level == 0:
             trouble = f"((> {passes} {self.random.randint(1, 4)}) {self.at_depth('<TROUBLE>', 2)})"
             blocks.append(self.one_of(f"(do ({trouble}))", f"(choice ((turn pass) {trouble}))"))
+        if self.is_modern and self.chance(0.7):
+            blocks.append(self.at_depth("<PAUSING>", self.one_of(2, 3)))
+        self.stages -= 1
         self.random.shuffle(blocks)
         over = self.one_of("player", "player", "player", "team") + self.one_of("", "", f" (each PASS{level})")
         return (

@@ -37,12 +37,15 @@ def rearranged(state, seat, rng, chance=None, most=None):
         places = rng.sample(range(len(stock)), min(len(stock), most or len(stock)))
         for place, card in zip(sorted(places), [stock[place] for place in places], strict=True):
             stock[place] = card
-    facts = analyse(rules)
+    facts, becomes = analyse(rules), {}
     for pile in hidden:
         cards = [stocks[rules.cards[card].back].pop() for card in table.piles[pile]]
+        becomes.update(zip(table.piles[pile], cards, strict=True))
         table.piles[pile] = tuple(
             cards if facts.piles.names[pile].place in facts.order.piles else sorted(cards)
         )
+    for slot in table.slots.keys() & map(facts.slots.numbers.get, facts.slots.with_cards):
+        table.slots[slot] = tuple(becomes.get(card, card) for card in table.slots[slot])
     return State(state.game, InterpretedSnapshot(rules, table, Stream(chance or state.snapshot.chance)), [])
 
 
@@ -56,7 +59,7 @@ def sight(view):
 
 def sampled(view, memory="none"):
     state = view.sample(1, memory).snapshot.game_state()
-    return {pile: cards for pile, cards in state.piles.items() if cards}
+    return {pile: cards for pile, cards in state.piles.items() if cards}, state.slots, state.picks
 
 
 def noted_statements(state):

@@ -472,7 +472,7 @@ class Production(NamedTuple):
     needs: tuple[str, ...]
 
 
-def _read(grammar):
+def read_productions(grammar):
     productions = defaultdict(list)
     for line in grammar.strip().splitlines():
         if not line.startswith(" "):
@@ -484,4 +484,4 @@ def _read(grammar):
     return dict(productions)
 
 
-PRODUCTIONS = _read(GRAMMAR)
+PRODUCTIONS = read_productions(GRAMMAR)

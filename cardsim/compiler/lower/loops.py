@@ -46,7 +46,7 @@ class Loops:
     def fixed_count(self, collection: t.Expr) -> int | None:
         """How many members it has, if that never varies."""
         match collection:
-            case t.Everyone() | t.Names() | t.Range(low=t.Number(), high=t.Number()):
+            case t.Everyone() | t.SeatsAfter() | t.Names() | t.Range(low=t.Number(), high=t.Number()):
                 return self._context.facts.bounds.size(collection)
             case t.Members() if len(set(map(len, self._context.rules.teams))) == 1:
                 return len(self._context.rules.teams[0])

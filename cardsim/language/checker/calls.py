@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from cardsim.errors import Elsewhere, Position
 from cardsim.language import tree
+from cardsim.language.bundle import SourceBundle
 from cardsim.language.checker.arguments import Arguments
 from cardsim.language.checker.branches import sequence
 from cardsim.language.checker.core import CALLS, Checker, Variable
@@ -49,7 +50,7 @@ def _entered(
 ) -> Iterator[tuple[list[Item], Arguments]]:
     """Give the rule's body, in a scope of the constants and its parameters."""
     if len(given := form.items[1:]) != (count := len(rule.parameters)):
-        place = _in_rule(form, rule, rule.position)
+        place = _in_rule(checker.findings.bundle, form, rule, rule.position)
         at = place if rule.is_standard else form.position._replace(also=(_defined(rule), *form.position.also))
         raise Mistake(
             at, f"{rule.name} takes {count} value{'s' * (count != 1)}, not {len(given)}; write {rule}"
@@ -68,16 +69,16 @@ def _entered(
     outside = checker.variables, checker.rule
     checker.variables, checker.rule = scope, rule
     try:
-        yield [placed(item, lambda at: _in_rule(form, rule, at)) for item in rule.body], arguments
+        yield [placed(item, lambda at: _in_rule(checker.findings.bundle, form, rule, at)) for item in rule.body], arguments
     finally:
         checker.variables, checker.rule = outside
 
 
-def _in_rule(use: Form, rule: Definition, at: Position) -> Position:
+def _in_rule(bundle: SourceBundle, use: Form, rule: Definition, at: Position) -> Position:
     """What happens in the standard library is told at the game's own line, where the designer can act."""
     if not rule.is_standard:
         return at.through(use.position, f"{rule.name} is used here")
-    outer = tuple(other for other in use.position.also if not other.words.startswith("this is the place"))
+    outer = use.position.also[bundle.is_by_standard_rule(use.position) :]
     here = Elsewhere(at._replace(also=()), f"this is the place in the standard rule {rule.name}")
     return use.position._replace(also=(here, *outer))
 

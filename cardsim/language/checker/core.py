@@ -82,6 +82,8 @@ class Checker:
         """A value of any type. `wanted` only helps to read a doubtful word."""
         if isinstance(item, Atom):
             return self._atom(item, wanted)
+        if isinstance(item.written, Atom) and self._is_map_parameter(item.written):
+            return self._variable(replace(item.written, position=item.position), wanted)  # and not a map of 2019
         if item.role == "statement" and item.written:
             return self.expression(item.written, wanted)  # its word may also begin a value
         if item.head in TYPED and is_atom(item.items[0], DEMAND):
@@ -213,6 +215,10 @@ class Checker:
             raise Mistake(rest[1].position, message)
         return tree.Guard(form.position, test, self.statement(rest[0]))
 
+    def _is_map_parameter(self, atom: Atom) -> bool:
+        known = self.variables.get(atom.text[1:]) if atom.type == "VARIABLE" else None
+        return bool(known and isinstance(known.meaning, tree.Cell) and known.meaning.type is Type.MAP)
+
     def _atom(self, atom: Atom, wanted: Type | None) -> Expr:
         if atom.type == "NAME" or (wanted is Type.STR and atom.text.isdigit()):
             return tree.Name(atom.position, Type.STR, atom.text)
@@ -236,7 +242,7 @@ class Checker:
             case tree.Name() | tree.Number() if wanted is Type.STR and str(meaning.value).isdigit():
                 return tree.Name(at, Type.STR, str(meaning.value))
             case Expr():
-                return replace(copied(meaning), position=at)
+                return copied(meaning)
             case int():
                 return tree.Number(at, Type.INT, meaning)
             case str():

@@ -7,24 +7,41 @@ from typing import Any
 
 from cardsim.errors import Position
 from cardsim.language import tree as t
-from cardsim.language.copying import Copier
+from cardsim.language.copying import Copier, Meanings
 from cardsim.language.surface import OUT, Neighbour, is_active
 from cardsim.language.tree import Type
 
 
 def without_absent_players(rules: t.Rules, labels: dict[t.Stmt, str]) -> t.Rules:
     nodes = list(t.walk(rules))
-    written = (node.cell.key for node in nodes if isinstance(node, t.SetCell))
-    can_be_out = any(isinstance(key, t.Name) and key.value == OUT for key in written)
-    if not can_be_out and not any(isinstance(node, Neighbour) for node in nodes):
+    if not any(isinstance(node, Neighbour) or _is_out_cell(node) for node in nodes):
         return rules
+    writes = (node.value for node in nodes if isinstance(node, t.SetCell) and _is_out_cell(node.cell))
+    can_be_out = any(isinstance(value, t.Number) and value.value for value in writes)
     return _Skipper(rules.seats, can_be_out, labels).copy(rules, {})
+
+
+def _is_out_cell(node: t.Node) -> bool:
+    return isinstance(node, t.Cell) and isinstance(node.key, t.Name) and node.key.value == OUT
 
 
 class _Skipper(Copier):
     def __init__(self, seats: int, can_be_out: bool, labels: dict[t.Stmt, str]) -> None:
         super().__init__(labels)
         self._seats, self._can_be_out = seats, can_be_out
+
+    def copy(self, node: Any, meanings: Meanings) -> Any:
+        """Where nobody is ever out, the standard library's care for them costs nothing."""
+        match None if self._can_be_out else node:
+            case t.Filter(body=t.Compare(left=cell)) if _is_out_cell(cell):
+                return self.copy(node.collection, meanings)
+            case t.Cell() if _is_out_cell(node):
+                return t.Number(node.position, Type.INT, 0)
+            case t.SetCell() if _is_out_cell(node.cell):
+                return self.labelled_like(node, t.Pass(node.position))
+            case t.Guard(test=t.Not(operand=t.Compare(left=cell))) if _is_out_cell(cell):
+                return t.Do(node.position, ())
+        return super().copy(node, meanings)
 
     def finish(self, node: Any) -> Any:
         match node:

@@ -97,3 +97,16 @@ class Members(Expr):
 
     def size(self, known: Known) -> int:
         return max(map(len, known.teams))
+
+
+@node
+class SeatsAfter(Expr):
+    """All the other players, going round from the one after this."""
+
+    player: Expr
+
+    def declare(self) -> Facts:
+        return Facts(lineage=Lineage([], "never"))
+
+    def size(self, known: Known) -> int:
+        return known.seats - 1

@@ -45,6 +45,12 @@ def everyone(writer: Writer, node: t.Everyone, lasting: bool) -> Members:
     return Counted(count, lambda place: place + (place >= current).resized())
 
 
+@lowers(t.SeatsAfter)
+def seats_after(writer: Writer, node: t.SeatsAfter, lasting: bool) -> Members:
+    first, seats = writer.value(node.player) + 1, writer.rules.seats
+    return Counted(writer.f.constant(seats - 1), lambda place: (first + place).apply("urem", seats))
+
+
 @lowers(t.Members)
 def team_members(writer: Writer, node: t.Members, lasting: bool) -> Members:
     teams, team = writer.rules.teams, writer.value(node.team)
