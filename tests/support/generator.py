@@ -347,7 +347,7 @@ class Writer:
         text = f"""(game (dialect {self.dialect}) {self.one_of("", "", "(payoff rank)", "(payoff score)")}
             (declare {self.positive()} 'LIMIT) (declare {self.word()} 'FAVOURITE)
             (declare ({", ".join(self.values["SUIT"])}) 'SUITS) (declare (range -1 .. 'LIMIT) 'SPAN)
-            {' '.join(self.definitions)} {self._setup()} {" ".join(blocks)} (scoring {self.one_of("max", "min")} {score}))"""
+            {" ".join(self.definitions)} {self._setup()} {" ".join(blocks)} (scoring {self.one_of("max", "min")} {score}))"""
         return f";; limits: {self._limits()}\n{layout(read_lists(text))}\n"
 
     def _limits(self):

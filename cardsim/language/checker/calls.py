@@ -69,7 +69,13 @@ def _entered(
     outside = checker.variables, checker.rule
     checker.variables, checker.rule = scope, rule
     try:
-        yield [placed(item, lambda at: _in_rule(checker.findings.bundle, form, rule, at)) for item in rule.body], arguments
+        yield (
+            [
+                placed(item, lambda at: _in_rule(checker.findings.bundle, form, rule, at))
+                for item in rule.body
+            ],
+            arguments,
+        )
     finally:
         checker.variables, checker.rule = outside
 

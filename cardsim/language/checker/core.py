@@ -83,7 +83,9 @@ class Checker:
         if isinstance(item, Atom):
             return self._atom(item, wanted)
         if isinstance(item.written, Atom) and self._is_map_parameter(item.written):
-            return self._variable(replace(item.written, position=item.position), wanted)  # and not a map of 2019
+            return self._variable(
+                replace(item.written, position=item.position), wanted
+            )  # and not a map of 2019
         if item.role == "statement" and item.written:
             return self.expression(item.written, wanted)  # its word may also begin a value
         if item.head in TYPED and is_atom(item.items[0], DEMAND):
