@@ -124,7 +124,10 @@ def _close(interpreter: Interpreter, compounds: list[t.Compound]) -> t.Compound:
 
 def _leave(interpreter: Interpreter, compounds: list[t.Compound], leave: t.Leave) -> None:
     while compounds:
-        if isinstance(_close(interpreter, compounds), t.Stage) and leave.is_of_stage:
+        if isinstance(compounds[-1], t.Stage) and leave.what == "turn":
+            interpreter.state.block[-1] = len(compounds[-1].blocks)
+            return
+        if isinstance(_close(interpreter, compounds), t.Stage) and leave.what == "stage":
             return
     interpreter.state.block[-1] = len(interpreter.rules.blocks)
 

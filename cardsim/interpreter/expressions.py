@@ -286,7 +286,9 @@ class Evaluator:
 
     def SeatsAfter(self, node: t.SeatsAfter) -> list[int]:
         seat = self.value(node.player)
-        return [(seat + distance) % self.rules.seats for distance in range(1, self.rules.seats)]
+        return [
+            (seat + distance) % self.rules.seats for distance in range(1, node.size(self.facts.bounds) + 1)
+        ]
 
     def Members(self, node: t.Members) -> tuple[int, ...]:
         return self.rules.teams[int(self.value(node.team))]

@@ -13,6 +13,9 @@ class Nested(t.Stmt):
 
     block: t.Choice | t.Compound | t.Leave
 
+    def declare(self) -> t.Facts:
+        return t.Facts()
+
 
 @t.node
 class Neighbour(t.Expr):
@@ -20,6 +23,9 @@ class Neighbour(t.Expr):
 
     player: t.Expr
     step: int
+
+    def declare(self) -> t.Facts:
+        return t.Facts()
 
 
 def out_cell(player: t.Expr) -> t.Cell:

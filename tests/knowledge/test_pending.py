@@ -10,7 +10,8 @@ from cardsim.engine import Game, Random
 from cardsim.loading import parse_rules
 from cardsim.players import parse_player
 
-SETUP = """(dialect 2025) (setup (create players 2) (create deck (game hloc STOCK) (deck (RANK (A, B, C, D)))))
+SETUP = """(dialect 2025)
+ (setup (create players 2) (create deck (game hloc STOCK) (deck (RANK (A, B, C, D)))))
  (shuffle (game hloc STOCK))"""
 WINS = "(inc ((current player) sto SCORE))"
 SCORING = "(scoring max ((current player) sto SCORE))"
@@ -22,13 +23,12 @@ def guess(rank="(cardatt RANK 'C)"):
 
 
 KEEPING = {
-    "picked": f"{HAND} (choice ((any ((0 player) iloc HAND) 'C {guess()})))",
+    "picked": f"{HAND} (choice ((any ((current player) iloc HAND) 'C {guess()})))",
     "on top": f"(let (top (game hloc STOCK)) 'C {guess()})",
     "its rank": "(let (cardatt RANK (top (game hloc STOCK))) 'K " + guess("'K") + ")",
     "in a view": "(let (top 1 (game hloc STOCK)) 'V " + guess("(cardatt RANK (top 'V))") + ")",
 }
-THROWS = f"""(game {SETUP}
- (define (beats 'A 'B) (== (% (- (+ 3 'A) 'B) 3) 1))
+THROWS = f"""(game (define (beats 'A 'B) (== (% (- (+ 3 'A) 'B) 3) 1)) {SETUP}
  (together player ((any (range 0 .. 2) 'N (set ((current player) sto THROW) 'N))))
  (scoring max (if (beats ((current player) sto THROW) ((next player) sto THROW)) 1 0)))"""
 
@@ -94,11 +94,12 @@ def test_a_seat_keeps_its_own_pick():
 
 
 def test_in_a_search_no_seat_answers_anothers_pick():
-    """Seat 0 can take a sure draw, or hide in one of six places. If seat 1 could answer that, it would lose."""
+    """Seat 0 can toss a coin, or hide in one of six places. That would lose if seat 1 could answer it."""
     hide = "(any (range 1 .. 6) 'N (set ((current player) sto AT) 'N))"
     text = f"""(game (define (place 'N) (('N player) sto AT)) (define (me) (pid (current player))) {SETUP}
-     (together player (((== (me) 0) (turn pass)) {hide}))
-     (scoring max (if (== (place 0) 0) 0 (if (== (place 0) (place 1)) (me) (- 1 (me))))))"""
+     (together player (((== (me) 0) (set (game sto COIN) (random 0 .. 1))) {hide}))
+     (scoring max (if (== (place 0) 0) (% (+ (me) (game sto COIN)) 2)
+                      (if (== (place 0) (place 1)) (me) (- 1 (me))))))"""
     view = Game(parse_rules(text)).new_state(1).view(0)
     player = parse_player("ismcts:iterations=20000")
     assert 0 not in {player.choose(view, Random(seed)) for seed in range(8)}

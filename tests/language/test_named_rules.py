@@ -29,7 +29,7 @@ NAMES = [f"rule-{first}{second}" for first in "abcdefgh" for second in "abcdefgh
         ("(define (f 'N) (inc 'N))", "(f 3)", "needs a cell"),
         ("", "(define (f) 1)", "before (setup"),
         ("", "(case 1 (else (turn pass)) (1 (turn pass)))", "the last branch"),
-        ("", "(case 1 (RED (turn pass)))", "two of a kind"),
+        ("", "(case (size player) (RED (turn pass)))", "two of a kind"),
         ("", "(repeat (case 1 (1 2)) (turn pass))", "(else VALUE)"),
         ("", "(repeat (if (> 1 2) 1 RED) (turn pass))", "this if needs a number"),
         ("", "(ask 1 ((turn pass)))", "(NUMBER player)"),
@@ -87,16 +87,19 @@ def test_rules_that_multiply_are_refused_before_they_are_written_out(count, body
     assert f"--limit {limit}=N" in errors(text)[0].message
 
 
-def test_decisions_nested_to_the_limit_are_played_or_refused():
-    for depth, opening in (
-        (22, "(all player 'P (do ((ask 'P ((turn pass))) "),
-        (30, "(ask (next player) ((do ("),
-    ):
-        closing = ")" * (opening.count("(") - opening.count(")"))
-        text = game(opening * depth + "(turn pass)" + closing * depth)
-        assert "--limit nesting=N" in errors(text)[0].message
-    state = Game(
-        parse_rules(game("(ask (next player) (" * 40 + "(turn pass)" + "))" * 40)), engine="interpreter"
-    ).new_state(1)
+@pytest.mark.parametrize(
+    "opening", ["(all (other player) 'P (do ((ask 'P ((turn pass))) ", "(ask (next player) ("]
+)
+def test_decisions_can_be_nested_deeply(opening):
+    text = game(
+        opening * 18 + "(turn pass)" + ")" * (opening.count("(") - opening.count(")")) * 18, players="2"
+    )
+    state = Game(parse_rules(text), engine="interpreter").new_state(1)
     state.playout(1)
-    assert state.snapshot.decisions == 40
+    assert state.snapshot.decisions == 18
+
+
+def test_constants_can_be_chosen():
+    declare = "(declare 3 'N) (declare (case 'N (2 7) ((3, 4) (least 5 9)) (else 1)) 'A)"
+    declare += " (declare (if (< 'N 3) (X) (Y, Z)) 'B)"
+    assert parse_rules(game(declare=declare)).constants == {"N": 3, "A": 5, "B": ("Y", "Z")}

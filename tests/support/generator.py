@@ -22,7 +22,7 @@ SUITS = ["RED", "BLUE", "GREEN", "GOLD", "GREY"]
 KINDS = ["vloc", "vloc", "iloc", "hloc", "oloc"]
 OPEN_ENDED = ("EACH", "PICK", "BOUND", "KEPT", "KEPT_EACH")  # their variable lives on in the form around them
 STATEMENTS = ("STMT", "OPTION", "PLAY", "LOOP", "TROUBLE", "PAUSING")
-REFUSALS = re.compile("after a decision|after another decision|while someone decides|written out")
+REFUSALS = re.compile("after a decision|after another decision|while someone decides|written out|track must")
 LOW_LIMITS = {"pile_index": 1, "remembered": 2, "members": 12, "picks": 2, "options": 8, "steps": 12}
 
 
@@ -131,7 +131,7 @@ class Writer:
         needs_before = len(self.needs)
         text = self._expand_anew(symbol)
         needs = self.needs[needs_before:]
-        if len(text) < 120 and not re.search(r"'[A-Z]\d|end stage", " ".join([text, *needs])):
+        if len(text) < 120 and not re.search(r"'[A-Z]\d|end (stage|turn)", " ".join([text, *needs])):
             earlier.append((text, needs))
         return text
 
@@ -228,7 +228,7 @@ class Writer:
         return f"(game sto ROUNDS{self.serial})"
 
     def leave(self):
-        return "(end stage)" if self.stages and self.chance(0.8) else "(end game)"
+        return self.one_of("(end stage)", "(end turn)") if self.stages and self.chance(0.8) else "(end game)"
 
     def bind(self, kind):
         self.serial += 1
@@ -347,7 +347,8 @@ class Writer:
         text = f"""(game (dialect {self.dialect}) {self.one_of("", "", "(payoff rank)", "(payoff score)")}
             (declare {self.positive()} 'LIMIT) (declare {self.word()} 'FAVOURITE)
             (declare ({", ".join(self.values["SUIT"])}) 'SUITS) (declare (range -1 .. 'LIMIT) 'SPAN)
-            {" ".join(self.definitions)} {self._setup()} {" ".join(blocks)} (scoring {self.one_of("max", "min")} {score}))"""
+            {" ".join(self.definitions)} {self._setup()}
+            {" ".join(blocks)} (scoring {self.one_of("max", "min")} {score}))"""
         return f";; limits: {self._limits()}\n{layout(read_lists(text))}\n"
 
     def _limits(self):

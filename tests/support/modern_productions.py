@@ -70,6 +70,7 @@ PAUSING
   6 ! (ask <PLAYER> (<ANSWERS>))
   3 ! (together <CROWD> (<ANSWERS>))
   1 ! (choice (<ANSWERS>))
+  1 ! (offer <CROWD> (<ANSWERS>) <calm STMT>)
   6 + (do (<calm STMT> <PAUSING> <calm STMT>))
   3 + (do (<PAUSING> <PAUSING>))
   3 + (<BOOL> <PAUSING>)

@@ -26,6 +26,7 @@ class _Blocks:
         self._writer, self._f, self._decide = writer, writer.f, decide
         self._entries = [writer.f.label() for _ in range(2 * len(writer.layout.decisions) + 1)]
         self._ends: dict[t.Compound | None, str] = {}  # the label after each compound, and after them all
+        self._ends_of_turns: dict[t.Compound | None, str] = {}
 
     def write(self) -> None:
         self._f.switch(self._writer.storage.field("resume")[0], self._entries)
@@ -61,11 +62,11 @@ class _Blocks:
             writer.steps.set(writer.rules.limits.steps)
 
     def _leave(self, leave: t.Leave, around: _Open) -> None:
-        stage = t.innermost_stage(around) if leave.is_of_stage else None
+        stage = None if leave.what == "game" else t.innermost_stage(around)
         for compound in around[around.index(stage) if stage else 0 :]:
             if isinstance(compound, t.Together):
                 secrets.dismiss(self._writer, compound)
-        self._f.goto(self._ends[stage])
+        self._f.goto((self._ends_of_turns if leave.what == "turn" else self._ends)[stage])
 
     def _compound(self, compound: t.Compound, around: _Open) -> None:
         writer, f, ended = self._writer, self._f, self._ends[compound]
@@ -104,7 +105,8 @@ class _Blocks:
             writer.turns.begin(stage.over, first)
             end_or_pay()
             with writer.f.forever():
-                self._blocks(stage.blocks, around)
+                with writer.f.block() as self._ends_of_turns[stage]:
+                    self._blocks(stage.blocks, around)
                 end_or_pay()
                 writer.turns.begin(stage.over, writer.turns.next(stage.over))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from cardsim.errors import Position
 from cardsim.language import tree
+from cardsim.language.arithmetic import COMPARISONS
 from cardsim.language.checker.arguments import Arguments, let_value
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.checker.numbers import compared
@@ -168,8 +169,12 @@ def _select(checker: Checker, form: Form, tests: Sequence[Expr], items: Sequence
     values = (first, *[checker.expect(item, wanted, f"this {form.head}") for item in items[1:]])
     if any(map(is_gap, values)):
         raise Mistake(at)
-    if not tests:
-        return first
+    for test, value in zip([*tests, None], values, strict=True):  # so that a constant can be chosen
+        outcome = True if test is None else _settled(test)
+        if outcome and (value.type is not Type.PILE or all(one.type is Type.PILE for one in values)):
+            return value
+        if outcome is not False:
+            break
     kinds = {checker.pile_kind(value) for value in values}
     if wanted is Type.CARDS and (None in kinds or ("mem" in kinds and len(kinds) > 1)):
         return _select_cards(at, tests, values)
@@ -177,6 +182,20 @@ def _select(checker: Checker, form: Form, tests: Sequence[Expr], items: Sequence
         remedy = f"put the {form.head} round the action or the test that uses it"
         raise Mistake(at, f"{form.head} cannot give {first.type.value}; {remedy}")
     return tree.Select(at, first.type, tuple(tests), values)
+
+
+def _settled(test: Expr) -> bool | None:
+    """How a test comes out, if it is made of constants."""
+    match test:
+        case tree.Compare(
+            left=tree.Number() | tree.Name() as left, right=tree.Number() | tree.Name() as right
+        ):
+            return bool(COMPARISONS[test.operator](left.value, right.value))
+        case tree.Not():
+            return None if (outcome := _settled(test.operand)) is None else not outcome
+        case tree.Logic() if None not in (outcomes := [_settled(one) for one in test.operands]):
+            return all(outcomes) if test.operator == "and" else any(outcomes)
+    return None
 
 
 def _select_cards(at: Position, tests: Sequence[Expr], values: Sequence[Expr]) -> Expr:

@@ -16,7 +16,7 @@ from cardsim.language.findings import Mistake
 from cardsim.language.syntax import Form, Item, placed
 from cardsim.language.tree import Expr, Stmt, Type
 
-_CHANGE_THE_TURN = frozenset(["cycle", "ask", "together", "stage", "effect", "eliminate", "restore"])
+_CHANGE_THE_TURN = frozenset(["cycle", "ask", "offer", "together", "stage", "effect", "eliminate", "restore"])
 
 
 def statement_call(checker: Checker, form: Form, rule: Definition) -> Stmt:

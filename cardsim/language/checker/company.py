@@ -18,15 +18,15 @@ def eliminate(checker: Checker, form: Form, player: Expr) -> Stmt:
 
 @expression_form("(active player)")
 def active(checker: Checker, form: Form) -> Expr:
-    return _still_in(tree.Everyone(form.position, Type.PLAYERS, False))
+    return still_in(tree.Everyone(form.position, Type.PLAYERS, False))
 
 
 @expression_form("(others-after PLAYER)")
 def others_after(checker: Checker, form: Form, player: Expr) -> Expr:
-    return _still_in(tree.SeatsAfter(form.position, Type.PLAYERS, player))
+    return still_in(tree.SeatsAfter(form.position, Type.PLAYERS, player))
 
 
-def _still_in(players: Expr) -> Expr:
+def still_in(players: Expr) -> Expr:
     at, anyone = players.position, Binding("P", Type.PLAYER)
     return tree.Filter(at, Type.PLAYERS, players, anyone, is_active(tree.Var(at, Type.PLAYER, anyone)))
 

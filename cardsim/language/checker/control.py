@@ -80,11 +80,11 @@ def choice_of(checker: Checker, form: Form, opening: str, lists: Sequence[Item])
     return tree.Choice(form.position, tuple(one for each in statements for one in as_options(checker, each)))
 
 
-@statement_form("(end stage|game)")
+@statement_form("(end turn|stage|game)")
 def leave(checker: Checker, form: Form) -> Stmt:
-    if form.word(1) == "stage" and not checker.in_stage:
+    if form.word(1) != "game" and not checker.in_stage:
         raise Mistake(form.position, "this is in no stage; to go on to the scoring, write (end game)")
-    return Nested(form.position, tree.Leave(form.position, form.word(1) == "stage"))
+    return Nested(form.position, tree.Leave(form.position, cast(Any, form.word(1))))
 
 
 @statement_form("(do ACTIONS ...)")

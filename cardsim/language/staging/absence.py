@@ -18,7 +18,8 @@ def without_absent_players(rules: t.Rules, labels: dict[t.Stmt, str]) -> t.Rules
         return rules
     writes = (node.value for node in nodes if isinstance(node, t.SetCell) and _is_out_cell(node.cell))
     can_be_out = any(isinstance(value, t.Number) and value.value for value in writes)
-    return _Skipper(rules.seats, can_be_out, labels).copy(rules, {})
+    skipping: t.Rules = _Skipper(rules.seats, can_be_out, labels).copy(rules, {})
+    return skipping
 
 
 def _is_out_cell(node: t.Node) -> bool:

@@ -70,7 +70,7 @@ class Splitter:
                 yield from rests
             case t.Leave():
                 yield from self._releases(
-                    block.position, scope.open[block.is_of_stage * scope.outside_stage :]
+                    block.position, scope.open[(block.what != "game") * scope.outside_stage :]
                 )
                 yield replace(block)
             case _:
@@ -187,7 +187,7 @@ class Splitter:
         at, pausing = nested.position, self._pauses.of(nested)
         assert pausing
         if isinstance(block := nested.block, t.Leave):
-            return t.Pause(at, self._point, pausing.first, "end stage" if block.is_of_stage else "end game")
+            return t.Pause(at, self._point, pausing.first, f"end {block.what}")
         needed = (binding for binding in scope.unkept if binding in self._slots)
         keeps = [t.Keep(at, scope.meanings[binding](at), self._slots[binding]) for binding in needed]
         return t.Do(at, (*keeps, t.Pause(at, self._point, pausing.first, "decision")))

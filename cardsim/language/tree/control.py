@@ -166,9 +166,9 @@ class When(Compound):
 
 @node
 class Leave(Node):
-    """Leave the innermost stage, or else all the blocks of the game."""
+    """Leave this pass of the innermost stage, or that stage, or all the blocks of the game."""
 
-    is_of_stage: bool
+    what: Literal["turn", "stage", "game"]
 
     def declare(self) -> Facts:
         return Facts()

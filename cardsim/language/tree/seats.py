@@ -101,12 +101,13 @@ class Members(Expr):
 
 @node
 class SeatsAfter(Expr):
-    """All the other players, going round from the one after this."""
+    """The players in turn, going round from the one after this. It comes last itself, or not at all."""
 
     player: Expr
+    with_itself: bool = False
 
     def declare(self) -> Facts:
         return Facts(lineage=Lineage([], "never"))
 
     def size(self, known: Known) -> int:
-        return known.seats - 1
+        return known.seats - 1 + self.with_itself

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from cardsim.errors import Cause
 from cardsim.language.limits import INT_MAX
 from cardsim.language.tree.base import Action, Depths, Expr, Facts, Known, Lineage, Slot, node
@@ -65,7 +63,7 @@ class Pause(Action):
 
     binding: Slot
     point: int
-    purpose: Literal["decision", "end stage", "end game"]
+    purpose: str  # "decision", or the statement that leaves, such as "end stage"
 
     def declare(self) -> Facts:
         return Facts(writes=[self.binding])

@@ -48,7 +48,9 @@ def everyone(writer: Writer, node: t.Everyone, lasting: bool) -> Members:
 @lowers(t.SeatsAfter)
 def seats_after(writer: Writer, node: t.SeatsAfter, lasting: bool) -> Members:
     first, seats = writer.value(node.player) + 1, writer.rules.seats
-    return Counted(writer.f.constant(seats - 1), lambda place: (first + place).apply("urem", seats))
+    return Counted(
+        writer.f.constant(writer.facts.bounds.size(node)), lambda place: (first + place).apply("urem", seats)
+    )
 
 
 @lowers(t.Members)
