@@ -108,8 +108,12 @@ class Actions:
         """Each series of forks that a path can meet, and whether it may act. None if they are too many."""
         if node not in self._facts.forks.forking:
             return [((), True)]
-        if isinstance(node, t.ForEach | t.Repeat):
+        if isinstance(node, t.ForEach | t.Repeat | t.While):
             return None
+        if isinstance(node, t.Do) and node.is_exclusive:
+            branches = [self._ways(branch) for branch in node.body]
+            either = list(dict.fromkeys(way for branch in branches for way in branch or ()))
+            return None if None in branches or len(either) > _MOST_PATHS else either
         if not isinstance(node, t.Do | t.Guard | t.Let | t.Fork):
             raise t.UnknownNode(node, "what the flow is")
         ways: list[tuple[_Path, bool]] = [((node,) if isinstance(node, t.Fork) else (), False)]

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from cardsim.errors import Position
-from cardsim.language.syntax import tokenise
 from cardsim.measures.holdings import CardEffect
 from cardsim.report.text import counted
 from cardsim.report.words import percent
+from cardsim.studies.coverage.copies import closers, lies_in
 from cardsim.studies.coverage.sites import BY_SETTINGS, IDLE, Site
 from cardsim.studies.coverage.study import Coverage
 
@@ -61,12 +59,15 @@ def listings(coverage: Coverage) -> dict[int, list[Line]]:
 
 
 def lines(coverage: Coverage, file: int = 0) -> list[Line]:
-    source = coverage.game.rules.bundle.files[file].text
-    texts, closers = source.rstrip("\n").split("\n"), _closers(source, file)
+    bundle = coverage.game.rules.bundle
+    texts, ends = bundle.files[file].text.rstrip("\n").split("\n"), closers(bundle)
+    sites = [site for site in coverage.sites if site.position.file == file]
+    acted = [site.position for site in sites if site.remark not in IDLE and any(site.counts.values())]
     idle: dict[int, list[range]] = defaultdict(list)
-    for site in coverage.sites:
-        if site.remark in IDLE and (at := site.position._replace(also=())) in closers:
-            (first, start), (last, stop) = at[:2], closers[at][:2]
+    for site in (site for site in sites if site.remark in IDLE and site.position in ends):
+        # The test of an `if` among options may be never true, while its other branch acts.
+        if not any(lies_in(bundle, place, site.position) for place in acted):
+            (first, start), (last, stop) = site.position[:2], ends[site.position][:2]
             for number in range(first, last + 1):
                 text = texts[number - 1]
                 begin = start - 1 if number == first else len(text) - len(text.lstrip())
@@ -105,7 +106,7 @@ def _subject(site: Site) -> str:
         return "option" if site.pick is None else f"option {site.pick}"
     if site.kind == "guard":
         return "condition" if site.is_condition else "test"
-    return site.kind
+    return f"{site.kind} {site.name}".rstrip()
 
 
 def _remark(site: Site) -> str:
@@ -120,9 +121,12 @@ def _counts(site: Site) -> str:
         case "choice":
             total = counts["decisions"]
             return f"{counted(total, 'decision')}, {_share(counts['forced'], total)} forced"
-        case "guard":
+        case "while" if "rounds" in counts:
+            return counted(counts["rounds"], "round")
+        case "guard" | "branch":
             total = counts["true"] + counts["false"]
-            told = f"true in {_share(counts['true'], total)} of {counted(total, 'trial')}"
+            told = "true" if site.kind == "guard" else "taken"
+            told += f" in {_share(counts['true'], total)} of {counted(total, 'trial')}"
             true, trials = counts["true_at_random"], counts["true_at_random"] + counts["false_at_random"]
             if 0 < trials < total:
                 thinking, random = _share(counts["true"] - true, total - trials), _share(true, trials)
@@ -146,18 +150,6 @@ def _share(part: int, whole: int) -> str:
     """0% and 100% mean never and always."""
     told = percent(part / whole)
     return {"0%": "under 1%", "100%": "over 99%"}.get(told, told) if 0 < part < whole else told
-
-
-def _closers(source: str, file: int) -> dict[Position, Position]:
-    closers, opened = {}, []
-    if file and next(tokenise(source)).type != "OPEN":  # a card table, whose quotes hold rules
-        source = re.sub(r"[^()\n]", " ", source)
-    for token in tokenise(source, file):
-        if token.text == "(":
-            opened.append(token.position)
-        elif token.text == ")" and opened:
-            closers[opened.pop()] = token.position
-    return closers
 
 
 def _runs(text: str, spans: list[range]) -> list[tuple[str, bool]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardsim.errors import Position
 from cardsim.report.text import Summary, Table, counted
-from cardsim.studies.coverage.source import HOLDINGS, Note, left_open, lines, no_effect, notes, telling
+from cardsim.studies.coverage.source import HOLDINGS, Note, left_open, listings, no_effect, notes, telling
 from cardsim.studies.coverage.study import Coverage
 
 
@@ -15,11 +15,13 @@ def summary(result: Coverage) -> Summary:
 
 
 def _source(result: Coverage) -> Summary:
-    for line in lines(result):
-        idle = any(idle for _, idle in line.parts)
-        yield f"{line.number:4} {'x' if idle else '|'} {line.text.expandtabs(1)}".rstrip()
-        for note in line.notes:
-            yield f"     {'!' if note.is_finding else '|'} {' ' * (note.column - 1)}^ {_told(note)}"
+    for file, lines in listings(result).items():
+        yield from [f"\nFrom {result.game.rules.bundle.name_of(file)}"] * bool(file)
+        for line in lines:
+            idle = any(idle for _, idle in line.parts)
+            yield f"{line.number:4} {'x' if idle else '|'} {line.text.expandtabs(1)}".rstrip()
+            for note in line.notes:
+                yield f"     {'!' if note.is_finding else '|'} {' ' * (note.column - 1)}^ {_told(note)}"
     yield "\nx marks rules that never acted, and ! a finding."
 
 

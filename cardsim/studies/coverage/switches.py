@@ -9,19 +9,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import chain
+from itertools import chain, zip_longest
 from math import inf
 from typing import NamedTuple
 
 from cardsim.analysis import analyse
 from cardsim.analysis.places import Place
+from cardsim.analysis.writing import points_of
 from cardsim.errors import Position
 from cardsim.language import tree as t
 from cardsim.language.arithmetic import calculate
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.syntax import tokenise
 
-_LITERAL = (t.Number, t.Name, t.Arithmetic, t.Compare, t.Logic, t.Not)
+_LITERAL = (t.Number, t.Name, t.Arithmetic, t.Compare, t.Logic, t.Not, t.Select)
 
 
 class Known(NamedTuple):
@@ -52,6 +53,8 @@ class Switches:
         self._declared = _declared(rules.bundle)
         self._variables: dict[t.Binding, Known] = {}
         self._looped: dict[t.Node, Store] = {}  # what a loop's rounds can leave for the next
+        self._paused: set[int] = set()  # the pauses that play can reach
+        self._left: list[Store] = []  # at each `end stage` of the stages that are being followed
         self._settle(rules)
         # The early passes took rules for switched off that the later ones reached.
         for store in self._looped.values():
@@ -60,8 +63,8 @@ class Switches:
 
     def _settle(self, rules: t.Rules) -> None:
         before = None
-        while before != self._looped:
-            before = dict(self._looped)
+        while before != (self._looped, self._paused):
+            before = dict(self._looped), set(self._paused)
             self.off, self.on, self.single, self.acting = set(), set(), set(), set()
             self._run(rules.blocks, {})
 
@@ -71,44 +74,66 @@ class Switches:
                 case t.Do():
                     store = self._run(node.body, store)
                 case t.Let():
-                    self._variables[node.binding] = self._known(node.value, store)
+                    self._bind(node, store)
                     store = self._run([node.body], store)
+                case t.Aside():
+                    store = self._run(node.blocks, store)
+                case t.Leave():
+                    self._left += [store] * node.is_of_stage
                 case t.Choice():
                     store = reduce(_either, [self._run([rule], store) for rule in node.statements], store)
-                case t.Guard() | t.Stage() | t.Repeat() | t.ForEach() | t.Fork():
+                case t.Guard() | t.While() | t.Compound() | t.Repeat() | t.ForEach() | t.Fork():
                     times = self._times(node, store)
-                    body = node.blocks if isinstance(node, t.Stage) else [node.body]
+                    body = node.blocks if isinstance(node, t.Compound) else [node.body]
                     if times.high <= 0:
                         store = self._skipped(node, store) if times.is_set else store
-                    elif isinstance(node, t.Guard):
+                    elif isinstance(node, t.Guard) or (isinstance(node, t.When) and not node.repeats):
                         self.on.update([node] * (times.low > 0 and times.is_set))
                         after = self._run(body, store)
                         store = after if times.low else _either(store, after)
                     else:
                         self.single.update([node] * (times.high == 1 and times.is_set))
-                        earlier = self._looped.get(node, store)
+                        earlier, outside = self._looped.get(node, store), len(self._left)
                         after = self._run(body, _either(store, earlier))
+                        while isinstance(node, t.Stage) and len(self._left) > outside:
+                            after = _either(after, self._left.pop())
                         self._looped[node] = _widened(earlier, after)
                         store = _either(store, after)
-                case t.Track():
+                case t.Track() | t.Keep() | t.Release():
                     pass
+                case t.Pause():
+                    self._paused.add(node.point)
+                    self.acting.add(node)
                 case t.Action():
                     store = self._acted(node, store)
                 case _:
                     raise t.UnknownNode(node, "what the flow is")
         return store
 
-    def _times(self, node: t.Guard | t.Stage | t.Repeat | t.ForEach | t.Fork, store: Store) -> Known:
+    def _bind(self, let: t.Let | t.LetValue, store: Store) -> None:
+        known = self._known(let.value, store)
+        is_branching = not let.binding.name and _is_literal(let.value)
+        self._variables[let.binding] = known._replace(is_set=known.is_set or is_branching)
+
+    def _times(self, node: t.Node, store: Store) -> Known:
         """How often the body runs."""
         if isinstance(node, t.ForEach | t.Fork):
             return self._members(node, store)
-        expr = (
-            node.test if isinstance(node, t.Guard) else node.end if isinstance(node, t.Stage) else node.count
-        )
+        if isinstance(node, t.Together):
+            return Known(0)
+        if isinstance(node, t.When):
+            if not self._paused.isdisjoint(points := points_of(node)):
+                return Known(0)
+            pauses = (one for off in self.off for one in t.walk(off) if isinstance(one, t.Pause))
+            return Known(0, 0, any(pause.point in points for pause in pauses))
+        expr = next(t.children(node))
+        assert isinstance(expr, t.Expr)
         known = self._known(expr, store)
         is_set = known.is_set or _is_literal(expr)
         if isinstance(node, t.Stage):
             return Known(0, 0 if known.low else inf, is_set)
+        if isinstance(node, t.While):
+            return Known(0, inf if known.high else 0, is_set)
         return known._replace(is_set=is_set)
 
     def _skipped(self, node: t.Node, store: Store) -> Store:
@@ -147,7 +172,7 @@ class Switches:
         return self._known(numbers, store)
 
     def _known(self, expr: t.Expr, store: Store) -> Known:
-        places, is_set = self._facts.places, expr.position in self._declared
+        places, is_set = self._facts.places, expr.position._replace(also=()) in self._declared
         match expr:
             case t.Number():
                 return Known(expr.value, expr.value, is_set)
@@ -158,6 +183,11 @@ class Switches:
             case t.Var() if expr.binding in self._variables:
                 known = self._variables[expr.binding]
                 return known._replace(low=0) if expr.type is t.Type.CARDS else known  # a view can be used up
+            case t.LetValue():
+                self._bind(expr, store)
+                return self._known(expr.body, store)
+            case t.Select():
+                return self._selected(expr, store)
             case t.Size():
                 return self._known(expr.collection, store)
             case t.Range():
@@ -189,6 +219,17 @@ class Switches:
         return (
             Known(0, 1) if expr.type is t.Type.BOOL else Known(0) if expr.type in t.MEMBER_TYPE else Known()
         )
+
+    def _selected(self, select: t.Select, store: Store) -> Known:
+        possible, is_set = [], False
+        for test, value in zip_longest(select.tests, select.values):
+            holds = self._known(test, store) if test else Known(1, 1)
+            is_set |= holds.is_exact and holds.is_set
+            possible += [self._known(value, store)] * bool(holds.high)
+            if holds.low:
+                break
+        known = reduce(Known.__or__, possible)
+        return known._replace(is_set=known.is_set or is_set)
 
     def _compared(self, expr: t.Compare, left: Known, right: Known) -> Known:
         low, high, is_set = _sum([left, _minus(right)])

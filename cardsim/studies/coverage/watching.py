@@ -26,7 +26,7 @@ from cardsim.errors import CardsimError
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.ending import final_result
-from cardsim.interpreter.events import Event, Tested
+from cardsim.interpreter.events import Began, Event, Tested
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
@@ -38,6 +38,7 @@ from cardsim.measures.sides import side_ranks
 from cardsim.measures.sums import Sums
 from cardsim.records.batch import Batch
 from cardsim.runs.rollouts import failures
+from cardsim.studies.coverage.copies import copies, rule_copies
 
 CHANCE_UNIT = 2**20  # chances are counted in whole multiples of 1 over this, to add up in any order
 _ANYBODY = 0  # holds a card whose fate a game did not reach
@@ -115,6 +116,14 @@ class Onlooker:
         self.numbers = {node: number for number, node in enumerate(t.walk(rules))}
         self.conditions = conditions(rules)
         self._picks: dict[t.Stmt, t.Type] = {}
+        self._options: dict[t.Node, int] = {}  # the copies of an option all count for the first
+        self._followed = {node for nodes in rule_copies(rules).values() for node in nodes}
+        for spot, nodes in copies(rules).items():
+            if spot.kind == "option":
+                self._options |= dict.fromkeys(nodes, self.numbers[nodes[0]])
+            elif spot.kind == "end":
+                self._followed.update(nodes)
+        self._tried = self._followed & {*self.conditions, *self._options}
         self._names = {number: name for name, number in analyse(rules).places.name_numbers.items()}
         for node in self.numbers:
             if isinstance(node, t.Choice):
@@ -140,6 +149,8 @@ class Onlooker:
     def _hear_play(self, event: Event) -> None:
         if isinstance(event, Tested) and event.node not in self.conditions:
             self.note(event.node, "yes" if event.outcome else "no")
+        elif isinstance(event, Began) and event.statement in self._followed:
+            self.note(event.statement, "ran")
 
     def _hear_trial(self, event: Event) -> None:
         """An option's conditions do their work when the options are listed. All else counts when played."""
@@ -147,16 +158,20 @@ class Onlooker:
             self.note(event.node, "yes" if event.outcome else "no")
         elif isinstance(event, Tested) and not (event.outcome or event.acted):
             self.note(event.node, "barred")  # it may be why a move was not on offer
+        elif isinstance(event, Began) and event.statement in self._tried:
+            self.note(event.statement, "tried")
 
     def _note_decision(self, choice: t.Choice, keys: Sequence[OptionKey], move: Move) -> None:
         self.note(choice, "yes" if len(keys) > 1 else "no")
         offers: dict[tuple[int, Pick], set[int]] = {}
         for option, key in enumerate(keys):
             rule = choice.statements[key[0]]
-            offers.setdefault((self.numbers[rule], None), set()).add(option)
+            if (number := self._options.get(rule)) is None:
+                continue
+            offers.setdefault((number, None), set()).add(option)
             if rule in self._picks and key[1:]:
                 pick = self._names[key[1]] if self._picks[rule] is t.Type.STR else key[1]
-                offers.setdefault((self.numbers[rule], pick), set()).add(option)
+                offers.setdefault((number, pick), set()).add(option)
         by_hope, by_fear = (
             sorted(range(len(keys)), key=costs.__getitem__) for costs in (move.hopes, move.fears)
         )

@@ -1,0 +1,41 @@
+"""Where a node was written, given that named rules are written out at each use."""
+
+from __future__ import annotations
+
+from cardsim.errors import Position
+from cardsim.language import tree as t
+from cardsim.language.bundle import SourceBundle
+
+
+def trail(bundle: SourceBundle, position: Position) -> list[Position]:
+    """A place and the uses that lead to it, nearest first. Those in the standard library are left out."""
+    uses = (other.position for other in position.also if not bundle.is_standard(other.position))
+    return [position._replace(also=()), *uses]
+
+
+def is_from_library(bundle: SourceBundle, node: t.Node) -> bool:
+    return any(bundle.is_standard(other.position) for other in node.position.also[:1])
+
+
+def place_within(bundle: SourceBundle, part: t.Node, whole: t.Node) -> Position:
+    """Where the part stands in the text of the whole. If a named rule brought it, that is the rule's use."""
+    places = trail(bundle, part.position)
+    return places[max(0, len(places) - len(trail(bundle, whole.position)))]
+
+
+def main_line(position: Position) -> int:
+    """The line of the game's own file: the place itself, or else the nearest use that leads to it."""
+    places = position, *(other.position for other in position.also)
+    return next((place for place in places if not place.file), position).line
+
+
+def is_counted(loop: t.While) -> bool:
+    """Whether staging made it of a `repeat` or an `all`."""
+    tests = (node for node in t.walk(loop.test) if isinstance(node, t.Compare) and node.operator == "<")
+    return any(isinstance(test.left, t.Kept) and test.left.binding.is_counter for test in tests)
+
+
+def points_of(rest: t.When) -> range:
+    """The pauses that these blocks go on from."""
+    points = [node.value for node in t.walk(rest.test) if isinstance(node, t.Number)]
+    return range(min(points), max(points) + 1)
