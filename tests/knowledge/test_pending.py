@@ -26,6 +26,9 @@ KEEPING = {
     "picked": f"{HAND} (choice ((any ((current player) iloc HAND) 'C {guess()})))",
     "on top": f"(let (top (game hloc STOCK)) 'C {guess()})",
     "its rank": "(let (cardatt RANK (top (game hloc STOCK))) 'K " + guess("'K") + ")",
+    "by a test": f"{HAND} (let (if (> 1 (game sto N)) (cardatt RANK (top ((current player) iloc HAND))) A) 'K "
+    + guess("'K")
+    + ")",
     "in a view": "(let (top 1 (game hloc STOCK)) 'V " + guess("(cardatt RANK (top 'V))") + ")",
 }
 THROWS = f"""(game (define (beats 'A 'B) (== (% (- (+ 3 'A) 'B) 3) 1)) {SETUP}
@@ -67,7 +70,9 @@ def test_a_kept_card_that_was_shown_stays_known(engine):
 def test_a_secret_that_cannot_follow_a_redeal_is_refused():
     count = "(size (filter (game hloc STOCK) 'C (== (cardatt RANK 'C) A)))"
     with pytest.raises(cardsim.RulesError, match=r"'N depends on cards in \(game hloc STOCK\)"):
-        parse_rules(f"(game {SETUP} (let {count} 'N (choice ((inc (game sto X) 'N)))) {SCORING})")
+        parse_rules(
+            f"(game {SETUP} (let {count} 'N (choice ((repeat 'N (shuffle (game hloc STOCK)))))) {SCORING})"
+        )
 
 
 @pytest.mark.parametrize("engine", ENGINES)

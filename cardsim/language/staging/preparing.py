@@ -1,7 +1,8 @@
 """Putting the loops and variables around a decision in the shape in which they can be kept.
 
 A loop becomes a `while` with a counter. A value that only depends on other values is taken apart, so that
-those are kept and it is worked out again. A card's cost then follows the card through a redeal.
+those are kept and it is worked out again. A card's cost then follows the card through a redeal. So does a
+sum over a hand, if no card moves meanwhile.
 """
 
 from __future__ import annotations
@@ -34,16 +35,24 @@ class Preparer(Copier):
 
     def _let(self, let: t.Let) -> t.Stmt:
         sets_maps = any(isinstance(node, t.SetMap) for node in t.walk(let.body))
-        if not _is_timeless(let.value, sets_maps):
-            return let
         parts: list[tuple[t.Expr, t.Binding]] = []
+
+        def part(expr: t.Expr) -> t.Expr:
+            parts.append((expr, t.Binding(let.binding.name, expr.type)))
+            return t.Var(expr.position, expr.type, parts[-1][1])
+
+        def without_turn(node: Any) -> Any:
+            if isinstance(node, t.Turn):
+                return part(node)
+            return with_children(node, {child: without_turn(child) for child in t.children(node)})
 
         def spread(expr: t.Expr) -> t.Expr:
             if _is_timeless(expr, sets_maps):
                 return with_children(expr, {child: spread(child) for child in _operands(expr)})
-            parts.append((expr, t.Binding(let.binding.name, expr.type)))
-            return t.Var(expr.position, expr.type, parts[-1][1])
+            return without_turn(expr) if _reads_faces_at_rest(expr, let.body) else part(expr)
 
+        if not (_is_timeless(let.value, sets_maps) or _reads_faces_at_rest(let.value, let.body)):
+            return let
         result = replace(let, value=spread(let.value))
         self.recomputed.add(let.binding)
         for value, binding in reversed(parts):
@@ -117,6 +126,30 @@ def _is_timeless(expr: t.Expr, sets_maps: bool) -> bool:
         case t.Logic() | t.Select() | t.LetValue() | Neighbour():  # not all operands are always evaluated
             return False
     return not expr.facts.reads and all(operand.type in _SINGLE for operand in _operands(expr))
+
+
+def _reads_faces_at_rest(expr: t.Expr, body: t.Stmt) -> bool:
+    """Whether it looks at cards, and nothing in the body can change it but by changing the turn."""
+    nodes = list(t.walk(expr))
+    if expr.type is Type.CARD or not any(
+        isinstance(one, t.Faces) for node in nodes for one in node.facts.shows
+    ):
+        return False
+    if any("chance" in node.facts.reads or (isinstance(node, t.Everyone) and node.others) for node in nodes):
+        return False
+    cells = [node for node in nodes if isinstance(node, t.Cell)]
+    for written in (one for node in t.walk(body) for one in node.facts.writes):
+        if isinstance(written, t.Cell):
+            if any(_may_be_one(written, cell) for cell in cells):
+                return False
+        elif not isinstance(written, str | t.Slot):
+            return False
+    return True
+
+
+def _may_be_one(cell: t.Cell, other: t.Cell) -> bool:
+    names = [one.key.value for one in (cell, other) if isinstance(one.key, t.Name)]
+    return cell.type is other.type and len(set(names)) < 2
 
 
 def _operands(expr: t.Expr) -> list[t.Expr]:

@@ -134,8 +134,7 @@ class Splitter:
             message = "groups of cards cannot be kept while someone decides; work them out after the decision"
             raise self._findings.fatal(next(t.children(binder)).position, message)
         is_shuffled = any(isinstance(node, t.Shuffle) for node in t.walk(binder.body))
-        binding, is_picked = binder.binding, isinstance(binder, t.Fork)
-        return t.Slot(binding.name, binding.type, False, is_picked, is_laid_down(binder), is_shuffled)
+        return t.Slot(binder.binding.name, binder.binding.type, False, is_laid_down(binder), is_shuffled)
 
     def _releases(self, at: Position, bindings: Sequence[t.Binding]) -> Iterator[t.Stmt]:
         """A slot that only later text needs is not known yet, and stays filled. Nothing reads it then."""

@@ -93,7 +93,6 @@ class Slot(Binding):
     """A place in the state for a variable that outlives a decision, or for a count of rounds."""
 
     is_counter: bool = False
-    is_picked: bool = False  # by an `any` of the option that led to the decision
     is_laid_down: bool = False  # its card has been moved to a place that all saw
     is_shuffled: bool = False  # some pile may be shuffled while it is kept
 
