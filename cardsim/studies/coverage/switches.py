@@ -79,7 +79,7 @@ class Switches:
                 case t.Aside():
                     store = self._run(node.blocks, store)
                 case t.Leave():
-                    self._left += [store] * node.is_of_stage
+                    self._left += [store] * node.what != "game"
                 case t.Choice():
                     store = reduce(_either, [self._run([rule], store) for rule in node.statements], store)
                 case t.Guard() | t.While() | t.Compound() | t.Repeat() | t.ForEach() | t.Fork():
