@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
 from cardsim.adapters.actions import Actions, Decision
+from cardsim.adapters.kept import slot_name
 from cardsim.analysis import analyse
 from cardsim.core.keys import OptionKey
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.errors import GameStopped, Position, UsageError
-from cardsim.interpreter import control
+from cardsim.interpreter import control, slots
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.ending import Result, final_result
@@ -23,6 +25,7 @@ from cardsim.language import tree as t
 from cardsim.lints.secrets import COMING_DRAW
 from cardsim.narration import speech
 from cardsim.narration.stops import explain
+from cardsim.narration.taking import Taken, Taking, visible
 
 _OWN_ACTION = "took action"
 _MOST_KEPT = 150_000  # nodes, of a few kilobytes each
@@ -56,16 +59,18 @@ _Told = tuple[e.Shown | e.Hinted | e.Said, GameState]
 class _Log:
     """Keeps the state after each block, and what moved or was told in it. The state shows the rest."""
 
-    def __init__(self, state: GameState) -> None:
-        self.blocks: list[tuple[list[_Transfer], list[_Told], GameState]] = []
-        self._state = state
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.blocks: list[tuple[list[_Transfer], list[_Told], Taken | None, GameState]] = []
+        self._state, self._taking = interpreter.state, Taking(interpreter)
         self._transfers: list[_Transfer] = []
         self._told: list[_Told] = []
 
     def hear(self, event: e.Event) -> None:
+        taken = self._taking.now
+        self._taking.hear(event)
         match event:
             case e.Finished():
-                self.blocks.append((self._transfers, self._told, self._state.copy()))
+                self.blocks.append((self._transfers, self._told, taken, self._state.copy()))
                 self._transfers, self._told = [], []
             case e.Progress():
                 pass
@@ -117,6 +122,11 @@ class Tree:
             if COMING_DRAW in note.message:
                 raise _no_tree(rules, note.at)
         self._has_backs = len({card.back for card in rules.cards}) > 1
+        self._spots: dict[t.Choice, str] = {}
+        copies = Counter[str]()
+        for choice in self._facts.places.every(t.Choice):
+            copies[spot := rules.bundle.spot(choice.position)] += 1
+            self._spots[choice] = spot + f" ({copies[spot]})" * (copies[spot] > 1)
         self.root = self._run(Node(GameState(), tuple((f"seat {seat}",) for seat in range(rules.seats))))
         self._kept: dict[tuple[Node, int], Node] = {}
         self._is_small = self._breadth() <= _MOST_KEPT
@@ -134,7 +144,8 @@ class Tree:
         latest = next(line for line in reversed(lines) if not line.startswith(_OWN_ACTION))
         begun = node.decision.taken if node.decision and seat == node.state.seat else ()
         steps = [f"begun {' '.join(map(str, begun))}"] if begun else []
-        return [lines[0], *self._changes(GameState(), node.state, seat), latest, *steps]
+        kept = self._kept_values(node.state, seat)
+        return [lines[0], *self._changes(GameState(), node.state, seat), *kept, latest, *steps]
 
     def _breadth(self) -> int:
         """A rough count of the ends, from one path. It is not followed once the count is large."""
@@ -158,8 +169,9 @@ class Tree:
     def _run(self, node: Node) -> Node:
         """From the last decision, with the draws made since, to the next draw, decision or end."""
         rules, state = self._rules, node.state.copy()
-        log = _Log(state)
-        interpreter = Interpreter(rules, state, _Script(node.draws), log.hear)
+        interpreter = Interpreter(rules, state, _Script(node.draws))
+        log = _Log(interpreter)
+        interpreter.listener = log.hear
         decision, result, public = None, None, ""
         try:
             if node.key is not None and not control.decide(interpreter, node.key):
@@ -170,7 +182,7 @@ class Tree:
                 decision = Decision(
                     self._actions.spellings(state, _TRIAL_CHANCE, list_options(trial, choice))
                 )
-                public = f"seat {state.seat} to choose at {rules.bundle.spot(choice.position)}"
+                public = f"seat {state.seat} to choose at {self._spots[choice]}"
             else:
                 result = final_result(interpreter)
                 public = f"scores {' '.join(map(str, result.scores))}"
@@ -187,12 +199,13 @@ class Tree:
         seen = []
         for seat, lines in enumerate(node.seen):
             news, before = [], node.state
-            for transfers, told, after in log.blocks:
-                heard = [self._heard(*one, seat) for one in told]
+            for transfers, told, taken, after in log.blocks:
+                heard = [self._heard(*one, seat) for one in told] + self._opened(taken, seat)
                 news.append(
                     "; ".join(self._moved(transfers, seat) + heard + self._changes(before, after, seat))
                 )
                 before = after
+            news += self._kept_values(state, seat) if decision else []
             if seat == state.seat and decision:
                 # Where the rules let the options depend on unseen cards, they are news too.
                 news.append(f"options {decision.summary}")
@@ -207,6 +220,21 @@ class Tree:
             f"from {words.pile(source)} to {words.pile(target)}"
             for card, source, target in transfers
         )
+
+    def _opened(self, taken: Taken | None, seat: int) -> list[str]:
+        if not (taken and taken.is_open):
+            return []
+        rule = f"seat {taken.seat} took rule {taken.choice.statements.index(taken.statement) + 1}"
+        return [", ".join([rule, *taken.picks(self._rules, seat)])]
+
+    def _kept_values(self, state: GameState, seat: int) -> list[str]:
+        """The variables that wait for a decision. A slot that is not listed holds 0, or nothing in sight."""
+        lines = []
+        for number in sorted(state.slots):
+            slot = self._facts.slots.all[number]
+            if words := visible(self._rules, state, slot.type, slots.kept(self._facts, state, slot), seat):
+                lines.append(f"{slot_name(number, slot)} = {words}")
+        return lines
 
     def _heard(self, told: e.Shown | e.Hinted | e.Said, state: GameState, seat: int) -> str:
         """With the place of each card that the seat is shown, if its pile has an order."""

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.adapters.actions import Actions
+from cardsim.adapters.kept import Kept
 from cardsim.analysis import analyse
 from cardsim.analysis.places import Place
 from cardsim.core.naming import Naming
@@ -56,6 +57,9 @@ class Observations:
             for owner in range(facts.piles.owners[place.owner]):
                 what = "points" if place.kind == "points" else "value"
                 self._reserve((place, owner), f"{what} of {words.cell(place, owner)}", size)
+        self._kept = Kept(rules)
+        for key, name, size in self._kept.parts():
+            self._reserve(key, name, size)
         revealed = [cards for action in facts.places.every(t.Telling) for cards in action.revealed]
         self.needs_belief = remembers and bool(revealed)
         pointed_at = {place for cards in revealed for place in facts.provenance.homes(cards)}
@@ -110,6 +114,8 @@ class Observations:
                 vector[starts[address]] = value
             elif value:
                 vector[starts[address] + self._names[address[0]][value]] = 1
+        for key, index, number in self._kept.entries(state, seat):
+            vector[starts[key] + index] = number
         return vector
 
 

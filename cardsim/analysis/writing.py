@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from cardsim.errors import Position
 from cardsim.language import tree as t
 from cardsim.language.bundle import SourceBundle
+
+_USE = re.compile(r"this is the place in the standard rule (.+)|(.+?)(?: \([^()]*\))? is used here")
 
 
 def trail(bundle: SourceBundle, position: Position) -> list[Position]:
@@ -23,12 +27,6 @@ def place_within(bundle: SourceBundle, part: t.Node, whole: t.Node) -> Position:
     return places[max(0, len(places) - len(trail(bundle, whole.position)))]
 
 
-def main_line(position: Position) -> int:
-    """The line of the game's own file: the place itself, or else the nearest use that leads to it."""
-    places = position, *(other.position for other in position.also)
-    return next((place for place in places if not place.file), position).line
-
-
 def is_counted(loop: t.While) -> bool:
     """Whether staging made it of a `repeat` or an `all`."""
     tests = (node for node in t.walk(loop.test) if isinstance(node, t.Compare) and node.operator == "<")
@@ -39,3 +37,9 @@ def points_of(rest: t.When) -> range:
     """The pauses that these blocks go on from."""
     points = [node.value for node in t.walk(rest.test) if isinstance(node, t.Number)]
     return range(min(points), max(points) + 1)
+
+
+def rule_names(position: Position) -> list[str]:
+    """The named rules and the effects of cards that lead to a place, innermost first."""
+    found = (_USE.fullmatch(other.words) for other in position.also)
+    return [match[1] or match[2] for match in found if match]

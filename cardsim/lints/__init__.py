@@ -18,6 +18,8 @@ _SEARCHES = (
     dealing.short_decks,
     dealing.unshuffled_decks,
     flow.endless_stages,
+    flow.endless_loops,
+    flow.lost_turns,
     flow.certain_faults,
     flow.certain_ties,
     flow.odd_tie_breaks,

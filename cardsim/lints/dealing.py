@@ -36,6 +36,8 @@ def _certain_actions(rules: t.Rules, blocks: tuple[t.Block, ...], times: int) ->
         match block:
             case t.Do():
                 yield from _certain_actions(rules, block.body, times)
+            case t.Let():
+                yield from _certain_actions(rules, (block.body,), times)
             case t.Repeat(count=t.Number(value=count)):
                 yield from _certain_actions(rules, (block.body,), times * max(count, 0))
             case t.ForEach(collection=t.Everyone(others=False, type=t.Type.PLAYERS)):
@@ -62,6 +64,8 @@ def unshuffled_decks(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     places = analysis.places
     shuffled = {place for node in places.every(t.Shuffle) for place in places.of(node.pile)}
     faces: dict[Place, set[frozenset[tuple[str, str]]]] = {}  # in each deck that is still in its first order
+    # Staging copies what may come after a decision. Only the last copy follows all that is written before it.
+    last = {node.position: node for node in places.every(t.Move)}
     for node in places.nodes:
         match node:
             case t.Create() if (deck := _game_pile(node.pile)) and deck.kind != "vloc":
@@ -71,7 +75,7 @@ def unshuffled_decks(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
                 for place in places.of(node.pile):
                     faces.pop(place, None)
             case t.Move() if (deck := _dealt_from(node)) and len(faces.get(deck, ())) > 1:
-                if shuffled.isdisjoint(places.of(node.to.cards)):
+                if last[node.position] is node and shuffled.isdisjoint(places.of(node.to.cards)):
                     del faces[deck]
                     message = f"{written(deck)} is dealt unshuffled, so every deal is the same"
                     yield Lint(node, f"{message}; add (shuffle {written(deck)}) before this", is_note=True)

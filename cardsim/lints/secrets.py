@@ -40,12 +40,17 @@ class _Search:
     def _visit(self, node: t.Stmt, control: str | None, *, acts_anyway: bool) -> None:
         """`control` is a secret that decides whether the statement runs."""
         match node:
+            case t.Do(is_exclusive=True):
+                self._visit_branches(node.body, control, acts_anyway=acts_anyway)
             case t.Do():
                 for statement in node.body:
                     self._visit(statement, control, acts_anyway=acts_anyway or _surely_acts(node))
             case t.Let():
                 self._bind(node.binding, self._secret(node.value))
-                self._visit(node.body, control, acts_anyway=acts_anyway)
+                self._visit(node.body, control, acts_anyway=acts_anyway or _surely_acts(node))
+            case t.Guard(is_written=False):
+                paused = self._secret(node.test)  # then the option has acted
+                self._visit(node.body, control or paused, acts_anyway=acts_anyway)
             case t.Guard() | t.Fork() | t.ForEach() | t.Repeat() | t.While():
                 head = next(t.children(node))
                 assert isinstance(head, t.Expr)
@@ -66,6 +71,25 @@ class _Search:
                 self._act(node, control, acts_anyway=acts_anyway)
             case _:
                 raise t.UnknownNode(node, "what the flow is")
+
+    def _visit_branches(self, guards: Iterable[t.Stmt], control: str | None, *, acts_anyway: bool) -> None:
+        """No branch sees what another does."""
+        changed, veiled, shuffled, turn_changed = (
+            self._changed,
+            self._veiled,
+            self._shuffled,
+            self._turn_changed,
+        )
+        after = []
+        for guard in guards:
+            self._changed, self._veiled, self._shuffled = dict(changed), dict(veiled), set(shuffled)
+            self._turn_changed = turn_changed
+            self._visit(guard, control, acts_anyway=acts_anyway)
+            after.append((self._changed, self._veiled, self._shuffled, self._turn_changed))
+        for changed, veiled, shuffled, turn_changed in after:
+            self._changed, self._veiled = self._changed | changed, self._veiled | veiled
+            self._shuffled |= shuffled
+            self._turn_changed |= turn_changed
 
     def _act(self, node: t.Stmt, control: str | None, *, acts_anyway: bool) -> None:
         facts = self._facts
@@ -164,7 +188,10 @@ def _surely_acts(node: t.Stmt) -> bool:
     match node:
         case t.Do():
             return any(map(_surely_acts, node.body))
-        case t.Let():
+        case t.Let(value=value, body=t.Do(is_exclusive=True, body=guards)):
+            count = len(value.values) if isinstance(value, t.Select) and value.type is t.Type.INT else 2
+            return sum(isinstance(one, t.Guard) and _surely_acts(one.body) for one in guards) == count
+        case t.Let() | t.Guard(is_written=False):
             return _surely_acts(node.body)
         case t.Repeat(count=t.Number(value=count)):
             return count > 0 and _surely_acts(node.body)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,9 +23,12 @@ from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.narration.headings import Heading, Headings
 from cardsim.narration.marks import Marker, Marks
+from cardsim.narration.moves import Move, told_move
 from cardsim.narration.options import describe
+from cardsim.narration.questions import SECRET_PICK, question, unfinished_choices
 from cardsim.narration.scenes import Scene, Stacking, Stacks
 from cardsim.narration.speech import Reasons
+from cardsim.narration.taking import Taking
 from cardsim.narration.telling import MOST_CHANGES, Record, Teller, ToldEvent, labelled
 
 _INDENT = " " * 6
@@ -43,6 +46,13 @@ class _Decision(NamedTuple):
         statements = control.current_choice(self.rules, self.state).statements
         return statements[self.keys[self.choice][0]].position
 
+    @property
+    def is_secret(self) -> bool:
+        return control.current_choice(self.rules, self.state).is_secret
+
+    def options(self) -> tuple[str, ...]:
+        return tuple(one.text for one in describe(self.rules, self.state, self.chance, self.keys))
+
 
 class _Entry(NamedTuple):
     decision: _Decision | None  # None for the deal
@@ -52,6 +62,9 @@ class _Entry(NamedTuple):
     marks: Marks
     turn: int | None
     stage: str
+    moves: list[Move]  # the option chosen or, after secret picks, those that ran
+    is_waiting: bool  # at a decision
+    causes: list[Move]  # the options that wait for the next decision
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,8 @@ class Step:
     """The deal (number 0), or one decision, with all that followed by itself up to the next decision.
 
     `choice` and `options` would tell of the mover's hand, so another seat gets None and no options. The
-    lines are given to every seat, and can tell apart two rules that look alike from there.
+    lines are given to every seat, and can tell apart two rules that look alike from there. Of a secret pick
+    another seat gets nothing: it is told among the events of the step in which it runs.
     """
 
     number: int
@@ -71,6 +85,8 @@ class Step:
     turn: int | None  # who decides next
     stage: str  # the named stages that the next decision lies in, such as "Round 2 · Trick 5"
     _decision: _Decision | None
+    question: str = ""  # what the next decision is about, if it is an `ask` or the like and the seat's own
+    revealed: tuple[tuple[int, str], ...] = ()  # the secret picks that ran, each with its seat
 
     @property
     def choice(self) -> int | None:
@@ -83,10 +99,7 @@ class Step:
     @cached_property
     def options(self) -> tuple[str, ...]:
         """What the mover chose from, in the words that it was given."""
-        if not self._decision:
-            return ()
-        rules, state, chance, keys, _ = self._decision
-        return tuple(description.text for description in describe(rules, state, chance, keys))
+        return self._decision.options() if self._decision else ()
 
     @property
     def headline(self) -> str:
@@ -116,6 +129,8 @@ class Chronicle:
         self._entries: list[_Entry] = []
         self._headings = Headings(rules)
         self._marker = Marker(rules)
+        self._latest: dict[t.Choice, Move] = {}
+        self._own_words: dict[int, str] = {}  # of secret picks, by step
         self._enter(None, GameState(), {}, turn)
 
     def __len__(self) -> int:
@@ -134,28 +149,43 @@ class Chronicle:
     def step(self, number: int, seat: int | None = None) -> Step:
         if seat is not None and seat not in range(self._rules.seats):
             raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {self._rules.seats - 1}")
-        decision, records, state, stacks, marks, turn, stage = self._entries[number]
-        mover = decision.state.seat if decision else None
-        teller = Teller(self._rules, seat, mover)
-        events = teller.events(records)
-        return Step(
-            number % len(self),
-            mover,
-            decision.at if decision else None,
-            teller.decision(records, events) if decision else "",
-            events,
-            Scene(self._rules, state, stacks, marks, seat),
-            turn,
-            stage,
-            decision if seat in (None, mover) else None,
-        )
+        number = range(len(self))[number]
+        decision, records, state, stacks, marks, turn, stage, moves, is_waiting, causes = self._entries[
+            number
+        ]
+        rules, mover = self._rules, decision.state.seat if decision else None
+        scene, is_known = Scene(rules, state, stacks, marks, seat), seat in (None, mover)
+        teller, events, revealed, done = Teller(rules, seat, mover), list[ToldEvent](), [], 0
+        for pick in (move for move in moves if move.taken.choice.is_secret):
+            events += teller.events(records[done : pick.first])
+            text, parts = told_move(rules, pick, seat)
+            revealed.append((pick.taken.seat, text))
+            events += [replace(part, chosen=False, minor=True) for part in parts]
+            events.append(pick.event(text, parts, scene))
+            done = pick.first + len(pick.records)
+        events += teller.events(records[done:])
+        at, text = decision.at if decision else None, "move" if decision else ""
+        if decision and decision.is_secret:
+            if is_known and number not in self._own_words:
+                self._own_words[number] = decision.options()[decision.choice]
+            at, text = (at, f"{SECRET_PICK}: {self._own_words[number]}") if is_known else (None, SECRET_PICK)
+        elif decision and moves:
+            text, _ = told_move(rules, moves[0], seat, [event for event in events if event.chosen])
+        about = ""
+        if turn is not None and seat in (None, turn) and is_waiting:
+            about = question(
+                rules, state, [(one.taken.seat, told_move(rules, one, turn)[0]) for one in causes]
+            )
+        own = decision if is_known else None
+        return Step(number, mover, at, text, tuple(events), scene, turn, stage, own, about, tuple(revealed))
 
     def lines(self, seat: int | None = None, notes: Mapping[int, str] | None = None) -> Iterator[str]:
         """The deal, each decision with what followed, and any final scores. `notes` are by decision."""
         line_of = self._rules.bundle.line_of
         for number in range(len(self)):
             step = self.step(number, seat)
-            yield f"{number - 1:>3} {step.headline}  [{line_of(step.at)}]" if step.at else "The deal"
+            where = f"  [{line_of(step.at)}]" if step.at else ""
+            yield f"{number - 1:>3} {step.headline}{where}" if number else "The deal"
             if notes and seat in (None, step.seat) and (note := notes.get(number - 1)):
                 yield f"{_INDENT}note: {' '.join(note.split())}"
             for event in step.consequences:
@@ -173,12 +203,15 @@ class Chronicle:
         statement: t.Node = self._rules
         reasons, marker = Reasons(self._rules), self._marker
         marker.follow(state)
-        chosen = decision is not None
+        chosen, moves = decision is not None, list[Move]()
 
         def hear(event: e.Event) -> None:
             nonlocal statement, chosen
             stacking.hear(event)
             marker.hear(event)
+            taking.hear(event)
+            if taking.now and not (moves and moves[-1].taken is taking.now):
+                moves.append(Move(taking.now, len(records), [], turn))
             if isinstance(event, e.Began):
                 statement = event.statement
                 if heading := self._headings.after(statement):
@@ -192,21 +225,37 @@ class Chronicle:
             if len(records) <= MOST_CHANGES:
                 at, after = statement.position, (state.copy(), stacking.stacks, marker.marks)
                 if len(records) < MOST_CHANGES:
-                    label = self._label(statement) if chosen else None
+                    label = self._label(statement) if taking.now else None
                     reason = None if isinstance(event, Heading) else reasons.of(event, statement)
                     records.append(Record(event, at, chosen, label, *after, reason))
+                    if taking.now:
+                        moves[-1].records.append(records[-1]._replace(chosen=True))
                 else:
                     records.append(Record(None, at, False, None, *after))
 
         interpreter = Interpreter(self._rules, state, self._chance, hear, stacking)
-        choice = None
+        taking, choice = Taking(interpreter), None
         with suppress(Stop):
             if decision:
                 control.decide(interpreter, decision.keys[decision.choice])
             if not (choice := control.advance(interpreter)):
                 self._scores = control.final_scores(interpreter)
+        self._latest |= {move.taken.choice: move for move in moves}
+        causes = [self._latest[one] for one in unfinished_choices(self._rules, state)] if choice else []
+        stage = self._headings.at(choice)
         self._entries.append(
-            _Entry(decision, records, state, stacking.stacks, marker.marks, turn, self._headings.at(choice))
+            _Entry(
+                decision,
+                records,
+                state,
+                stacking.stacks,
+                marker.marks,
+                turn,
+                stage,
+                moves,
+                bool(choice),
+                causes,
+            )
         )
 
     def _label(self, statement: t.Node) -> str | None:

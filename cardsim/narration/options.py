@@ -15,6 +15,7 @@ from cardsim.interpreter.control import current_choice
 from cardsim.interpreter.options import carry_out
 from cardsim.language import tree as t
 from cardsim.narration.preview import Account, Menu, Pick, Preview
+from cardsim.narration.questions import leading_to, pause_words
 
 _MOST_PHRASES = 4
 
@@ -42,7 +43,10 @@ def describe(
             for (fork, member), number in list(zip(taken, key[1:], strict=True))[told:]:
                 preview.note_pick(fork, member, number)
         accounts.append(account)
-        texts.append(_text(account, told, rules.bundle.line_of(statement.position)))
+        if account.pause and not any(phrase.label for phrase in account.phrases):
+            texts.append(_pausing_text(rules, choice, account, state.seat))
+        else:
+            texts.append(_text(account, told, rules.bundle.line_of(statement.position)))
 
     def line(option: int) -> list[str]:
         return [rules.bundle.line_of(choice.statements[keys[option][0]].position)]
@@ -89,6 +93,14 @@ def _text(account: Account, told: int, line: str) -> str:
     if phrases[_MOST_PHRASES:] or (phrases and not account.complete):
         text += ", …"
     return f"{text} then choose {_listed(account.picks[told:])}" if account.picks[told:] else text
+
+
+def _pausing_text(rules: t.Rules, choice: t.Choice, account: Account, seat: int) -> str:
+    assert account.pause
+    phrases = [str(phrase) for phrase in account.phrases if not phrase.minor]
+    done = ", ".join(phrases[:_MOST_PHRASES] + ["…"] * bool(phrases[_MOST_PHRASES:]))
+    then = pause_words(rules, account.pause, seat, account.asked)
+    return leading_to(done, then, (pick.text for pick in account.picks), account.pause, choice)
 
 
 def _listed(picks: Sequence[Pick]) -> str:

@@ -10,6 +10,7 @@ from cardsim.analysis import analyse
 from cardsim.analysis.places import Place
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
+from cardsim.language.surface import OUT
 from cardsim.language.tree import Rules, once_per_game
 
 _MOST_EMPTY = 64  # of one name and owner; a computed index can name hundreds that are never used
@@ -97,6 +98,8 @@ class Cell:
     value: int | str  #: What it holds now.
 
     def __str__(self) -> str:
+        if self.name == OUT:
+            return f"seat {self.seat} is {'out' if self.value else 'in'}"
         return f"{self.title} = {self.value}"
 
 

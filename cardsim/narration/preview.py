@@ -19,7 +19,9 @@ from cardsim.interpreter.dealer import Dealer
 from cardsim.interpreter.options import forks_met, member_keys
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
+from cardsim.language.surface import OUT
 from cardsim.narration import speech
+from cardsim.narration.taking import asked, awaited
 from cardsim.narration.telling import Plain, is_bookkeeping, labelled, plain_words
 
 
@@ -59,6 +61,8 @@ class Account:
     places: list[tuple[int, int]] = field(default_factory=list)  # pile and position of each blind pick
     values: list[int | str] = field(default_factory=list)
     complete: bool = True  # False if the rest depends on an unseen card or on chance
+    pause: t.Pause | None = None  # where it stops, for a decision or an `end`
+    asked: int | None = None  # the seat that is asked there, if the chooser can tell
 
 
 class _Unknown(Exception):
@@ -194,6 +198,8 @@ class Preview:
         match event:
             case e.Began(statement):
                 self._begin(statement)
+                if isinstance(statement, t.Pause):
+                    self._note_pause(statement)
             case e.Looked(expr, cards):
                 if not (self._seen.issuperset(cards) or self._needs_no_face(expr)):
                     raise _Unknown
@@ -229,6 +235,14 @@ class Preview:
             self._statement, self._label = None, None if outermost is statement else self._label
             raise _Unknown
 
+    def _note_pause(self, pause: t.Pause) -> None:
+        self.account.pause = pause
+        if self._label:
+            self._tell("")
+        if player := asked(awaited(self._menu.rules, pause)):
+            with suppress(_Unknown, Stop):
+                self.account.asked = self._interpreter.value(player)
+
     def _needs_no_face(self, expr: t.Expr) -> bool:
         """Whether the chooser can work this out for cards that it does not see."""
         match expr:
@@ -242,8 +256,8 @@ class Preview:
 
     def _note_plain(self, change: Plain) -> None:
         match change:
-            case e.Stored(_, _, value):
-                self.account.values.append(value)
+            case e.Stored((place, owner), _, value):
+                self.account.values.append(owner if place.name == OUT else value)
             case e.Added(_, before, value):
                 self.account.values.append(value - before)
             case e.SwappedPiles(first, second):

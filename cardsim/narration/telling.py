@@ -14,6 +14,7 @@ from cardsim.core.state import GameState
 from cardsim.errors import Position
 from cardsim.interpreter import events as e
 from cardsim.language import tree as t
+from cardsim.language.surface import OUT
 from cardsim.narration import speech
 from cardsim.narration.headings import Heading
 from cardsim.narration.marks import Marks
@@ -33,6 +34,8 @@ def plain_words(change: Plain, words: Naming) -> str:
             return f"shuffle {words.pile(pile)}"
         case e.SwappedPiles(first, second):
             return f"swap {words.pile(first)} with {words.pile(second)}"
+        case e.Stored((place, seat), _, value) if place.name == OUT:
+            return f"seat {seat} is {'out' if value else 'back in'}"
         case e.Stored(cell, _, value):
             return f"set {words.cell(*cell)} to {'nothing' if value == '' else value}"
         case e.Added(cell, before, value):
@@ -127,6 +130,8 @@ def _subject(change: e.Change | Heading | None) -> _Subject:
             return _Subject(piles=(first, second))
         case e.Shuffled(pile):
             return _Subject(piles=(pile,))
+        case e.Stored((place, _)) if place.name == OUT:
+            return _Subject()
         case e.Stored(cell, _, value) | e.Added(cell, _, value):
             return _Subject(cell=cell, value=value)
         case e.StoredMap(cell):

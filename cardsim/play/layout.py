@@ -20,6 +20,7 @@ from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.events import Event, Moved
 from cardsim.interpreter.stop import Stop
+from cardsim.narration.taking import Taking
 
 _TRIAL_GAMES = 4
 _TRIAL_DECISIONS = 100
@@ -64,13 +65,12 @@ class Layout:
         state, chance = GameState(), Stream(rng.stream.next())
         snapshot = self._game.first_snapshot(chance.copy())
         interpreter = Interpreter(self._game.rules, state, chance)
-        key = None
+        taking, key = Taking(interpreter), None
+        interpreter.listener = partial(self._note_move, taking)
         for _ in range(_TRIAL_DECISIONS):
             with suppress(Stop):
                 if key:
-                    interpreter.listener = partial(self._note_move, chosen=True)
                     control.decide(interpreter, key)
-                interpreter.listener = partial(self._note_move, chosen=False)
                 control.advance(interpreter)
             self._note_state(state)
             if not snapshot.keys:
@@ -78,7 +78,9 @@ class Layout:
             key = rng.choice(snapshot.keys)
             snapshot = snapshot.after(key)
 
-    def _note_move(self, event: Event, *, chosen: bool) -> None:
+    def _note_move(self, taking: Taking, event: Event) -> None:
+        taking.hear(event)
+        chosen = taking.now is not None
         if isinstance(event, Moved):
             source, target = (
                 self._facts.piles.names[pile].place for pile in (event.handled.home, event.pile)

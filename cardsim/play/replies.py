@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from cardsim.engine import Card, Game, Option, State
 from cardsim.engine.worth import is_won, outlook_unit, places
+from cardsim.language.surface import OUT
 from cardsim.measures.sides import members
 from cardsim.narration.marks import Mark
 from cardsim.narration.scenes import Scene
@@ -89,6 +90,7 @@ class Replies:
             "now": self._frame(steps[-1].scene, count - 1, None if match.is_over else match.state.seat),
             "log": self._log(viewer),
             "options": self._options(session.options),
+            "question": addressed(steps[-1].question, viewer),
             "lastNote": match.notes.get(own[-1], Note()).text if own else "",
             "over": match.is_over,
             "stoppage": stoppage(match),
@@ -119,6 +121,7 @@ class Replies:
                     "then": then,
                     "stage": step.stage,
                     "headings": step.headings,
+                    "revealed": {seat: addressed(words, viewer) for seat, words in step.revealed},
                 }
             )
         return log[-_MOST_STEPS_LOGGED:]
@@ -137,9 +140,10 @@ class Replies:
         cells = [
             {"name": cell.name, "seat": cell.seat, "team": cell.team, "value": cell.value, "scored": scored}
             for cell in scene.cells
-            if (scored := cell.name in self._layout.scored) or cell.value
+            if ((scored := cell.name in self._layout.scored) or cell.value) and cell.name != OUT
         ]
-        return {"step": step, "turn": turn, "passing": passing, "piles": piles, "cells": cells}
+        out = [cell.seat for cell in scene.cells if cell.name == OUT and cell.value]
+        return {"step": step, "turn": turn, "passing": passing, "piles": piles, "cells": cells, "out": out}
 
     def _options(self, options: Sequence[Option]) -> list[Json]:
         """Each with the things on the table that stand for it: its cards, and the piles that set it apart."""

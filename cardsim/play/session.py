@@ -44,8 +44,9 @@ class Session:
         self._complain = complain
         self._leads: list[advice.Lead] = []
         self._reviews: list[Review] = []
-        self._has_secrets = any(
-            place.kind in ("iloc", "oloc") for place in analyse(game.rules).piles.families
+        facts = analyse(game.rules)
+        self._has_secrets = bool(facts.slots.rounds) or any(
+            place.kind in ("iloc", "oloc") for place in facts.piles.families
         )
         self._begin(lineup, self.ledger.next_game, self.ledger.next_deal)
 
@@ -57,7 +58,7 @@ class Session:
 
     @property
     def has_curtain(self) -> bool:
-        """Whether people share the screen who must not see each other's cards."""
+        """Whether people share the screen who must not see each other's cards or picks."""
         return len(self.match.people) > 1 and self._has_secrets
 
     @property

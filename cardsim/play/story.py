@@ -51,6 +51,7 @@ def aftermath(step: Step, viewer: int) -> list[str]:
 
 
 def addressed(text: str, viewer: int) -> str:
+    text = re.sub(rf"\bseat {viewer} is (out|back in)\b", r"you are \1", text)
     return re.sub(rf"\bseat {viewer}'s", "your", text)
 
 

@@ -45,6 +45,7 @@ def board(session: Session) -> Iterator[str]:
     for (owner, side), name in owners.items():
         own = [f"{thing}{caveat}" for thing, caveat in things if (thing.seat, thing.team) == (owner, side)]
         prefix = f"seat {owner}'s " if side is None else f"team {side}'s "
+        own = ["out" if text == f"seat {owner} is out" else text for text in own]
         if own:
             yield f"  {name}:  " + "  |  ".join(text.removeprefix(prefix) for text in own)
 
@@ -59,7 +60,9 @@ def _told(laid: Laid) -> str:
 def menu(session: Session, worths: Sequence[advice.Worth] = ()) -> Iterator[str]:
     """The options, numbered from 1, each with its worth if a hint was asked for."""
     options, best = list(map(str, session.options)), advice.best_of(session.game, worths)
-    width = max(map(len, options))
+    width, seat = max(map(len, options)), session.match.state.seat
+    if question := session.match.chronicle.step(-1, seat).question:
+        yield addressed(question, seat)
     for index, option in enumerate(options):
         line = f"{index + 1:>4}. {option}"
         if worths:

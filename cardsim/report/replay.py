@@ -15,6 +15,7 @@ from markupsafe import Markup
 from cardsim.engine import Cell, Game, Pile, worth
 from cardsim.engine.snapshot import Estimate
 from cardsim.errors import Position
+from cardsim.language.surface import OUT
 from cardsim.measures.leads import threshold
 from cardsim.measures.sides import members
 from cardsim.narration.chronicle import Step
@@ -138,7 +139,10 @@ def _tables(frames: Sequence[Frame]) -> dict[str, Any]:
         changes.append({})
         pieces: list[tuple[str, Pile | Cell, object]] = [
             *(("pile", laid.pile, _contents(laid)) for laid in frame.scene.laid(earlier)),
-            *(("cell", cell, cell.value) for cell in frame.scene.cells),
+            *(
+                ("cell", cell, "yes" * bool(cell.value) if cell.name == OUT else cell.value)
+                for cell in frame.scene.cells
+            ),
         ]
         for kind, piece, held in pieces:
             key = kind, piece.title

@@ -8,6 +8,7 @@ from cardsim.language import tree as t
 from cardsim.language.findings import Findings
 from cardsim.language.staging.absence import without_absent_players
 from cardsim.language.staging.splitting import Splitter
+from cardsim.language.staging.unreachable import warn_of_unreachable
 
 # What the checker and this pass may add to the depth of rules that are written within the limit.
 _SLACK = 30
@@ -16,6 +17,7 @@ _SLACK = 30
 def staged(rules: t.Rules, findings: Findings) -> t.Rules:
     """Raises RulesError for what cannot be kept across a decision."""
     _refuse_depth(rules, findings)
+    warn_of_unreachable(rules, findings)
     labels = dict(rules.labels)
     rules = without_absent_players(rules, labels)
     blocks = Splitter(rules, labels, findings).blocks(rules.blocks)

@@ -62,12 +62,13 @@ function seatBox(scene, seat) {
   const team = setup.teams.length > 0 && (isPartner ? "partner" : `team ${setup.teamOf[seat]}`);
   const about = [state.names[seat] === "You" && `seat ${seat}`, player, team].filter(Boolean).join(" · ");
   const [cells, areas] = belongings(scene, seat, null);
-  const last = state.log.findLast((entry) => entry.seat === seat && entry.step <= frame.step);
+  const last = state.log.findLast((entry) => (entry.seat === seat || seat in entry.revealed) && entry.step <= frame.step);
+  const isOut = frame.out.includes(seat);
   const box = make(
-    `section.seat.${seat === viewer ? "own" : "other"}.${frame.turn === seat ? "moving" : ""}`,
-    make("div.plate", make("h3", dot(seat), state.names[seat]), make("span.about", about), cells),
+    `section.seat.${seat === viewer ? "own" : "other"}.${frame.turn === seat ? "moving" : ""}.${isOut ? "out" : ""}`,
+    make("div.plate", make("h3", dot(seat), state.names[seat]), make("span.about", about), isOut && make("span.is-out", "out"), cells),
     make("div.areas", areas),
-    seat !== viewer && make("p.said", last ? moveWords(last.text) : ""),
+    seat !== viewer && make("p.said", last ? moveWords(last.revealed[seat] ?? last.text) : ""),
   );
   box.dataset.seat = seat;
   return box;

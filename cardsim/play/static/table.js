@@ -104,7 +104,7 @@ async function enter(reply) {
   showNote(isCovered ? null : state);
   if (!state.stored) complain("This game cannot be stored at present. The terminal says why.");
   for (const id of ["hint", "clear", "cover", "choosing", "ending"]) byId(id).hidden = true;
-  byId("options").replaceChildren();
+  for (const id of ["options", "question"]) byId(id).replaceChildren();
   if (isCovered) {
     const name = state.names[state.viewer ?? state.awaited];
     thisTab.set("uncovered", null);
@@ -195,6 +195,7 @@ function showOptions() {
   mark(picked, "picked");
   mark(state.options[hint?.best]?.spots ?? [], "best");
   const listed = indexes.filter((index, at) => at < MOST_LISTED || index === hint?.best);
+  byId("question").replaceChildren(...words(state.question));
   byId("options").replaceChildren(...listed.map(optionButton));
   const better = setup.payoff === "score" && setup.higherWins ? "higher" : "lower";
   byId("legend").textContent = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -31,10 +32,7 @@ def copies(rules: t.Rules) -> dict[Spot, list[t.Node]]:
         if isinstance(node, t.Choice) and is_own:
             options |= {rule: place_within(bundle, rule, node) for rule in node.statements}
         if node in branches:
-            whole = branches[node]
-            spots += [Spot("branch", _branch_place(bundle, node, whole))] * (
-                not is_from_library(bundle, whole)
-            )
+            spots += [Spot("branch", place)] if (place := branches[node]) else []
         elif kind and (is_own or kind == "choice"):
             spots.append(Spot(kind, node.position._replace(also=())))
         for spot in spots:
@@ -74,8 +72,10 @@ def lies_in(bundle: SourceBundle, place: Position, form: Position) -> bool:
 def closers(bundle: SourceBundle) -> dict[Position, Position]:
     found = {}
     for file, source in enumerate(bundle.files):
-        opened = []
-        for token in tokenise(source.text, file):
+        opened, text = [], source.text
+        if file and next(tokenise(text)).type != "OPEN":  # a card table, whose quotes hold rules
+            text = re.sub(r"[^()\n]", " ", text)
+        for token in tokenise(text, file):
             if token.text == "(":
                 opened.append(token.position)
             elif token.text == ")" and opened:
@@ -98,7 +98,7 @@ def _kind(node: t.Node) -> Kind | None:
         case t.Stage():
             return "stage"
         case t.Guard():
-            return "guard" if node.is_written else None
+            return "guard" if node.is_written and not _only_faults(node) else None
         case t.While():
             return "loop" if is_counted(node) else "while"
         case t.ForEach() | t.Fork() | t.Repeat():
@@ -110,19 +110,28 @@ def _kind(node: t.Node) -> Kind | None:
     raise t.UnknownNode(node, "what the flow is")
 
 
-def _branches(rules: t.Rules) -> dict[t.Node, t.Node]:
-    """The guards that stand for the branches of an `if` or a `case`, each with a node of that form."""
-    found: dict[t.Node, t.Node] = {}
+def _branches(rules: t.Rules) -> dict[t.Node, Position | None]:
+    """The guards that stand for branches, each with its place if the game itself has written it."""
+    found: dict[t.Node, Position | None] = {}
+
+    def note(guard: t.Node, whole: t.Node, *, has_own_test: bool = False) -> None:
+        assert isinstance(guard, t.Guard)
+        place = trail(bundle, guard.position)[0] if has_own_test else place_within(bundle, guard.body, whole)
+        found.setdefault(guard, None if is_from_library(bundle, whole) or _only_faults(guard.body) else place)
+
+    bundle = rules.bundle
     for node in t.walk(rules):
-        if isinstance(node, t.Do) and node.is_exclusive:
-            found |= dict.fromkeys(node.body, node)
         match node:
+            case t.Let(value=value, body=t.Do(is_exclusive=True, body=guards)):
+                tests = value.tests if isinstance(value, t.Select) and value.type is t.Type.INT else ()
+                for number, guard in enumerate(guards):
+                    note(guard, node, has_own_test=number < len(tests))
             case t.Guard(test=t.Not() as test, is_written=True) if test.position == node.position:
-                found.setdefault(node, test.operand)  # of an `if` that became two options
+                note(node, test.operand)  # of an `if` that became two options
+            case t.Guard(test=t.Compare(left=t.Kept(binding=t.Slot(is_counter=True))), is_written=True):
+                note(node, node)  # for an `offer` that nobody takes
     return found
 
 
-def _branch_place(bundle: SourceBundle, guard: t.Node, whole: t.Node) -> Position:
-    """The first guard of an `if` has the position of the whole form."""
-    assert isinstance(guard, t.Guard)
-    return place_within(bundle, guard.body if guard.position == whole.position else guard, whole)
+def _only_faults(node: t.Node) -> bool:
+    return isinstance(node, t.Guard) and isinstance(node.test, t.TooDeep)

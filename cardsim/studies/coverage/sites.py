@@ -42,7 +42,6 @@ class Site:
     pick: Pick = None
     is_condition: bool = False  # counted when options were listed, and not when one was played
     is_open: bool = False  # an unfinished game or rollout could have proved the remark wrong
-    file: str = ""  # if it is not the game's own
     name: str = ""  # of a named rule
 
     @property
@@ -54,7 +53,7 @@ class Site:
         place = {"kind": self.kind, "line": line, "column": column, "pick": self.pick}
         return {
             **place,
-            **{key: value for key, value in (("file", self.file), ("name", self.name)) if value},
+            **({"name": self.name} if self.name else {}),
             "condition": self.is_condition,
             "remark": self.remark,
             "finding": self.is_finding,
@@ -102,8 +101,7 @@ def _holds(bundle: SourceBundle, site: Site, place: Position) -> bool:
 
 class _Judge:
     def __init__(self, rules: t.Rules, random: Counts, skilled: Counts) -> None:
-        self._bundle, self._random, self._skilled, self._both = (
-            rules.bundle,
+        self._random, self._skilled, self._both = (
             random,
             skilled,
             random + skilled,
@@ -124,10 +122,9 @@ class _Judge:
 
     def sites(self, spot: Spot, nodes: Sequence[t.Node]) -> Iterator[Site]:
         is_unfinished = self._numbers[nodes[-1]] >= self._stopped
-        file = self._bundle.name_of(spot.position.file) if spot.position.file else ""
         for site in (self._options if spot.kind == "option" else self._others)(spot, nodes):
             is_absolute = (site.remark or "").startswith(("never", "always"))
-            yield replace(site, file=file, is_open=site.is_open or (is_absolute and is_unfinished))
+            yield replace(site, is_open=site.is_open or (is_absolute and is_unfinished))
 
     def _sum(self, counts: Counts, nodes: Sequence[t.Node], event: str, pick: Pick = None) -> int:
         return sum(counts[self._numbers[node], pick, event] for node in nodes)

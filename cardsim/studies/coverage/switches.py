@@ -54,7 +54,7 @@ class Switches:
         self._variables: dict[t.Binding, Known] = {}
         self._looped: dict[t.Node, Store] = {}  # what a loop's rounds can leave for the next
         self._paused: set[int] = set()  # the pauses that play can reach
-        self._left: list[Store] = []  # at each `end stage` of the stages that are being followed
+        self._left: list[Store] = []  # at each `end` within the stages that are being followed
         self._settle(rules)
         # The early passes took rules for switched off that the later ones reached.
         for store in self._looped.values():
@@ -79,7 +79,7 @@ class Switches:
                 case t.Aside():
                     store = self._run(node.blocks, store)
                 case t.Leave():
-                    self._left += [store] * node.what != "game"
+                    self._left += [store] * (node.what != "game")
                 case t.Choice():
                     store = reduce(_either, [self._run([rule], store) for rule in node.statements], store)
                 case t.Guard() | t.While() | t.Compound() | t.Repeat() | t.ForEach() | t.Fork():
