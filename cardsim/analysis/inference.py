@@ -76,6 +76,24 @@ def inferences_of(rules: t.Rules) -> dict[t.Choice, list[Inference]]:
     return {choice: found for choice in choices if (found := list(_find_inferences(rules, choice)))}
 
 
+def is_public(rules: t.Rules, node: t.Node, known: frozenset[t.Binding], told: frozenset[t.Node]) -> bool:
+    """Whether everyone can work it out, given these variables and the values of these nodes."""
+    return _Reader(rules, None, Sign.STILL, known, told=told).is_public(node)
+
+
+def lacking(
+    rules: t.Rules,
+    pile: t.Pile,
+    test: t.Expr,
+    outcome: bool,
+    known: frozenset[t.Binding],
+    told: frozenset[t.Node],
+) -> Claim | None:
+    """What a test with this outcome rules out of the pile, if anything."""
+    claim = _Reader(rules, pile, Sign.STILL, known, told=told).comes_out(test, outcome)
+    return claim if _excludes(claim) else None
+
+
 def _find_inferences(rules: t.Rules, choice: t.Choice) -> Iterator[Inference]:
     tested = [node.collection for node in t.walk(choice) if isinstance(node, t.Filter | t.Quantifier)]
     tested += [node.value for node in t.walk(choice) if isinstance(node, t.Let)]
@@ -99,10 +117,11 @@ class _Reader:
     """Reads a statement for one pile and one sign, at some point of its run."""
 
     rules: t.Rules
-    pile: t.Pile
+    pile: t.Pile | None
     sign: Sign
     known: frozenset[t.Binding] = frozenset()
     changed: frozenset[Resource] = frozenset(["chance"])  # what may no longer be as the onlookers last saw it
+    told: frozenset[t.Node] = frozenset()  # public, whatever they read
 
     def gives_sign(self, statement: t.Stmt) -> Claim:
         """What must hold for this statement to be the first to give the sign."""
@@ -110,7 +129,7 @@ class _Reader:
             return NOTHING
         match statement:
             case t.Guard():
-                return _joined(True, [self._comes_out(statement.test, True), self.gives_sign(statement.body)])
+                return _joined(True, [self.comes_out(statement.test, True), self.gives_sign(statement.body)])
             case t.Do():
                 parts, reader = [], self
                 for part in statement.body:
@@ -123,7 +142,7 @@ class _Reader:
                 return _given(statement.binding, value, claim)
             case t.Fork(binding=binding) if self.sign is Sign.PLAYED and self._plays_its_member(statement):
                 passed = [
-                    _given(one.binding, None, self._knowing(one.binding)._comes_out(one.body, True))
+                    _given(one.binding, None, self._knowing(one.binding).comes_out(one.body, True))
                     for one in self._filters(statement.collection, of_member=True)[1]
                 ]
                 claim = self._knowing(binding).gives_sign(statement.body)
@@ -138,6 +157,8 @@ class _Reader:
 
     def is_public(self, node: t.Node) -> bool:
         match node:
+            case _ if node in self.told:
+                return True
             case t.Var():
                 return node.binding in self.known
             case t.Kept():
@@ -154,14 +175,14 @@ class _Reader:
                 return self.is_public(node.collection) and self._knowing(node.binding).is_public(node.body)
         return all(map(self.is_public, t.children(node)))
 
-    def _comes_out(self, test: t.Expr, expected: bool) -> Claim:
+    def comes_out(self, test: t.Expr, expected: bool) -> Claim:
         if self._is_readable(test):
             return Test(test, expected)
         match test:
             case t.Not():
-                return self._comes_out(test.operand, not expected)
+                return self.comes_out(test.operand, not expected)
             case t.Logic():
-                parts = [self._comes_out(operand, expected) for operand in test.operands]
+                parts = [self.comes_out(operand, expected) for operand in test.operands]
                 return _joined((test.operator == "and") == expected, parts)
             case t.Quantifier() if (test.operator == "all") == expected:
                 return self._lacks(test.collection, (test.binding, Test(test.body, not expected)))

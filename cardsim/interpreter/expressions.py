@@ -45,6 +45,7 @@ class Evaluator:
         self.chance = chance
         self.listener = listener
         self.variables: dict[t.Binding, Any] = {}
+        self.supposed: dict[t.Expr, int] = {}  # cards to take for those in some places, to try a test on
         self.meter = Meter(rules.limits.steps)
         self.last_pile: int | None = None  # to name the pile when a card is missing
 
@@ -241,6 +242,8 @@ class Evaluator:
         return self.rules.cards[card].attributes.get(key, "")
 
     def CardAt(self, node: t.CardAt) -> int | None:
+        if node in self.supposed:
+            return self.supposed[node]
         cards = self.cards(node.cards)
         place = self.index(node.at, len(cards), node)
         return cards[place] if cards else None

@@ -32,7 +32,7 @@ class Observers:
         """Observers who change these very beliefs. This one is plain Python."""
         observers = cls(capacities, [])
         observers.size, observers.beliefs = len(beliefs), beliefs
-        observers.memories, observers.is_invited = [Memory.SEEN] * len(beliefs), [0] * len(beliefs)
+        observers.memories, observers.is_invited = [Memory.INFER] * len(beliefs), [0] * len(beliefs)
         return observers
 
     def begin(self, seat: int, memory: Memory) -> None:
@@ -73,6 +73,12 @@ class Observers:
                 self.is_invited[onlooker] = False
         for seat in range(self.size):
             if self.memories[seat] and self.is_invited[seat]:
+                self.beliefs[seat].learn(pile, depth, back, self.action)
+
+    def prove(self, pile: int, depth: int, back: int) -> None:
+        """Those who infer learn that the card in this place is one that the action allows."""
+        for seat in range(self.size):
+            if self.memories[seat] == Memory.INFER:
                 self.beliefs[seat].learn(pile, depth, back, self.action)
 
     def narrow(self, pile: int) -> None:

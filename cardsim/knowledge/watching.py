@@ -8,6 +8,7 @@ from typing import assert_never
 
 from cardsim.analysis import analyse
 from cardsim.analysis.inference import Sign, inferences_of
+from cardsim.analysis.proofs import Alike, Proof, proofs_of
 from cardsim.analysis.visibility import SHOWS, UNKNOWN, transfers_of
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
@@ -21,6 +22,7 @@ from cardsim.knowledge.belief import Action, Belief, Memory
 from cardsim.knowledge.capacities import Capacities
 from cardsim.knowledge.deduction import allowed_cards
 from cardsim.knowledge.observers import Observers
+from cardsim.knowledge.proving import proved
 from cardsim.knowledge.seating import back_numbers
 from cardsim.language import tree as t
 
@@ -34,7 +36,14 @@ def watch(
     memory: Memory,
 ) -> None:
     """Run to the next decision and on through these options, changing the state and the beliefs."""
-    interpreter = Interpreter(rules, state, chance, Watcher(rules, state, beliefs).hear)
+    watcher, proofs = Watcher(rules, state, beliefs), proofs_of(rules) if memory is Memory.INFER else {}
+
+    def hear(event: e.Event) -> None:
+        watcher.hear(event)
+        for proof in proofs.get(event.statement, ()) if isinstance(event, e.Began) else ():
+            watcher.prove(interpreter, proof)
+
+    interpreter = Interpreter(rules, state, chance, hear if proofs else watcher.hear)
     choice = control.advance(interpreter)
     for key in keys:
         assert choice
@@ -112,6 +121,14 @@ class Watcher:
                 pass  # they show no card
             case _:
                 assert_never(event)
+
+    def prove(self, running: Interpreter, proof: Proof) -> None:
+        if found := proved(running, proof):
+            subject, self._observers.action.allowed = found
+            if isinstance(proof.finding, Alike):
+                self._observers.prove(*self._locate(self._state, subject, SHOWS), self._backs[subject])
+            else:
+                self._observers.narrow(subject)
 
     def _reveal(self, audience: Iterable[int], cards: Iterable[tuple[int, Mask]]) -> None:
         """Each card comes with the cards that the audience learns it to be one of."""

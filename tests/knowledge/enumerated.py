@@ -74,7 +74,7 @@ def courses(rules, state, keys=(), trace=()):
         yield keys, (trace, outlook(rules, state, SEAT)), state
         return
     for key in list_options(Interpreter(rules, state, Stream(0)), choice):
-        after, news = state.copy(), [key if state.seat == SEAT else state.seat]
+        after, news = state.copy(), [(tuple(state.block), state.seat, state.seat == SEAT and key)]
         interpreter = Interpreter(rules, after, Stream(0))
         interpreter.listener = lambda event, news=news, after=after: news.append(
             witnessed(rules, after, event)

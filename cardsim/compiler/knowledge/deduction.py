@@ -22,13 +22,13 @@ def write_deduce(module: Module, layout: Layout) -> None:
             is_due = resume[0].eq(resume_point(layout, choice)) & watch["sign"][0].eq(sign)
             with f.when(is_due), writer.turns.inside(stages):
                 narrowed, action = writer.pile(pile).number, watch.action()
-                action["allowed"][0] = _allowed_cards(writer, claim, watch["played"][0])
+                action["allowed"][0] = allowed_cards(writer, claim, watch["played"][0])
                 watch.tell("narrow", narrowed)
     writer.exits.leave(Status.FINISHED)
     writer.exits.finish(lambda: None)
 
 
-def _allowed_cards(writer: Writer, claim: Claim, played: Value) -> Value:
+def allowed_cards(writer: Writer, claim: Claim, played: Value) -> Value:
     """The mask of the cards that the claim lets its pile hold."""
     f, evaluate = writer.f, writer.value
     everything, nothing = writer.mask((1 << writer.layout.deck) - 1), writer.mask(0)
@@ -45,12 +45,12 @@ def _allowed_cards(writer: Writer, claim: Claim, played: Value) -> Value:
             return cards.get()
         case Given(binding, value, inner):
             writer.variables[binding] = Card(played) if value is None else evaluate(value)
-            return _allowed_cards(writer, inner, played)
+            return allowed_cards(writer, inner, played)
         case Joined(needs_all, parts):
             cards = f.variable(everything if needs_all else nothing)
             with f.block() as settled:
                 for part in parts:
-                    found = _allowed_cards(writer, part, played)
+                    found = allowed_cards(writer, part, played)
                     cards.set(cards.get() & found if needs_all else cards.get() | found)
                     f.goto_if(cards.get().eq(nothing if needs_all else everything), settled)
             return cards.get()

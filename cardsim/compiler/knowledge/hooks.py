@@ -18,6 +18,8 @@ class Hooks:
     invite: Callable[[int], None]
     reveal: Callable[[int, int, int], None]
     dismiss: Callable[[], None]
+    prove: Callable[[int, int, int], None]
+    infers: int  # 1 if anybody may
     action: Action
     error: int  # what one of those has raised, or 0
     deduce_code: int  # the address of that function, or 0 if nobody infers
@@ -30,4 +32,5 @@ class Hooks:
         self.create, self.observe = observers.create, observers.observe
         self.shuffle, self.narrow, self.action = observers.shuffle, observers.narrow, observers.action
         self.invite, self.reveal, self.dismiss = observers.invite, observers.reveal, observers.dismiss
+        self.prove, self.infers = observers.prove, 0
         self.error = self.deduce_code = self.deducing_scratch = self.on_trial = self.sign = self.played = 0

@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardsim.analysis.inference import Sign, inferences_of
+from cardsim.analysis.proofs import proofs_of
 from cardsim.analysis.visibility import SHOWS, UNKNOWN, Transfer
+from cardsim.compiler.knowledge.proving import write_proof
 from cardsim.compiler.knowledge.watch import Watch
 from cardsim.compiler.layout import CallFrame, Layout
-from cardsim.compiler.lower.context import Context
 from cardsim.compiler.lower.values import Members
+from cardsim.compiler.lower.writer import Writer
 from cardsim.compiler.storage import Pile, Storage
 from cardsim.core.world import Status
 from cardsim.jit import bits
@@ -25,10 +27,18 @@ from cardsim.language import tree as t
 class Watcher:
     """The lowering's `Listener`. It hands each event to a function that `write_events` writes."""
 
-    def __init__(self, context: Context) -> None:
-        self._f, self._state, self._frame = context.f, context.storage.state, context.frame
-        self._watch = Watch(context.layout, context.frame)
+    def __init__(self, writer: Writer) -> None:
+        self._f, self._state, self._frame = writer.f, writer.storage.state, writer.frame
+        self._writer, self._watch = writer, Watch(writer.layout, writer.frame)
         self.is_on = self._watch.is_on
+
+    def begin(self, statement: t.Stmt) -> None:
+        def prove(_: object) -> None:
+            for proof in proofs:
+                write_proof(self._writer, self._watch, proof)
+
+        if proofs := proofs_of(self._writer.rules).get(statement, ()):
+            self._writer.announce(prove)
 
     def take_up(self, card: Value, transfer: Transfer) -> None:
         shown = transfer.leaves, transfer.lands, transfer.face_up
@@ -60,6 +70,8 @@ def write_events(module: Module, layout: Layout) -> None:
     _write_lay_down(module, layout)
     if layout.facts.places.every(t.Telling):
         _write_lesson(module, layout, "reveal")
+    if proofs_of(layout.rules):
+        _write_lesson(module, layout, "prove")
     for name, hook, parameters in (
         ("show_shuffle", "shuffle", ["pile"]),
         ("show_new_cards", "create", ["pile", "first", "stop"]),

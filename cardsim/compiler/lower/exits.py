@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from cardsim.compiler.layout import Layout, stop_code
 from cardsim.errors import Cause
@@ -17,6 +18,7 @@ class Exits:
         self._result = f.variable(0)
         self._exit = f.label()
         self._labels: dict[int, str] = {}  # for each result that is given only if a test holds
+        self._catcher: str | None = None
 
     def leave(self, result: int) -> None:
         """Return a `Status` or a stop code."""
@@ -25,7 +27,15 @@ class Exits:
 
     def leave_if(self, test: Value, result: int) -> None:
         if test.known != 0:
-            self.f.goto_if(test, self._labels.setdefault(result, self.f.label()), rarely=True)
+            label = self._catcher or self._labels.setdefault(result, self.f.label())
+            self.f.goto_if(test, label, rarely=True)
+
+    @contextmanager
+    def caught(self, label: str) -> Iterator[None]:
+        """A fault or a limit in the block leads to this label, and the game goes on."""
+        self._catcher = label
+        yield
+        self._catcher = None
 
     def stop_if(self, test: Value, cause: Cause, node: t.Node) -> None:
         self.leave_if(test, stop_code(cause, node.position))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from cardsim.analysis.effects import Resource
@@ -32,6 +34,13 @@ class Variables:
             if binder.binding in self._facts.provenance.consumed:
                 value = ShrinkingView(value)
         self._values[binder.binding] = value
+
+    @contextmanager
+    def restored(self) -> Iterator[None]:
+        """What the block binds is undone after it."""
+        before = self._values.copy()
+        yield
+        self._values = before
 
     def clear(self) -> None:
         self._values.clear()

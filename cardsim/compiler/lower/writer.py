@@ -51,6 +51,9 @@ class Listener(Protocol):
     @property
     def is_on(self) -> Value: ...
 
+    def begin(self, statement: t.Stmt) -> None:
+        """It is about to run. Unlike the others, this must test `is_on` itself, if it writes any code."""
+
     def take_up(self, card: Value, transfer: Transfer) -> None:
         """The coming action will handle this card."""
 
@@ -70,7 +73,7 @@ class Listener(Protocol):
         """The audience learns that the card, where it lies, is one of a mask."""
 
 
-ListenerMaker = Callable[[Context], Listener]
+ListenerMaker = Callable[["Writer"], Listener]
 
 
 class Writer(Context):
@@ -84,6 +87,7 @@ class Writer(Context):
         self.variables = Variables(self)
         self.loops = Loops(self, self.variables)
         self._listener = listener(self) if listener else None
+        self.supposed: dict[t.Expr, Card] = {}  # cards to take for those in some places, to try a test on
         self._hoisted: dict[t.Expr, Members] = {}
         self._acted: Variable | None = None  # only a path that acts is an option
 
@@ -106,7 +110,7 @@ class Writer(Context):
         return self.f.constant(0) if owner is None else self.value(owner)
 
     def card(self, expr: t.Expr) -> Card:
-        card: Card = self._lower(expr)
+        card: Card = self.supposed.get(expr) or self._lower(expr)
         return card
 
     def present_card(self, expr: t.Expr, user: t.Node) -> Card:
@@ -197,6 +201,8 @@ class Writer(Context):
     # Statements
 
     def perform(self, statement: t.Stmt) -> None:
+        if self._listener:
+            self._listener.begin(statement)
         with self._transfers(statement):
             self._lower(statement)
             if statement.always_acts:

@@ -123,6 +123,7 @@ class Workspace:
         if memory:
             self._hooks = hooks = self._placed_hooks
             deducing = self.program.deducing if memory is Memory.INFER else None
+            hooks["infers"] = int(memory is Memory.INFER)
             hooks["deduce_code"] = deducing.address("deduce") if deducing else 0
             hooks["deducing_scratch"] = self._scratch.address(deducing) if deducing else 0
             self.set_memories({})
