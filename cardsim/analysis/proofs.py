@@ -154,7 +154,7 @@ class _Block:
             is_followed=is_followed or has_evidence,
             sure=path.sure.union(_straight(body)),
             ruled_out=path.apart if is_followed or has_evidence else path.ruled_out,
-            hazy=frozenset() if has_evidence else path.hazy,
+            hazy=path.hazy & self._facts.effects.writes(body) if has_evidence else path.hazy,
         )
 
     def _after(self, statement: t.Stmt, path: _Path) -> _Path:

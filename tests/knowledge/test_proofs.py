@@ -70,6 +70,9 @@ SECRET = {
     "a rival in the same block": f"""(do (({IS_RED} (say "Ha")) ((not {IS_RED}) (say "Ha"))))""",
     "rounds that look alike": """(all (other player) 'P
         (if (== (cardatt COLOR (top ('P iloc HAND))) RED) (say "red") (say "blue")))""",
+    "a move that may have come before the test": f"""(do (({IS_RED} (swap (top 'TWO) (top 'STOCK)))
+        ((== (cardatt NAME (top 'TWO)) C) (do (((== (cardatt NAME (top 'ONE)) D) (swap (top 'TWO) (top 'STOCK)))
+        (say "C"))))))""",
     "two hidden cards": """(say "{}" (== (cardatt COLOR (top 'ONE)) (cardatt COLOR (top 'TWO))))""",
     "a random guess": f"""(if (or (== (random 0) 1) {IS_RED}) (say "yes") (say "no"))""",
 }
@@ -160,7 +163,7 @@ def random_story(seed):
     return tiny(choice(f"(do ((turn pass) {statements[0]}))", *statements[1:]))
 
 
-@pytest.mark.parametrize("first", [0, 20, 40, 60, 80])
+@pytest.mark.parametrize("first", [0, 20, 40, 60, 80, 720])
 def test_random_stories_are_sound_and_never_peek(first):
     assert sum(surplus(random_story(seed), Memory.INFER)[1] > 0 for seed in range(first, first + 20)) >= 3
 
