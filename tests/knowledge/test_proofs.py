@@ -71,7 +71,8 @@ SECRET = {
     "rounds that look alike": """(all (other player) 'P
         (if (== (cardatt COLOR (top ('P iloc HAND))) RED) (say "red") (say "blue")))""",
     "a move that may have come before the test": f"""(do (({IS_RED} (swap (top 'TWO) (top 'STOCK)))
-        ((== (cardatt NAME (top 'TWO)) C) (do (((== (cardatt NAME (top 'ONE)) D) (swap (top 'TWO) (top 'STOCK)))
+        ((== (cardatt NAME (top 'TWO)) C) (do (((== (cardatt NAME (top 'ONE)) D)
+        (swap (top 'TWO) (top 'STOCK)))
         (say "C"))))))""",
     "two hidden cards": """(say "{}" (== (cardatt COLOR (top 'ONE)) (cardatt COLOR (top 'TWO))))""",
     "a random guess": f"""(if (or (== (random 0) 1) {IS_RED}) (say "yes") (say "no"))""",
