@@ -26,7 +26,7 @@ KEEPING = {
     "picked": f"{HAND} (choice ((any ((current player) iloc HAND) 'C {guess()})))",
     "on top": f"(let (top (game hloc STOCK)) 'C {guess()})",
     "its rank": "(let (cardatt RANK (top (game hloc STOCK))) 'K " + guess("'K") + ")",
-    "by a test": f"{HAND} (let (if (> 1 (game sto N)) (cardatt RANK (top ((current player) iloc HAND))) A) 'K "
+    "by if": f"{HAND} (let (if (< (game sto N) 1) (cardatt RANK (top ((current player) iloc HAND))) A) 'K "
     + guess("'K")
     + ")",
     "in a view": "(let (top 1 (game hloc STOCK)) 'V " + guess("(cardatt RANK (top 'V))") + ")",
