@@ -44,8 +44,7 @@ class Order:
             for shown in node.facts.shows:
                 if isinstance(shown, t.Depths) and shown.sequence not in unread:
                     self._read_members(shown.sequence)
-            # If the copy that stands for its kind went by number, playing it would tell of the other copies.
-            if isinstance(node, t.Distinct) and any(one.kind != "vloc" for one in provenance.origins(node)):
+            if isinstance(node, t.Distinct) and self.goes_by_place(node):
                 self._read_cards(node.cards)
             if isinstance(node, t.Fork) and node.binding in self._blind:
                 self._read_members(node.collection)
@@ -60,6 +59,10 @@ class Order:
             for loop in loops:
                 if loop.collection.type in _CARD_ORDERS and not self._commutes(loop):
                     self._read_members(loop.collection)
+
+    def goes_by_place(self, node: t.Distinct) -> bool:
+        """Among hidden cards, a copy that was kept for its number would tell of the other copies."""
+        return any(origin.kind != "vloc" for origin in self._provenance.origins(node))
 
     def _read_members(self, collection: t.Expr) -> None:
         if collection.type in t.CARD_SEQUENCES:

@@ -225,7 +225,10 @@ class Evaluator:
     def Distinct(self, node: t.Distinct) -> Cards:
         cards, kinds = self.cards(node.cards), t.kinds_of(self.rules)
         self.look(node, cards)
-        last = {kinds[card]: place for place, card in enumerate(cards)}
+        places = list(range(len(cards)))
+        if not self.facts.order.goes_by_place(node):
+            places.sort(key=cards.__getitem__)
+        last = {kinds[cards[place]]: place for place in places}
         return tuple(cards[place] for place in sorted(last.values()))
 
     def TooDeep(self, node: t.TooDeep) -> bool:

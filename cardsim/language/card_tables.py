@@ -32,7 +32,7 @@ class CardTables:
     def __init__(self, findings: Findings, settings: Mapping[str, object]) -> None:
         self._findings, self._settings = findings, settings
         self._rows: dict[int, list[Row]] = {}
-        self._before: dict[str, TableCell] = {}  # the first cell of each name, as the file has it
+        self._before: dict[str, tuple[str, TableCell]] = {}  # the first card and cell that a setting reached
         self.cells: dict[str, int | str] = {}  # after settings, under names such as SMITHY.COST
 
     @property
@@ -49,14 +49,15 @@ class CardTables:
     def _rows_of(self, table: Table) -> list[Row]:
         rows = [dict(row) for row in _without_total(table)]
         names = [name_of(row[NAME].text) if NAME in row else "" for row in rows]
+        titles = [row[NAME].text.casefold() if NAME in row else "" for row in rows]
         attributes: list[dict[str, str]] = [{} for _ in rows]
         for column in table.headings:
             values, numeric = column_values((row[column].text for row in rows), table.delimiter)
-            for name, row in zip(names, rows, strict=True):
+            for name, title, row in zip(names, titles, rows, strict=True):
                 if name:
                     cell = row[column]
                     value = int(values[cell.text] or column == COPIES) if numeric else cell.text
-                    row[column] = self._with_setting(f"{name}.{column}", cell, value)
+                    row[column] = self._with_setting(f"{name}.{column}", title, cell, value)
             if any(row[column].text not in values for row in rows):
                 values, _ = column_values((row[column].text for row in rows), table.delimiter)
             for own, row in zip(attributes, rows, strict=True):
@@ -67,13 +68,14 @@ class CardTables:
             for row, own in zip(rows, attributes, strict=True)
         ]
 
-    def _with_setting(self, name: str, cell: TableCell, value: int | str) -> TableCell:
+    def _with_setting(self, name: str, title: str, cell: TableCell, value: int | str) -> TableCell:
         if name not in self._settings:
             self.cells.setdefault(name, value)
             return cell
-        if (other := self._before.setdefault(name, cell)).text != cell.text:
+        other_title, other = self._before.setdefault(name, (title, cell))
+        if (other_title, other.text) != (title, cell.text):  # the cards +2 and 2 both have the name 2
             places = f"{other.text!r} at {other.address}, and {cell.text!r} at {cell.address}"
-            raise UsageError(f"{name} is two cells that differ, {places}; give the cards different names")
+            raise UsageError(f"{name} is two cells, {places}; to set one, give the cards different names")
         self.cells[name] = given = _setting(name, self._settings[name], value)
         return cell if given == value else replace(cell, text=str(given), raw=str(given), is_quoted=False)
 

@@ -55,6 +55,6 @@ def is_statement(cell: str) -> bool:
 
 def _spelt(words: str) -> str:
     """In capitals, without accents or apostrophes, and with _ between the words."""
-    plain = normalize("NFKD", re.sub("['’‘ʼ´`]", "", tidy(words)).upper())
+    plain = normalize("NFKD", re.sub("['’‘ʼ´`]", "", tidy(words).rstrip(".") or words).upper())
     letters = "".join(letter for letter in plain if not (combining(letter) and letter < "\u0370"))
     return re.sub(r" |(?<=\w)-(?=\w)", "_", letters)

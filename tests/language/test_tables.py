@@ -167,7 +167,7 @@ def test_a_setting_reaches_a_cell_in_compiled_code_copies_and_stored_runs(tmp_pa
         ("COPPER.CSOT", 1, "did you mean COST?"),
         ("COPPER.COST", "x", "must be a whole number, as in COPPER.COST=0"),
         ("COPPER.COPIES", -1, "from 0 up"),
-        ("THRONE_ROOM.COST", 1, "is two cells that differ"),
+        ("THRONE_ROOM.COST", 1, "is two cells"),
     ],
 )
 def test_a_wrong_setting_is_explained(tmp_path, setting, value, words):

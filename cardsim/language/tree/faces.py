@@ -36,7 +36,7 @@ class Printed(Expr):
 
 @node
 class Distinct(Expr):
-    """The last card of each kind."""
+    """One card of each kind: the last one or, if all lie in `vloc` piles, that with the highest number."""
 
     cards: Expr
 

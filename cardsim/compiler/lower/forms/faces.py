@@ -38,11 +38,15 @@ def distinct(writer: Writer, node: t.Distinct) -> Cards:
         kept.set(kept.get() | (left.get() & writer.storage.single(card)))
         left.set(left.get() & ~bits.has(left.get(), card).choose(alike[card], 0))
 
-    if cards.order is None:
+    if cards.order is None or not writer.facts.order.goes_by_place(node):
         with f.forever() as done:
             f.goto_if(left.get().eq(0), done)
             meet(bits.highest(left.get()))
-    elif isinstance(cards.order, Pile):
+        if cards.mask is not None:
+            return cards.only(kept.get())
+        left.set(kept.get())
+    assert cards.order is not None
+    if isinstance(cards.order, Pile):
         with f.block() as done, writer.storage.downward(writer.storage.top(cards.order)) as card:
             f.goto_if(left.get().eq(0), done)
             meet(card)
