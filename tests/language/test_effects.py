@@ -120,3 +120,29 @@ def test_a_replay_names_the_table_after_it_is_gone(tmp_path):
     assert "add 1 to RUNG  [line 2 of cards.csv]" in command("replay", tmp_path / "run", "--game", 0)
     last = command("replay", tmp_path / "run", "--game", 0, "--json")["moves"][-1]
     assert ("file" in last, last["events"][0]["file"], last["events"][0]["line"]) == (False, "cards.csv", 2)
+
+
+def test_coverage_counts_each_effect_at_its_row(tmp_path):
+    path = written(tmp_path, "Name,Copies,Effect\nBell,10,(earn 1)\nGem,1,(earn 2)", outer="(effect 'C)")
+    path.write_text(
+        path.read_text().replace(
+            "(shuffle (game hloc STOCK))", "(move (top (game hloc STOCK)) (top (game vloc OUT)))"
+        )
+    )
+    found = command(
+        "coverage",
+        path,
+        "--games",
+        1,
+        "--seed",
+        1,
+        "--engine",
+        "interpreter",
+        "--player",
+        "random",
+        "--out",
+        tmp_path / "run",
+        "--json",
+    )
+    in_table = [(site["line"], site["remark"]) for site in found["sites"] if site["file"] == "cards.csv"]
+    assert in_table == [(2, None), (3, "never taken")]

@@ -61,7 +61,8 @@ def effect(checker: Checker, form: Form, column: Item | None, card: Expr, stated
             with _inside(checker, one, this, depth):
                 body = sequence(checker, [placed(item, one.place) for item in one.rule.body], at)
         else:
-            body = tree.Guard(at, tree.TooDeep(form.position, Type.BOOL, copied(this)), tree.Pass(at))
+            fault = tree.TooDeep(form.position, Type.BOOL, copied(this))
+            body = tree.Guard(at, fault, tree.Pass(at), is_written=False)
         if one.is_printed:
             tests.append(_has(at, key, this, one))
             bodies.append(body)
