@@ -92,8 +92,9 @@ def redealt(
     rules: Rules, state: GameState, seat: int, belief: Belief | None, chance: int
 ) -> InterpretedWorld:
     """A world that agrees with the seat's belief, or without one with what it sees."""
-    sample = InterpretedWorld(rules, GameState(), chance)
-    _redeal(InterpretedWorld(rules, state), sample, seat, belief).plan_and_deal(seat)
+    real, sample = InterpretedWorld(rules, state), InterpretedWorld(rules, GameState(), chance)
+    real.offer(state.seat, [])
+    _redeal(real, sample, seat, belief).plan_and_deal(seat)
     return sample
 
 

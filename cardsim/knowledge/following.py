@@ -14,13 +14,14 @@ from cardsim.knowledge.seating import back_numbers
 from cardsim.language import tree as t
 
 _IN_SIGHT = -1
+_THE_ASKED, _EVERYONE = int(t.Witnesses.THE_ASKED), int(t.Witnesses.EVERYONE)
 
 
 class Following:
     """A kept card that the seat cannot see becomes whichever card is dealt to its place.
 
-    If that place is a secret too, it becomes any card of its pile that has the same back. The other
-    seats' secret picks are forgotten, so that they pick again.
+    If that place is a secret too, it becomes any card of its pile that has the same back, unless the
+    seat was shown it. The other seats' secret picks are forgotten, so that they pick again.
     """
 
     _real: World
@@ -29,6 +30,7 @@ class Following:
     _back_of: list[int]
     _is_ordered: list[int]  # by pile
     _is_placed: memoryview  # by slot with cards: whether all know where in their piles those lie
+    _witnesses: memoryview  # likewise
     # The plan.
     _seat: int
     _count: int
@@ -52,6 +54,7 @@ class Following:
         self._is_placed = memoryview(
             bytearray([*map(Visibility(rules).is_placed, facts.slots.with_cards), 0])
         )
+        self._witnesses = memoryview(bytearray([*(slot.witnesses for slot in facts.slots.with_cards), 0]))
         self._seat = self._count = 0
         self._kept, self._holders, self._places, self._piles, self._cards, self._becomes, self._is_taken = (
             [0] * (capacities.cards + 1) for _ in range(7)
@@ -82,12 +85,26 @@ class Following:
             if self._piles[index] != _IN_SIGHT and self._places[index] >= 0:
                 self._give(index, self._places[index], dealt)
         for index in range(self._count):
-            if self._piles[index] != _IN_SIGHT and self._places[index] < 0:
+            if self._piles[index] != _IN_SIGHT and self._places[index] < 0 and self._was_shown(index):
+                self._give(index, self._own_place(index, ends, dealt), dealt)
+        for index in range(self._count):
+            if self._piles[index] != _IN_SIGHT and self._places[index] < 0 and not self._was_shown(index):
                 self._give(index, self._any_place(index, ends, dealt), dealt)
         self._sample.replace_kept(self._becomes)
 
     def _give(self, index: int, place: int, dealt: list[int]) -> None:
         self._becomes[self._kept[index]], self._is_taken[place] = dealt[place], 1
+
+    def _was_shown(self, index: int) -> bool:
+        witnesses = self._witnesses[self._holders[index]]
+        return witnesses == _EVERYONE or (witnesses == _THE_ASKED and self._seat == self._real.seat)
+
+    def _own_place(self, index: int, ends: list[int], dealt: list[int]) -> int:
+        """A seat with no memory may have dealt the card to another pile."""
+        for place in range(ends[self._piles[index]], ends[self._piles[index] + 1]):
+            if dealt[place] == self._kept[index] and not self._is_taken[place]:
+                return place
+        return self._any_place(index, ends, dealt)
 
     def _any_place(self, index: int, ends: list[int], dealt: list[int]) -> int:
         free = 0

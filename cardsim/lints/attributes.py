@@ -15,7 +15,7 @@ def unknown_attributes(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     places = analysis.places
     reported = set()
     for node in places.nodes:
-        if isinstance(node, t.Attribute | t.Partition | t.MapTest) and isinstance(node.key, t.Name):
+        if isinstance(node, t.Attribute | t.Partition | t.MapTest | t.Hint) and isinstance(node.key, t.Name):
             key = node.key.value
             if key not in places.values and key not in reported:
                 reported.add(key)
@@ -46,6 +46,9 @@ def idle_entries(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
 
 def settled_comparisons(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     places = analysis.places
+    for hint in places.every(t.Hint):
+        if isinstance(hint.key, t.Name) and hint.key.value in places.values:
+            yield from _absent_value(hint.key.value, hint.value, places)
     for node in places.every(t.Compare):
         if node.left.type is not t.Type.STR:
             continue

@@ -219,6 +219,8 @@ class Preview:
                 self._tell(f"show {self._pointed_at(shown)} to {self._whom(audience)}")
             case e.Hinted(shown, audience, key, value):
                 about = self._pointed_at(shown, named=False)
+                if shown and shown[0].found_by.type is t.Type.PILE:  # a count could pass for the answer
+                    about = self._words.pile(shown[0].home) if len(speech.by_pile(shown)) == 1 else about
                 self._tell(f"hint {key} {value or 'blank'} in {about} to {self._whom(audience)}")
                 self.account.values.append(value)
             case e.Said(statement, values):

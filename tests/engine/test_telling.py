@@ -1,15 +1,20 @@
 """`show`, `hint` and `say` in words: in mistakes, options, narration, pages and environments."""
 
 import pytest
-from support.games import game_with, options_of
+from support.games import MARKUP, game_with, options_of
 from support.trees import errors, game
 
+import cardsim
 from cardsim.adapters.actions import Actions
 from cardsim.adapters.histories import Tree
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
 from cardsim.engine.chronicled import ChronicledGame
+from cardsim.loading import parse_rules
 from cardsim.play.story import aftermath, glimpses
+from cardsim.report.replay import write_replay
+from cardsim.runs.archive import Archive
+from cardsim.studies.measuring.flow import Flow
 
 ME = "(current player)"
 SCORE = f"({ME} sto SCORE)"
@@ -38,6 +43,34 @@ def test_mistakes(action, message):
     assert message in error.message
 
 
+def test_a_misspelt_hint_is_noticed():
+    hints = "(hint SUITE RED in (game vloc S) to player) (hint SUIT BLU in (game vloc S) to player)"
+    found = " ".join(warning.message for warning in parse_rules(game(hints)).warnings)
+    assert "no card has the attribute SUITE" in found and "no card has the SUIT BLU" in found
+
+
+def test_information_flows_to_those_who_are_shown():
+    option = (
+        f"""(do ((show 'HAND to (next player)) (show 'HAND to {ME}) (say "{{}} {{}}" (top 'STOCK) 'ROW)))"""
+    )
+    flow = Flow.of(game_with(option).rules, 1)
+    ways = {
+        (edge.source.name, *edge.target, edge.kind): cards / flow.games for edge, cards in flow.cards.items()
+    }
+    assert ways == {
+        ("HAND", "another player", "(shown)", "private", "shared"): 2,
+        ("STOCK", "table", "(shown)", "public", "shared"): 1,
+    }
+
+
+def test_a_replay_page_keeps_what_is_said_as_text(tmp_path):
+    rules = game_with(f"""(do ((say "{MARKUP}") (inc {SCORE}) (show (top 'STOCK) to {ME})))""")
+    cardsim.simulate(rules, ["random"], games=1, seed=1, workers=1, out=tmp_path)
+    page = write_replay(Archive(tmp_path).recall(0), tmp_path / "page.html", 0).read_text(encoding="utf-8")
+    assert "<img" not in page and "<script>alert" not in page and "&lt;img src=x" in page
+    assert '["?","K♠"]' in page
+
+
 def test_options_read_as_their_words_and_keep_secrets():
     options = options_of(f"""
         (say "I have {{}} cards: {{}}. {{}}, {{0}} %s" (size 'HAND) 'HAND (== 1 1))
@@ -54,7 +87,7 @@ def test_options_read_as_their_words_and_keep_secrets():
         "show a card of STOCK to seat 0",
         "show 2♠, 3♠ of HAND to seat 1",
         "show cards to everyone, …",
-        "hint RANK KING in 2 cards of seat 1's HAND to seat 0",
+        "hint RANK KING in seat 1's HAND to seat 0",
     ]
 
 

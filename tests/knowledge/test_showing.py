@@ -50,6 +50,29 @@ def test_cards_that_have_lost_their_places_are_found_again(told):
     assert surplus(tiny(blocks, "'ONE 'ONE 'ONE"), Memory.SEEN)[1] > 0
 
 
+@pytest.mark.parametrize(
+    ("told", "is_known"),
+    [
+        ("(show 'C to 'ME)", True),
+        ("(show 'C to (other player))", True),
+        ("""(say "I offer {}" 'C)""", True),
+        ("(show 'C to (2 player))", False),
+        ("(show 'ONE to 'ME)", False),
+    ],
+)
+def test_a_card_that_is_shown_before_a_question_stays_that_card(told, is_known):
+    offer = f"(do ({told} (ask 'ME ((move 'C (top 'TABLE))))))"
+    state = game_of(tiny(f"(choice ((any ((current player) iloc HAND) 'C {offer})))", "'ONE 'ONE")).new_state(
+        1
+    )
+    for _ in range(2):
+        state.apply(0)
+    worlds = [state.copy(), *(state.view(0).sample(seed) for seed in range(20))]
+    for world in worlds:
+        world.apply(0)
+    assert (len({world.view(0).pile("TABLE").cards for world in worlds}) == 1) == is_known
+
+
 # Seat 0 peeks at the top card and seat 1 learns its colour. Then each seat tries to name it.
 PEEK = spelt_out("""
 (game (dialect 2025)

@@ -95,6 +95,7 @@ class NativeSnapshot(Snapshot):
         with workspace_for(self.rules) as space:
             redeal = space.heap.place(space.redeal(remembers=belief is not None))
             self._load(space, seat, belief)
+            space.real.offer(self.seat, [])
             space.sample.load(self.state, chance.state)
             redeal.call("plan_and_deal", seat)
             return NativeSnapshot(self.rules, space.sample.outcome(space.sample.advance()))

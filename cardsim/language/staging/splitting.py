@@ -26,6 +26,7 @@ from cardsim.language.copying import Copier, Meanings, rebound, with_children
 from cardsim.language.findings import Findings
 from cardsim.language.staging.pauses import Pauses, Pausing
 from cardsim.language.staging.preparing import Preparer, is_laid_down
+from cardsim.language.staging.witnesses import witnesses
 from cardsim.language.surface import Nested
 from cardsim.language.tree import Type
 
@@ -134,7 +135,14 @@ class Splitter:
             message = "groups of cards cannot be kept while someone decides; work them out after the decision"
             raise self._findings.fatal(next(t.children(binder)).position, message)
         is_shuffled = any(isinstance(node, t.Shuffle) for node in t.walk(binder.body))
-        return t.Slot(binder.binding.name, binder.binding.type, False, is_laid_down(binder), is_shuffled)
+        return t.Slot(
+            binder.binding.name,
+            binder.binding.type,
+            False,
+            is_laid_down(binder),
+            is_shuffled,
+            witnesses(binder),
+        )
 
     def _releases(self, at: Position, bindings: Sequence[t.Binding]) -> Iterator[t.Stmt]:
         """A slot that only later text needs is not known yet, and stays filled. Nothing reads it then."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from enum import IntEnum
 from functools import cache, cached_property, partial
 from typing import ClassVar, Literal, NamedTuple, Protocol, TypeVar, dataclass_transform
 
@@ -88,6 +89,12 @@ class Binding:
     type: Type
 
 
+class Witnesses(IntEnum):
+    NOBODY = 0
+    THE_ASKED = 1
+    EVERYONE = 2
+
+
 @node
 class Slot(Binding):
     """A place in the state for a variable that outlives a decision, or for a count of rounds."""
@@ -95,6 +102,7 @@ class Slot(Binding):
     is_counter: bool = False
     is_laid_down: bool = False  # its card has been moved to a place that all saw
     is_shuffled: bool = False  # some pile may be shuffled while it is kept
+    witnesses: Witnesses = Witnesses.NOBODY  # who has been shown its cards
 
 
 class Loop(Node):

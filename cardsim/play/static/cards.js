@@ -37,7 +37,10 @@ function marked({ card, hints }, name, tag) {
   const element = card ? face(card, tag) : back(name, tag);
   element.classList.add("told");
   if (card) element.title = `${card.name}: it lies face down, and was shown to you`;
-  else element.append(make("div.hints", hints.map((hint) => make("b", hint))));
+  else {
+    element.append(make("div.hints", hints.map((hint) => make("b", hint))));
+    element.style.setProperty("--letters", Math.max(...hints.map((hint) => hint.length)));
+  }
   return element;
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +24,7 @@ MOST_GAMES = 20
 ENOUGH_DECISIONS = 100  # no game is begun after so many
 MOST_WORK = 200_000  # steps and decisions; even the first game is left here
 
+_SHOWN = "(shown)"  # in place of a pile's name
 _SIGHT = {"vloc": "public", "iloc": "private", "oloc": "others only", "hloc": "hidden", "mem": "memory"}
 
 
@@ -49,28 +51,25 @@ class Flow:
     @classmethod
     def of(cls, rules: Rules, seed: int) -> Flow:
         """From the first games of the all-random experiment with this seed."""
-        moves: Counter[tuple[int, int]] = Counter()
+        cards: Counter[Edge] = Counter()
         games = decisions = work = 0
         while games < MOST_GAMES and decisions < ENOUGH_DECISIONS and work < MOST_WORK:
             chance, streams = split(deal_key(seed, games), rules.seats)
             state = GameState()
             games += 1
             with suppress(Stop):
-                interpreter = Interpreter(rules, state, chance, partial(_count, moves, state))
+                interpreter = Interpreter(rules, state, chance, partial(_count, rules, cards, state))
                 while work < MOST_WORK and (choice := control.advance(interpreter)):
                     trier = Interpreter(rules, state, chance)  # with a meter of its own
                     keys = list_options(trier, choice)
                     work += 1 + rules.limits.steps - trier.meter.left
                     control.decide(interpreter, keys[streams[state.seat].draw(len(keys))])
             decisions += state.decisions
-        cards: Counter[Edge] = Counter()
-        for (source, target), count in moves.items():
-            cards[_edge(rules, source, target)] += count
         return cls(games, dict(cards), work < MOST_WORK)
 
 
-def _count(moves: Counter[tuple[int, int]], state: GameState, event: e.Event) -> None:
-    """Add the cards that went from one pile to another."""
+def _count(rules: Rules, edges: Counter[Edge], state: GameState, event: e.Event) -> None:
+    """Add the cards that went from one pile to another, or were shown."""
     match event:
         case e.Moved(handled, pile) | e.Remembered(handled, pile):
             ways = [(handled.home, pile, 1)]
@@ -78,7 +77,13 @@ def _count(moves: Counter[tuple[int, int]], state: GameState, event: e.Event) ->
             ways = [(one.home, other.home, 1), (other.home, one.home, 1)]
         case e.SwappedPiles(first, second):
             ways = [(first, second, len(state.piles[second])), (second, first, len(state.piles[first]))]
-        case e.Created() | e.Forgot() | e.Shuffled() | e.Shown() | e.Hinted() | e.Said():
+        case e.Shown(shown) | e.Hinted(shown) | e.Said(_, _, shown):
+            audience = range(rules.seats) if isinstance(event, e.Said) else event.audience
+            for _, home, _ in shown:
+                if edge := _showing(rules, home, audience):
+                    edges[edge] += 1
+            return
+        case e.Created() | e.Forgot() | e.Shuffled():
             return
         case e.Stored() | e.Added() | e.StoredMap() | e.GaveTurn() | e.Passed() | e.Progress():
             return
@@ -86,7 +91,19 @@ def _count(moves: Counter[tuple[int, int]], state: GameState, event: e.Event) ->
             assert_never(event)
     for source, target, cards in ways:
         if source != target and cards:
-            moves[source, target] += cards
+            edges[_edge(rules, source, target)] += cards
+
+
+def _showing(rules: Rules, pile: int, audience: Sequence[int]) -> Edge | None:
+    """None if all of the audience could see the pile anyway."""
+    piles = analyse(rules).piles
+    if all(piles.is_seen(pile, seat) for seat in audience):
+        return None
+    place, source = piles.names[pile].place, _edge(rules, pile, pile).source
+    if len(audience) == rules.seats:
+        return Edge(source, Location("table", _SHOWN, "public"), "shared")
+    viewer = "another player" if place.kind == "iloc" and place.owner != "game" else "player"
+    return Edge(source, Location(viewer, _SHOWN, "private"), "shared")
 
 
 def _edge(rules: Rules, source: int, target: int) -> Edge:
