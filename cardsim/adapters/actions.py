@@ -148,7 +148,15 @@ class Actions:
                 return sorted(
                     pile for place in facts.places.of(collection) for pile in facts.piles.numbers(place)
                 )
-        return range(len(self._rules.cards))
+        cards = range(len(self._rules.cards))
+        return sorted(set(t.kinds_of(self._rules))) if self._by_kind(fork) else cards
+
+    def _by_kind(self, fork: t.Fork) -> bool:
+        """Whether it offers at most one of the cards that look alike, so that they can share an action."""
+        cards = fork.collection
+        while isinstance(cards, t.Filter | t.Var) and cards.type is t.Type.CARDS:
+            [cards] = self._facts.places.sources(cards)
+        return isinstance(cards, t.Distinct) and self._kind(fork) is Key.VALUE
 
     def _breadth(self, fork: t.Fork) -> int:
         return _MOST_WHOLE + 1 if self._kind(fork) is Key.CONTENT else len(self._members(fork))
@@ -188,6 +196,9 @@ class Actions:
             return self._facts.places.all_names[member] or "nothing"
         return self._words.value(fork.binding.type, member)
 
+    def _named(self, fork: t.Fork, key: int) -> int:
+        return t.kinds_of(self._rules)[key] if self._by_kind(fork) else key
+
     def _picks(
         self, state: GameState, chance: int, choice: t.Choice, key: OptionKey
     ) -> list[tuple[t.Fork, Any]]:
@@ -207,7 +218,7 @@ class Actions:
         else:
             taken = carry_out(Interpreter(self._rules, state.copy(), Stream(chance)), choice, key) or []
         return [
-            (fork, sorted(member) if self._kind(fork) is Key.CONTENT else number)
+            (fork, sorted(member) if self._kind(fork) is Key.CONTENT else self._named(fork, number))
             for (fork, member), number in zip(taken, key[1:], strict=True)
         ]
 

@@ -42,4 +42,4 @@ def points_of(rest: t.When) -> range:
 def rule_names(position: Position) -> list[str]:
     """The named rules and the effects of cards that lead to a place, innermost first."""
     found = (_USE.fullmatch(other.words) for other in position.also)
-    return [match[1] or match[2] for match in found if match]
+    return [(match[1] or match[2]).replace("-", " ") for match in found if match]

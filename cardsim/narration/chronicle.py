@@ -23,7 +23,7 @@ from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
 from cardsim.narration.headings import Heading, Headings
 from cardsim.narration.marks import Marker, Marks
-from cardsim.narration.moves import Move, told_move
+from cardsim.narration.moves import Move, recalled_move, told_move
 from cardsim.narration.options import describe
 from cardsim.narration.questions import SECRET_PICK, question, unfinished_choices
 from cardsim.narration.scenes import Scene, Stacking, Stacks
@@ -174,7 +174,7 @@ class Chronicle:
         about = ""
         if turn is not None and seat in (None, turn) and is_waiting:
             about = question(
-                rules, state, [(one.taken.seat, told_move(rules, one, turn)[0]) for one in causes]
+                rules, state, [(one.taken.seat, recalled_move(rules, one, turn)) for one in causes]
             )
         own = decision if is_known else None
         return Step(number, mover, at, text, tuple(events), scene, turn, stage, own, about, tuple(revealed))

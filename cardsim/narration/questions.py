@@ -31,7 +31,7 @@ def leading_to(done: str, then: str, picks: Iterable[str], pause: t.Pause, choic
     """An option without a label, up to its pause. If it does nothing before that, its rule names it."""
     names = rule_names(pause.position)
     own = names[: len(names) - len(rule_names(choice.position))] if pause.purpose == "decision" else []
-    text = f"{done}, then {then}" if done else f"{own[-1]}: {then}" if own else then
+    text = ", then ".join(filter(None, [done, then])) if done or not own else f"{own[-1]}: {then}"
     return text + (f" ({', '.join(untold)})" if (untold := unmentioned(picks, text)) else "")
 
 

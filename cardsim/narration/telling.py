@@ -63,6 +63,7 @@ def is_bookkeeping(change: e.Change | Heading, *, chosen: bool) -> bool:
     return isinstance(change, e.Created | e.Remembered | e.Forgot | e.StoredMap | e.GaveTurn)
 
 
+@t.once_per_game
 def labelled(rules: t.Rules) -> dict[t.Node, t.Stmt]:
     """For all that lies within a `label`, the outermost statement that has one."""
     outermost: dict[t.Node, t.Stmt] = {}
