@@ -137,7 +137,7 @@ class Replay:
         record, (deal, *steps) = self.record, self.steps
 
         def place(at: Position | None) -> dict[str, Any]:
-            return {"line": at.line, **record.game.rules.bundle.file_entry(at)} if at else {}
+            return {"line": at.line, **record.game.rules.bundle.file_entry(at)} if at else {"line": None}
 
         def events(step: Step) -> list[dict[str, Any]]:
             return [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from cardsim.analysis.writing import is_counted, is_from_library, place_within, trail
@@ -50,15 +51,19 @@ def rule_copies(rules: t.Rules) -> dict[Spot, list[t.Node]]:
     found: dict[Spot, dict[t.Node, None]] = {}
     for node in t.walk(rules) if holders else ():
         # These borrow the position of a part that they may never come to.
-        is_added = isinstance(node, t.When | t.Release) or (isinstance(node, t.Guard) and not node.is_written)
+        is_added = isinstance(node, t.When | t.Release | t.Leave) or (
+            isinstance(node, t.Guard) and not node.is_written
+        )
         if is_added or (isinstance(node, t.Plain) and not isinstance(node, t.Stmt)):
             continue
         heads = (child for child in t.children(node) if not isinstance(child, t.Block))
         parts = [] if node in branches else [node, *(part for head in heads for part in t.walk(head))]
+        is_frame = isinstance(node, t.Aside | t.Together)  # which is reached when its first block is
+        owner = next(one for one in t.walk(node) if isinstance(one, t.Choice | t.Stage)) if is_frame else node
         for place in {place for part in parts for place in trail(bundle, part.position)}:
             for spot in holders.get((place.file, place.line), ()):
                 if lies_in(bundle, place, spot.position):
-                    found.setdefault(spot, {})[node] = None
+                    found.setdefault(spot, {})[owner] = None
     return {spot: list(found[spot]) for spot in sorted(found)}
 
 
@@ -73,8 +78,8 @@ def closers(bundle: SourceBundle) -> dict[Position, Position]:
     found = {}
     for file, source in enumerate(bundle.files):
         opened, text = [], source.text
-        if file and next(tokenise(text)).type != "OPEN":  # a card table, whose quotes hold rules
-            text = re.sub(r"[^()\n]", " ", text)
+        if file and any(first.type != "OPEN" for first in islice(tokenise(text), 1)):
+            text = re.sub(r"[^()\n]", " ", text)  # a card table, whose quotes hold rules
         for token in tokenise(text, file):
             if token.text == "(":
                 opened.append(token.position)
