@@ -176,6 +176,14 @@ class Tested(Progress):
 
 
 @dataclass(frozen=True)
+class Selected(Progress):
+    """An `if` or a `case` gives this one of its values."""
+
+    node: t.Select
+    value: t.Expr
+
+
+@dataclass(frozen=True)
 class Looked(Progress):
     """The value of the expression is about to depend on which cards these are."""
 

@@ -15,7 +15,7 @@ from cardsim.core.streams import Chance
 from cardsim.errors import Cause
 from cardsim.interpreter import groups as grouping
 from cardsim.interpreter import slots
-from cardsim.interpreter.events import Address, Listener, Looked
+from cardsim.interpreter.events import Address, Listener, Looked, Selected
 from cardsim.interpreter.stop import Stop, calculate, checked
 from cardsim.language import tree as t
 from cardsim.language.arithmetic import COMPARISONS
@@ -135,6 +135,8 @@ class Evaluator:
 
     def Select(self, node: t.Select) -> Any:
         taken = next((number for number, test in enumerate(node.tests) if self.value(test)), -1)
+        if self.listener:
+            self.listener(Selected(node, node.values[taken]))
         return self.value(node.values[taken])
 
     def LetValue(self, node: t.LetValue) -> Any:

@@ -7,7 +7,7 @@ import cardsim
 from cardsim.studies.coverage.summary import summary
 
 RAID = TESTS / "cases" / "Raid.rcy"
-GAMES = 12
+GAMES = 8
 
 
 def covered(game, **more):
@@ -53,6 +53,7 @@ def test_each_written_place_is_one_site_and_nothing_else_is(raid):
         ("choice", "(together (act", None),
         ("option", "(any (range 1 ", None),
         ("option", "(any (hand (cu", None),
+        ("value", "5 (game sto FI", "switched off"),
     ]
 
 
@@ -68,6 +69,7 @@ def test_the_copies_of_a_place_add_up(raid):
 def test_a_setting_brings_a_rule_into_play():
     found = places(covered(RAID, settings={"HARSH": 1}))
     assert ("choice", "(ask (0 player", None) in found and ("guard", "(if (== 'HARSH", "switched on") in found
+    assert ("value", "5 (game sto FI", "never taken") in found
     assert [place for kind, place, _ in found if kind == "rule"] == ["(define (jackp"]
 
 

@@ -14,7 +14,7 @@ from cardsim.language import tree as t
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.syntax import tokenise
 
-Kind = Literal["choice", "option", "guard", "branch", "loop", "while", "stage", "end", "rule"]
+Kind = Literal["choice", "option", "guard", "branch", "value", "loop", "while", "stage", "end", "rule"]
 
 
 class Spot(NamedTuple):
@@ -38,6 +38,10 @@ def copies(rules: t.Rules) -> dict[Spot, list[t.Node]]:
             spots.append(Spot(kind, node.position._replace(also=())))
         for spot in spots:
             found.setdefault(spot, []).append(node)
+        for value in node.values if isinstance(node, t.Select) and is_own else ():
+            # An argument has the position of the call, and a value that cardsim adds has that of the form.
+            if lies_in(bundle, place := place_within(bundle, value, node), node.position._replace(also=())):
+                found.setdefault(Spot("value", place), []).append(value)
     return found
 
 
@@ -103,7 +107,7 @@ def _kind(node: t.Node) -> Kind | None:
         case t.Stage():
             return "stage"
         case t.Guard():
-            return "guard" if node.is_written and not _only_faults(node) else None
+            return "guard" if node.is_written else None
         case t.While():
             return "loop" if is_counted(node) else "while"
         case t.ForEach() | t.Fork() | t.Repeat():

@@ -64,7 +64,7 @@ class Site:
 def sites(rules: t.Rules, random: Counts, skilled: Counts) -> list[Site]:
     """In the order of the files. All the copies of a written place count as one.
 
-    What lies inside an idle place is left out, as are a loop that runs and a named rule that is reached.
+    What lies inside an idle place is left out, as are a loop that runs, and a value or a rule that is used.
     """
     judge, bundle = _Judge(rules, random, skilled), rules.bundle
     found: list[tuple[Site, list[t.Node]]] = []
@@ -170,6 +170,8 @@ class _Judge:
                     remark = None if yes else "never taken"
                 else:
                     remark = "never true" if not yes else None if no or barred else "always true"
+            case "value" if no and not yes:
+                counts, remark = {"reached": no}, "never taken"
             case "while" if yes:
                 counts = {"rounds": yes}
             case "loop" | "while" if not yes:

@@ -66,7 +66,9 @@ class Switches:
         while before != (self._looped, self._paused):
             before = dict(self._looped), set(self._paused)
             self.off, self.on, self.single, self.acting = set(), set(), set(), set()
-            self._run(rules.blocks, {})
+            store = self._run(rules.blocks, {})
+            for select in (node for node in t.walk(rules.scoring) if isinstance(node, t.Select)):
+                self._selected(select, store)
 
     def _run(self, blocks: Sequence[t.Block], store: Store) -> Store:
         for node in blocks:
@@ -225,10 +227,11 @@ class Switches:
         for test, value in zip_longest(select.tests, select.values):
             holds = self._known(test, store) if test else Known(1, 1)
             is_set |= holds.is_exact and holds.is_set
-            possible += [self._known(value, store)] * bool(holds.high)
+            possible += [value] * bool(holds.high)
             if holds.low:
                 break
-        known = reduce(Known.__or__, possible)
+        self.off.update(value for value in select.values if is_set and value not in possible)
+        known = reduce(Known.__or__, (self._known(value, store) for value in possible))
         return known._replace(is_set=known.is_set or is_set)
 
     def _compared(self, expr: t.Compare, left: Known, right: Known) -> Known:

@@ -26,7 +26,7 @@ from cardsim.errors import CardsimError
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.ending import final_result
-from cardsim.interpreter.events import Began, Event, Tested
+from cardsim.interpreter.events import Began, Event, Selected, Tested
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
@@ -151,6 +151,8 @@ class Onlooker:
             self.note(event.node, "yes" if event.outcome else "no")
         elif isinstance(event, Began) and event.statement in self._followed:
             self.note(event.statement, "ran")
+        elif isinstance(event, Selected):
+            self._note_values(event)
 
     def _hear_trial(self, event: Event) -> None:
         """An option's conditions do their work when the options are listed. All else counts when played."""
@@ -160,6 +162,13 @@ class Onlooker:
             self.note(event.node, "barred")  # it may be why a move was not on offer
         elif isinstance(event, Began) and event.statement in self._tried:
             self.note(event.statement, "tried")
+        elif isinstance(event, Selected):
+            self._note_values(event)
+
+    def _note_values(self, event: Selected) -> None:
+        """A value may decide what is offered, so trials count too."""
+        for value in event.node.values:
+            self.note(value, "yes" if value is event.value else "no")
 
     def _note_decision(self, choice: t.Choice, keys: Sequence[OptionKey], move: Move) -> None:
         self.note(choice, "yes" if len(keys) > 1 else "no")
