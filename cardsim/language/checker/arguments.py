@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from cardsim.language import tree as t
 from cardsim.language.copying import with_children
 from cardsim.language.findings import Mistake
 from cardsim.language.tree import Binding, Expr, Stmt, Type
+
+_Node = TypeVar("_Node", bound=t.Node)
 
 
 @dataclass
@@ -30,14 +33,19 @@ class Arguments:
             return replace(value, owner=owner, name=key, index=value.index and self._part(value.index, name))
         return value if self._is_steady(value) else self._bind(value, name)
 
-    def around_statement(self, body: Stmt) -> Stmt:
+    def around_statement(self, body: Stmt, labels: dict[Stmt, str] | None = None) -> Stmt:
         for value, binding in reversed(self._bound):
-            body = t.Let(body.position, value, binding, body)
+            if labels is not None and (made := _in_place(value, binding, body)):
+                if body in labels:
+                    labels[made] = labels.pop(body)
+                body = made
+            else:
+                body = t.Let(body.position, value, binding, body)
         return body
 
     def around_value(self, body: Expr) -> Expr:
         for value, binding in reversed(self._bound):
-            body = let_value(value, binding, body)
+            body = _in_place(value, binding, body) or let_value(value, binding, body)
         return body
 
     def _part(self, value: Expr, name: str) -> Expr:
@@ -63,6 +71,29 @@ class Arguments:
             case t.Attribute() | t.Printed():
                 return self._is_steady(value.key) and self._is_steady(value.card)
         return False
+
+
+def _in_place(value: Expr, binding: Binding, body: _Node) -> _Node | None:
+    """The body with these cards written out, if it reads them once and before anything else."""
+    if value.type not in t.CARD_OR_CARDS or not (first := _read_first(body)):
+        return None
+    if any(t.uses(part, binding) for part in t.children(body) if part is not first):
+        return None
+    made = (
+        value if isinstance(first, t.Var) and first.binding is binding else _in_place(value, binding, first)
+    )
+    return made and with_children(body, {first: made})
+
+
+def _read_first(node: t.Node) -> Expr | None:
+    match node:
+        case t.Loop() | t.Size():
+            return node.collection
+        case t.Attribute(key=t.Name()) | t.Printed(key=t.Name()):
+            return node.card
+        case t.Compare():
+            return node.left
+    return None
 
 
 def let_value(value: Expr, binding: Binding, body: Expr) -> Expr:

@@ -21,7 +21,7 @@ _CHANGE_THE_TURN = frozenset(["cycle", "ask", "offer", "together", "stage", "eff
 
 def statement_call(checker: Checker, form: Form, rule: Definition) -> Stmt:
     with _entered(checker, form, rule, is_for_value=False) as (body, arguments):
-        return arguments.around_statement(sequence(checker, body, form.position))
+        return arguments.around_statement(sequence(checker, body, form.position), checker.labels)
 
 
 def value_call(checker: Checker, form: Form, rule: Definition, wanted: Type | None) -> Expr:

@@ -61,6 +61,9 @@ class Splitter:
         match block:
             case Nested():
                 yield from self._block(block.block, scope)
+            case t.Do(is_exclusive=False) if self._pauses.of(block):  # its parts can be blocks themselves
+                for part in self._reachable(block):
+                    yield from self._block(part, scope)
             case t.Stmt():
                 rest = self._rest(block, scope)
                 yield self._start(block, scope)
