@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import astuple
 from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
 
 from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, figure, measured
-from benchmarks.timing import Side, environment, playouts, race
+from benchmarks.timing import Side, environment, playouts, race, records
 from cardsim.jit.machine import host
-from cardsim.players import parse_player
-from cardsim.runs.play import play_batch
-
-RANDOM_GAMES, SKILLED_GAMES = 1000, 2
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -39,13 +34,6 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _built(bench: Bench, name: str, portable: str) -> tuple[Side, list[Any]]:
-    """A game's playouts, and every column of the records of some random games and some skilled ones."""
     with environment("CARDSIM_PORTABLE", portable):
         game = bench.public_game(name)
-        columns: list[Any] = []
-        for player, count in ("random", RANDOM_GAMES), ("mc", SKILLED_GAMES):
-            numbers, seating = np.arange(count, dtype=np.int64), np.zeros((count, game.seats), np.int16)
-            batch = play_batch(game, [parse_player(player)], 1, numbers, numbers, seating, player == "mc")
-            for table in batch.games, batch.decisions, batch.estimates:
-                columns += astuple(table)
-        return playouts(game), columns
+        return playouts(game), records(game)

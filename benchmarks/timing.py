@@ -6,11 +6,14 @@ import os
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from statistics import median
 from time import process_time
+from typing import Any
 from unittest.mock import patch
+
+import numpy as np
 
 from benchmarks.bench import Bench
 from cardsim.core.world import World
@@ -18,11 +21,14 @@ from cardsim.engine import Game
 from cardsim.engine.native.snapshot import NativeSnapshot
 from cardsim.engine.native.workspace import Workspace, compiled
 from cardsim.jit.types import INT
+from cardsim.players import parse_player
+from cardsim.runs.play import play_batch
 
 # Does an amount of work that grows with its argument, and says how many units (such as decisions) that was.
 Side = Callable[[int], float]
 
 DEALS = 64
+RANDOM_GAMES, SKILLED_GAMES = 1000, 2
 
 
 def race(bench: Bench, *sides: Side, turns: int = 15, seconds: float = 0.04) -> list[float]:
@@ -92,6 +98,17 @@ def playouts(game: Game) -> Side:
         return decisions
 
     return play
+
+
+def records(game: Game) -> list[Any]:
+    """Every column of the records of some random games and some skilled ones."""
+    columns: list[Any] = []
+    for player, count in ("random", RANDOM_GAMES), ("mc", SKILLED_GAMES):
+        numbers, seating = np.arange(count, dtype=np.int64), np.zeros((count, game.seats), np.int16)
+        batch = play_batch(game, [parse_player(player)], 1, numbers, numbers, seating, player == "mc")
+        for table in batch.games, batch.decisions, batch.estimates:
+            columns += astuple(table)
+    return columns
 
 
 def cores() -> int:

@@ -8,6 +8,7 @@ from support.beliefs import pile_named, slots_of
 from support.games import snapshots
 from support.paths import PLAYABLE
 
+from benchmarks.library import FOLDER
 from cardsim.analysis.places import Place
 from cardsim.core.streams import Stream
 from cardsim.engine import Game
@@ -88,6 +89,11 @@ def test_public_games(public, name):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_games(name):
     assert_voids_are_kept(read_rules(name))
+
+
+@pytest.mark.parametrize("name", ["whist", "agram"])
+def test_games_that_follow_suit_by_the_standard_library(name):
+    assert_voids_are_kept(read_rules(FOLDER / f"{name}.rcy"))
 
 
 @pytest.mark.parametrize("name", ["2019/PageOne.gdl", "2025/PageOne3.rcy"])

@@ -19,5 +19,7 @@ SLOW = [
     r"test_tournament.py::test_a_killed_run_on_two_workers",
     r"test_awkward_games.py::test_every_command_copes_with\[crowd\]",
     r"test_wrong_options.py::test_every_option_refuses_nonsense\[(sweep|balance|handicap)\]",
+    r"test_standard.py::test_poker_hands_are_ordered_as_by_trying_every_five\[native",
+    r"test_(love_letter|sushi_go|coup|dominion).py::test_every_decision.*\[[35]",
     r"test_paired.py::test_(a_game_against_itself_on_fresh_seeds|intervals_on_the_same_deals_hold)",
 ]
