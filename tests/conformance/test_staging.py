@@ -56,7 +56,7 @@ def compared(seed):
 
 
 def test_forced_decisions_change_nothing():
-    pairs = {seed: compared(seed) for seed in range(2, 45, 3)}
+    pairs = {seed: compared(seed) for seed in [*range(2, 45, 3), 77, 134]}
     for seed, found in pairs.items():
         assert all(plain == staged for plain, staged in found), f"seed {seed}"
     assert sum(map(len, pairs.values())) > 60

@@ -100,6 +100,12 @@ def test_seats_are_counted_round_the_table_in_any_dialect(dialect):
     assert [view.stored(f"AT_{n}", (1 + step) % 3) for n, step in enumerate(steps)] == [1] * len(steps)
 
 
+def test_the_library_needs_no_stated_dialect():
+    rules = """(game (use standard) (setup (create players 2) (create deck (stock) (euchre-pack)))
+      (deal-hands 1) (pass-hands 1) (choice ((inc (total (me))))) (scoring max (total (me))))"""
+    assert not game_of(rules).warnings
+
+
 def test_reading_cards():
     values = {
         "(size (having (my-hand) SUIT HEARTS))": 2,
@@ -119,7 +125,8 @@ def test_reading_cards():
 def test_dealing_takes_from_the_top_and_skips_a_player_who_is_out():
     state = started(
         created("(stock)", "2♣ 3♣ 4♣ 5♣ 6♣ 7♣ 8♣"),
-        "(deal 2 (stock) (game vloc ROW)) (eliminate (1 player)) (deal-hands 2) (move-all (stock) (game vloc REST))",
+        """(deal 2 (stock) (game vloc ROW)) (eliminate (1 player)) (deal-hands 2)
+        (move-all (stock) (game vloc REST))""",
     )
     assert cards(state, "ROW") == {"7♣", "8♣"}
     assert [len(cards(state, "HAND", seat)) for seat in range(3)] == [2, 0, 2]
@@ -256,7 +263,8 @@ def value_of_five(hand):
 def poker_values(kept, sizes, games, engine="interpreter"):
     """For hands of each size from a part of the pack: our own value, and the library's strength and kind."""
     game = game_of(
-        f"""(game (dialect 2025) (use standard) (setup (create players 1) (create deck (stock) (standard-pack)))
+        f"""(game (dialect 2025) (use standard)
+        (setup (create players 1) (create deck (stock) (standard-pack)))
         (move-all (filter (stock) 'C (not {kept})) (game hloc BOX))
         (stage player (end (== 0 1))
           (new-deal (random {sizes}))

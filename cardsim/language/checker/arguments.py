@@ -82,7 +82,7 @@ def _in_place(value: Expr, binding: Binding, body: _Node) -> _Node | None:
     made = (
         value if isinstance(first, t.Var) and first.binding is binding else _in_place(value, binding, first)
     )
-    return made and with_children(body, {first: made})
+    return with_children(body, {first: made}) if made else None
 
 
 def _read_first(node: t.Node) -> Expr | None:

@@ -83,6 +83,8 @@ def _check_seat_number(checker: Checker, form: Form, number: Expr) -> None:
         reason = f", as {dialect.settled_by} settles" if dialect.settled_by else f"; {state}"
         numbers = f"{noun}s are numbered {dialect.base} to {count - 1 + dialect.base}"
         checker.findings.error(form.position, f"there is no {noun} {literal}: the {numbers}{reason}")
+    elif checker.rule and checker.rule.is_standard:
+        return  # the library counts from the first seat, whatever its number
     elif not dialect.settled_by and literal != 0 and (literal is not None or not dialect.stores_seats):
         guess = f"nothing settles whether {noun}s count from 0 or 1, so they are counted from {dialect.base}"
         checker.findings.warn(form.position, f"{guess}; {state}")
