@@ -36,7 +36,7 @@ NAMES = [f"rule-{first}{second}" for first in "abcdefgh" for second in "abcdefgh
         ("", "(ask (next player) (turn pass))", "write (ask PLAYER (ACTION ...))"),
         ("", f"(together {S} ((turn pass)))", "needs players"),
         ("", f"(choice ((do ({ASK} (any {S} 'C (turn pass))))))", "of its own"),
-        ("", f"(all (partition SUIT {S}) 'G {ASK})", "groups of cards cannot be kept"),
+        ("", f"(all (partition SUIT {S}) 'G (do ({ASK} (shuffle {S}))))", "groups of cards cannot be kept"),
     ],
 )
 def test_a_mistake(declare, actions, words):
