@@ -8,6 +8,7 @@ from cardsim.analysis import Analysis
 from cardsim.analysis.effects import Resource
 from cardsim.analysis.places import Place, owner_kind
 from cardsim.analysis.provenance import handled_by, taken_from
+from cardsim.analysis.tracking import only_tracking
 from cardsim.language import tree as t
 from cardsim.lints.lint import Lint, written
 
@@ -39,6 +40,8 @@ class _Search:
 
     def _visit(self, node: t.Stmt, control: str | None, *, acts_anyway: bool) -> None:
         """`control` is a secret that decides whether the statement runs."""
+        if node in only_tracking(self._rules):
+            return
         match node:
             case t.Do(is_exclusive=True):
                 self._visit_branches(node.body, control, acts_anyway=acts_anyway)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, assert_never
 
 from cardsim.analysis import analyse
 from cardsim.analysis.forks import Key
+from cardsim.analysis.tracking import only_tracking
 from cardsim.core.keys import OptionKey
 from cardsim.core.naming import Naming
 from cardsim.core.state import Cards, GameState
@@ -200,7 +201,7 @@ class Preview:
                 self._begin(statement)
                 if isinstance(statement, t.Pause):
                     self._note_pause(statement)
-            case e.Looked(expr, cards):
+            case e.Looked(expr, cards) if expr not in only_tracking(self._menu.rules):
                 if not (self._seen.issuperset(cards) or self._needs_no_face(expr)):
                     raise _Unknown
             case e.Progress() | e.Created():

@@ -84,6 +84,16 @@ def test_an_information_state_does_not_show_them():
     assert seen[0] == seen[1]
 
 
+def test_a_secret_test_that_only_tracks_leaves_an_option_as_it_reads():
+    options = "(do (('KING (track LUCKY 1)) (repeat all (move (top 'ROW) (top 'HAND)))))"
+    plain, counted = game_with(options.replace("('KING (track LUCKY 1))", "")), game_with(options)
+    state = counted.new_state(1)
+    assert str(state.options[0]) == str(plain.new_state(1).options[0])
+    assert [one.message for one in counted.warnings] == [one.message for one in plain.warnings]
+    state.apply(0)
+    assert state.tracked == {"LUCKY": 1}
+
+
 def test_a_total_stops_at_its_bound():
     game = game_with("(do ((turn pass) (track UP 2147483647) (track DOWN -2147483648)))")
     state = game.new_state(1)
@@ -213,3 +223,10 @@ def test_mistakes(parts, culprit, words):
     line, column = error.position[:2]
     assert (text.split("\n")[line - 1][column - 1 :] + "$").startswith(culprit)
     assert words in error.message
+
+
+@pytest.mark.parametrize("word", ["payoff", "each", "track"])
+def test_a_games_own_rule_wins_over_these_words(word):
+    rules = f"({word} 1) (stage player (end (> (game sto N) 1)) ({word} 2))"
+    game = game_of(BARE.format(f"(define ({word} 'N) (inc (game sto N) 'N))", rules, ""))
+    assert (game.tracked, game.new_state(1).view(0).stored("N")) == ((), 3)

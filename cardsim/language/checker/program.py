@@ -119,7 +119,8 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
         role = head if is_known or len(parts.blocks) > _MOST_GUESSES else closest(head, _SECTIONS)
         if isinstance(item, Form) and item.word(1) in ("max", "min") and head != "then":
             role = "scoring"
-        if not isinstance(item, Form) or role not in _SECTIONS:
+        is_own = head == "payoff" and parts.setup and checker.definitions.find(head, None)
+        if not isinstance(item, Form) or role not in _SECTIONS or is_own:
             if parts.scoring:
                 error(item.position, f"{sketch(item)} comes after the scoring, which must be last")
             parts.blocks.append(item)

@@ -22,11 +22,9 @@ class Scoring(NamedTuple):
 def check_scoring(checker: Checker, form: Form) -> Scoring | None:
     error = checker.findings.error
     additions = [part for part in form.items[3:] if isinstance(part, Form) and part.head in _ADDITIONS]
-    if (
-        form.word(1) not in _ENDS
-        or len(form.items) != 3 + len(additions)
-        or head_of(form.items[2]) in _ADDITIONS
-    ):
+    first = head_of(form.items[2]) if form.items[2:] else ""
+    lacks_score = first in _ADDITIONS and not checker.definitions.find(first, None)
+    if form.word(1) not in _ENDS or len(form.items) != 3 + len(additions) or lacks_score:
         usage = "write (scoring max NUMBER) if the highest score wins, or (scoring min NUMBER)"
         error(form.position, usage + "; a tie-break follows as (then max NUMBER)" * (len(form.items) > 3))
         return None

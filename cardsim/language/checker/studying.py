@@ -9,7 +9,7 @@ from cardsim.language import tree
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import did_you_mean
-from cardsim.language.syntax import Form, Item, head_of
+from cardsim.language.syntax import Form, Item
 from cardsim.language.templates import statement_form
 from cardsim.language.tree import Expr, Stmt, Type
 
@@ -30,8 +30,8 @@ def track(checker: Checker, form: Form, name: Expr, amount: Expr) -> Stmt:
 
 def pass_counts(checker: Checker, parts: Sequence[Item]) -> tuple[list[tree.Track], list[Item]]:
     """The count that an `(each NAME)` among a stage's parts asks for, if there is one, and the others."""
-    named = [part for part in parts[:2] if isinstance(part, Form) and head_of(part) == "each"][:1]
-    if named and named[0] is not parts[0] and len(named[0].items) != 2:
+    named = [part for part in parts[:2] if isinstance(part, Form) and part.head == "each"][:1]
+    if named and named[0] is not parts[0] and checker.definitions.find("each", None):
         named = []  # a rule of the game's own
     counts = []
     for form in named:
