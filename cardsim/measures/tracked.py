@@ -37,7 +37,11 @@ def is_of_skilled_play(measure: Measure) -> bool:
 def _measures(rules: t.Rules) -> Iterator[Measure]:
     stages = {node.name for node in t.walk(rules) if isinstance(node, t.Track) and node.is_pass}
     for name in rules.tracked:
-        what = f"How often a {name} begins in a game" if name in stages else f"The total of {name} in a game"
+        what = (
+            f"The passes of the stage {name} in a game"
+            if name in stages
+            else f"The total of {name} in a game"
+        )
         title = f"{name} count" if name in stages else name
         for experiment, prefix, suffix, players in (
             (SKILLED, "", "", "thinking"),
