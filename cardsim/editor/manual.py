@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from cardsim.editor.document import Document, Piece
@@ -109,10 +110,9 @@ def _rows(page: str, headings: tuple[str, ...]) -> Iterator[Entry]:
             [cell.strip() for cell in re.split(r"(?<!\\)\|", row)[1:-1]] for row in table.splitlines()
         )
         for row in rows[1:] if head[0] in headings else ():
-            cells = dict(zip(head[1:], row[1:], strict=False))
-            example, gives, then = (cells.pop(name, "") for name in ("Example", "Gives", "Then"))
-            parts = [cell if len(cells) == 1 else f"{name}: {cell}." for name, cell in cells.items()]
-            if example:
-                outcome = f" gives {gives}." if gives else f". Then {then}." if then else ""
-                parts.append(f"Example: {example}{outcome}")
+            cells = list(zip(head[1:], row[1:], strict=False))
+            # What follows an example is its outcome in the manual's sample game, which is not at hand.
+            told = list(takewhile(lambda cell: cell[0] != "Example", cells))
+            parts = [text if len(told) == 1 else f"{name}: {text}." for name, text in told]
+            parts += [f"Example: {text}" for name, text in cells if name == "Example" and text]
             yield Entry(tuple(_CODE.findall(row[0])), _LINK.sub(r"\1", "\n\n".join(parts)))

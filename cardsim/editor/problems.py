@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cardsim.editor.project import Project, is_table
 from cardsim.editor.soundness import refuse_unsound
-from cardsim.errors import Diagnostic, Position, RulesError, UsageError
+from cardsim.errors import Diagnostic, RulesError
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.limits import Limits
 from cardsim.loading import check_bundle
@@ -57,8 +57,6 @@ def _checked(bundle: SourceBundle) -> _Verdict:
         rules = check_bundle(bundle, None, None, Limits())
     except RulesError as error:
         return _Verdict(error.diagnostics)
-    except UsageError as error:
-        return _Verdict((bundle.diagnostic("error", Position(1, 1), str(error)),))
     names = frozenset(name for card in rules.cards for pair in card.attributes.items() for name in pair)
     return _Verdict(rules.warnings, names)
 

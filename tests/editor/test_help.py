@@ -60,5 +60,5 @@ def test_the_help_fits_the_list(text, patterns):
 def test_help_has_the_meaning_and_the_example_of_its_row():
     [entry] = begins_a_form("cardatt")
     assert "value of that attribute" in entry.meaning
-    assert entry.meaning.endswith("Example: `(cardatt SUIT (bottom 'ROW))` gives `H`.")
+    assert entry.meaning.endswith("Example: `(cardatt SUIT (bottom 'ROW))`")
     assert "](" not in str(begins_a_form("size")[0])  # a link into the manual would lead nowhere
