@@ -79,7 +79,8 @@ class _Layout:
             self._lines.append(_Line(self._indent(token.parent)))
         line = self._lines[-1]
         if line.code and not line.code.endswith("(") and token.text not in (")", ","):
-            line.code += " "
+            # With one space, `// word` would read as a comment of another language.
+            line.code += "  " if line.code.endswith("//") and re.match("[A-Za-z][a-z]", spelt) else " "
         self._places[token] = len(self._lines), line.width
         line.code += spelt
 

@@ -108,6 +108,7 @@ def test_public_games_keep_their_meaning(name, public):
         ("(declare −1 ’A) (say “b  c”)", "(declare −1 ’A) (say “b  c”)\n"),
         ("(define (draw 'P)\n(a)\n(b))", "(define (draw 'P)\n  (a)\n  (b))\n"),
         ("(a\r\n(b)\r\n(c)\n)\x1a", "(a\r\n  (b)\r\n  (c))\r\n\x1a"),
+        ("(//\tsize 2)", "(//  size 2)\n"),
         ("(a ;; b\u2028(c))", "(a  ;; b\n  (c))\n"),
     ],
 )
