@@ -85,8 +85,10 @@ def _likeness(shape: Piece, token: Piece) -> tuple[int, ...]:
     ):
         return ()
     none_is_wrong = len(right) == sum(map(bool, words.values()))
-    is_as_long = len(shape.items) == len(items) or shape.items[-1].text == "…"
-    return none_is_wrong, len(right), shape.parent is None, is_as_long
+    if shape.parent:  # only a part of its form
+        return none_is_wrong, len(right)
+    is_open_ended = shape.items[-1].text == "…"
+    return none_is_wrong, len(right), len(shape.items) == len(items) and not is_open_ended, is_open_ended
 
 
 def _choices(part: str) -> list[str]:

@@ -7,6 +7,8 @@ from support.paths import PROJECT
 
 from cardsim.editor.document import Document
 from cardsim.editor.manual import begins_a_form, entries_by_word, help_for
+from cardsim.editor.names import visible
+from cardsim.language.files import standard_library
 from cardsim.language.templates import EXPRESSIONS, STATEMENTS, is_literal
 from cardsim.loading import parse_rules  # noqa: F401 (it registers every form)
 
@@ -49,6 +51,8 @@ def test_every_word_of_the_grammar_has_help():
         ("(|game sto X)", ["(OWNER sto NAME)"]),
         ("('P |iloc HAND)", ["iloc"]),
         ("(all |player 'P", ["player", "team"]),
+        ("(|end stage)", ["(end stage)"]),
+        ("(|end (> 1 2))", ["(stage player/team (end TEST) BLOCK ...)"]),
         ("(|// 4", ["(// A B)"]),
         ("(|unheard-of 1)", []),
     ],
@@ -62,3 +66,11 @@ def test_help_has_the_meaning_and_the_example_of_its_row():
     assert "value of that attribute" in entry.meaning
     assert entry.meaning.endswith("Example: `(cardatt SUIT (bottom 'ROW))`")
     assert "](" not in str(begins_a_form("size")[0])  # a link into the manual would lead nowhere
+
+
+def test_every_rule_of_the_standard_library_has_a_comment_to_show():
+    library = Document(standard_library().read_text(encoding="utf-8"))
+    rules = {name: one for name, one in visible([], library, 0).items() if one.kind == "rule"}
+    assert rules
+    assert [name for name, rule in rules.items() if not rule.comments] == []
+    assert not any(map(begins_a_form, rules))  # or it would be offered without (use standard)
