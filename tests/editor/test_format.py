@@ -71,12 +71,12 @@ def test_a_game_without_its_indentation_gets_it_back(name):
     assert laid_out(re.sub(r"(?m)^ +| +(?=;;)", "", text), name) == text
 
 
-@pytest.mark.parametrize("path", GAMES if IS_THOROUGH else GAMES[::12], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", GAMES if IS_THOROUGH else GAMES[::20], ids=lambda path: path.stem)
 def test_scattered_bundled_games(path):
     assert_only_tidies(scattered(path.read_text(encoding="utf-8"), path.stem))
 
 
-@pytest.mark.parametrize("seed", range(100 if IS_THOROUGH else 3))
+@pytest.mark.parametrize("seed", range(100 if IS_THOROUGH else 2))
 def test_generated_games_keep_their_meaning(seed):
     text = generate(seed)
     assert meaning(parse_rules(assert_only_tidies(scattered(text, seed)))) == meaning(parse_rules(text))
