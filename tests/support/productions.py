@@ -397,7 +397,7 @@ STMT
   1 o (hint <k=KEY> <value $k> in <SHOWN> to <AUDIENCE>)
   1 - (say "well")
   2 - (say "{} and {}" <SAID> <SAID>)
-  2 - (track TOTAL (size <PILE>))
+  2 - (let (size <PILE>) <v=bind INT> (track TOTAL $v))
   2 - (let <INT> <v=bind INT> (track OTHER $v))
   2 - (repeat <COUNT> <STMT>)
   7 + (do (<STMT> <many STMT>))
