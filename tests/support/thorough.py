@@ -9,6 +9,7 @@ SLOW = [
     r"test_nested_decisions.py::test_cfr_solves_rock_paper_scissors\[2",
     r"test_sides.py::test_the_table_shows_headings",
     r"test_payoff.py::test_the_engines_search_alike",
+    r"test_telling.py::test_a_replay_page_keeps",
     r"test_proofs.py::test_random_stories_are_sound_and_never_peek\[[1-9]",
     r"test_real_games.py::test_engines_agree_on_public_games\[2019/",
     r"test_random_games.py::test_the_engines_agree\[([5-9]|1\d)\]",
