@@ -116,7 +116,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         vector = self._observations.of(
             state.snapshot.game_state(), seat, decision.taken if decision else None
         )
-        if self._observations.needs_belief:
+        if self._observations.needs_belief and not state.snapshot.halt:  # a stopped game cannot be replayed
             belief = state.snapshot.readable_belief(seat, Memory.SEEN)
             self._observations.add_belief(vector, state.snapshot.game_state(), belief)
         return {"observation": vector, "action_mask": mask}

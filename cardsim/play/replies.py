@@ -83,13 +83,15 @@ class Replies:
                 for scene in glimpses(step) if step.number else ():
                     frames.append(self._frame(scene, step.number, step.seat, passing=True))
                 frames.append(self._frame(step.scene, step.number, step.turn))
+        options = session.options
         finished = match.is_over and not match.fault
         own = [at for at, (snapshot, _) in enumerate(match.moves) if snapshot.seat == viewer]
         return reply | {
             "frames": frames[:-1],
             "now": self._frame(steps[-1].scene, count - 1, None if match.is_over else match.state.seat),
             "log": self._log(viewer),
-            "options": self._options(session.options),
+            "options": self._options(options),
+            "holders": _holders(steps[-1].scene, options),
             "question": addressed(steps[-1].question, viewer),
             "lastNote": match.notes.get(own[-1], Note()).text if own else "",
             "over": match.is_over,
@@ -166,6 +168,12 @@ class Replies:
             is_drawn_from = pile is option.piles[0] and pile.cards is None and pile.title not in picked
             if pile.title in self._indexed or is_drawn_from:
                 yield f"pile:{pile.title}"
+
+
+def _holders(scene: Scene, options: Sequence[Option]) -> list[str]:
+    """The piles that hold a card of some option. A card of the same name elsewhere stands for none."""
+    cards = {card for option in options for card in option.cards}
+    return [pile.title for pile in scene.piles if not cards.isdisjoint(pile.cards or ())]
 
 
 def _result(end: State) -> Json:

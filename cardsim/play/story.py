@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from cardsim.interpreter.events import Moved, Said, Shown, Shuffled, SwappedCards, SwappedPiles
@@ -35,7 +35,9 @@ def aftermath(step: Step, viewer: int) -> list[str]:
     for _, found in groupby(enumerate(told), lambda item: _likeness(*item)):
         events = [event for _, event in found]
         cards = [card for event in events for card in event.cards]
-        if len(events) > 1 and all(cards):
+        if events[0].kind is SwappedPiles:
+            lines += [_passing(events)] if len(events) > _LONG_DEAL else [event.text for event in events]
+        elif len(events) > 1 and all(cards):
             sources = {event.piles[0].rpartition("'s ")[2] for event in events}
             source = f" from each {sources.pop()}" if len(sources) == 1 else ""
             lines.append(f"move {' '.join(map(str, cards))}{source} to {events[0].piles[1]}")
@@ -61,7 +63,17 @@ def _likeness(number: int, event: ToldEvent) -> object:
         return "to", event.piles[1]
     if event.kind is Moved and not any(event.cards):
         return "from", event.piles[0]
-    return number
+    return "swaps" if event.kind is SwappedPiles else number
+
+
+def _passing(swaps: Sequence[ToldEvent]) -> str:
+    """Where the cards have gone in the end, as when hands go round by way of spare piles."""
+    origins: dict[str, str] = {}
+    for one, other in (swap.piles for swap in swaps):
+        origins[one], origins[other] = origins.get(other, other), origins.get(one, one)
+    filled = {laid.pile.title for laid in swaps[-1].scene.laid()}
+    ways = [f"{old} to {new}" for new, old in origins.items() if old != new and new in filled]
+    return f"pass {', '.join(sorted(ways)) or 'no cards'}"
 
 
 def glimpses(step: Step) -> Iterator[Scene]:

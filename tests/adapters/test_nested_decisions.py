@@ -138,3 +138,10 @@ def test_a_fork_in_a_while_is_spelt_round_by_round(zoo):
     game = game_with("(while (< (game sto SUM) 3) (any (range 1 .. 2) 'N (inc (game sto SUM) 'N)))")
     env = stepped(zoo, game, 0, 0, 1)
     assert env.view("player_0").stored("SUM") == 3 and all(env.terminations.values())
+
+
+def test_a_game_that_shows_cards_can_be_observed_at_a_limit(zoo):
+    shown = "(show (top 'STOCK) to (next player)) (stage player (end (== 1 0)) (choice ((turn pass))))"
+    env = stepped(zoo, load(game_with("(turn pass)", shown), limits={"decisions": 1}), 0)
+    observation, _, _, is_truncated, _ = env.last()
+    assert is_truncated and not observation["action_mask"].any()

@@ -130,3 +130,20 @@ def test_the_page_gives_the_question_and_who_is_out(table):
     assert RAID_ON_2 in move("YIELD")
     assert page.locator(".seat.out").get_attribute("data-seat") == "2"
     assert "you are out" in page.inner_text("#log")
+
+
+def test_hands_that_go_round_are_one_line_and_only_the_own_card_is_offered(tmp_path):
+    path = tmp_path / "Draft.rcy"
+    path.write_text(
+        """(game (setup (create players 3) (repeat 4 (create deck (game vloc ROW) (deck (RANK (A))))))
+          (all player 'P (move (top (game vloc ROW)) (top ('P iloc HAND))))
+          (all player 'P (swap ('P iloc HAND) ('P hloc SPARE)))
+          (all player 'P (swap ('P hloc SPARE) ((after 'P) iloc HAND)))
+          (choice ((any ((current player) iloc HAND) 'C (move 'C (top (game vloc ROW))))))
+          (scoring max (size ((current player) iloc HAND))))"""
+    )
+    state = Replies(sit(tmp_path / "run", path, engine="interpreter")).state()
+    assert state["holders"] == ["seat 0's HAND"]
+    assert state["log"][0]["then"][-1] == (
+        "pass your HAND to seat 1's HAND, seat 1's HAND to seat 2's HAND, seat 2's HAND to your HAND"
+    )

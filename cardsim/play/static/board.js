@@ -14,13 +14,14 @@ function area(plan, scene, caption = plan.name) {
   const kept = plan.spots.map((_, at) => at).filter((at) => plan.stays || size(plan.spots[at]) || isLive(plan.spots[at]));
   if (!kept.length) return null;
 
+  const cardless = new Set([...live].filter((spot) => !spot.startsWith("card:")));
   const isHand = plan.style === "hand";
   const places = kept.map((at) => {
     const titles = plan.spots[at];
     const isOpen = titles.some((title) => frame.piles[title]?.cards);
     const whole = (isHand && isOpen) || unfolded.has(titles[0]);
     const room = plan.stays ? ROOM.inPlay : ROOM.aside;
-    const chosen = plan.style === "noted" ? new Set() : live;
+    const chosen = plan.style === "noted" ? new Set() : titles.some((title) => scene.state.holders.includes(title)) ? live : cardless;
     const fan = pile(titles, frame.piles, chosen, { whole, room, squared: !isHand });
     const place = make("div.place", fan, plan.marks[at] && make("span.mark", plan.marks[at]));
     if (fan.classList.contains("cut") || unfolded.has(titles[0])) {

@@ -46,6 +46,7 @@ function show(wanted) {
   const frame = data.frames[current], entry = entries[current], changed = data.changes[current];
   const before = Object.assign({}, ...data.changes.slice(0, current)), now = { ...before, ...changed };
   data.places.forEach((place, at) => {
+    boxes[at].hidden = place.name === "out" && !now[at];
     boxes[at].classList.toggle("changed", current > 0 && at in changed);
     boxes[at].lastChild.replaceChildren(...contents(place, now[at], before[at]));
   });
