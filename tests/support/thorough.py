@@ -7,7 +7,7 @@ IS_THOROUGH = bool(os.environ.get("CARDSIM_THOROUGH"))
 # Patterns of test ids.
 SLOW = [
     r"test_effects.py::test_(coverage_counts_each|a_great_depth)",
-    r"test_nested_decisions.py::test_cfr_solves_rock_paper_scissors\[2",
+    r"test_nested_decisions.py::(test_cfr_solves_rock_paper_scissors\[2|test_both_libraries_accept)",
     r"test_sides.py::test_the_table_shows_headings",
     r"test_payoff.py::test_the_engines_search_alike",
     r"test_telling.py::test_a_replay_page_keeps",
