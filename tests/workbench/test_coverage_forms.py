@@ -82,6 +82,7 @@ def test_further_files_are_shown_and_the_library_is_not(tmp_path):
         """(game (use standard) (include "rules.rcy")
           (setup (create players 2) (create deck (game vloc ROW) (table "cards.csv")))
           (effect (bottom (game vloc ROW))) (bonus) (bonus)
+          (deal-or-reshuffle (game vloc ROW) (game vloc USED) (game vloc DRAWN))
           (scoring max (+ (game sto N) (pid (current player)))))"""
     )
     result = covered(tmp_path / "game.rcy")
