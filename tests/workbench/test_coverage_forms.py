@@ -1,6 +1,7 @@
 """Coverage speaks of what the designer wrote, whatever named rules and staging have made of it."""
 
 import pytest
+from support.games import game_with
 from support.paths import TESTS
 
 import cardsim
@@ -93,3 +94,10 @@ def test_further_files_are_shown_and_the_library_is_not(tmp_path):
     ]
     told = "\n".join(map(str, summary(result)))
     assert "From cards.csv" in told and "From rules.rcy" in told and "library" not in told
+
+
+def test_an_if_within_an_if_among_options_is_counted_once_a_decision():
+    inner = "(if (> (size 'HAND) 2) (inc (game sto A)) (inc (game sto B)))"
+    result = covered(game_with(f"(if (> (size 'ROW) 2) (turn pass) {inner})"))
+    taken = [site.counts["true"] for site in result.sites if site.kind == "branch"]
+    assert taken == [2 * GAMES, 2 * GAMES]

@@ -27,12 +27,15 @@ def copies(rules: t.Rules) -> dict[Spot, list[t.Node]]:
     """Outer places come first. Of the standard library only the choices are here, at the game's own line."""
     bundle, found = rules.bundle, dict[Spot, list[t.Node]]()
     branches, options = _branches(rules), dict[t.Node, Position]()
+    repeated = {guard for node in t.walk(rules) if isinstance(node, t.Choice) for guard in _repeated(node)}
     for node in t.walk(rules):
         spots = [Spot("option", options[node])] if node in options else []
         kind, is_own = _kind(node), not is_from_library(bundle, node)
         if isinstance(node, t.Choice) and is_own:
             options |= {rule: place_within(bundle, rule, node) for rule in node.statements}
-        if node in branches:
+        if node in repeated:
+            pass
+        elif node in branches:
             spots += [Spot("branch", place)] if (place := branches[node]) else []
         elif kind and (is_own or kind == "choice"):
             spots.append(Spot(kind, node.position._replace(also=())))
@@ -140,6 +143,16 @@ def _branches(rules: t.Rules) -> dict[t.Node, Position | None]:
             case t.Guard(test=t.Compare(left=t.Kept(binding=t.Slot(is_counter=True))), is_written=True):
                 note(node, node)  # for an `offer` that nobody takes
     return found
+
+
+def _repeated(choice: t.Choice) -> Iterator[t.Guard]:
+    """An `if` within an `if` becomes several options, and each makes the outer test again."""
+    met = set[tuple[Position, Position]]()
+    for guard in choice.statements:
+        while isinstance(guard, t.Guard):
+            yield from [guard] * ((guard.position, guard.test.position) in met)
+            met.add((guard.position, guard.test.position))
+            guard = guard.body
 
 
 def _only_faults(node: t.Node) -> bool:
