@@ -113,7 +113,8 @@ def certain_faults(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
 
 def certain_ties(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     used = analysis.effects.reads(rules.scoring).union(*map(analysis.effects.reads, rules.tie_breaks))
-    if len(rules.teams) == 1 or not used.isdisjoint(["current", "chance"]):
+    is_meant = len(rules.teams) == 1 or rules.winning_score is not None
+    if is_meant or not used.isdisjoint(["current", "chance"]):
         return
     if "team" in used:
         remedy = "(current team) does not move during scoring, so write (team (current player))"
@@ -122,7 +123,7 @@ def certain_ties(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
     yield Lint(
         rules.scoring,
         f"this score is the same for everyone, so the game is played as a co-operative one; {remedy}, "
-        "or else put all the players in one team",
+        "or else say what wins with (win NUMBER)",
     )
 
 

@@ -53,6 +53,7 @@ def test_actions_reach_each_option_once_and_keep_their_meaning(name):
     game, rng, meanings = interpreted(name), random.Random(1), {}
     actions, state = Actions(game.rules), game.new_state(1)
     observations = Observations(game.rules, actions)
+    merges_copies = "(distinct " in game.rules.source.text  # whose keys differ, while they share an action
     for _ in range(40):
         if state.is_over:
             break
@@ -60,10 +61,9 @@ def test_actions_reach_each_option_once_and_keep_their_meaning(name):
         spellings = actions.spellings(snapshot.game_state(), snapshot.chance, snapshot.keys)
         assert sorted(reachable(Decision(spellings))) == sorted(set(snapshot.keys))
         for spelling, key in spellings.items():
-            assert meanings.setdefault(spelling, (snapshot.game_state().block, key)) == (
-                snapshot.game_state().block,
-                key,
-            )
+            option = str(state.options[snapshot.keys.index(key)]) if merges_copies else key
+            meaning = snapshot.game_state().block, option
+            assert meanings.setdefault(spelling, meaning) == meaning
         seat = rng.randrange(game.seats)
         twin = peeking.rearranged(state, seat, rng).snapshot
         assert np.array_equal(

@@ -64,8 +64,11 @@ def test_options_do_not_depend_on_unseen_cards(name):
 def test_random_play_always_ends_soon(name):
     games = random_games(load(name), 2_000)
     assert not games.cause.any()
-    assert games.decisions.mean() < 200
-    assert games.decisions.max() <= 500
+    if name == "hearts-100":  # each deal hands out at least 26 points, and 4 × 99 can go round
+        assert games.decisions.max() <= (4 * 99 // 26 + 1) * (52 + 12)
+    else:
+        assert games.decisions.mean() < 200
+        assert games.decisions.max() <= 500
 
 
 @pytest.mark.parametrize("name", ["agram", "pairs", "ninety-eight", "stealing-bundles", "hearts", "lama"])

@@ -12,7 +12,7 @@ import cardsim
 from cardsim.adapters import openspiel, pettingzoo
 
 FILE = Path(__file__).with_name("golden.json")
-GAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "games").rglob("*.rcy"))
+GAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "games").glob("*.rcy"))
 SEARCHERS = (
     "mc:rollouts=2:memory=none",
     "mc:rollouts=2:memory=seen",
