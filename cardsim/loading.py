@@ -83,7 +83,7 @@ def check_bundle(
         if not outline.is_balanced(tokens):
             raise _with_errors(findings, tracer.unbalanced(tokens) or [outline.outside_game(tokens, source)])
         strays = findings.errors
-        roots, misfit = parse(tokens, shorthand_words())
+        roots, misfit = parse(tokens, shorthand_words(), own=includes.words)
         try:
             rules = _core_tree(roots, includes, findings, limits, seats, settings)
         except RulesError:

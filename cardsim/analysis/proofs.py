@@ -16,6 +16,7 @@ from typing import NamedTuple
 from cardsim.analysis import analyse
 from cardsim.analysis.effects import Resource
 from cardsim.analysis.inference import Claim, is_public, lacking
+from cardsim.analysis.picks import openings
 from cardsim.language import tree as t
 from cardsim.language.surface import OUT
 
@@ -47,7 +48,8 @@ def proofs_of(rules: t.Rules) -> dict[t.Stmt, list[Proof]]:
         for block in _blocks(rules.blocks):
             for statement, proof in _Block(rules, block).proofs():
                 found[statement].append(proof)
-    return dict(found)
+    settled = {step for opening in openings(analyse(rules)) for step in opening.steps}  # and not run again
+    return {statement: proofs for statement, proofs in found.items() if statement not in settled}
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import WAITING, Frame, GameState
 from cardsim.errors import Cause
+from cardsim.interpreter import picks
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.events import Finished
 from cardsim.interpreter.options import carry_out
@@ -49,9 +50,7 @@ def advance(interpreter: Interpreter) -> t.Choice | None:
             interpreter.run(block)
             _finish(interpreter, block)
         elif block.is_secret and state.picks[_pick(interpreter, block)] != WAITING:
-            carry_out(
-                interpreter, block, state.picks.pop(_pick(interpreter, block))
-            )  # as far as it still can
+            picks.run(interpreter, block, state.picks.pop(_pick(interpreter, block)))
             _finish(interpreter, block)
         elif state.decisions >= rules.limits.decisions:
             raise Stop(Cause.DECISIONS, t.innermost_stage(compounds) or block)
@@ -62,13 +61,15 @@ def advance(interpreter: Interpreter) -> t.Choice | None:
 def decide(interpreter: Interpreter, key: OptionKey) -> bool:
     """Carry out an option of the choice that the game stands at, if it has one with this key.
 
-    A secret pick is only noted, whatever its key.
+    A secret pick is only noted.
     """
     interpreter.meter.left = interpreter.rules.limits.steps
     interpreter.state.decisions += 1
     choice = current_choice(interpreter.rules, interpreter.state)
     if choice.is_secret:
-        interpreter.state.picks[_pick(interpreter, choice)] = key
+        if not (pick := picks.noted(interpreter, choice, key)):
+            return False
+        interpreter.state.picks[_pick(interpreter, choice)] = pick
     elif carry_out(interpreter, choice, key) is None:
         return False
     _finish(interpreter, choice)

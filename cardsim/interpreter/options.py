@@ -69,17 +69,22 @@ def carry_out(interpreter: Interpreter, choice: t.Choice, key: OptionKey) -> lis
     None, with the state spoilt, if there is no option with this key.
     """
     interpreter.acted = False
+    return follow(interpreter, choice.statements[key[0]], key[1:])
+
+
+def follow(interpreter: Interpreter, statement: t.Stmt, keys: OptionKey) -> list[tuple[t.Fork, Any]] | None:
+    """As `carry_out`, given a key for each fork."""
     picks: list[tuple[t.Fork, Any]] = []
-    for fork, members in forks_met(interpreter, choice.statements[key[0]]):
-        if len(picks) == len(key) - 1:
+    for fork, members in forks_met(interpreter, statement):
+        if len(picks) == len(keys):
             return None
-        wanted, keys = key[len(picks) + 1], member_keys(interpreter, fork, members)
-        place = next((place for place, candidate in enumerate(keys) if candidate == wanted), None)
+        offered = member_keys(interpreter, fork, members)
+        place = next((place for place, key in enumerate(offered) if key == keys[len(picks)]), None)
         if place is None:
             return None
         interpreter.variables[fork.binding] = members[place]
         picks.append((fork, members[place]))
-    return picks if interpreter.acted and len(picks) == len(key) - 1 else None
+    return picks if interpreter.acted and len(picks) == len(keys) else None
 
 
 def forks_met(interpreter: Interpreter, statement: t.Stmt) -> Iterator[tuple[t.Fork, Sequence[Any]]]:

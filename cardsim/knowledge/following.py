@@ -6,6 +6,7 @@ The methods are in typed Python (see `jit/typed.py`).
 from __future__ import annotations
 
 from cardsim.analysis import analyse
+from cardsim.analysis.picks import openings
 from cardsim.analysis.visibility import Visibility
 from cardsim.core.streams import Stream
 from cardsim.core.world import World
@@ -31,6 +32,7 @@ class Following:
     _is_ordered: list[int]  # by pile
     _is_placed: memoryview  # by slot with cards: whether all know where in their piles those lie
     _witnesses: memoryview  # likewise
+    _knows_its_pick: bool  # no seat does if a pick can be a face-down card
     # The plan.
     _seat: int
     _count: int
@@ -55,6 +57,7 @@ class Following:
             bytearray([*map(Visibility(rules).is_placed, facts.slots.with_cards), 0])
         )
         self._witnesses = memoryview(bytearray([*(slot.witnesses for slot in facts.slots.with_cards), 0]))
+        self._knows_its_pick = not any(opening.blind for opening in openings(facts))
         self._seat = self._count = 0
         self._kept, self._holders, self._places, self._piles, self._cards, self._becomes, self._is_taken = (
             [0] * (capacities.cards + 1) for _ in range(7)
@@ -75,7 +78,7 @@ class Following:
 
     def follow(self, ends: list[int], dealt: list[int]) -> None:
         """The sample has just been given these cards in its hidden places."""
-        self._sample.forget_picks(self._seat)
+        self._sample.forget_picks(self._seat if self._knows_its_pick else -1)
         for index in range(self._count):
             self._becomes[self._kept[index]] = self._kept[index]
             if self._piles[index] != _IN_SIGHT:

@@ -44,13 +44,14 @@ def watch(
             watcher.prove(interpreter, proof)
 
     interpreter = Interpreter(rules, state, chance, hear if proofs else watcher.hear)
-    choice = control.advance(interpreter)
-    for key in keys:
-        assert choice
-        if memory is Memory.INFER and choice in inferences_of(rules):
-            _deduce(Interpreter(rules, state, chance), choice, key, beliefs)
-        control.decide(interpreter, key)
+    with suppress(Stop):  # the history ends in a fault or a limit
         choice = control.advance(interpreter)
+        for key in keys:
+            assert choice
+            if memory is Memory.INFER and choice in inferences_of(rules):
+                _deduce(Interpreter(rules, state, chance), choice, key, beliefs)
+            control.decide(interpreter, key)
+            choice = control.advance(interpreter)
 
 
 def _deduce(reader: Interpreter, choice: t.Choice, key: OptionKey, beliefs: list[Belief]) -> None:

@@ -12,7 +12,18 @@ from cardsim.language.findings import Findings, Mistake
 from cardsim.language.limits import Limits
 from cardsim.language.parentheses import Tracer
 from cardsim.language.references import Reference, references
-from cardsim.language.syntax import Atom, Form, Item, forms_within, head_of, nest, parse, sketch, tokenise
+from cardsim.language.syntax import (
+    Atom,
+    Form,
+    Item,
+    defined_words,
+    forms_within,
+    head_of,
+    nest,
+    parse,
+    sketch,
+    tokenise,
+)
 
 _DECLARATIONS = ("declare", "define", "include", "use")
 _ONLY_DECLARATIONS = "an included file holds only declare, define, include and use"
@@ -24,6 +35,7 @@ class Includes:
     def __init__(self, tokens: Sequence[Atom], findings: Findings, limits: Limits) -> None:
         self.tokens = 0  # in all the files
         self.misfit: Atom | None = None  # the first token that the grammar refuses
+        self.words: list[str] = []  # of the rules that they define
         self._lists: dict[int, list[Form]] = {}
         self._library: list[Form] = []
         waiting = list(references(tokens))
@@ -55,6 +67,7 @@ class Includes:
         if not tokens:
             return []
         self.tokens += len(tokens)
+        self.words += defined_words(tokens) * (reference.word != "use")
         outline.greatest_depth(tokens, findings, limits)  # refuses too great a one
 
         def misplaced(tokens: Sequence[Atom]) -> list[Diagnostic]:

@@ -162,16 +162,15 @@ def placed(item: Item, place: Callable[[Position], Position]) -> Item:
 
 
 def parse(
-    tokens: Sequence[Atom], shorthands: Iterable[str], start: str = "file"
+    tokens: Sequence[Atom], shorthands: Iterable[str], start: str = "file", own: Iterable[str] = ()
 ) -> tuple[list[Form], Atom | None]:
     """The lists that a game's balanced tokens make, and the first token, if any, that the grammar refuses."""
     from lark import UnexpectedToken
 
     words = dict.fromkeys(shorthands, "SHORTHAND")
     words |= {one.pattern.value: one.name for one in _parser().terminals if one.pattern.type == "str"}
-    for word, _, name in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if word.text == "define":  # a game's own name wins
-            words.pop(name.text, None)
+    for word in (*own, *defined_words(tokens)):  # a game's own name wins
+        words.pop(word, None)
     parser: Any = _parser().parse_interactive("", start=start)
     try:
         for token in tokens:
@@ -182,6 +181,10 @@ def parse(
         return _finish(parser), None
     except UnexpectedToken:
         return nest(tokens), token
+
+
+def defined_words(tokens: Sequence[Atom]) -> list[str]:
+    return [name.text for word, name in zip(tokens, tokens[2:], strict=False) if word.text == "define"]
 
 
 def nest(tokens: Iterable[Atom]) -> list[Form]:

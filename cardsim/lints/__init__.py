@@ -24,6 +24,7 @@ _SEARCHES = (
     flow.certain_ties,
     flow.odd_tie_breaks,
     secrets.revealing_options,
+    keeping.open_secrets,
 )
 # The standard library speaks of a whole pack, which a game need not have.
 _OF_THE_PACK = (attributes.idle_entries, attributes.settled_comparisons)

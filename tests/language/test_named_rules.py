@@ -18,7 +18,7 @@ NAMES = [f"rule-{first}{second}" for first in "abcdefgh" for second in "abcdefgh
     [
         ("(define (f) (g)) (define (g) (f))", "(f)", "f uses g uses f"),
         ("(define (f 'A) (turn pass))", "(f 1 2)", "takes 1 value, not 2; write (f 'A)"),
-        ("(define (f) (shuffle 'X))", f"(let {S} 'X (f))", "only the constants and its parameters"),
+        ("(define (f) (shuffle 'X))", f"(let {S} 'X (f))", "and its parameters"),
         ("(define (size 'A) 1)", "(turn pass)", "a word of the language"),
         ("(define (f) 1) (define (f) 2)", "(turn pass)", "already defined on line 1"),
         ("(define (f 'A 'A) 1)", "(turn pass)", "the same name"),
@@ -31,12 +31,16 @@ NAMES = [f"rule-{first}{second}" for first in "abcdefgh" for second in "abcdefgh
         ("", "(case 1 (else (turn pass)) (1 (turn pass)))", "the last branch"),
         ("", "(case (size player) (RED (turn pass)))", "two of a kind"),
         ("", "(repeat (case 1 (1 2)) (turn pass))", "(else VALUE)"),
-        ("", "(repeat (if (> 1 2) 1 RED) (turn pass))", "this if needs a number"),
+        ("", "(repeat (if (> 1 2) 1 (next player)) (turn pass))", "this if needs a number"),
         ("", "(ask 1 ((turn pass)))", "(NUMBER player)"),
         ("", "(ask (next player) (turn pass))", "write (ask PLAYER (ACTION ...))"),
         ("", f"(together {S} ((turn pass)))", "needs players"),
         ("", f"(choice ((do ({ASK} (any {S} 'C (turn pass))))))", "of its own"),
-        ("", f"(all (partition SUIT {S}) 'G (do ({ASK} (shuffle {S}))))", "groups of cards cannot be kept"),
+        (
+            "",
+            f"(all (filter (partition SUIT {S}) 'G (> (size 'G) 1)) 'G (do ({ASK} (shuffle {S}))))",
+            "groups cannot be kept",
+        ),
     ],
 )
 def test_a_mistake(declare, actions, words):

@@ -22,7 +22,9 @@ SUITS = ["RED", "BLUE", "GREEN", "GOLD", "GREY"]
 KINDS = ["vloc", "vloc", "iloc", "hloc", "oloc"]
 OPEN_ENDED = ("EACH", "PICK", "BOUND", "KEPT", "KEPT_EACH")  # their variable lives on in the form around them
 STATEMENTS = ("STMT", "OPTION", "PLAY", "LOOP", "TROUBLE", "PAUSING")
-REFUSALS = re.compile("after a decision|after another decision|while someone decides|written out")
+REFUSALS = re.compile(
+    "after a decision|after another decision|while someone decides|written out|which branch"
+)
 LOW_LIMITS = {"pile_index": 1, "remembered": 2, "members": 12, "picks": 2, "options": 8, "steps": 12}
 
 

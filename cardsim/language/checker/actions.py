@@ -38,7 +38,8 @@ def _place(checker: Checker, form: Form, item: Item) -> tree.CardAt:
         raise Mistake(
             item.position,
             f"{form.head} needs a place in a pile, but {sketch(item)} is {place.type.value}; "
-            "write (top PILE), (bottom PILE) or (NUMBER PILE)",
+            + ("pass the pile to the rule, and " if checker.rule and place.type is Type.CARD else "")
+            + "write (top PILE), (bottom PILE) or (NUMBER PILE)",
         )
     if place.cards.type is not Type.PILE:
         message = f"{form.head} needs a place in a real pile, but these cards are only a computed list"

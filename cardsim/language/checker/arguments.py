@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from cardsim.language import tree as t
-from cardsim.language.copying import with_children
+from cardsim.language.copying import copied, with_children
 from cardsim.language.findings import Mistake
 from cardsim.language.tree import Binding, Expr, Stmt, Type
 
@@ -25,7 +25,7 @@ class Arguments:
     _bound: list[tuple[Expr, Binding]] = field(default_factory=list)
 
     def hold(self, value: Expr, name: str = "") -> Expr:
-        if isinstance(value, t.Cell):
+        if isinstance(value := as_cell(value), t.Cell):
             owner = value.owner and self.hold(value.owner, name)
             return replace(value, owner=owner, key=self._part(value.key, name))
         if isinstance(value, t.Pile):
@@ -96,12 +96,33 @@ def _read_first(node: t.Node) -> Expr | None:
     return None
 
 
+def draws(value: Expr) -> bool:
+    return any(isinstance(node, t.Random | t.BestCard) for node in t.walk(value))
+
+
+def as_cell(value: Expr) -> Expr:
+    """An `if` among cells of one kind of owner is the cell whose owner and name it chooses."""
+    if not isinstance(value, t.Select) or draws(value):
+        return value
+    cells = [cell for one in value.values if isinstance(cell := as_cell(one), t.Cell)]
+    kinds = {cell.owner and cell.owner.type for cell in cells}
+    if len(cells) < len(value.values) or len(kinds) > 1:
+        return value
+    owners = tuple(cell.owner for cell in cells if cell.owner)
+    owner = copied(replace(value, type=owners[0].type, values=owners)) if owners else None
+    return t.Cell(
+        value.position, value.type, owner, replace(value, type=Type.STR, values=tuple(c.key for c in cells))
+    )
+
+
 def let_value(value: Expr, binding: Binding, body: Expr) -> Expr:
     """A cell, a pile or a place in one stays that, if only one of its parts needs the variable."""
     if isinstance(body, t.Cell | t.Pile | t.CardAt):
         users = [part for part in t.children(body) if isinstance(part, Expr) and t.uses(part, binding)]
         if len(users) == 1:
             return with_children(body, {users[0]: let_value(value, binding, users[0])})
+        if not draws(value):  # then it may as well be worked out for each part, or for none
+            return copied(body, {binding: lambda _: copied(value)})
     if body.type is Type.MAP:
         raise Mistake(body.position, "this point map's owner or name must be worked out in it, just once")
     if isinstance(body, t.Var) and body.binding is binding:

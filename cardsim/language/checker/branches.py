@@ -10,9 +10,11 @@ from cardsim.language.arithmetic import COMPARISONS
 from cardsim.language.checker.arguments import Arguments, let_value
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.checker.numbers import compared
+from cardsim.language.checker.shapes import comma_separated
 from cardsim.language.copying import copied
 from cardsim.language.findings import Mistake
-from cardsim.language.syntax import Form, Item, sketch
+from cardsim.language.secrecy import hidden_from
+from cardsim.language.syntax import Form, Item, is_atom, sketch
 from cardsim.language.templates import expression_form, statement_form
 from cardsim.language.tree import Binding, Expr, Stmt, Type
 
@@ -68,7 +70,7 @@ def as_options(checker: Checker, statement: Stmt) -> list[Stmt]:
     """
     match statement:
         case tree.Let(value=test, body=tree.Do(is_exclusive=True, body=guards)) if test.type is Type.BOOL:
-            if statement not in checker.labels and not any(map(_draws, tree.walk(test))):
+            if statement not in checker.labels and _is_plain(test):
                 yes, no = guards
                 assert isinstance(yes, tree.Guard) and isinstance(no, tree.Guard)
                 return [
@@ -79,8 +81,15 @@ def as_options(checker: Checker, statement: Stmt) -> list[Stmt]:
     return [statement]
 
 
-def _draws(node: tree.Node) -> bool:
-    return isinstance(node, tree.Random | tree.BestCard)
+def _is_plain(test: Expr) -> bool:
+    """Whether the chooser can tell how it comes out, so that the list of options gives nothing away."""
+    nodes = list(tree.walk(test))
+    if any(isinstance(node, Expr) and is_gap(node) for node in nodes):
+        return False
+    bound = {node.binding for node in nodes if isinstance(node, tree.Loop | tree.LetValue)}
+    outer = (node for node in nodes if isinstance(node, tree.Var) and node.binding not in bound)
+    is_unsure = any(node.type not in tree.SCALARS for node in outer)
+    return not (is_unsure or hidden_from(test) or any("chance" in node.facts.reads for node in nodes))
 
 
 @expression_form("(if TEST VALUE VALUE)")
@@ -144,27 +153,40 @@ def _matches(
     checker: Checker, branch: Form, subject: Item, value: Callable[[], Expr], matched: set[object]
 ) -> Expr:
     at, item = branch.position, branch.items[0]
-    match = checker.expression(item, value().type)
-    if isinstance(match, tree.Range) and value().type is Type.INT:
-        low = tree.Compare(at, Type.BOOL, ">=", value(), match.low)
-        return tree.Logic(at, Type.BOOL, "and", (low, tree.Compare(at, Type.BOOL, "<=", value(), match.high)))
-    names = match.values if isinstance(match, tree.Names) else ()
-    is_numbers = value().type is Type.INT and all(name.isdigit() and len(name) < 10 for name in names)
-    matches = [_number(at, int(name)) if is_numbers else tree.Name(at, Type.STR, name) for name in names]
+    listed = alternatives(checker, item, value().type)
+    if isinstance(span := listed[0][1], tree.Range) and value().type is Type.INT and not listed[1:]:
+        low = tree.Compare(at, Type.BOOL, ">=", value(), span.low)
+        return tree.Logic(at, Type.BOOL, "and", (low, tree.Compare(at, Type.BOOL, "<=", value(), span.high)))
     tests = []
-    for one in matches or [match]:
+    for part, one in listed:
         if isinstance(one, tree.Name | tree.Number):
             if one.value in matched:
                 checker.findings.warn(
                     at, f"an earlier branch already takes {one.value}; remove one of the two"
                 )
             matched.add(one.value)
-        tests.append(compared("case", at, "==", (subject, value()), (item, one)))
+        tests.append(compared("case", at, "==", (subject, value()), (part, one)))
     return tree.Logic(at, Type.BOOL, "or", tuple(tests)) if tests[1:] else tests[0]
 
 
+def alternatives(checker: Checker, item: Item, kind: Type) -> list[tuple[Item, Expr]]:
+    """A value, or each of a list of them. The list may be of numbers, where numbers are wanted."""
+    is_list = isinstance(item, Form) and (item.word(1) == "," or len(item.items) == 1)
+    if isinstance(item, Form) and is_list and kind is Type.INT and not checker.named_rule(item):
+        return [(part, checker.expression(part)) for part in comma_separated(checker, item.items)]
+    value = checker.expression(item, kind)
+    if not isinstance(value, tree.Names):
+        return [(item, value)]
+    is_numbers = kind is Type.INT and all(name.isdigit() and len(name) < 10 for name in value.values)
+    at = value.position
+    return [
+        (item, _number(at, int(one)) if is_numbers else tree.Name(at, Type.STR, one)) for one in value.values
+    ]
+
+
 def _select(checker: Checker, form: Form, tests: Sequence[Expr], items: Sequence[Item]) -> Expr:
-    at, first = form.position, checker.expression(items[0])
+    is_named = any(is_atom(item, "NAME") for item in items)
+    at, first = form.position, checker.expression(items[0], Type.STR if is_named else None)
     wanted = Type.CARDS if first.type is Type.PILE else first.type
     values = (first, *[checker.expect(item, wanted, f"this {form.head}") for item in items[1:]])
     if any(map(is_gap, values)):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 
 from cardsim.errors import Elsewhere, Position
 from cardsim.language import tree
@@ -13,7 +15,7 @@ from cardsim.language.checker.branches import sequence
 from cardsim.language.checker.core import CALLS, Checker, Variable
 from cardsim.language.checker.definitions import Definition
 from cardsim.language.findings import Mistake
-from cardsim.language.syntax import Form, Item, placed
+from cardsim.language.syntax import Atom, Form, Item, is_atom, placed
 from cardsim.language.tree import Expr, Stmt, Type
 
 _CHANGE_THE_TURN = frozenset(["cycle", "ask", "offer", "together", "stage", "effect", "eliminate", "restore"])
@@ -57,9 +59,12 @@ def _entered(
         )
     words = checker.definitions.write_out(rule, form.position).words
     arguments = Arguments(is_for_value or words.isdisjoint(_CHANGE_THE_TURN), is_for_value)
-    scope = dict(checker.constants)
+    scope, body = dict(checker.constants), list(rule.body)
     for name, item in zip(rule.parameters, given, strict=True):
         scope[name] = Variable(None, rule.position)
+        if is_atom(item, "TEXT") or (isinstance(item, Atom) and item.text == "game"):  # these are no values
+            body = [_with_word(part, f"'{name}", item) for part in body]
+            continue
         with checker.recovering():
             value = checker.expression(item)
             held = arguments.hold(value, name)
@@ -68,16 +73,17 @@ def _entered(
             scope[name] = Variable(held, rule.position)
     outside = checker.variables, checker.rule
     checker.variables, checker.rule = scope, rule
+    place_of = partial(_in_rule, checker.findings.bundle, form, rule)
     try:
-        yield (
-            [
-                placed(item, lambda at: _in_rule(checker.findings.bundle, form, rule, at))
-                for item in rule.body
-            ],
-            arguments,
-        )
+        yield [placed(item, place_of) for item in body], arguments
     finally:
         checker.variables, checker.rule = outside
+
+
+def _with_word(item: Item, variable: str, word: Item) -> Item:
+    if isinstance(item, Form):
+        return replace(item, items=tuple([_with_word(part, variable, word) for part in item.items]))
+    return replace(word, position=item.position) if item.text == variable else item
 
 
 def _in_rule(bundle: SourceBundle, use: Form, rule: Definition, at: Position) -> Position:

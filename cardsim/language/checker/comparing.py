@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from cardsim.language import tree
 from cardsim.language.checker.arguments import Arguments
+from cardsim.language.checker.branches import alternatives
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.numbers import arithmetic, compared
 from cardsim.language.checker.sequences import looping
@@ -14,10 +15,8 @@ from cardsim.language.syntax import Form, Item, is_atom
 from cardsim.language.templates import expression_form
 from cardsim.language.tree import Binding, Expr, Type
 
-_MOST_SPELT_OUT = 16  # names, each of which is then a test on masks
 
-
-@expression_form("(least|greatest NUMBER_OR_COLLECTION NUMBER_OR_VARIABLE ...)")
+@expression_form("(least|greatest A B ...)")
 def extreme(checker: Checker, form: Form, first: Item, *rest: Item) -> Expr:
     if len(rest) == 2 and is_atom(rest[0], "VARIABLE") and not _is_number(checker, first, rest[0]):
         with looping(checker, form, first, rest[0]) as (collection, binding):
@@ -33,16 +32,18 @@ def _is_number(checker: Checker, first: Item, variable: Any) -> bool:
 
 @expression_form("(in VALUE COLLECTION)")
 def membership(checker: Checker, form: Form, item: Item, source: Item) -> Expr:
-    at, collection = form.position, checker.collection(source, "in")
-    kind, arguments = tree.MEMBER_TYPE[collection.type], Arguments(keeps_turn=True, is_for_value=True)
-    value = arguments.hold(checker.expression(item, kind))
-
-    def equals(member: Expr) -> Expr:
-        return compared("in", at, "==", (item, copied(value)), (source, member))
-
-    if isinstance(collection, tree.Names) and len(collection.values) <= _MOST_SPELT_OUT:
-        tests = tuple(equals(tree.Name(at, Type.STR, name)) for name in collection.values)
-        return arguments.around_value(tree.Logic(at, Type.BOOL, "or", tests) if tests[1:] else tests[0])
-    member = Binding("", kind)
-    test = equals(tree.Var(at, kind, member))
-    return arguments.around_value(tree.Quantifier(at, Type.BOOL, "any", collection, member, test))
+    at, arguments = form.position, Arguments(keeps_turn=True, is_for_value=True)
+    if isinstance(source, Form) and source.word(1) == ",":
+        value = arguments.hold(checker.expression(item))
+        members = alternatives(checker, source, value.type)
+    else:
+        collection = checker.collection(source, "in")
+        value = arguments.hold(checker.expression(item, tree.MEMBER_TYPE[collection.type]))
+        if not isinstance(collection, tree.Names):
+            member = Binding("", tree.MEMBER_TYPE[collection.type])
+            test = compared("in", at, "==", (item, value), (source, tree.Var(at, member.type, member)))
+            return arguments.around_value(tree.Quantifier(at, Type.BOOL, "any", collection, member, test))
+        members = alternatives(checker, source, value.type)
+    # Spelt out, each name is a test on masks.
+    tests = tuple(compared("in", at, "==", (item, copied(value)), member) for member in members)
+    return arguments.around_value(tree.Logic(at, Type.BOOL, "or", tests) if tests[1:] else tests[0])

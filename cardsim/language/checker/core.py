@@ -106,6 +106,7 @@ class Checker:
         """A value of one type, needed by the form called `user`."""
         with self.recovering():
             value = self.expression(item, wanted)
+            value = as_name(item, value) if wanted is Type.STR and isinstance(item, Form) else value
             if value.type is wanted or (value.type, wanted) == (Type.PILE, Type.CARDS):
                 return value
             raise Mistake(item.position, advice.wrong_type(user, wanted, item, value.type))
@@ -266,7 +267,7 @@ class Checker:
         if self.rule and self.rule in self.effects.values():
             return "an effect sees only the constants and 'THIS, which is its card"
         if self.rule:
-            return f"a rule sees only the constants and its parameters, which are those of {self.rule}"
+            return f"a rule sees only the constants declared so far, and its parameters, as in {self.rule}"
         if not usable:
             return "a variable is made by declare, let, all, any or filter, and lives only inside that form"
         line_of = self.findings.bundle.line_of
@@ -283,6 +284,24 @@ def literal_number(atom: Atom) -> int:
         message = f"{sketch(atom)} is outside the range of numbers, {INT_MIN:,} to {INT_MAX:,}"
         raise Mistake(atom.position, message)
     return sign * int(digits)
+
+
+def as_name(item: Item, value: Expr) -> Expr:
+    """Digits as a name, even if they have come through a rule or an `if`. Anything else stays as it is."""
+    if isinstance(item, Atom) and item.text.isdigit():
+        return tree.Name(item.position, Type.STR, item.text)
+    if isinstance(item, Form) and is_atom(item.items[0], "OPERATOR"):
+        return value
+    if isinstance(value, tree.Number) and value.value >= 0:
+        return tree.Name(value.position, Type.STR, str(value.value))
+    if isinstance(value, tree.Select) and all(isinstance(one, tree.Number) for one in value.values):
+        names = tuple(as_name(Atom("", "", one.position), one) for one in value.values)
+        return (
+            replace(value, type=Type.STR, values=names)
+            if {one.type for one in names} == {Type.STR}
+            else value
+        )
+    return value
 
 
 def is_gap(value: Expr) -> bool:

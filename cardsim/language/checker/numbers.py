@@ -9,9 +9,9 @@ from cardsim.errors import Position
 from cardsim.language import tree
 from cardsim.language.arithmetic import calculate
 from cardsim.language.checker import advice
-from cardsim.language.checker.core import Checker
+from cardsim.language.checker.core import Checker, as_name
 from cardsim.language.findings import Mistake
-from cardsim.language.syntax import Atom, Form, Item, sketch
+from cardsim.language.syntax import Form, Item, sketch
 from cardsim.language.templates import expression_form
 from cardsim.language.tree import Cell, Expr, Type
 
@@ -89,9 +89,7 @@ def compared(
 
 def _as_name(item: Item, value: Expr, other: Expr) -> Expr:
     """Digits that are compared with a name are a name, as in (== (cardatt RANK 'C) 7)."""
-    if other.type is Type.STR and isinstance(item, Atom) and item.text.isdigit():
-        return tree.Name(item.position, Type.STR, item.text)
-    return value
+    return as_name(item, value) if other.type is Type.STR else value
 
 
 @expression_form("(and|or TEST ...)")

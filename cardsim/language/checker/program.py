@@ -10,6 +10,7 @@ from cardsim.errors import UsageError
 from cardsim.language import tree
 from cardsim.language.card_tables import CardTables
 from cardsim.language.checker import seating
+from cardsim.language.checker.calls import meant_by
 from cardsim.language.checker.constants import declare, refuse_unknown
 from cardsim.language.checker.control import block
 from cardsim.language.checker.core import Checker
@@ -61,8 +62,8 @@ def check_game(
     cards, checker.tables = checker.cards, CardTables(findings, settings)
     blocks: list[tree.Block] = []
     for deck in parts.created["deck"]:
-        with checker.recovering():
-            blocks.append(create_deck(checker, deck, cards))
+        with checker.recovering(), meant_by(checker, deck) as meant:
+            blocks.append(create_deck(checker, meant if isinstance(meant, Form) else deck, cards))
     checker.in_setup = False
     if not findings.errors:
         refuse_unknown(settings, constants | checker.tables.cells, findings.bundle.main.path)
@@ -159,6 +160,9 @@ def _sort_setup(checker: Checker, setup: Form, created: dict[str, list[Form]]) -
     errors_before = len(checker.findings.errors)
     for item in setup.items[1:]:
         with checker.recovering():
+            if isinstance(item, Form) and checker.named_rule(item):
+                created["deck"].append(item)
+                continue
             if not isinstance(item, Form) or item.head not in ("create", "repeat"):
                 remedy = (
                     did_you_mean(head_of(item), ["create", "repeat"]) or "; actions come after it, in a do"

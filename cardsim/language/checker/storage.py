@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardsim.language import tree
+from cardsim.language.checker.arguments import as_cell
 from cardsim.language.checker.core import Checker
 from cardsim.language.findings import Mistake
 from cardsim.language.syntax import Atom, Form, Item, sketch
@@ -32,7 +33,7 @@ def increase(checker: Checker, form: Form, target: Item, amount: Expr) -> Stmt:
 
 
 def _cell(checker: Checker, form: Form, item: Item) -> Cell:
-    cell = checker.expression(item)
+    cell = as_cell(checker.expression(item))
     if isinstance(cell, Cell):
         return cell
     is_variable = isinstance(item, Atom) and item.type == "VARIABLE"

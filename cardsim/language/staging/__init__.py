@@ -7,6 +7,7 @@ from dataclasses import replace
 from cardsim.language import tree as t
 from cardsim.language.findings import Findings
 from cardsim.language.staging.absence import without_absent_players
+from cardsim.language.staging.giveaways import refuse_giveaways
 from cardsim.language.staging.splitting import Splitter
 from cardsim.language.staging.unreachable import warn_of_unreachable
 
@@ -18,6 +19,7 @@ def staged(rules: t.Rules, findings: Findings) -> t.Rules:
     """Raises RulesError for what cannot be kept across a decision."""
     _refuse_depth(rules, findings)
     warn_of_unreachable(rules, findings)
+    refuse_giveaways(rules, findings)
     labels = dict(rules.labels)
     rules = without_absent_players(rules, labels)
     blocks = Splitter(rules, labels, findings).blocks(rules.blocks)

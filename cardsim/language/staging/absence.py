@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +17,15 @@ def without_absent_players(rules: t.Rules, labels: dict[t.Stmt, str]) -> t.Rules
     nodes = list(t.walk(rules))
     if not any(isinstance(node, Neighbour) or _is_out_cell(node) for node in nodes):
         return rules
-    writes = (node.value for node in nodes if isinstance(node, t.SetCell) and _is_out_cell(node.cell))
-    can_be_out = any(isinstance(value, t.Number) and value.value for value in writes)
+    can_be_out = 1 in _settings(nodes)
     skipping: t.Rules = _Skipper(rules.seats, can_be_out, labels).copy(rules, {})
     return skipping
+
+
+def _settings(nodes: Iterable[t.Node]) -> set[int]:
+    """1 if any of them eliminates a player, and 0 if any restores one."""
+    values = (node.value for node in nodes if isinstance(node, t.SetCell) and _is_out_cell(node.cell))
+    return {value.value for value in values if isinstance(value, t.Number)}
 
 
 def _is_out_cell(node: t.Node) -> bool:
@@ -61,7 +67,9 @@ class _Skipper(Copier):
         nobody = t.Not(at, Type.BOOL, t.Quantifier(at, Type.BOOL, "any", players, anyone, test))
         hand_on = t.Cycle(at, "current", self._first_active(_current(at), 1))
         skip = t.Guard(at, t.Not(at, Type.BOOL, is_active(_current(at))), hand_on, is_written=False)
-        end = t.Logic(stage.end.position, Type.BOOL, "or", (nobody, stage.end))
+        end: t.Expr = t.Logic(stage.end.position, Type.BOOL, "or", (nobody, stage.end))
+        if 0 in _settings(t.walk(stage)):  # it can bring the players back, as for a new round
+            end = stage.end
         # The first end test too is made for a player who is in.
         first = self._first_active(_current(at), 1)
         return t.Aside(at, first, (replace(stage, end=end, blocks=(skip, *stage.blocks)),))

@@ -18,12 +18,14 @@ from cardsim.language.surface import Neighbour, Nested
 from cardsim.language.tree import Type
 
 _SINGLE = (*t.SCALARS, Type.CARD)
+_Regrouping = t.Partition | t.Subsets | t.Tuples | t.Runs
 
 
 class Preparer(Copier):
     def __init__(self, labels: dict[t.Stmt, str]) -> None:
         super().__init__(labels)
         self.recomputed: set[t.Binding] = set()  # variables that need no slot
+        self.of_loops: set[t.Binding] = set()  # their members and counts, and the parts of those
         self.counters: dict[t.Binding, t.Slot] = {}  # of loops, by the variable for their members or count
 
     def finish(self, node: Any) -> Any:
@@ -47,6 +49,9 @@ class Preparer(Copier):
             return with_children(node, {child: without_turn(child) for child in t.children(node)})
 
         def spread(expr: t.Expr) -> t.Expr:
+            if isinstance(expr, _Regrouping) and _is_timeless(expr, sets_maps):
+                cards = {expr.cards: part(_as_they_are(expr.cards))}
+                return with_children(expr, {one: cards.get(one) or spread(one) for one in _operands(expr)})
             if _is_timeless(expr, sets_maps):
                 return with_children(expr, {child: spread(child) for child in _operands(expr)})
             return without_turn(expr) if _reads_faces_at_rest(expr, let.body) else part(expr)
@@ -64,9 +69,7 @@ class Preparer(Copier):
         return self._counted(at, loop.count, count, t.Var(at, Type.INT, count), None, loop.body)
 
     def _for_each(self, loop: t.ForEach) -> t.Stmt:
-        at, source = loop.position, loop.collection
-        if source.type is Type.PILE:  # its cards as they are now
-            source = t.Combine(at, Type.CARDS, "union", t.GroupList(at, Type.GROUPS, (source,)))
+        at, source = loop.position, _as_they_are(loop.collection)
         members = t.Binding(loop.binding.name, source.type)
         size = t.Size(at, Type.INT, t.Var(at, source.type, members))
         return self._counted(at, source, members, size, loop.binding, loop.body)
@@ -91,7 +94,20 @@ class Preparer(Copier):
             kind = t.CardAt if member.type is Type.CARD else t.GroupAt
             body = t.Let(at, kind(at, member.type, t.Var(at, held.type, held), done()), member, body)
         loop = t.While(at, t.Compare(at, Type.BOOL, "<", done(), count), body)
-        return self._let(t.Let(at, head, held, t.Do(at, (loop, t.Release(at, counter)))))
+        result = inner = self._let(t.Let(at, head, held, t.Do(at, (loop, t.Release(at, counter)))))
+        while isinstance(inner, t.Let):
+            self.of_loops.add(inner.binding)
+            inner = inner.body
+        self.of_loops.update(filter(None, [member]))
+        return result
+
+
+def _as_they_are(collection: t.Expr) -> t.Expr:
+    """A variable for a pile would follow its changes."""
+    if collection.type is not Type.PILE:
+        return collection
+    at = collection.position
+    return t.Combine(at, Type.CARDS, "union", t.GroupList(at, Type.GROUPS, (collection,)))
 
 
 def is_laid_down(binder: t.Let | t.Fork) -> bool:
@@ -119,7 +135,9 @@ def _is_timeless(expr: t.Expr, sets_maps: bool) -> bool:
             return True
         case t.Cell():
             return expr.type is Type.MAP
-        case t.Score():
+        case t.Partition() | t.Subsets():  # of the cards as they were
+            return True
+        case t.Score() | t.Tuples() | t.Runs():
             return not sets_maps
         case t.Compare():  # its sums are exact only in place
             return not any(map(t.is_sum, _operands(expr)))

@@ -30,7 +30,7 @@ from cardsim.language.staging.witnesses import witnesses
 from cardsim.language.surface import Nested
 from cardsim.language.tree import Type
 
-_BYTES_PER_NODE = 4
+_BYTES_PER_NODE = 16
 
 
 class _Scope(NamedTuple):
@@ -46,6 +46,7 @@ class Splitter:
         self._findings, self._pauses = findings, Pauses()
         self._preparer, self._copier = Preparer(labels), _SlotCopier(labels, rules, findings)
         self._point = t.Slot("", Type.INT, is_counter=True)
+        self._recomputed: set[t.Binding] = set()
         self._slots: dict[t.Binding, t.Slot] = {}
 
     def blocks(self, blocks: Sequence[t.Block]) -> tuple[t.Block, ...]:
@@ -123,9 +124,15 @@ class Splitter:
 
     def _with_slot(self, binder: t.Let | t.Fork, scope: _Scope) -> _Scope:
         binding = binder.binding
+        if (
+            isinstance(binder, t.Let)
+            and binding in self._preparer.recomputed
+            and self._is_by_cards(binder.value)
+        ):
+            self._recomputed.add(binding)
 
         def recall(at: Position) -> t.Expr:
-            if isinstance(binder, t.Let) and binding in self._preparer.recomputed:
+            if isinstance(binder, t.Let) and binding in self._recomputed:
                 return self._copier.copy(binder.value, scope.meanings)
             if binding not in self._slots:
                 self._slots[binding] = self._new_slot(binder)
@@ -133,9 +140,18 @@ class Splitter:
 
         return scope._replace(meanings={**scope.meanings, binding: recall}, open=(*scope.open, binding))
 
+    def _is_by_cards(self, value: t.Expr) -> bool:
+        """Plain numbers are kept, since working each out again could double the code at every level."""
+        nodes = list(t.walk(value))
+        uses = {node.binding for node in nodes if isinstance(node, t.Var)}
+        is_plain = all(isinstance(node, t.Expr) and node.type in t.SCALARS for node in nodes)
+        return not is_plain or not uses.isdisjoint(self._recomputed)
+
     def _new_slot(self, binder: t.Let | t.Fork) -> t.Slot:
         if binder.binding.type is Type.GROUPS:
-            message = "groups of cards cannot be kept while someone decides; work them out after the decision"
+            message = (
+                "these groups cannot be kept while someone decides; loop over them all, and test each inside"
+            )
             raise self._findings.fatal(next(t.children(binder)).position, message)
         is_shuffled = any(isinstance(node, t.Shuffle) for node in t.walk(binder.body))
         return t.Slot(
@@ -145,6 +161,8 @@ class Splitter:
             is_laid_down(binder),
             is_shuffled,
             witnesses(binder),
+            binder.binding in self._preparer.of_loops,
+            any(isinstance(node, t.Aside | t.Together | t.Stage) for node in t.walk(binder.body)),
         )
 
     def _releases(self, at: Position, bindings: Sequence[t.Binding]) -> Iterator[t.Stmt]:

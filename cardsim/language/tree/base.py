@@ -103,6 +103,8 @@ class Slot(Binding):
     is_laid_down: bool = False  # its card has been moved to a place that all saw
     is_shuffled: bool = False  # some pile may be shuffled while it is kept
     witnesses: Witnesses = Witnesses.NOBODY  # who has been shown its cards
+    is_of_loop: bool = False  # it steers the rounds of a loop, which all can follow
+    is_for_others: bool = False  # a player other than the current one may decide while it is kept
 
 
 class Loop(Node):

@@ -18,7 +18,7 @@ from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
 
-_GiveUp = Callable[[Value], None]  # leaves the path if a test shows that it is no option
+GiveUp = Callable[[Value], None]  # leaves the path if a test shows that it is no option
 
 
 @lowers(t.Fork)
@@ -27,7 +27,7 @@ def fork(writer: Writer, node: t.Fork) -> None:
 
 
 def follow(
-    writer: Writer, statement: t.Stmt, keys: Array, count: Value | None, give_up: _GiveUp | None = None
+    writer: Writer, statement: t.Stmt, keys: Array, count: Value | None, give_up: GiveUp | None = None
 ) -> None:
     """Carry out the path with these keys. Without their count, it is trusted to be an option."""
     f, depth = writer.f, writer.f.variable(0)
@@ -38,7 +38,7 @@ def follow(
         with f.when(members.count().ne(0)):
             if count is not None:
                 give_up_if(depth.get() >= count)
-            writer.variables.bind(fork, _with_key(writer, fork, members, keys[depth.get()], give_up_if))
+            writer.variables.bind(fork, with_key(writer, fork, members, keys[depth.get()], give_up_if))
             depth.add(1)
             writer.perform(fork.body)
 
@@ -126,7 +126,7 @@ def named_by(writer: Writer, fork: t.Fork, key: Value) -> Any:
     return None
 
 
-def _with_key(writer: Writer, fork: t.Fork, members: Members, key: Value, give_up_if: _GiveUp) -> Any:
+def with_key(writer: Writer, fork: t.Fork, members: Members, key: Value, give_up_if: GiveUp) -> Any:
     if writer.facts.forks.keys[fork.binding] is Key.POSITION:
         give_up_if(~key.is_index_into(members.count()))
         return members.at(key)

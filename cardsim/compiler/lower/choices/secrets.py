@@ -2,9 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from cardsim.analysis.picks import look_alikes, opening_of, stock_of
 from cardsim.compiler.layout import Picked
+from cardsim.compiler.lower import sequences
 from cardsim.compiler.lower.choices import forks
+from cardsim.compiler.lower.values import Card
 from cardsim.compiler.lower.writer import Writer
+from cardsim.compiler.storage import Pile
+from cardsim.core.world import Status
+from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value
 from cardsim.language import tree as t
 
@@ -41,23 +51,73 @@ def has_picked(writer: Writer, choice: t.Choice) -> Value:
 
 
 def note(writer: Writer, choice: t.Choice, option: Array) -> None:
-    row = _own_row(writer, choice)
-    row[0] = Picked.YES
-    with writer.f.loop(option[1] + 2) as place:
+    """A card that is picked by its place is noted as that card."""
+    f, row = writer.f, _own_row(writer, choice)
+    give_up_if = partial(writer.exits.leave_if, result=Status.NO_SUCH_OPTION)
+    with f.loop(option[1] + 2) as place:
         row[place + 1] = option[place]
+    for number, statement in enumerate(choice.statements):
+        steps, _, blind = opening_of(writer.facts, statement)
+        if blind:
+            with f.when(option[0].eq(number)):
+                _bind(writer, steps[: steps.index(blind[-1]) + 1], row.at(3), give_up_if, blind)
+    row[0] = Picked.YES
 
 
 def reveal(writer: Writer, choice: t.Choice) -> None:
-    """Run the current player's pick, as far as it still can."""
+    """Run the current player's pick, as `interpreter.picks.run` does."""
     f, row = writer.f, _own_row(writer, choice)
     row[0] = Picked.ABSENT
     statements = [f.label() for _ in choice.statements]
     with f.block() as done:
+        give_up_if = partial(f.goto_if, label=done)
         f.switch(row[1], statements)
         for start, statement in zip(statements, choice.statements, strict=True):
             f.place(start)
-            forks.follow(writer, statement, row.at(3), row[2], lambda is_gone: f.goto_if(is_gone, done))
+            steps, rest, _ = opening_of(writer.facts, statement)
+            depth = _bind(writer, steps, row.at(3), give_up_if)
+            forks.follow(writer, rest, row.at(3 + depth), row[2] - depth, give_up_if)
             f.goto(done)
+
+
+def _bind(
+    writer: Writer,
+    steps: Sequence[t.Stmt],
+    keys: Array,
+    give_up_if: forks.GiveUp,
+    blind: Sequence[t.Fork] = (),
+) -> int:
+    """Bind the variables of an opening, and give the number of keys that it took."""
+    depth = 0
+    for step in steps:
+        if isinstance(step, t.Let):
+            writer.bind_let(step)
+        elif isinstance(step, t.Fork):
+            if step in blind or step.binding.type is t.Type.CARDS:
+                member = forks.with_key(
+                    writer, step, writer.members(step.collection), keys[depth], give_up_if
+                )
+            else:
+                member = _member(writer, step, keys[depth], give_up_if)
+            if step in blind:
+                keys[depth] = member.number
+            writer.variables.bind(step, member)
+            depth += 1
+    return depth
+
+
+def _member(writer: Writer, fork: t.Fork, key: Value, give_up_if: forks.GiveUp) -> Any:
+    if fork.binding.type is not t.Type.CARD:
+        return Pile(key, writer.layout.family(fork.collection)) if fork.binding.type is t.Type.PILE else key
+    source, is_of_a_kind = stock_of(fork)
+    cards = writer.cards(source)
+    left = sequences.support(writer, cards)
+    if is_of_a_kind:
+        alike = left & writer.f.table(look_alikes(writer.rules), writer.layout.mask_bits)[key]
+        give_up_if(alike.eq(0))
+        return Card(bits.has(left, key).choose(key, bits.lowest(alike)), cards.homes)
+    give_up_if(~bits.has(left, key))
+    return Card(key, cards.homes)
 
 
 def _own_row(writer: Writer, choice: t.Choice) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cardsim.analysis.picks import look_alikes
 from cardsim.compiler.lower import names, sequences
 from cardsim.compiler.lower.values import Cards, Listing
 from cardsim.compiler.lower.writer import Writer, lowers
@@ -26,11 +27,8 @@ def too_deep(writer: Writer, node: t.TooDeep) -> Value:
 
 @lowers(t.Distinct)
 def distinct(writer: Writer, node: t.Distinct) -> Cards:
-    f, cards, kinds = writer.f, writer.cards(node.cards), t.kinds_of(writer.rules)
-    masks = dict.fromkeys(kinds, 0)
-    for number, kind in enumerate(kinds):
-        masks[kind] |= 1 << number
-    alike = f.table([masks[kind] for kind in kinds], writer.layout.mask_bits)
+    f, cards = writer.f, writer.cards(node.cards)
+    alike = f.table(look_alikes(writer.rules), writer.layout.mask_bits)
     left, kept = f.variable(sequences.support(writer, cards)), f.variable(writer.mask(0))
 
     def meet(card: Value) -> None:
