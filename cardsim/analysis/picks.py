@@ -39,6 +39,21 @@ def openings(facts: Analysis) -> list[Opening]:
     return [opening_of(facts, statement) for choice in choices for statement in choice.statements]
 
 
+def names_no_secret(facts: Analysis) -> list[bool]:
+    """For each `together`, whether its picks can name only cards that lie face up."""
+
+    def is_open(fork: t.Fork) -> bool:
+        if fork.binding.type not in (t.Type.CARD, t.Type.CARDS):
+            return True
+        origins = facts.provenance.origins(fork.collection)
+        return facts.provenance.is_fresh(fork.collection) and all(pile.kind == "vloc" for pile in origins)
+
+    forks = (
+        [one for one in t.walk(each.blocks[0]) if isinstance(one, t.Fork)] for each in facts.slots.rounds
+    )
+    return [all(map(is_open, of_round)) for of_round in forks]
+
+
 def stock_of(fork: t.Fork) -> tuple[t.Expr, bool]:
     """The cards that a picked card must still be among, and whether one that looks alike will do."""
     source, is_of_a_kind = t.unfiltered(fork.collection), False

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from cardsim.analysis.picks import names_no_secret
 from cardsim.compiler.codec import empty_state
 from cardsim.compiler.layout import Layout, Picked
 from cardsim.core.world import World
@@ -23,6 +24,7 @@ class CompiledWorld(World):
     _words: memoryview  # the state again, in 32 bits
     _card_slots: memoryview  # the word at which each slot with cards begins
     _picks: memoryview  # the word of each `Picked`, by `together` and then by seat
+    _is_open: memoryview  # by `together`, whether its picks name no secret
     _tracked: memoryview  # a part of `state`
     # The address of each function, and of each module's scratch space.
     playout_code: int
@@ -44,6 +46,7 @@ class CompiledWorld(World):
         self._tracked = (
             np.frombuffer(self.state[totals.offset : totals.end], np.int64).data if totals else buffer(0)
         )
+        self._is_open = np.array(names_no_secret(layout.facts), np.int64).data
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
         self.advance_code = self.apply_code = self.digests_code = self.read_pile_code = self.redeal_code = 0
 
@@ -97,6 +100,11 @@ class CompiledWorld(World):
                 self._words[word] = becomes[self._words[word]]
 
     def forget_picks(self, seat: int) -> None:
-        for index in range(len(self._picks)):
-            if index % len(self.scores) != seat and self._words[self._picks[index]] == Picked.YES:
-                self._words[self._picks[index]] = Picked.NOT_YET
+        seats = len(self.scores)
+        for number in range(len(self._is_open)):
+            picks, is_known = self._picks[number * seats : (number + 1) * seats], self._is_open[number] != 0
+            for word in picks:
+                is_known = is_known and self._words[word] != Picked.NOT_YET
+            for other in range(seats):
+                if other != seat and not is_known and self._words[picks[other]] == Picked.YES:
+                    self._words[picks[other]] = Picked.NOT_YET

@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Self
 
 from cardsim.analysis import analyse
+from cardsim.analysis.picks import names_no_secret
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import WAITING, GameState
 from cardsim.core.streams import Stream
@@ -110,9 +111,12 @@ class InterpretedWorld(World):
                 self.state.slots[slot] = tuple(becomes[card] for card in self.state.slots[slot])
 
     def forget_picks(self, seat: int) -> None:
-        self.state.picks = {
-            pick: key if pick[1] == seat else WAITING for pick, key in self.state.picks.items()
-        }
+        picks = self.state.picks
+        is_open = names_no_secret(analyse(self.rules)) if picks else []
+        unfinished = {number for (number, _), key in picks.items() if key == WAITING}
+        for number, picker in picks:
+            if picker != seat and (number in unfinished or not is_open[number]):
+                picks[number, picker] = WAITING
 
     @property
     def _card_slots(self) -> list[int]:

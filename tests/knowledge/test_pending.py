@@ -98,6 +98,16 @@ def test_a_seat_keeps_its_own_pick():
     assert world.scores == [1, 0]
 
 
+def test_open_picks_stand_once_all_are_made():
+    row = "(game vloc ROW)"
+    take = f"(any {row} 'C (do ((move 'C (top (game vloc TAKEN))) (choice ((turn pass) {WINS})))))"
+    text = f"(game {SETUP} (move (top (game hloc STOCK)) (top {row})) (together player ({take})) {SCORING})"
+    state = Game(parse_rules(text), engine="interpreter").new_state(1)
+    state.apply(0)
+    state.apply(0)
+    assert [one.rollouts for one in state.view(0).estimates(1, 5)] == [5, 5]
+
+
 def test_in_a_search_no_seat_answers_anothers_pick():
     """Seat 0 can toss a coin, or hide in one of six places. That would lose if seat 1 could answer it."""
     hide = "(any (range 1 .. 6) 'N (set ((current player) sto AT) 'N))"

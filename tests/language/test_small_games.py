@@ -51,7 +51,7 @@ def scores(text, choices=()):
         (
             f"(repeat (size (filter {DOWN} 'C (> (value RANK 'C) 2))) (choice ((any {ROW} 'C {TAKE}))))",
             (),
-            [2, 0, 0],
+            [3, 0, 0],
         ),
         (
             f"(set {M} -1) (set {MINE} (+ (if (in {M} (0, -1)) 1 0) (case {M} ((-1, 2) 10) (else 0))))",
