@@ -127,7 +127,7 @@ class World(ABC):
 
     @abstractmethod
     def forget_picks(self, seat: int) -> None:
-        """Take back every secret pick but this seat's. Once all have picked, those that name no secret stay."""
+        """Take back every secret pick but this seat's. Once all have picked, the open ones stay."""
 
 
 def mixed(digest: Word, word: Word) -> Word:
