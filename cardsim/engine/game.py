@@ -31,6 +31,7 @@ from cardsim.language.limits import Limits
 from cardsim.language.tree import Rules
 from cardsim.loading import check_bundle, read_rules
 from cardsim.narration.pieces import Card, Cell, Pile, cards_of, seen_cells, seen_pile, shown_piles
+from cardsim.narration.questions import seen_variables
 
 ENGINES = ("native", "interpreter")
 
@@ -281,6 +282,16 @@ class View:
     def storage(self) -> tuple[Cell, ...]:
         """Every stored number and name, each as a `Cell`. All seats see them all."""
         return seen_cells(self.game.rules, self._snapshot.game_state())
+
+    @cached_property
+    def variables(self) -> dict[str, Any]:
+        """What an `ask` is about: the variables from before it that its options read, by name.
+
+        A player or a team is given as its number, and a card that this seat cannot see as None.
+        """
+        if not self._snapshot.keys:
+            return {}
+        return seen_variables(self.game.rules, self._snapshot.game_state(), self.seat)
 
     def pile(self, name: str, seat: int | None = None, *, kind: str | None = None, index: int = 0) -> Pile:
         """A pile of `seat` or its team. Without `seat`, this seat's own, or else the game's."""

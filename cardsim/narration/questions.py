@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from cardsim.analysis import analyse
 from cardsim.analysis.writing import rule_names
 from cardsim.core.state import GameState
 from cardsim.interpreter import control, slots
 from cardsim.language import tree as t
-from cardsim.narration.taking import asked, awaited, visible
+from cardsim.narration.pieces import cards_of, seen_pile
+from cardsim.narration.taking import asked, awaited, in_sight, visible
 
 SECRET_PICK = "pick in secret"
 _MOST_CAUSES = 3
@@ -67,8 +69,36 @@ def question(rules: t.Rules, state: GameState, causes: Sequence[tuple[int, str]]
 
 def _kept(rules: t.Rules, state: GameState, block: t.Compound) -> Iterator[str]:
     """The cards and players that the options speak of, and that were settled before."""
+    for slot in _slots_around(block):
+        if slot.type in (t.Type.CARD, t.Type.PLAYER, t.Type.STR):
+            yield visible(rules, state, slot.type, slots.kept(analyse(rules), state, slot), state.seat)
+
+
+def seen_variables(rules: t.Rules, state: GameState, seat: int) -> dict[str, Any]:
+    """By name, the variables from before this decision that its options read."""
+    compounds = control.open_compounds(rules, state)[-1:]
+
+    def seen(kind: t.Type, value: Any) -> Any:
+        if kind is t.Type.CARD:
+            return (
+                cards_of(rules)[value]
+                if value is not None and in_sight(rules, state, (value,), seat)
+                else None
+            )
+        if kind is t.Type.CARDS:
+            cards = [cards_of(rules)[card] for card in in_sight(rules, state, value, seat)]
+            return cards + [None] * (len(value) - len(cards))
+        if kind is t.Type.PILE:
+            return seen_pile(rules, state, value, seat)
+        return [seen(t.MEMBER_TYPE[kind], member) for member in value] if kind in t.MEMBER_TYPE else value
+
+    named = (slot for one in compounds for slot in _slots_around(one) if slot.name)
+    return {slot.name: seen(slot.type, slots.kept(analyse(rules), state, slot)) for slot in named}
+
+
+def _slots_around(block: t.Compound) -> list[t.Slot]:
+    """Those that it reads, and that were filled before it."""
     nodes = list(t.walk(block))
     later = {node.binding for node in nodes if isinstance(node, t.Keep)}
-    for slot in dict.fromkeys(node.binding for node in nodes if isinstance(node, t.Kept)):
-        if slot.type in (t.Type.CARD, t.Type.PLAYER, t.Type.STR) and slot not in later:
-            yield visible(rules, state, slot.type, slots.kept(analyse(rules), state, slot), state.seat)
+    read = dict.fromkeys(node.binding for node in nodes if isinstance(node, t.Kept))
+    return [slot for slot in read if slot not in later]

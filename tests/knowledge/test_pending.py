@@ -98,6 +98,15 @@ def test_a_seat_keeps_its_own_pick():
     assert world.scores == [1, 0]
 
 
+def test_a_view_has_the_variables_that_its_seat_can_see():
+    answer = "(ask (1 player) ((do ((move 'C (top ('ME vloc TABLE))) (inc (game sto N) 'N)))))"
+    option = f"(let (current player) 'ME (any ('ME iloc HAND) 'C (any (range 3 .. 4) 'N {answer})))"
+    state = at_the_guess(f"{HAND} (choice ({option}))", "interpreter", 1)
+    own, asked = state.view(0).variables, state.view(1).variables
+    assert own["C"] in state.view(0).pile("HAND").cards
+    assert asked == {"C": None, "ME": 0, "N": 4}
+
+
 def test_open_picks_stand_once_all_are_made():
     row = "(game vloc ROW)"
     take = f"(any {row} 'C (do ((move 'C (top (game vloc TAKEN))) (choice ((turn pass) {WINS})))))"
