@@ -4,6 +4,7 @@ import pytest
 from support.trees import errors
 
 import cardsim
+from cardsim.analysis import analyse
 from cardsim.loading import parse_rules
 
 MINE, N, M = "((current player) sto X)", "(game sto N)", "(game sto M)"
@@ -80,6 +81,14 @@ def test_blocks(blocks, choices, expected):
 )
 def test_arguments(declare, blocks, expected):
     assert scores(game(blocks, declare))[0] == expected
+
+
+def test_a_rule_that_asks_still_sees_the_hand_of_the_player_it_is_given():
+    declare = (
+        "(define (act 'P) (any ('P iloc HAND) 'C (do ((move 'C (top ('P vloc T))) (ask 'P ((turn pass)))))))"
+    )
+    text = game(f"(swap {DOWN} ((0 player) iloc HAND)) (choice ((act (current player))))", declare)
+    assert not analyse(parse_rules(text)).forks.blind
 
 
 def test_a_rule_can_make_a_deck():

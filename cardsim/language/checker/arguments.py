@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from cardsim.language import tree as t
+from cardsim.language.checker.current import as_current
 from cardsim.language.copying import copied, with_children
 from cardsim.language.findings import Mistake
 from cardsim.language.tree import Binding, Expr, Stmt, Type
@@ -35,6 +36,8 @@ class Arguments:
 
     def around_statement(self, body: Stmt, labels: dict[Stmt, str] | None = None) -> Stmt:
         for value, binding in reversed(self._bound):
+            if labels is not None and t.outline(value) == (t.Turn, Type.PLAYER, "current"):
+                body = as_current(t.Var(value.position, value.type, binding), body, labels)
             if labels is not None and (made := _in_place(value, binding, body)):
                 if body in labels:
                     labels[made] = labels.pop(body)

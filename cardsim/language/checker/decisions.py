@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 from cardsim.errors import Position
 from cardsim.language import tree
@@ -11,7 +10,8 @@ from cardsim.language.checker import advice
 from cardsim.language.checker.company import still_in
 from cardsim.language.checker.control import choice_of
 from cardsim.language.checker.core import Checker
-from cardsim.language.copying import Copier, Meanings, use_of
+from cardsim.language.checker.current import as_current
+from cardsim.language.copying import use_of
 from cardsim.language.findings import Mistake
 from cardsim.language.surface import Nested
 from cardsim.language.syntax import Form, Item
@@ -23,7 +23,7 @@ from cardsim.language.tree import Binding, Expr, Stmt, Type
 def ask(checker: Checker, form: Form, player: Expr, *lists: Item) -> Stmt:
     choice = choice_of(checker, form, "ask PLAYER", lists)
     if all(isinstance(node, tree.Var | tree.Number | tree.Numbered) for node in tree.walk(player)):
-        choice = _AskedIsCurrent(player, choice, checker.labels).copy(choice, {})
+        choice = as_current(player, choice, checker.labels)
     return Nested(form.position, tree.Aside(form.position, player, (choice,)))
 
 
@@ -76,20 +76,3 @@ def _players(checker: Checker, form: Form, item: Item) -> Expr:
             raise Mistake(item.position, advice.wrong_type(form.head, Type.PLAYERS, item, value.type))
         return value
     return Expr(item.position, Type.PLAYERS)
-
-
-class _AskedIsCurrent(Copier):
-    """In the options of `(ask 'P ...)`, 'P becomes the current player. Its own hand then counts as seen."""
-
-    def __init__(self, asked: Expr, choice: tree.Choice, labels: dict[Stmt, str]) -> None:
-        super().__init__(labels)
-        self._asked = tree.outline(asked)
-        self._applies = not any(isinstance(node, tree.Cycle) for node in tree.walk(choice))
-
-    def copy(self, node: Any, meanings: Meanings) -> Any:
-        if self._applies and isinstance(node, tree.Var | tree.Numbered) and tree.outline(node) == self._asked:
-            return tree.Turn(node.position, Type.PLAYER, "current")
-        before, self._applies = self._applies, self._applies and not isinstance(node, tree.Compound)
-        made = super().copy(node, meanings)
-        self._applies = before
-        return made
