@@ -128,3 +128,15 @@ def test_a_draw_that_is_kept_is_pointed_out_unless_it_is_told():
 def test_a_chain_of_numbers_is_kept_rather_than_worked_out_again():
     lets = "".join(f"(let (+ 'V{n} 'V{n}) 'V{n + 1} (do ((choice ((turn pass))) " for n in range(20))
     assert scores(game(f"(set {M} 1) (let {M} 'V0 {lets}(set {MINE} 'V20){')))' * 20})"))[0] == 2**20
+
+
+def test_a_wide_sum_is_kept_whole():
+    total = f"(+ {' '.join([M] * 300)})"
+    assert scores(game(f"(set {M} 1) (let {total} 'V (choice ((set {MINE} 'V))))"))[0] == 300
+
+
+@pytest.mark.parametrize("seats", [4, 12])
+def test_neighbours_pass_over_those_who_are_out(seats):
+    out = "(all player 'P ((not (in (pid 'P) (0, 2))) (eliminate 'P)))"
+    marks = "(inc ((after (2 player)) sto X)) (inc ((previous player) sto X) 10)"
+    assert scores(game(f"{out} {marks}").replace("players 3", f"players {seats}"))[:3] == [1, 0, 10]

@@ -9,25 +9,25 @@ from cardsim.language.checker.arguments import Arguments
 from cardsim.language.checker.branches import alternatives
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.numbers import arithmetic, compared
-from cardsim.language.checker.sequences import looping
 from cardsim.language.copying import copied
-from cardsim.language.syntax import Form, Item, is_atom
+from cardsim.language.findings import Mistake
+from cardsim.language.syntax import Form, Item, is_atom, sketch
 from cardsim.language.templates import expression_form
 from cardsim.language.tree import Binding, Expr, Type
 
 
 @expression_form("(least|greatest A B ...)")
 def extreme(checker: Checker, form: Form, first: Item, *rest: Item) -> Expr:
-    if len(rest) == 2 and is_atom(rest[0], "VARIABLE") and not _is_number(checker, first, rest[0]):
-        with looping(checker, form, first, rest[0]) as (collection, binding):
+    value = checker.expression(first)
+    if len(rest) == 2 and is_atom(rest[0], "VARIABLE") and value.type is not Type.INT:
+        collection = checker.as_collection(value, first, form.head)
+        with checker.binding(rest[0], collection, member=True) as binding:
             body = checker.expect(rest[1], Type.INT, form.head)
         return tree.Extreme(form.position, Type.INT, cast(Any, form.head), collection, binding, body)
-    return arithmetic(checker, form, *[checker.expect(item, Type.INT, form.head) for item in (first, *rest)])
-
-
-def _is_number(checker: Checker, first: Item, variable: Any) -> bool:
-    """A variable that is not yet bound settles it without checking anything twice."""
-    return variable.text[1:] in checker.variables and checker.expression(first).type is Type.INT
+    if value.type is not Type.INT:
+        usage = f"write ({form.head} NUMBER NUMBER ...) or ({form.head} COLLECTION 'V NUMBER)"
+        raise Mistake(first.position, f"{sketch(first)} is {value.type.value}; {usage}")
+    return arithmetic(checker, form, value, *[checker.expect(item, Type.INT, form.head) for item in rest])
 
 
 @expression_form("(in VALUE COLLECTION)")

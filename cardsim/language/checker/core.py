@@ -113,7 +113,9 @@ class Checker:
         return Expr(item.position, wanted)
 
     def collection(self, item: Item, user: str) -> Expr:
-        value = self.expression(item)
+        return self.as_collection(self.expression(item), item, user)
+
+    def as_collection(self, value: Expr, item: Item, user: str) -> Expr:
         if value.type is Type.TEAM:
             return tree.Members(value.position, Type.PLAYERS, value)
         if value.type not in tree.MEMBER_TYPE:

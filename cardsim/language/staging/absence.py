@@ -8,9 +8,11 @@ from typing import Any
 
 from cardsim.errors import Position
 from cardsim.language import tree as t
-from cardsim.language.copying import Copier, Meanings
+from cardsim.language.copying import Copier, Meanings, use_of
 from cardsim.language.surface import OUT, Neighbour, is_active
 from cardsim.language.tree import Type
+
+_MOST_SPELT_OUT = 8  # seats, for which a test of each is quicker than a loop
 
 
 def without_absent_players(rules: t.Rules, labels: dict[t.Stmt, str]) -> t.Rules:
@@ -81,19 +83,41 @@ class _Skipper(Copier):
         at, start = player.position, t.Binding("P", Type.PLAYER)
 
         def seat(distance: int) -> t.Expr:
-            return self._along(t.Var(at, Type.PLAYER, start), step * distance)
+            return self._along(use_of(start)(at), step * distance)
 
+        if self._seats > _MOST_SPELT_OUT:
+            return t.LetValue(at, Type.PLAYER, player, start, self._searched(start, step, at))
         tests = tuple(is_active(seat(distance)) for distance in range(self._seats))
         values = tuple(map(seat, range(self._seats + 1)))
         return t.LetValue(at, Type.PLAYER, player, start, t.Select(at, Type.PLAYER, tests, values))
 
+    def _searched(self, start: t.Binding, step: int, at: Position) -> t.Expr:
+        """The same by a loop over the distances, whose last comes back to the start."""
+        distance, zero, whole = t.Binding("", Type.INT), _number(at, 0), _number(at, self._seats)
+
+        def seat(far: t.Expr) -> t.Expr:
+            steps = t.Arithmetic(at, Type.INT, "*", (far, _number(at, step % self._seats)))
+            return self._onward(use_of(start)(at), steps)
+
+        is_last = t.Compare(at, Type.BOOL, "==", use_of(distance)(at), _number(at, self._seats))
+        test = t.Logic(at, Type.BOOL, "or", (is_last, is_active(seat(use_of(distance)(at)))))
+        found = t.Filter(at, Type.INTS, t.Range(at, Type.INTS, zero, whole), distance, test)
+        return seat(t.GroupAt(at, Type.INT, found, "top"))
+
     def _along(self, player: t.Expr, distance: int) -> t.Expr:
+        steps = distance % self._seats
+        return self._onward(player, _number(player.position, steps)) if steps else player
+
+    def _onward(self, player: t.Expr, steps: t.Expr) -> t.Expr:
         at = player.position
-        if not distance % self._seats:
-            return player
-        steps, seats = (t.Number(at, Type.INT, one) for one in (distance % self._seats, self._seats))
         total = t.Arithmetic(at, Type.INT, "+", (t.NumberOf(at, Type.INT, player, 0), steps))
-        return t.Numbered(at, Type.PLAYER, t.Arithmetic(at, Type.INT, "%", (total, seats)), 0)
+        return t.Numbered(
+            at, Type.PLAYER, t.Arithmetic(at, Type.INT, "%", (total, _number(at, self._seats))), 0
+        )
+
+
+def _number(at: Position, value: int) -> t.Expr:
+    return t.Number(at, Type.INT, value)
 
 
 def _current(at: Position) -> t.Expr:

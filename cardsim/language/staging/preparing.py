@@ -18,6 +18,7 @@ from cardsim.language.surface import Neighbour, Nested
 from cardsim.language.tree import Type
 
 _SINGLE = (*t.SCALARS, Type.CARD)
+_MOST_PARTS = 12  # each is a further `let`
 _Regrouping = t.Partition | t.Subsets | t.Tuples | t.Runs
 
 
@@ -59,6 +60,8 @@ class Preparer(Copier):
         if not (_is_timeless(let.value, sets_maps) or _reads_faces_at_rest(let.value, let.body)):
             return let
         result = replace(let, value=spread(let.value))
+        if len(parts) > _MOST_PARTS:
+            return let
         self.recomputed.add(let.binding)
         for value, binding in reversed(parts):
             result = t.Let(let.position, value, binding, result)
