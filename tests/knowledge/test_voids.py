@@ -96,6 +96,10 @@ def test_games_that_follow_suit_by_the_standard_library(name):
     assert_voids_are_kept(read_rules(FOLDER / f"{name}.rcy"))
 
 
+def test_a_trick_that_is_built_from_the_librarys_parts():
+    assert_voids_are_kept(read_rules("hearts-100", settings={"TARGET": 1}))  # one deal
+
+
 @pytest.mark.parametrize("name", ["2019/PageOne.gdl", "2025/PageOne3.rcy"])
 def test_a_player_who_draws_rather_than_follow_had_no_joker_and_none_of_the_suit(public, name):
     rules, checked = read_rules(public / name), 0

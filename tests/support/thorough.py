@@ -27,10 +27,10 @@ SLOW = [
     r"test_(love_letter|sushi_go|coup|dominion).py::test_every_decision.*\[[35]",
     # The long games. Each has a quick test of its rules, and Love Letter or Hanabi stands in for them here.
     r"games/test_library.py::test_(it_plays|options).*\[(coup|dominion|hearts-100|love-letter|sushi-go)\]",
-    r"games/test_library.py::test_random_play_always_ends_soon\[(dominion|hearts-100|sushi-go)\]",
+    r"games/test_library.py::test_random_play_always_ends_soon\[(coup|dominion|hearts-100|sushi-go)\]",
     r"test_soundness.py::test_bundled_games\[(coup|dominion|hearts-100)\]",
     r"(test_real_games|test_golden).py::.*\[(coup|dominion|hanabi|hearts-100|sushi-go)\]",
     r"test_(pettingzoo|openspiel).py::.*_own_checks\[.*(coup|dominion|hearts-100|love-letter|sushi-go)",
-    r"test_(pettingzoo|openspiel).py::.*\[(coup|dominion|hearts-100)\]",
+    r"test_(pettingzoo|openspiel).py::.*\[(coup|dominion|hearts-100|love-letter)\]",
     r"test_paired.py::test_(a_game_against_itself_on_fresh_seeds|intervals_on_the_same_deals_hold)",
 ]
