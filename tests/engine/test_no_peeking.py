@@ -10,6 +10,7 @@ from support import peeking
 from support.agreement import TooSlow, effort, rules_of
 from support.games import game_with
 from support.generator import generate
+from support.thorough import SKIPPED_GAMES
 
 import cardsim
 from cardsim.analysis.piles import Piles
@@ -34,8 +35,9 @@ def checked(games, decisions, every, budget=60_000):
 
 
 def test_bundled_games():
-    counts = checked(map(read_rules, bundled_games().values()), 60, 5, budget=2_000_000)
-    assert counts["games"] == counts["moves"] == len(bundled_games())
+    names = [name for name in bundled_games() if name not in SKIPPED_GAMES]
+    counts = checked(map(read_rules, names), 60, 5, budget=2_000_000)
+    assert counts["games"] == counts["moves"] == len(names)
     assert min(counts["changed"], counts["alike"]) > 200
     assert (counts["blind"] > 0, counts["telling"]) == (True, 0)
 

@@ -115,7 +115,7 @@ class Realm:
 @pytest.mark.parametrize("seats", [2, 3])
 def test_every_decision_and_card(seats):
     met = set()
-    for table in umpires("dominion", 4 - seats, seats):
+    for table in umpires("dominion", 2 if seats == 2 else 4, seats):
         realm, turns = Realm(table, met), 0
         while realm.supply["Province"] and list(realm.supply.values()).count(0) < 3:
             realm.turn(turns % seats)

@@ -10,6 +10,7 @@ from support.games import snapshots
 from support.generator import generate
 from support.peeking import heard
 from support.spying import Spied
+from support.thorough import SKIPPED_GAMES
 
 from cardsim.analysis import analyse
 from cardsim.analysis.forks import Key
@@ -115,7 +116,7 @@ def pairs_compared(rules, decisions):
 
 
 def test_bundled_games():
-    compared = [pairs_compared(read_rules(name), 10) for name in bundled_games()]
+    compared = [pairs_compared(read_rules(name), 10) for name in bundled_games() if name not in SKIPPED_GAMES]
     assert sum(map(bool, compared)) > 0.8 * len(compared)
 
 

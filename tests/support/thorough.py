@@ -3,6 +3,8 @@
 import os
 
 IS_THOROUGH = bool(os.environ.get("CARDSIM_THOROUGH"))
+# For the tests that go through the bundled games in one loop.
+SKIPPED_GAMES = () if IS_THOROUGH else ("dominion", "hearts-100")
 
 # Patterns of test ids.
 SLOW = [
