@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardsim.analysis import Analysis
+from cardsim.analysis.provenance import taken_from
 from cardsim.language import tree as t
 
 
@@ -33,6 +34,14 @@ def opening_of(facts: Analysis, statement: t.Stmt) -> Opening:
     return Opening(steps, statement, [fork for fork in forks if fork.binding in facts.forks.blind])
 
 
+def guards_supply(facts: Analysis, guard: t.Guard) -> bool:
+    """Whether it tests a pile that it goes on to take cards from. Such a test is made again."""
+    taken = (cards for node in t.walk(guard.body) for cards in taken_from(node))
+    return any(
+        not facts.provenance.homes(cards).isdisjoint(facts.effects.reads(guard.test)) for cards in taken
+    )
+
+
 def openings(facts: Analysis) -> list[Opening]:
     """Of every option of every `together`."""
     choices = (choice for choice in facts.places.every(t.Choice) if choice.is_secret)
@@ -57,8 +66,8 @@ def names_no_secret(facts: Analysis) -> list[bool]:
 def stock_of(fork: t.Fork) -> tuple[t.Expr, bool]:
     """The cards that a picked card must still be among, and whether one that looks alike will do."""
     source, is_of_a_kind = t.unfiltered(fork.collection), False
-    while isinstance(source, t.Distinct):
-        source, is_of_a_kind = t.unfiltered(source.cards), True
+    while isinstance(source, t.Distinct | t.Slice):
+        source, is_of_a_kind = t.unfiltered(source.cards), is_of_a_kind or isinstance(source, t.Distinct)
     return source, is_of_a_kind
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardsim.analysis.picks import look_alikes, opening_of, stock_of
+from cardsim.analysis.picks import guards_supply, look_alikes, opening_of, stock_of
 from cardsim.core.keys import OptionKey
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.events import Began, Tested
@@ -29,11 +29,17 @@ def noted(interpreter: Interpreter, choice: t.Choice, key: OptionKey) -> OptionK
 
 
 def run(interpreter: Interpreter, choice: t.Choice, key: OptionKey) -> None:
-    """Its opening tests are not made again. It lapses where something that it picked is gone."""
+    """Its opening stands, unless a card that it needs is gone. Then it lapses."""
     (steps, rest, _), depth = opening_of(interpreter.facts, choice.statements[key[0]]), 1
     interpreter.acted = False
     for step in steps:
         interpreter.emit(Began, step)
+        if (
+            isinstance(step, t.Guard)
+            and guards_supply(interpreter.facts, step)
+            and not interpreter.value(step.test)
+        ):
+            return
         if isinstance(step, t.Guard | t.Fork):
             member = _member(interpreter, step, key[depth]) if isinstance(step, t.Fork) else True
             if member is None:

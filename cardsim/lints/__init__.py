@@ -7,7 +7,7 @@ from itertools import islice
 from cardsim.analysis import Analysis
 from cardsim.language.findings import MOST_OF_A_SEVERITY, Findings
 from cardsim.language.tree import Rules
-from cardsim.lints import attributes, dealing, flow, keeping, places, secrets
+from cardsim.lints import attributes, dealing, flow, keeping, picks, places, secrets
 
 _SEARCHES = (
     places.never_written,
@@ -25,6 +25,7 @@ _SEARCHES = (
     flow.odd_tie_breaks,
     secrets.revealing_options,
     keeping.open_secrets,
+    picks.drifting_picks,
 )
 # The standard library speaks of a whole pack, which a game need not have.
 _OF_THE_PACK = (attributes.idle_entries, attributes.settled_comparisons)

@@ -10,6 +10,7 @@ from cardsim.loading import parse_rules
 MINE, N, M = "((current player) sto X)", "(game sto N)", "(game sto M)"
 ROW, DOWN = "(game vloc ROW)", "(game hloc DOWN)"
 TAKE = f"(do ((inc {MINE} (value RANK 'C)) (move 'C (top (game vloc TAKEN)))))"
+ASK = "(ask (1 player) ((turn pass)))"
 RED = f"(== (cardatt RANK (top {DOWN})) 1)"
 
 
@@ -48,6 +49,8 @@ def scores(text, choices=()):
             (),
             [2, 2, 2],
         ),
+        (f"(together player (((> (size {ROW}) 2) (let (top {ROW}) 'C {TAKE}))))", (), [2, 1, 0]),
+        (f"(together player ((any (top 4 {ROW}) 'C {TAKE})))", (0, 1, 2), [1, 2, 1]),
         (f"(all (partition RANK {ROW}) 'G (ask (1 player) ((any 'G 'C {TAKE}))))", (), [0, 3, 0]),
         (
             f"(repeat (size (filter {DOWN} 'C (> (value RANK 'C) 2))) (choice ((any {ROW} 'C {TAKE}))))",
@@ -106,10 +109,35 @@ def test_a_name_from_an_include_wins_over_a_later_form(tmp_path):
     assert cardsim.load(tmp_path / "game.rcy", engine="interpreter").new_state(1).scores == [2, 0, 0]
 
 
-def test_a_question_may_not_give_a_hidden_test_away():
-    ask = "(ask (1 player) ((turn pass)))"
-    assert "which branch" in errors(game(f"(if {RED} {ask} (do ({ask} (inc {N}))))"))[0].message
-    parse_rules(game(f'(if {RED} {ask} (do ((say "no") {ask})))'))
+@pytest.mark.parametrize(
+    "branches",
+    [
+        f"(if {RED} {ASK} (do ({ASK} (inc {N}))))",
+        f"(case (cardatt RANK (top {DOWN})) (1 {ASK}) (2 {ASK}))",
+        f"({RED} {ASK}) ((not {RED}) {ASK})",
+        f'(if {RED} (do ((say "guess") {ASK})) (do ((say "guess") {ASK})))',
+        f"(let (top {DOWN}) 'C (if (== (value RANK 'C) 1) {ASK} {ASK}))",
+    ],
+)
+def test_a_question_may_not_give_a_hidden_test_away(branches):
+    assert "which branch" in errors(game(branches))[0].message
+
+
+def test_branches_that_are_told_apart_give_nothing_away():
+    told = f'(if {RED} {ASK} (do ((say "no") {ASK})))'
+    turned = f"(let (top {DOWN}) 'C (do ((move 'C (top {ROW})) (if (== (value RANK 'C) 1) {ASK} {ASK}))))"
+    assert scores(game(f"{told} {turned}")) == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("blocks", "words"),
+    [
+        (f"(if (== (random 1) 0) {ASK} {ASK})", "drawn unseen"),
+        (f"(together player ((do ((any {DOWN} 'C {TAKE}) (inc {N})))))", "by their place"),
+    ],
+)
+def test_a_warning(blocks, words):
+    assert any(words in one.message for one in parse_rules(game(blocks)).warnings)
 
 
 def test_the_options_do_not_tell_how_a_hidden_if_comes_out():

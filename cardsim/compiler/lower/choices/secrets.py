@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from cardsim.analysis.picks import look_alikes, opening_of, stock_of
+from cardsim.analysis.picks import guards_supply, look_alikes, opening_of, stock_of
 from cardsim.compiler.layout import Picked
 from cardsim.compiler.lower import sequences
 from cardsim.compiler.lower.choices import forks
@@ -90,7 +90,9 @@ def _bind(
     """Bind the variables of an opening, and give the number of keys that it took."""
     depth = 0
     for step in steps:
-        if isinstance(step, t.Let):
+        if isinstance(step, t.Guard) and not blind and guards_supply(writer.facts, step):
+            give_up_if(~writer.value(step.test))
+        elif isinstance(step, t.Let):
             writer.bind_let(step)
         elif isinstance(step, t.Fork):
             if step in blind or step.binding.type is t.Type.CARDS:
