@@ -52,10 +52,20 @@ def figures_of(game: MeasuredGame) -> dict[str, Any]:
 
 
 def store() -> None:
-    sources = made_from()
-    comparison = compare(bundled_games().values(), games=GAMES, seed=SEED)
-    # A line for each game keeps the differences between two versions of the file readable.
-    figures = ",\n".join(f'  "{game.name}": {json.dumps(figures_of(game))}' for game in comparison.games)
+    """Only the games that have changed are played again, unless the method has. A few take minutes each."""
+    sources, stored = made_from(), json.loads(FILE.read_bytes())
+    is_same_method = {**stored["made_from"], "rules": None} == {**sources, "rules": None}
+    earlier = stored["made_from"]["rules"] if is_same_method else {}
+    lines = []  # one for each game, which keeps the differences between two versions of the file readable
+    for name, path in bundled_games().items():
+        is_current = earlier.get(name) == sources["rules"][name]
+        found = (
+            stored["figures"][name]
+            if is_current
+            else figures_of(compare([path], games=GAMES, seed=SEED).games[0])
+        )
+        lines.append(f'  "{name}": {json.dumps(found)}')
+    figures = ",\n".join(lines)
     method = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in sources.items())
     text = f'{{"version": {FORMAT_VERSION},\n "made_from": {{\n{method}}},\n "figures": {{\n{figures}}}}}\n'
     FILE.write_text(text, encoding="ascii")
