@@ -1,12 +1,18 @@
 import gc
 import re
 import shutil
+import signal
 
 import pytest
 from support.paths import PUBLIC
 from support.thorough import IS_THOROUGH, SLOW
 
 OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
+
+
+def pytest_configure():
+    """A shell that starts the tests in the background has them ignore Ctrl-C, which some of them send."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

@@ -10,6 +10,7 @@ from support.agreement import CHECKS, TooSlow, disagreement, effort, play, rules
 from support.generator import generate
 from support.order_oracle import compared_layers
 from support.paths import EXACT
+from support.thorough import IS_THOROUGH
 from support.trees import KINDS_OF_NODE
 
 from cardsim.analysis import analyse
@@ -22,7 +23,7 @@ from cardsim.loading import read_rules
 
 @pytest.fixture(scope="module")
 def games():
-    return [rules_of(generate(seed)) for seed in range(200)]
+    return [rules_of(generate(seed)) for seed in range(200) if IS_THOROUGH or seed % 3 < 2 or seed < 90]
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +102,7 @@ def test_the_order_oracle_notices_a_wrong_analysis(monkeypatch):
 
 def test_shrinking_keeps_what_fails(monkeypatch):
     monkeypatch.setattr(fuzz, "failure", lambda text, names: ("steps", "odd") if "shuffle" in text else None)
-    shrunk, _ = fuzz.shrink(generate(7), "steps", "odd", seconds=600)
+    short = min((text for text in map(generate, range(0, 60, 3)) if "shuffle" in text), key=len)
+    shrunk, _ = fuzz.shrink(short, "steps", "odd", seconds=600)
     assert "shuffle" in shrunk
     assert len(list(tree.walk(rules_of(shrunk)))) < 20

@@ -66,7 +66,7 @@ def held(piles):
 def kinds_heard(path):
     state = GameState()
     scribe = Scribe(state)
-    interpreter = Interpreter(rules_of(path.read_text("utf-8")), state, Stream(1), scribe.hear)
+    interpreter = Interpreter(rules_of(path.read_text("utf-8"), str(path)), state, Stream(1), scribe.hear)
     with suppress(Stop):
         while choice := control.advance(interpreter):
             keys = list_options(interpreter, choice)

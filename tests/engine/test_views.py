@@ -59,7 +59,7 @@ def test_the_public_surface_is_deliberate(state):
     def names(thing):
         return {name for name in dir(thing) if not name.startswith("_")}
 
-    asked = {"pile", "stored", "points", "sample", "estimates"}
+    asked = {"pile", "stored", "points", "sample", "estimates", "known", "possible", "variables"}
     assert names(state.view(0)) == {"game", "seat", "turn", "options", "piles", "storage", *asked}
     assert names(state.options[0]) == {"key", "label", "cards", "piles", "places", "values"}
 
