@@ -18,7 +18,7 @@ from cardsim.analysis.effects import Resource
 from cardsim.analysis.inference import Claim, is_public, lacking
 from cardsim.analysis.picks import openings
 from cardsim.language import tree as t
-from cardsim.language.surface import OUT
+from cardsim.language.surface import is_out_cell
 
 _Binder = t.Let | t.LetValue
 
@@ -398,4 +398,4 @@ def _owner(card: t.Expr) -> t.Expr | None:
 
 
 def _eliminates(node: t.Node) -> bool:
-    return isinstance(node, t.SetCell) and isinstance(node.cell.key, t.Name) and node.cell.key.value == OUT
+    return isinstance(node, t.SetCell) and is_out_cell(node.cell)

@@ -17,6 +17,7 @@ class Slots:
         self.all = list(dict.fromkeys(node.binding for node in users))
         self.numbers = {slot: number for number, slot in enumerate(self.all)}
         self.with_cards = [slot for slot in self.all if slot.type in (t.Type.CARD, t.Type.CARDS)]
+        self.card_numbers = [self.numbers[slot] for slot in self.with_cards]
         # A `together` and its secret choice have the same number.
         self.rounds = places.every(t.Together)
         self.round_numbers: dict[t.Node, int] = {

@@ -17,10 +17,6 @@ def trail(bundle: SourceBundle, position: Position) -> list[Position]:
     return [position._replace(also=()), *uses]
 
 
-def is_from_library(bundle: SourceBundle, node: t.Node) -> bool:
-    return any(bundle.is_standard(other.position) for other in node.position.also[:1])
-
-
 def place_within(bundle: SourceBundle, part: t.Node, whole: t.Node) -> Position:
     """Where the part stands in the text of the whole. If a named rule brought it, that is the rule's use."""
     places = trail(bundle, part.position)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Self
 
 from cardsim.analysis import analyse
@@ -100,28 +100,26 @@ class InterpretedWorld(World):
 
     def list_kept(self, cards: list[int], slots: list[int]) -> int:
         first: dict[int, int] = {}
-        for index, slot in enumerate(self._card_slots):
+        for index, slot in enumerate(analyse(self.rules).slots.card_numbers):
             first |= {card: index for card in self.state.slots.get(slot, ()) if card not in first}
         cards[: len(first)], slots[: len(first)] = first, first.values()
         return len(first)
 
     def replace_kept(self, becomes: list[int]) -> None:
-        for slot in self._card_slots:
+        for slot in analyse(self.rules).slots.card_numbers:
             if slot in self.state.slots:
                 self.state.slots[slot] = tuple(becomes[card] for card in self.state.slots[slot])
 
     def forget_picks(self, seat: int) -> None:
         picks = self.state.picks
-        is_open = names_no_secret(analyse(self.rules)) if picks else []
         unfinished = {number for (number, _), key in picks.items() if key == WAITING}
         for number, picker in picks:
-            if picker != seat and (number in unfinished or not is_open[number]):
+            if picker != seat and (number in unfinished or not self._is_open[number]):
                 picks[number, picker] = WAITING
 
-    @property
-    def _card_slots(self) -> list[int]:
-        slots = analyse(self.rules).slots
-        return [slots.numbers[slot] for slot in slots.with_cards]
+    @cached_property
+    def _is_open(self) -> list[bool]:
+        return names_no_secret(analyse(self.rules))
 
     def _note(self, choice: Choice) -> None:
         self.choice = self._choices.setdefault(choice, 1 + len(self._choices)) * (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardsim.language import tree as t
+from cardsim.language.building import current_player
 
 
 def hidden_from(value: t.Expr, player: t.Expr | None = None) -> t.Expr | None:
@@ -26,6 +27,6 @@ def _sources(cards: t.Expr, within: t.Expr) -> list[t.Expr]:
 
 def _sees(pile: t.Pile | t.Indexed, player: t.Expr | None) -> bool:
     owner = pile.owner.player if isinstance(pile.owner, t.TeamOf) else pile.owner
-    player = player or t.Turn(pile.position, t.Type.PLAYER, "current")
+    player = player or current_player(pile.position)
     is_own = owner is not None and t.outline(owner) == t.outline(player)
     return {"iloc": is_own, "oloc": not is_own, "hloc": False}.get(pile.kind, True)

@@ -32,6 +32,10 @@ def out_cell(player: t.Expr) -> t.Cell:
     return t.Cell(player.position, t.Type.INT, player, t.Name(player.position, t.Type.STR, OUT))
 
 
+def is_out_cell(node: t.Node) -> bool:
+    return isinstance(node, t.Cell) and isinstance(node.key, t.Name) and node.key.value == OUT
+
+
 def is_active(player: t.Expr) -> t.Expr:
     at = player.position
     return t.Compare(at, t.Type.BOOL, "==", out_cell(player), t.Number(at, t.Type.INT, 0))

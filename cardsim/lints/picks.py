@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from cardsim.analysis import Analysis
 from cardsim.analysis.picks import openings
 from cardsim.language import tree as t
+from cardsim.language.building import is_current_player
 from cardsim.lints.lint import Lint
 
 
@@ -18,9 +19,7 @@ def drifting_picks(rules: t.Rules, analysis: Analysis) -> Iterator[Lint]:
         for fork in (node for node in t.walk(together.blocks[0]) if isinstance(node, t.Fork)):
             if fork.binding in analysis.forks.blind and fork not in settled:
                 origins = analysis.provenance.origins(fork.collection)
-                is_shared = any(
-                    t.outline(pile.owner) != (t.Turn, t.Type.PLAYER, "current") for pile in origins
-                )
+                is_shared = not all(is_current_player(pile.owner) for pile in origins)
                 if is_shared and not written.isdisjoint(analysis.provenance.origin_places(fork.collection)):
                     yield Lint(
                         fork,

@@ -76,7 +76,7 @@ def masked(rules: t.Rules, state: GameState, seat: int) -> GameState:
         cards = [stocks[rules.cards[card].back].pop() for card in state.piles[pile]]
         world.piles[pile] = tuple(cards if facts.is_ordered(pile) else sorted(cards))
         stand_ins.update(zip(state.piles[pile], cards, strict=True))
-    for slot in world.slots.keys() & map(facts.slots.numbers.get, facts.slots.with_cards):
+    for slot in world.slots.keys() & facts.slots.card_numbers:
         world.slots[slot] = tuple(stand_ins.get(card, card) for card in world.slots[slot])
     return world
 

@@ -185,6 +185,12 @@ class MaskPartition(Members):
             place.add(1)
 
 
+def number_of(member: Any) -> Value:
+    """A card or a pile by its number, and any other single value as it is."""
+    number: Value = member.number if isinstance(member, Card | Pile) else member
+    return number
+
+
 def signed_sum(f: Function, values: Iterable[tuple[int, Value]]) -> Value:
     """The sum of the `terms` of a comparison. It is exact, so nothing checks it for overflow."""
     total = f.constant(0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from cardsim.language import tree as t
+from cardsim.language.building import first_draw, is_current_player
 from cardsim.language.checker.current import as_current
 from cardsim.language.copying import copied, with_children
 from cardsim.language.findings import Mistake
@@ -36,7 +37,7 @@ class Arguments:
 
     def around_statement(self, body: Stmt, labels: dict[Stmt, str] | None = None) -> Stmt:
         for value, binding in reversed(self._bound):
-            if labels is not None and t.outline(value) == (t.Turn, Type.PLAYER, "current"):
+            if labels is not None and is_current_player(value):
                 body = as_current(t.Var(value.position, value.type, binding), body, labels)
             if labels is not None and (made := _in_place(value, binding, body)):
                 if body in labels:
@@ -99,13 +100,9 @@ def _read_first(node: t.Node) -> Expr | None:
     return None
 
 
-def draws(value: Expr) -> bool:
-    return any(isinstance(node, t.Random | t.BestCard) for node in t.walk(value))
-
-
 def as_cell(value: Expr) -> Expr:
     """An `if` among cells of one kind of owner is the cell whose owner and name it chooses."""
-    if not isinstance(value, t.Select) or draws(value):
+    if not isinstance(value, t.Select) or first_draw(value):
         return value
     cells = [cell for one in value.values if isinstance(cell := as_cell(one), t.Cell)]
     kinds = {cell.owner and cell.owner.type for cell in cells}
@@ -124,7 +121,7 @@ def let_value(value: Expr, binding: Binding, body: Expr) -> Expr:
         users = [part for part in t.children(body) if isinstance(part, Expr) and t.uses(part, binding)]
         if len(users) == 1:
             return with_children(body, {users[0]: let_value(value, binding, users[0])})
-        if not draws(value):  # then it may as well be worked out for each part, or for none
+        if not first_draw(value):  # then it may as well be worked out for each part, or for none
             return copied(body, {binding: lambda _: copied(value)})
     if body.type is Type.MAP:
         raise Mistake(body.position, "this point map's owner or name must be worked out in it, just once")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from cardsim.errors import Position
 from cardsim.language import tree
 from cardsim.language.arithmetic import COMPARISONS
+from cardsim.language.building import any_of, constant, first_draw
 from cardsim.language.checker.arguments import Arguments, let_value
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.checker.numbers import compared
@@ -47,14 +48,14 @@ def branches(at: Position, tests: Sequence[Expr], bodies: Sequence[Stmt]) -> Stm
     if len(bodies) == 1:
         return tree.Guard(at, tests[0], bodies[0])
     taken = Binding("", Type.BOOL if len(tests) == 1 else Type.INT)
-    numbers = tuple(_number(at, number) for number in range(len(tests) + 1))
+    numbers = tuple(constant(at, number) for number in range(len(tests) + 1))
     value = tests[0] if len(tests) == 1 else tree.Select(at, Type.INT, tuple(tests), numbers)
 
     def guard(number: int, body: Stmt) -> Stmt:
         here = tests[number].position if number < len(tests) else body.position
         test: Expr = tree.Var(here, taken.type, taken)
         if taken.type is Type.INT:
-            test = tree.Compare(here, Type.BOOL, "==", test, _number(here, number))
+            test = tree.Compare(here, Type.BOOL, "==", test, constant(here, number))
         elif number:
             test = tree.Not(here, Type.BOOL, test)
         return tree.Guard(here if number or tests[1:] else at, test, body)
@@ -89,7 +90,7 @@ def _is_plain(test: Expr) -> bool:
     bound = {node.binding for node in nodes if isinstance(node, tree.Loop | tree.LetValue)}
     outer = (node for node in nodes if isinstance(node, tree.Var) and node.binding not in bound)
     is_unsure = any(node.type not in tree.SCALARS for node in outer)
-    return not (is_unsure or hidden_from(test) or any("chance" in node.facts.reads for node in nodes))
+    return not (is_unsure or hidden_from(test) or first_draw(test))
 
 
 @expression_form("(if TEST VALUE VALUE)")
@@ -166,7 +167,7 @@ def _matches(
                 )
             matched.add(one.value)
         tests.append(compared("case", at, "==", (subject, value()), (part, one)))
-    return tree.Logic(at, Type.BOOL, "or", tuple(tests)) if tests[1:] else tests[0]
+    return any_of(at, tests)
 
 
 def alternatives(checker: Checker, item: Item, kind: Type) -> list[tuple[Item, Expr]]:
@@ -180,7 +181,7 @@ def alternatives(checker: Checker, item: Item, kind: Type) -> list[tuple[Item, E
     is_numbers = kind is Type.INT and all(name.isdigit() and len(name) < 10 for name in value.values)
     at = value.position
     return [
-        (item, _number(at, int(one)) if is_numbers else tree.Name(at, Type.STR, one)) for one in value.values
+        (item, constant(at, int(one)) if is_numbers else tree.Name(at, Type.STR, one)) for one in value.values
     ]
 
 
@@ -225,16 +226,12 @@ def _select_cards(at: Position, tests: Sequence[Expr], values: Sequence[Expr]) -
     taken = Binding("", Type.INT)
 
     def if_taken(number: int, value: Expr) -> Expr:
-        is_taken = tree.Compare(at, Type.BOOL, "==", tree.Var(at, Type.INT, taken), _number(at, number))
-        count = tree.Select(at, Type.INT, (is_taken,), (_number(at, 1), _number(at, 0)))
-        rounds = tree.Range(at, Type.INTS, _number(at, 1), count)
+        is_taken = tree.Compare(at, Type.BOOL, "==", tree.Var(at, Type.INT, taken), constant(at, number))
+        count = tree.Select(at, Type.INT, (is_taken,), (constant(at, 1), constant(at, 0)))
+        rounds = tree.Range(at, Type.INTS, constant(at, 1), count)
         groups = tree.GroupEach(at, Type.GROUPS, rounds, Binding("", Type.INT), value)
         return tree.Combine(at, Type.CARDS, "union", groups)
 
     parts = tree.GroupList(at, Type.GROUPS, tuple(if_taken(*one) for one in enumerate(values)))
-    which = tree.Select(at, Type.INT, tuple(tests), tuple(_number(at, n) for n in range(len(values))))
+    which = tree.Select(at, Type.INT, tuple(tests), tuple(constant(at, n) for n in range(len(values))))
     return tree.LetValue(at, Type.CARDS, which, taken, tree.Combine(at, Type.CARDS, "union", parts))
-
-
-def _number(at: Position, value: int) -> Expr:
-    return tree.Number(at, Type.INT, value)

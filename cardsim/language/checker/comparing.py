@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, cast
 
 from cardsim.language import tree
+from cardsim.language.building import any_of
 from cardsim.language.checker.arguments import Arguments
 from cardsim.language.checker.branches import alternatives
 from cardsim.language.checker.core import Checker
@@ -46,4 +47,4 @@ def membership(checker: Checker, form: Form, item: Item, source: Item) -> Expr:
         members = alternatives(checker, source, value.type)
     # Spelt out, each name is a test on masks.
     tests = tuple(compared("in", at, "==", (item, copied(value)), member) for member in members)
-    return arguments.around_value(tree.Logic(at, Type.BOOL, "or", tests) if tests[1:] else tests[0])
+    return arguments.around_value(any_of(at, tests))

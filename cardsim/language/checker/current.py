@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, TypeVar
 
 from cardsim.language import tree as t
+from cardsim.language.building import current_player
 from cardsim.language.copying import Copier, Meanings
 
 _Node = TypeVar("_Node", bound=t.Node)
@@ -25,7 +26,7 @@ class _Naming(Copier):
 
     def copy(self, node: Any, meanings: Meanings) -> Any:
         if self._is_current and isinstance(node, t.Var | t.Numbered) and t.outline(node) == self._player:
-            return t.Turn(node.position, t.Type.PLAYER, "current")
+            return current_player(node.position)
         before, self._is_current = self._is_current, self._is_current and not isinstance(node, t.Compound)
         made = super().copy(node, meanings)
         self._is_current = before

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from cardsim.errors import Position
 from cardsim.language import tree
+from cardsim.language.building import current_player
 from cardsim.language.checker import advice
 from cardsim.language.checker.company import still_in
 from cardsim.language.checker.control import choice_of
@@ -59,7 +60,7 @@ def offer(checker: Checker, form: Form, who: Item, options: Item, *otherwise: It
 
 def _in_turn(given: Binding, at: Position) -> Expr:
     """Those of the given players who are not out, from the one after the current player."""
-    seats = still_in(tree.SeatsAfter(at, Type.PLAYERS, tree.Turn(at, Type.PLAYER, "current"), True))
+    seats = still_in(tree.SeatsAfter(at, Type.PLAYERS, current_player(at), True))
     seat, other = Binding("P", Type.PLAYER), given if given.type is Type.PLAYER else Binding("Q", Type.PLAYER)
     test: Expr = tree.Compare(at, Type.BOOL, "==", use_of(seat)(at), use_of(other)(at))
     if other is not given:

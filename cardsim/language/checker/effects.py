@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from cardsim.errors import Position
 from cardsim.language import outline, tree
+from cardsim.language.building import any_of
 from cardsim.language.card_tables import Row
 from cardsim.language.checker.arguments import Arguments
 from cardsim.language.checker.branches import branches, sequence
@@ -83,7 +84,7 @@ def has_effect(checker: Checker, form: Form, column: Item | None, card: Expr) ->
     tests = [_has(at, key, this, one) for one in effects] or [
         tree.Compare(at, Type.BOOL, "!=", tree.Number(at, Type.INT, 0), tree.Number(at, Type.INT, 0))
     ]
-    return arguments.around_value(tree.Logic(at, Type.BOOL, "or", tuple(tests)) if tests[1:] else tests[0])
+    return arguments.around_value(any_of(at, tests))
 
 
 def _column(checker: Checker, form: Form, item: Item | None) -> tree.Name:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import cast, get_args
 
 from cardsim.language import tree
+from cardsim.language.building import first_draw
 from cardsim.language.checker.core import Checker, is_gap
 from cardsim.language.findings import Mistake
 from cardsim.language.suggestions import did_you_mean
@@ -18,13 +19,12 @@ MOST_NAMES = 100
 
 @statement_form("(track NAME NUMBER)")
 def track(checker: Checker, form: Form, name: Expr, amount: Expr) -> Stmt:
-    for part in tree.walk(amount):
-        if isinstance(part, Expr) and not is_gap(part) and "chance" in part.facts.writes:
-            raise Mistake(
-                part.position,
-                "this draws a random number, and track must not change how the game goes; "
-                "use scoremax or scoremin for a card's points, or else draw it outside with let",
-            )
+    if draw := first_draw(amount):
+        raise Mistake(
+            draw.position,
+            "this draws a random number, and track must not change how the game goes; "
+            "use scoremax or scoremin for a card's points, or else draw it outside with let",
+        )
     return tree.Track(form.position, _fixed(name, "a tracked number", "BLUFFS"), amount, False)
 
 

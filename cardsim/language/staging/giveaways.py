@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from cardsim.language import tree as t
+from cardsim.language.building import current_player
 from cardsim.language.copying import copied
 from cardsim.language.findings import Findings
 from cardsim.language.secrecy import hidden_from
@@ -51,7 +52,7 @@ def _first_asked(statement: t.Stmt, before: list[t.Node]) -> t.Expr | None:
         case Nested(block=t.Aside(player=player)):
             return player
         case Nested(block=t.Choice()):
-            return t.Turn(statement.position, t.Type.PLAYER, "current")
+            return current_player(statement.position)
     before.append(statement)
     return None
 

@@ -12,9 +12,9 @@ from typing import Any
 
 from cardsim.errors import Position
 from cardsim.language import tree as t
+from cardsim.language.building import first_draw
 from cardsim.language.copying import Copier, with_children
 from cardsim.language.staging.pauses import holds_decision
-from cardsim.language.surface import Neighbour, Nested
 from cardsim.language.tree import Type
 
 _SINGLE = (*t.SCALARS, Type.CARD)
@@ -113,22 +113,6 @@ def _as_they_are(collection: t.Expr) -> t.Expr:
     return t.Combine(at, Type.CARDS, "union", t.GroupList(at, Type.GROUPS, (collection,)))
 
 
-def is_laid_down(binder: t.Let | t.Fork) -> bool:
-    """Whether the variable's card is sure to be moved before any decision, so that all know its place."""
-    waiting = [binder.body]
-    while waiting and not isinstance(statement := waiting.pop(), Nested):
-        match statement:
-            case t.Move(card=t.Var(binding=binder.binding)):
-                return True
-            case t.Do():
-                waiting += reversed(statement.body)
-            case t.Let():
-                waiting.append(statement.body)
-            case _ if holds_decision(statement):
-                break
-    return False
-
-
 def _is_timeless(expr: t.Expr, sets_maps: bool) -> bool:
     """Whether the same operands always give the same value."""
     match expr:
@@ -144,7 +128,7 @@ def _is_timeless(expr: t.Expr, sets_maps: bool) -> bool:
             return not sets_maps
         case t.Compare():  # its sums are exact only in place
             return not any(map(t.is_sum, _operands(expr)))
-        case t.Logic() | t.Select() | t.LetValue() | Neighbour():  # not all operands are always evaluated
+        case t.Logic() | t.Select() | t.LetValue():  # not all operands are always evaluated
             return False
     return not expr.facts.reads and all(operand.type in _SINGLE for operand in _operands(expr))
 
@@ -156,7 +140,7 @@ def _reads_faces_at_rest(expr: t.Expr, body: t.Stmt) -> bool:
         isinstance(one, t.Faces) for node in nodes for one in node.facts.shows
     ):
         return False
-    if any("chance" in node.facts.reads or (isinstance(node, t.Everyone) and node.others) for node in nodes):
+    if first_draw(expr) or any(isinstance(node, t.Everyone) and node.others for node in nodes):
         return False
     cells = [node for node in nodes if isinstance(node, t.Cell)]
     for written in (one for node in t.walk(body) for one in node.facts.writes):

@@ -25,8 +25,8 @@ from cardsim.language import tree as t
 from cardsim.language.copying import Copier, Meanings, rebound, with_children
 from cardsim.language.findings import Findings
 from cardsim.language.staging.pauses import Pauses, Pausing
-from cardsim.language.staging.preparing import Preparer, is_laid_down
-from cardsim.language.staging.witnesses import witnesses
+from cardsim.language.staging.preparing import Preparer
+from cardsim.language.staging.witnesses import is_laid_down, witnesses
 from cardsim.language.surface import Nested
 from cardsim.language.tree import Type
 

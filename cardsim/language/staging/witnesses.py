@@ -1,10 +1,11 @@
-"""Who knows which cards a kept variable stands for, because it is shown or said before the decision."""
+"""What the players learn of a kept variable's cards, by what is done with them before the decision."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from cardsim.language import tree as t
+from cardsim.language.building import is_current_player
 from cardsim.language.staging.pauses import holds_decision
 from cardsim.language.surface import Nested
 
@@ -23,6 +24,12 @@ def witnesses(binder: t.Let | t.Fork) -> t.Witnesses:
     return found
 
 
+def is_laid_down(binder: t.Let | t.Fork) -> bool:
+    """Whether the variable's card is sure to be moved before any decision, so that all know its place."""
+    moved = (action.card for action in _opening(binder.body) if isinstance(action, t.Move))
+    return any(isinstance(card, t.Var) and card.binding is binder.binding for card in moved)
+
+
 def _opening(statement: t.Stmt) -> Iterator[t.Stmt]:
     """The statements that are sure to begin before any decision."""
     if isinstance(statement, t.Do | t.Let):
@@ -38,7 +45,7 @@ def _is_everyone(audience: t.Expr, binder: t.Let | t.Fork) -> bool:
     """The others are as good as everyone, if the card is picked from the current player's own hand."""
     source = t.unfiltered(binder.collection) if isinstance(binder, t.Fork) else None
     owner = source.owner if isinstance(source, t.Pile) and source.kind == "iloc" else None
-    is_own = isinstance(owner, t.Turn) and (owner.type, owner.which) == (t.Type.PLAYER, "current")
+    is_own = is_current_player(owner)
     return isinstance(audience, t.Everyone) and (not audience.others or (is_own and _keeps_turn(binder)))
 
 

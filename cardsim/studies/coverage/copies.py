@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from cardsim.analysis.writing import is_counted, is_from_library, place_within, trail
+from cardsim.analysis.writing import is_counted, place_within, trail
 from cardsim.errors import Position
 from cardsim.language import tree as t
 from cardsim.language.bundle import SourceBundle
@@ -30,7 +30,7 @@ def copies(rules: t.Rules) -> dict[Spot, list[t.Node]]:
     repeated = {guard for node in t.walk(rules) if isinstance(node, t.Choice) for guard in _repeated(node)}
     for node in t.walk(rules):
         spots = [Spot("option", options[node])] if node in options else []
-        kind, is_own = _kind(node), not is_from_library(bundle, node)
+        kind, is_own = _kind(node), not bundle.is_by_standard_rule(node.position)
         if isinstance(node, t.Choice) and is_own:
             options |= {rule: place_within(bundle, rule, node) for rule in node.statements}
         if node in repeated:
@@ -129,7 +129,9 @@ def _branches(rules: t.Rules) -> dict[t.Node, Position | None]:
     def note(guard: t.Node, whole: t.Node, *, has_own_test: bool = False) -> None:
         assert isinstance(guard, t.Guard)
         place = trail(bundle, guard.position)[0] if has_own_test else place_within(bundle, guard.body, whole)
-        found.setdefault(guard, None if is_from_library(bundle, whole) or _only_faults(guard.body) else place)
+        found.setdefault(
+            guard, None if bundle.is_by_standard_rule(whole.position) or _only_faults(guard.body) else place
+        )
 
     bundle = rules.bundle
     for node in t.walk(rules):

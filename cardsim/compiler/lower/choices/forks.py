@@ -9,7 +9,7 @@ from typing import Any
 from cardsim.analysis.forks import Key
 from cardsim.compiler.lower import sequences
 from cardsim.compiler.lower.choices import undo
-from cardsim.compiler.lower.values import Card, Cards, CardsByNumber, Members
+from cardsim.compiler.lower.values import Card, Cards, CardsByNumber, Members, number_of
 from cardsim.compiler.lower.writer import Writer, lowers
 from cardsim.compiler.storage import Pile
 from cardsim.core.world import Status
@@ -105,8 +105,7 @@ def key_of(writer: Writer, fork: t.Fork, member: Any, place: Value) -> Value:
         total, signatures = writer.f.variable(0), writer.f.table(writer.facts.forks.signatures)
         sequences.each_card(writer, member, lambda card: total.add(signatures[card]))
         return total.get()
-    key: Value = member.number if isinstance(member, Card | Pile) else member
-    return key
+    return number_of(member)
 
 
 def named_by(writer: Writer, fork: t.Fork, key: Value) -> Any:

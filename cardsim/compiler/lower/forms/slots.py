@@ -6,10 +6,10 @@ from typing import Any
 
 from cardsim.analysis.slots import is_listed
 from cardsim.compiler.lower import sequences
-from cardsim.compiler.lower.values import Card, Cards, Counted, Listing
+from cardsim.compiler.lower.values import Card, Cards, Counted, Listing, number_of
 from cardsim.compiler.lower.writer import Writer, lowers
 from cardsim.compiler.storage import Pile
-from cardsim.jit.ir import Array, Value
+from cardsim.jit.ir import Array
 from cardsim.language import tree as t
 
 
@@ -17,13 +17,13 @@ from cardsim.language import tree as t
 def keep(writer: Writer, node: t.Keep) -> None:
     slot, value = _field(writer, node.binding), node.value
     if not is_listed(node.binding):
-        slot[0] = _number(writer.evaluate(value))
+        slot[0] = number_of(writer.evaluate(value)).resized()
     elif value.type is t.Type.CARD:
         slot[1] = card = writer.card(value).number
         slot[0] = (card < writer.layout.deck).resized()
     else:
         members = writer.members(value)
-        members.each(lambda member, place: slot.__setitem__(place + 1, _number(member)))
+        members.each(lambda member, place: slot.__setitem__(place + 1, number_of(member).resized()))
         slot[0] = members.count()
 
 
@@ -63,8 +63,3 @@ def pause(writer: Writer, node: t.Pause) -> None:
 
 def _field(writer: Writer, slot: t.Slot) -> Array:
     return writer.storage.field(writer.layout.slot_field(slot))
-
-
-def _number(value: Any) -> Value:
-    number: Value = value.number if isinstance(value, Card | Pile) else value
-    return number.resized()
