@@ -24,9 +24,16 @@ def outlook_unit(game: Game) -> str:
     return "rank" if any(game.sides) else "score"
 
 
-def side_name(seats: Sequence[int]) -> str:
+def side_name(game: Game, seats: Sequence[int], *, short: bool = False) -> str:
+    """As every page names it: "seat 1", or "team 0 (seats 0 and 2)", whose short name is "team 0"."""
     *others, last = seats
-    return f"Seats {', '.join(map(str, others))} and {last}" if others else f"Seat {last}"
+    if not others:
+        return f"seat {last}"
+    listed = f"seats {', '.join(map(str, others))} and {last}"
+    teams = [sorted(team) for team in game.rules.teams]
+    if sorted(seats) not in teams:
+        return listed
+    return f"team {teams.index(sorted(seats))}" + f" ({listed})" * (not short)
 
 
 def places(game: Game, ranks: Sequence[int]) -> list[int]:

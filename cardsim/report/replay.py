@@ -214,7 +214,7 @@ def _chart(replay: Replay) -> dict[str, Any] | None:
     return {
         "lines": [
             {
-                "name": worth.side_name(seats),
+                "name": worth.side_name(game, seats).capitalize(),
                 "colour": _colour(side),
                 "points": " ".join(f"{100 * at / length:.2f},{height(row[side]):.1f}" for at, row in rows),
                 "wins": bool(replay.ranks and replay.ranks[seats[0]] == 1),

@@ -83,7 +83,7 @@ class Replay:
             if len(winners) == 1:
                 return f"Seat {winners[0]} ({record.players[winners[0]]}) wins {how}"
             is_shared = len({record.game.sides[seat] for seat in winners}) > 1
-            return f"{side_name(winners)} {'share the win' if is_shared else 'win'} {how}"
+            return f"{side_name(record.game, winners).capitalize()} {'share the win' if is_shared else 'win'} {how}"
         if cause is Cause.LEFT:
             return "The game was left unfinished."
         if self.is_cut:

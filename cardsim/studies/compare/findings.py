@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from cardsim.measures.definitions.lengths import lengths
 from cardsim.measures.definitions.skill import player_wins
@@ -12,6 +11,7 @@ from cardsim.measures.footing import EXPERT, LEARNED, MC, SOLUTION
 from cardsim.measures.intervals import ALPHA, Value
 from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.measures.wins import win_share
+from cardsim.report.finding import Finding
 from cardsim.report.text import counted
 from cardsim.report.words import ordinal, percent, seats_named, stated
 from cardsim.runs.outcome import Tally
@@ -24,13 +24,6 @@ from cardsim.studies.measuring.results import FEWEST_GAMES
 
 _LITTLE = " for a little"
 _OUTSTANDING = 0.85  # the share of the bundled games that a game must surely pass
-
-
-class Finding(NamedTuple):
-    claim: str
-    evidence: str  # a number with its interval
-    figure: str  # the figure that shows it
-    found: bool = True  # false if the claim is only that nothing was found
 
 
 def findings(game: MeasuredGame) -> list[Finding]:

@@ -17,12 +17,13 @@ from cardsim.records.outputs import write_file
 from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
 from cardsim.report.files import Report
+from cardsim.report.finding import Finding
 from cardsim.report.page import templates
 from cardsim.report.preface import Preface, preface
 from cardsim.runs.outcome import Tally
 from cardsim.studies.compare import strength
 from cardsim.studies.compare.figures import FIGURES, Figure, figures
-from cardsim.studies.compare.findings import Finding, findings
+from cardsim.studies.compare.findings import findings
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.notable import TITLES, notable_games
 from cardsim.studies.compare.result import Comparison, reopen
