@@ -36,6 +36,12 @@ def side_name(game: Game, seats: Sequence[int], *, short: bool = False) -> str:
     return f"team {teams.index(sorted(seats))}" + f" ({listed})" * (not short)
 
 
+def team_name(game: Game, team: int) -> str:
+    """With its members, even if it has only one: "team 1 (seat 2)"."""
+    seats = sorted(game.teams[team])
+    return side_name(game, seats) if len(seats) > 1 else f"team {team} ({side_name(game, seats)})"
+
+
 def places(game: Game, ranks: Sequence[int]) -> list[int]:
     """Each side's, from the ranks of the seats."""
     return list(side_ranks(np.array(ranks), game.sides).tolist())

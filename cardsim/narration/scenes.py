@@ -119,6 +119,7 @@ def _swapped(cards: Cards | None, exchange: Mapping[int, int]) -> Cards | None:
 class Laid(NamedTuple):
     """A pile as it is drawn."""
 
+    number: int
     pile: Pile  # from bottom to top, unless it is sorted
     is_sorted: bool  # it is face up and has no top, so its cards go by their numbers
     marks: tuple[Mark, ...] = ()  # for each of its face-down cards, if the seat was told of any
@@ -136,7 +137,7 @@ class Scene:
         self, rules: t.Rules, state: GameState, stacks: Stacks, marks: Marks, seat: int | None
     ) -> None:
         self._rules, self._state, self._stacks, self._seat = rules, state, stacks, seat
-        self._marks = {pile: found for (viewer, pile), found in marks.items() if viewer == seat}
+        self.marks = {pile: found for (viewer, pile), found in marks.items() if viewer == seat}
 
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
@@ -147,26 +148,34 @@ class Scene:
     def cells(self) -> tuple[Cell, ...]:
         return seen_cells(self._rules, self._state)
 
+    def changed_cells(self, earlier: Scene | None) -> list[Cell]:
+        """Those that differ from an earlier scene's; without one, all that hold anything."""
+        if earlier is None:
+            return [cell for cell in self.cells if cell.value]
+        if earlier._state.cells == self._state.cells:
+            return []
+        return [now for now, then in zip(self.cells, earlier.cells, strict=True) if now.value != then.value]
+
     def laid(self, earlier: Scene | None = None) -> list[Laid]:
         """The piles that differ from an earlier scene's, even unseen; by default all that hold a card."""
         now, then = self._state.piles, earlier._state.piles if earlier else {}
-        stacks, marks = (earlier or self)._stacks, (earlier or self)._marks
+        stacks, marks = (earlier or self)._stacks, (earlier or self).marks
         return [
             self._laid(pile)
             for pile in sorted({*now, *then})
             if now.get(pile, ()) != then.get(pile, ())
             or self._stacks.get(pile) != stacks.get(pile)
-            or self._marks.get(pile) != marks.get(pile)
+            or self.marks.get(pile) != marks.get(pile)
         ]
 
     def _laid(self, number: int) -> Laid:
         pile = self._pile(number)
         if not pile.cards:
-            return Laid(pile, False, self._marks.get(number, ()))
+            return Laid(number, pile, False, self.marks.get(number, ()))
         order = stacked(
             analyse(self._rules), self._state, {} if pile.kind in _HANDS else self._stacks, number
         )
-        return Laid(pile, True) if order is None else Laid(self._showing(pile, order), False)
+        return Laid(number, pile, True) if order is None else Laid(number, self._showing(pile, order), False)
 
     def _pile(self, number: int) -> Pile:
         pile = seen_pile(self._rules, self._state, number, self._seat or 0)
