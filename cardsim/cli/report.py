@@ -10,12 +10,13 @@ from cardsim.terminal.output import show, show_json
 def report(
     folder: Folder,
     measures: options.Measures = None,
+    figures: options.Figures = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a stored run's report again, from its records alone."""
     from cardsim.studies.rebuild import rebuild
 
-    page = rebuild(folder, measures=measures) if measures else rebuild(folder)
+    page = rebuild(folder, figures=figures, **({"measures": measures} if measures else {}))
     if as_json:
         show_json({"report": str(page)})
     else:

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from cardsim.measures.definitions.decision_spread import gaps_by_decision
 from cardsim.measures.definitions.drama import drama_and_security
 from cardsim.measures.definitions.fairness import side_wins
-from cardsim.measures.experiments import RANDOM, SEARCH, SKILLED, TRAINED, TREE
+from cardsim.measures.experiments import LONE, RANDOM, SEARCH, SKILLED, TRAINED, TREE
 from cardsim.measures.games import Games, Terms
 from cardsim.measures.intervals import Floats
 from cardsim.measures.leads import History, Trend
 from cardsim.measures.measure import Need
-from cardsim.measures.notable import Highest, Typical
+from cardsim.measures.notable import FirstGames, Highest, Typical
 from cardsim.measures.options import OptionCounts
 from cardsim.measures.side_results import side_results
 from cardsim.measures.sums import KEY, Sums
@@ -29,6 +29,7 @@ DRAWN_GAMES = 20  # the games whose lead histories and decision spreads are draw
 def figure_needs(terms: Terms) -> list[Need]:
     needs: list[Need] = [(RANDOM, RandomFigures.of), (SKILLED, SkilledFigures.of)]
     needs += [(experiment, side_results) for experiment in (RANDOM, SKILLED, TREE, *TRAINED, *SEARCH)]
+    needs += [(experiment, FirstGames.of) for experiment in (RANDOM, LONE, SKILLED, TREE, *TRAINED, *SEARCH)]
     return [*needs, (SKILLED, LeadFigures.of)] if terms.side_count > 1 else needs
 
 

@@ -115,8 +115,11 @@ class Trend(Sums):
         sums += np.einsum("kmp,km->mp", by_length.take(before + (part > 0), axis=0), part)
         return cls(games, sums)
 
+    def places(self) -> Floats:
+        """Moments by places, in raw rank. It needs at least one game."""
+        return self.sums / (self.games * (TREND_POINTS - 1) * _TREND_UNIT)
+
     def curves(self) -> Floats:
-        """Moments by places, in scaled rank. It needs at least one game and two seats."""
-        mean_ranks = self.sums / (self.games * (TREND_POINTS - 1) * _TREND_UNIT)
-        curves: Floats = scaled_rank(mean_ranks, self.sums.shape[1])
+        """The same in scaled rank. It needs two seats."""
+        curves: Floats = scaled_rank(self.places(), self.sums.shape[1])
         return curves

@@ -55,6 +55,7 @@ class Measure:
     form: Literal["number", "share", "amount"] = "number"  # an amount is in decisions, options or points
     question: str = ""  # only the main measures, which head a report, have this and the next
     guide: str = ""  # to reading its values
+    neutral: float | None = None  # the value that says nothing of a game, if it has one
     is_own: bool = False  # a user's. It takes the place of any built-in measure of its name
 
     @property

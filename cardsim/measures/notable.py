@@ -1,4 +1,4 @@
-"""The games worth watching: the most typical, the most dramatic and the longest."""
+"""The games worth watching: the most typical, the most dramatic, the longest, and examples of a finding."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.measures.games import Games
 from cardsim.measures.intervals import Floats
 from cardsim.measures.sums import KEY, Sums
 
-CANDIDATES = 200  # the typical game is sought among the first so many, which keeps memory flat
+CANDIDATES = 200  # a typical game or an example is sought among the first so many, which keeps memory flat
 
 
 @dataclass(frozen=True)
@@ -48,3 +49,35 @@ class Typical(Sums):
         traits = self.traits[:, np.ptp(self.traits, axis=0) > 0]
         distances = (((traits - traits.mean(axis=0)) / traits.std(axis=0)) ** 2).sum(axis=1)
         return int(self.games[distances.argmin()])
+
+
+@dataclass(frozen=True)
+class FirstGames(Sums):
+    """How the first finished games of an experiment went. The columns are by side."""
+
+    numbers: Annotated[NDArray[np.int64], KEY]
+    decisions: NDArray[np.int64]
+    ranks: NDArray[np.int64]
+    scores: NDArray[np.int64]
+    seating: NDArray[np.int64]  # 0 for the side of the plan's first player
+
+    @staticmethod
+    def of(games: Games) -> FirstGames | None:
+        early = (games.batch.games.game < CANDIDATES) & (games.batch.games.cause == 0)
+        if not early.any():
+            return None
+        rows = games.by_side.games
+        columns = rows.game, rows.decisions, rows.ranks, rows.scores, rows.seating
+        return FirstGames(*(column[early].astype(np.int64) for column in columns))
+
+    @property
+    def winners(self) -> NDArray[np.intp]:
+        """How many sides came first in each."""
+        counts: NDArray[np.intp] = (self.ranks == 1).sum(axis=1)
+        return counts
+
+    def usual(self, wanted: NDArray[np.bool_]) -> int | None:
+        """The row of the wanted game whose length is nearest to the median of all."""
+        if not wanted.any():
+            return None
+        return int(np.where(wanted, np.abs(self.decisions - np.median(self.decisions)), np.inf).argmin())

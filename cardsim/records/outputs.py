@@ -28,8 +28,8 @@ def write_file(path: Path, contents: str | bytes) -> Path:
     refuse_others([path])
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not _SEALED.match(path.read_bytes()) and not _listed(path):
-            set_aside(path, "old")  # it begins as release 0.1.0's did, but may have been edited further on
+        if path.exists() and _is_unmarked(path):
+            set_aside(path, "old")
         if path.suffix.lower() in _PAGES:
             doctype, _, rest = data.partition(b"\n")
             data = b"%s\n<!-- cardsim-page 1 %s -->\n%s" % (doctype, _digest(doctype + b"\n" + rest), rest)
@@ -39,6 +39,24 @@ def write_file(path: Path, contents: str | bytes) -> Path:
     except OSError as error:
         raise CardsimError(f"cannot write {path}: {error.strerror or error}") from error
     return path
+
+
+def remove_own(folder: Path, paths: Iterable[Path]) -> None:
+    """Remove those that are cardsim's own, and then each folder within `folder` that this leaves empty."""
+    emptied = set()
+    try:
+        for path in filter(_is_own, paths):
+            emptied.add(path.parent)
+            if _is_unmarked(path):
+                set_aside(path, "old")
+            else:
+                path.unlink()
+        for inner in emptied - {folder}:
+            if {path.name for path in inner.iterdir()} <= {LISTING}:
+                (inner / LISTING).unlink(missing_ok=True)
+                inner.rmdir()
+    except OSError as error:
+        raise CardsimError(f"cannot remove {error.filename}: {error.strerror or error}") from error
 
 
 def refuse_others(paths: Iterable[Path]) -> None:
@@ -65,6 +83,11 @@ def _is_own(path: Path) -> bool:
     if digests := _listed(path):
         return _digest(data) in digests
     return is_of_first_release(path.name, data)
+
+
+def _is_unmarked(path: Path) -> bool:
+    """Such a file of cardsim's begins as release 0.1.0's did, but may have been edited further on."""
+    return not _SEALED.match(path.read_bytes()) and not _listed(path)
 
 
 def _listed(path: Path) -> set[bytes]:

@@ -30,6 +30,8 @@ class Report(Generic[Result]):
     further_paths: Callable[[Path, Sequence[str]], Iterable[Path]] = lambda folder, labels: ()
     # The result again, from the records in a folder. `cardsim report` needs it.
     reopen: Callable[..., Result] | None = None
+    # It writes the page's figures into a folder as files. `--figures` needs it.
+    save_figures: Callable[[Result, Path], None] | None = None
     # The further runs within that folder, if the study stores any.
     parts: Callable[[Path, Manifest], Mapping[Path, Manifest]] = lambda folder, manifest: {}
 

@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Collection
 from hashlib import sha256
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -45,14 +45,20 @@ def templates(*packages: str) -> jinja2.Environment:
         # A place along a bar that runs from 0 to 1.
         along=lambda number: round(100 * min(max(number, 0), 1), 1),
     )
-    # A page that sets `sortable` may run this one script, known to the browser by its hash, and no other.
-    script = Path(__file__).with_name("templates").joinpath("sort.js").read_text(encoding="utf-8")
-    environment.globals.update(
-        version=__version__,
-        sort_script=Markup(script),
-        sort_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
-    )
+    environment.globals.update(version=__version__)
     return environment
+
+
+class Script(NamedTuple):
+    """A page runs only the scripts whose hashes it gives to `base.html` as `hashes`."""
+
+    text: Markup
+    hash: Markup
+
+    @classmethod
+    def named(cls, name: str) -> Script:
+        text = Path(__file__).with_name("templates").joinpath(name).read_text(encoding="utf-8")
+        return cls(Markup(text), Markup(b64encode(sha256(text.encode()).digest()).decode()))
 
 
 def about(game: Game, varied: Collection[str] = ()) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import floor, log10
 
 from cardsim.errors import Cause
@@ -22,12 +22,6 @@ _FAULTS = {
 def ordinal(number: int) -> str:
     ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
-
-
-def seats_named(seats: Sequence[int]) -> str:
-    """As in "1st seat" or "1st and 3rd seats"."""
-    *others, last = (ordinal(seat + 1) for seat in seats)
-    return f"{', '.join(others)} and {last} seats" if others else f"{last} seat"
 
 
 def fixed(number: float, decimals: int = 2) -> str:

@@ -17,7 +17,7 @@ from cardsim.studies.registry import names, report_of
 from cardsim.studies.runner import check_report
 
 
-def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
+def rebuild(folder: str | PathLike[str], *, figures: bool = False, **options: Any) -> Path:
     """Write the report of the study in `folder`, and return the page's path. `options` go to `reopen`."""
     path = path_of(folder)
     manifest = Manifest.read(path)
@@ -29,13 +29,17 @@ def rebuild(folder: str | PathLike[str], **options: Any) -> Path:
         )
     if options.keys() - signature(report.reopen).parameters.keys():
         raise UsageError(f"{path} holds a {kind}, whose report takes no {' or '.join(options)}")
+    if figures and not report.save_figures:
+        raise UsageError(f"{path} holds a {kind}, whose report has no figures to save")
     with claimed(path):
         check_report(path, manifest)
         runs = {path: manifest, **report.parts(path, manifest)}
         for place, run in runs.items():
             name_gaps(place, run.experiments)
             check_moves(place, run)
-        page = report.write(report.reopen(path, **options), path)
+        page = report.write(result := report.reopen(path, **options), path)
+        if figures and report.save_figures:
+            report.save_figures(result, path)
         name_other_searches(runs)
     return page
 

@@ -33,4 +33,5 @@ CONVERGENCE = Measure(
     question="Do the choices narrow?",
     guide="0.5 is steady. Above it the options dwindle toward the end, and below it they open up. "
     "Long games crowd toward 0.5, so small differences count.",
+    neutral=0.5,
 )

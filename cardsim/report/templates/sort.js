@@ -17,9 +17,11 @@ for (const table of document.querySelectorAll("table.sortable")) {
   headings.forEach((th, column) => {
     const title = th.firstElementChild, button = document.createElement("button");
     button.textContent = title.textContent;
+    button.className = "sort";
     title.replaceWith(button);
     menu.add(new Option(button.textContent, column));
-    th.addEventListener("click", () => {
+    th.addEventListener("click", (event) => {
+      if (event.target.closest(".term")) return;
       const now = th.getAttribute("aria-sort");
       sort(column, now ? (now === "ascending" ? "descending" : "ascending") : first(column));
     });

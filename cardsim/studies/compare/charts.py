@@ -10,23 +10,22 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from cardsim.measures.histogram import Histogram
 from cardsim.measures.intervals import Floats, Value
-from cardsim.measures.leads import History, threshold
+from cardsim.measures.leads import History
 from cardsim.measures.options import OptionCurve
 from cardsim.measures.registry import MAIN_MEASURES
-from cardsim.measures.wins import scaled_rank
 from cardsim.report.canvas import BLUE, DARK_WINNER, GREY, GRID, INK, MUTED, WINNER, Canvas, Picture
 from cardsim.report.scales import Scale, apart, round_numbers
 from cardsim.report.words import fixed, ordinal, percent
+from cardsim.studies.compare.place_scale import PlaceScale
 
 _LOSERS = LinearSegmentedColormap.from_list("losers", ["#123a5a", BLUE, "#74aed3"])
 _PALE = "#a9cbe3"
 _MOST_BARS = 30
+_LETTERS_ACROSS = 56
+_THRESHOLD = 1.5  # of Drama, as a place
 
 _PLAYED = Scale(
     0, 1, "Share of the game played", {0: "start", 0.25: "25%", 0.5: "50%", 0.75: "75%", 1: "result"}
-)
-_PLACE = Scale(
-    -0.03, 1.03, "Expected place", {0: "last 0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "first 1"}
 )
 
 
@@ -60,37 +59,44 @@ def main_measures(
     return canvas.finish()
 
 
-def lead_histories(canvas: Canvas, histories: Sequence[History], seats: int) -> Picture:
+def lead_histories(canvas: Canvas, histories: Sequence[History], scale: PlaceScale) -> Picture:
     winners: list[Floats] = []
     others: list[Floats] = []
     for history in histories:
         for seat, rank in enumerate(history.ranks):
-            line = np.column_stack([history.x, scaled_rank(history.mean_ranks[:, seat], seats)])
+            line = np.column_stack([history.x, scale.height(history.mean_ranks[:, seat])])
             (winners if rank == 1 else others).append(line)
-    canvas.axes(_PLAYED, _PLACE)
+    canvas.axes(_PLAYED, scale.axis)
     canvas.lines(others[:30], color="#8b949e", linewidth=0.5, alpha=0.22)
     canvas.lines(winners[1:20], color=WINNER, linewidth=0.6, alpha=0.28)
     canvas.lines(winners[:1] * 2, color=["white", DARK_WINNER], linewidth=[3.6, 1.8])
-    canvas.reference(threshold(seats), "drama\nthreshold")
+    canvas.reference(scale.height(_THRESHOLD), "drama\nthreshold")
     return canvas.finish()
 
 
-def trend(canvas: Canvas, curves: Floats) -> Picture:
+def trend(canvas: Canvas, places: Floats, scale: PlaceScale) -> Picture:
+    # Two places end level only if they are shared in every game, and then nothing tells their lines apart.
+    _, firsts, counts = np.unique(places[-1], return_index=True, return_counts=True)
+    curves = scale.height(np.add.reduceat(places, firsts, axis=1) / counts)
+    labels = [
+        "=" * (count > 1) + ordinal(first + 1)
+        for first, count in zip(firsts.tolist(), counts.tolist(), strict=True)
+    ]
     moments, seats = curves.shape
     colours: list[Any] = [WINNER, *_LOSERS(np.linspace(0, 1, seats - 1))]
     lines = [np.column_stack([np.linspace(0, 1, moments), curve]) for curve in curves.T]
-    canvas.axes(_PLAYED, _PLACE)
+    canvas.axes(_PLAYED, scale.axis)
     canvas.lines(lines[::-1], color=colours[::-1], linewidth=[2 if seats <= 8 else 1.1] * (seats - 1) + [2.6])
     named = sorted({*np.linspace(0, seats - 1, min(seats, 8)).round().astype(int).tolist()})
     leaders = []
     for place, height in zip(named, apart(curves[-1, named], 0.075), strict=True):
-        leaders.append([(1.01, curves[-1, place]), (1.05, height), (1.08, height)])
-        canvas.margin(height, ordinal(place + 1), indent=24, weight="bold")
+        leaders.append([(1.01, curves[-1, place]), (1.045, height), (1.07, height)])
+        canvas.margin(height, labels[place], indent=21, weight="bold")
     canvas.lines(leaders, color=[colours[place] for place in named], linewidth=1.6)
     return canvas.finish()
 
 
-def win_shares(canvas: Canvas, shares: Sequence[Value], sides: Sequence[Sequence[int]]) -> Picture:
+def win_shares(canvas: Canvas, shares: Sequence[Value], sides: Sequence[str]) -> Picture:
     seats = len(shares)
     values, lows, highs = _columns(shares)
     x = np.arange(1, seats + 1)
@@ -109,7 +115,7 @@ def sides_by_level(
     canvas: Canvas,
     levels: Mapping[str, Sequence[Value]],
     verdict: str,
-    sides: Sequence[Sequence[int]],
+    sides: Sequence[str],
     by_points: bool,
 ) -> Picture:
     """A bar for each level and side: of its points from the average, or of its share of the wins."""
@@ -134,13 +140,10 @@ def sides_by_level(
     return canvas.finish()
 
 
-def _sides(sides: Sequence[Sequence[int]]) -> Scale:
-    has_teams = max(map(len, sides)) > 1
-    names = [
-        "+".join(str(seat + 1) for seat in side) if has_teams else ordinal(side[0] + 1) for side in sides
-    ]
-    marked = dict(list(enumerate(names, 1))[:: -(-len(sides) // (4 if has_teams else 8))])
-    return Scale(0.4, len(sides) + 0.6, "Team, by its seats" if has_teams else "Seat", marked)
+def _sides(names: Sequence[str]) -> Scale:
+    """As many of the names as have room."""
+    every = -(-sum(len(name) + 1 for name in names) // _LETTERS_ACROSS)
+    return Scale(0.4, len(names) + 0.6, "", dict(list(enumerate(names, 1))[::every]))
 
 
 def options(canvas: Canvas, curve: OptionCurve) -> Picture:

@@ -27,6 +27,7 @@ def compare(
     training: options.Training = None,
     skill_trace: options.SkillTrace = 0,
     measures: options.Measures = None,
+    figures: options.Figures = False,
 ) -> None:
     """Report how fair, skilful and dramatic games are. `all` means every bundled game."""
     from cardsim.language.files import with_all
@@ -47,6 +48,7 @@ def compare(
             training=training,
             skill_trace=skill_trace,
             measures=measures,
+            figures=figures,
             **keywords,
         )
     options.tell_of_experts(shared.engine, result.has_experts)

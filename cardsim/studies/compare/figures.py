@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.engine.worth import side_name
 from cardsim.measures.definitions.decision_spread import SCORE_UNIT, score_gaps
 from cardsim.measures.estimate import ONE_SIDE
 from cardsim.measures.experiments import RANDOM, SKILLED
@@ -15,8 +16,9 @@ from cardsim.report.canvas import Canvas, Picture
 from cardsim.report.text import counted
 from cardsim.report.words import fixed, percent, stated
 from cardsim.studies.compare import charts
-from cardsim.studies.compare.findings import seat_finding
 from cardsim.studies.compare.flow_chart import MOST_PILES, flow_chart, shown_piles
+from cardsim.studies.compare.place_scale import PlaceScale
+from cardsim.studies.compare.seat_findings import seat_finding
 from cardsim.studies.compare.standing import bundled_name, bundled_values, is_comparable
 from cardsim.studies.compare.strength import rests_on
 from cardsim.studies.measuring.measured_game import MeasuredGame
@@ -79,30 +81,31 @@ def _lead_histories(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     security = game.measures["security"]
     if not game.leads or not game.leads.histories or security.value is None:
         return security.reason or "none of the first games finished"
+    scale = PlaceScale.of(game.leads)
     return Drawn(
         charts.lead_histories(
-            canvas, [history for _, history in sorted(game.leads.histories.items())], len(game.sides)
+            canvas, [history for _, history in sorted(game.leads.histories.items())], scale
         ),
         f"{_lead_in(game, SKILLED, 'winners')} spend {percent(1 - security.value)} of the game below the "
         "threshold.",
         f"Each line is one {_unit(game)}'s expected place in a sample game between thinking players: winners "
         "in orange, one of them in bold, the rest in grey. Below the dashed line, midway between first and "
-        f"second place, a {_unit(game)} counts as behind.",
+        f"second place, a {_unit(game)} counts as behind.{scale.key}",
     )
 
 
 def _trend(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     if not game.leads or not game.leads.trend.games:
         return game.measures["security"].reason or game.why_no_games
-    curves = game.leads.trend.curves()
-    halfway = np.interp(0.5, np.linspace(0, 1, len(curves)), curves[:, 0])
+    places, scale = game.leads.trend.places(), PlaceScale.of(game.leads)
+    halfway = np.interp(0.5, np.linspace(0, 1, len(places)), places[:, 0])
     return Drawn(
-        charts.trend(canvas, curves),
-        f"{_lead_in(game, SKILLED, 'the winner')} starts at {fixed(curves[0, 0])} and stands at "
-        f"{fixed(halfway)} by halfway.",
+        charts.trend(canvas, places, scale),
+        f"{_lead_in(game, SKILLED, 'the winner')} is expected to take place {fixed(places[0, 0])} at the "
+        f"start and {fixed(halfway)} by halfway, where {fixed(scale.even)} is even.",
         f"The lead histories of {counted(game.leads.trend.games, 'game')}, averaged by where each "
-        f"{_unit(game)} finished. The sooner the lines part, the sooner the game is decided. Ties lift the "
-        f"lines, as tied {_unit(game)}s share the better place.",
+        f"{_unit(game)} finished. The sooner the lines part, the sooner the game is decided. "
+        f"Places that are always shared have one line, marked with =.{scale.key}",
     )
 
 
@@ -117,7 +120,7 @@ def _win_shares(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     gap = f", however the {wins.unknown:,} games that did not end would have ended" * bool(wins.unknown)
     shared = "A shared win is split." if game.convention.split_wins else "A shared win counts whole for each."
     return Drawn(
-        charts.win_shares(canvas, game.win_shares, game.sides),
+        charts.win_shares(canvas, game.win_shares, _side_names(game)),
         f"{seat_finding(game).claim}.",
         f"Wins in {counted(wins.games, 'game')} of random play. {shared} The upright marks are 95% intervals "
         f"that hold for all {_unit(game, 'seat')}s at once{gap}.",
@@ -130,12 +133,16 @@ def _sides_by_level(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     by_points = _is_judged_by_points(game)
     levels = {name: one.leads if by_points else one.shares for name, one in game.levels.items() if one.sides}
     return Drawn(
-        charts.sides_by_level(canvas, levels, game.verdict.name, game.sides, by_points),
+        charts.sides_by_level(canvas, levels, game.verdict.name, _side_names(game), by_points),
         f"{seat_finding(game).claim}.",
         f"{'Points ahead of the average' if by_points else 'Wins'} at each level of play. The verdict rests "
         f"on the orange bars, which are those of {rests_on(game)}. The upright marks are 95% intervals that "
         f"hold for all {_unit(game, 'seat')}s at once.",
     )
+
+
+def _side_names(game: MeasuredGame) -> list[str]:
+    return [side_name(game.game, seats, short=True) for seats in game.sides]
 
 
 def _is_judged_by_points(game: MeasuredGame) -> bool:

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections import Counter
 from itertools import groupby
+from math import ceil
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -37,8 +39,8 @@ _ARCS: dict[str, tuple[str, Any]] = {
 }
 _KEY = {"plain": (18, "moved"), "taken": (92, "taken from view"), "shared": (205, "shared with another")}
 _LEFT, _RIGHT = WIDTH / 2 - 76, WIDTH / 2 + 76
-_ROW, _HEADING, _GAP, _FOOT = 23, 17, 7, 22
-_LONGEST_NAME = 13
+_LINE, _BETWEEN, _HEADING, _GAP, _FOOT = 10, 5, 17, 7, 22
+_NAME_WIDTH = 13  # letters on a line
 
 
 def shown_piles(flow: Flow) -> list[Location]:
@@ -54,22 +56,28 @@ def shown_piles(flow: Flow) -> list[Location]:
 
 def flow_chart(canvas: Canvas, flow: Flow) -> Picture:
     piles = shown_piles(flow)
-    needed = _ROW * len(piles) + (_HEADING + _GAP) * len({pile.owner for pile in piles}) + _FOOT
-    height = max(HEIGHT, needed)
+    names = {pile: wrap(pile.name, _NAME_WIDTH) for pile in piles}
+    halves = {pile: 9 + _LINE / 2 * (len(lines) - 1) for pile, lines in names.items()}  # of each box's height
+    needed = (
+        sum(2 * half + _BETWEEN for half in halves.values())
+        + (_HEADING + _GAP) * len({pile.owner for pile in piles})
+        + _FOOT
+    )
+    height = max(HEIGHT, ceil(needed))
     top, heights, boxes = height - (height - needed) / 2 - 1, {}, []
     for owner, owned in groupby(piles, lambda pile: pile.owner):
         canvas.text(_LEFT, top - 9, _OWNERS[owner], size=9, color=MUTED)
         bottom = top - _HEADING
         for pile in owned:
-            heights[pile], bottom = bottom - 9, bottom - _ROW
-            name = pile.name if len(pile.name) <= _LONGEST_NAME else pile.name[: _LONGEST_NAME - 1] + "…"
-            canvas.text(_LEFT + 6, heights[pile], name, size=9, weight="bold")
+            for row, line in enumerate(names[pile]):
+                canvas.text(_LEFT + 6, bottom - 9 - _LINE * row, line, size=9, weight="bold")
+            heights[pile], bottom = bottom - halves[pile], bottom - 2 * halves[pile] - _BETWEEN
             canvas.text(_RIGHT - 6, heights[pile], pile.sight, size=8.5, ha="right")
         boxes.append(_box(_LEFT - 7, _RIGHT + 7, bottom - 1, top))
         top = bottom - _GAP
     canvas.areas(boxes, page=True, facecolor="#f7f8f9", edgecolor=GREY, linewidth=0.6)
     canvas.areas(
-        [_box(_LEFT, _RIGHT, y - 9, y + 9) for y in heights.values()],
+        [_box(_LEFT, _RIGHT, y - halves[pile], y + halves[pile]) for pile, y in heights.items()],
         page=True,
         facecolor=[_FILLS[pile.sight] for pile in heights],
         edgecolor=INK,

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from cardsim.engine.worth import side_name
 from cardsim.measures.footing import SOLUTION
 from cardsim.measures.intervals import Value
 from cardsim.report.text import counted
-from cardsim.report.words import measured, seats_named
+from cardsim.report.words import measured
 from cardsim.studies.compare.strength import PLAYERS, exactly
 from cardsim.studies.measuring.level_results import LevelResult
 from cardsim.studies.measuring.measured_game import MeasuredGame
@@ -28,7 +29,7 @@ class LevelTable(NamedTuple):
 def level_tables(game: MeasuredGame) -> list[LevelTable]:
     """First that of the payoff, by which the sides are judged."""
     has_sides, levels = len(game.sides) > 1, game.levels.values()
-    names = [seats_named(seats) for seats in game.sides] if has_sides else ["Average"]
+    names = [side_name(game.game, seats) for seats in game.sides] if has_sides else ["Average"]
     tables = []
     if game.results.terms.footing.by_points:
         title = "Points ahead of the table's average" if has_sides else "Score"

@@ -1,160 +1,127 @@
-"""The pages of a comparison: a summary, and one for each game."""
+"""The report of a comparison: one file, which holds the summary, each game's page, its replays and its rules."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-from cardsim.measures.experiments import LONE, RANDOM, SEARCH, SKILLED, TRAINED, TREE
-from cardsim.measures.footing import SOLUTION
 from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.records.manifest import folder_name
-from cardsim.records.outputs import write_file
+from cardsim.records.outputs import remove_own
 from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
 from cardsim.report.files import Report
-from cardsim.report.finding import Finding
-from cardsim.report.page import templates
-from cardsim.report.preface import Preface, preface
-from cardsim.runs.outcome import Tally
+from cardsim.report.glossary import Glossary
+from cardsim.report.listing import Listings
+from cardsim.report.page import Script, templates
+from cardsim.report.replay import player_hash, replay_markup, replay_player
 from cardsim.studies.compare import strength
-from cardsim.studies.compare.figures import FIGURES, Figure, figures
-from cardsim.studies.compare.findings import findings
-from cardsim.studies.compare.level_table import level_tables
-from cardsim.studies.compare.notable import TITLES, notable_games
+from cardsim.studies.compare.cited import NOTABLE, Replays, Runs
+from cardsim.studies.compare.figure_files import figure_paths, save_figures
+from cardsim.studies.compare.grading import grade_of
 from cardsim.studies.compare.result import Comparison, reopen
+from cardsim.studies.compare.sheet import EXPERIMENTS, SECTIONS, Sheet
 from cardsim.studies.compare.standing import Strip, bundled_name, is_comparable, library, standing
 from cardsim.studies.compare.tables import TABLES
-from cardsim.studies.measuring.measured_game import MeasuredGame
-from cardsim.studies.measuring.results import FEWEST_GAMES, NOT_PLAYED
+from cardsim.studies.compare.verdict import Judged, verdict
+from cardsim.studies.measuring.results import FEWEST_GAMES
 
-_EXPERIMENTS = {
-    RANDOM: "All random",
-    LONE: "One thinking player",
-    SKILLED: "All thinking players",
-    **dict.fromkeys(TRAINED, "All trained networks"),
-    **dict.fromkeys(SEARCH, "All searching experts"),
-    TREE: "All ismcts",
-}
-_CHIEF = ("leads", "trend", "seats", "options")  # the figures that the summary shows too
+# A sentence to show under a finding, by the game's label and then by the finding's topic.
+Remedies = Mapping[str, Mapping[str, str]]
+
+_ID = re.compile(r' id="([^"]*)"')  # text is escaped, so only a tag can match
 
 
-class Sheet(NamedTuple):
-    """All that the pages say of one game."""
-
-    game: MeasuredGame
-    stem: str  # of its files' names, safe on every file system
-    heading: str
-    about: Preface
-    findings: list[Finding]
-    figures: list[Figure]
-
-    @classmethod
-    def of(cls, number: int, game: MeasuredGame, board: Canvas) -> Sheet:
-        about = preface(game.name, game.game.rules.source.text)
-        return cls(
-            game, folder_name(number, game.label), heading(game), about, findings(game), figures(game, board)
-        )
-
-    @property
-    def page(self) -> str:
-        return f"{self.stem}.html"
-
-    @property
-    def drawn(self) -> dict[str, Figure]:
-        return {figure.name: figure for figure in self.figures if figure.picture}
-
-    @property
-    def chief(self) -> list[Figure]:
-        return [figure for name in _CHIEF for figure in self.figures if figure.name == name]
-
-    @property
-    def played(self) -> dict[str, Tally]:
-        """By the experiment's title, with the runs of training together, and likewise the skill trace."""
-        tallies: dict[str, Tally] = {}
-        for name, tally in self.game.tallies.items():
-            title = _EXPERIMENTS.get(name, "Skill trace")
-            if name in TRAINED and self.game.basis == SOLUTION:
-                title = "All playing the solution"
-            tallies[title] = tallies.get(title, Tally()) + tally
-        return tallies
-
-
-def report_from(*records: Path) -> Report[Comparison]:
+def report_from(*records: Path, remedies: Remedies | None = None) -> Report[Comparison]:
     """The report, with replays from the runs in these folders. By default the run is in the report's own."""
-    return Report(tables=TABLES, page=partial(_page, records=records), further_paths=_paths, reopen=reopen)
+    page = partial(_page, records=records, remedies=remedies or {})
+    return Report(tables=TABLES, page=page, reopen=reopen, save_figures=save_figures)
 
 
-def _page(comparison: Comparison, folder: Path, records: Sequence[Path]) -> str:
-    """Write each game's page, figures and replays, and give the summary. Each page stands alone."""
-    shared, environment = _shared(comparison, png=True), _templates()
-    replays = shared["replays"] = {}
-    for sheet in shared["sheets"]:
-        replays[sheet.stem] = list(notable_games(comparison, sheet.game, sheet.stem, records or [folder]))
-        for replay in replays[sheet.stem]:
-            if replay.page:
-                write_file(folder / replay.path, replay.page)
-        for figure in sheet.drawn.values():
-            write_file(folder / f"figures/{sheet.stem}-{figure.name}.svg", figure.picture.svg)
-            write_file(folder / f"figures/{sheet.stem}-{figure.name}.png", figure.picture.png)
-        page = environment.get_template("game.html").render(shared, sheet=sheet, game=sheet.game)
-        write_file(folder / sheet.page, page)
-    return environment.get_template("comparison.html").render(shared, files=TABLES)
+def _page(comparison: Comparison, folder: Path, records: Sequence[Path], remedies: Remedies) -> str:
+    environment, runs = _templates(), Runs(records or [folder])
+    with house_style():
+        shared = _shared(comparison) | {"glossary": Glossary(), "listings": Listings(), "remedies": remedies}
+        shared["replays"] = {sheet.stem: Replays(sheet, runs) for sheet in shared["sheets"]}
+        pages = [_game_page(environment, shared, sheet) for sheet in shared["sheets"]]
+    scripts = [Script.named("sort.js"), Script.named("pages.js")]
+    text = environment.get_template("comparison.html").render(
+        shared,
+        pages=pages,
+        scripts=scripts,
+        player=replay_player(),
+        hashes=[*(script.hash for script in scripts), player_hash()],
+        files=TABLES,
+    )
+    remove_own(folder, _superseded(folder, [game.label for game in comparison.games]))
+    return text
 
 
-def _paths(folder: Path, labels: Sequence[str]) -> Iterator[Path]:
+def _game_page(environment: jinja2.Environment, shared: dict[str, Any], sheet: Sheet) -> Markup:
+    """The sections are written first, so that a finding links only to what is there."""
+    context = shared | {"sheet": sheet, "game": sheet.game}
+    sections = {
+        section: Markup(environment.get_template(f"{section.name}.html").render(context, content=content))
+        for section in SECTIONS
+        if (content := section.content(sheet.game)) is not None
+    }
+    anchors = {sheet.anchor(section.name) for section in sections}.union(*map(_ID.findall, sections.values()))
+    return Markup(environment.get_template("game.html").render(context, sections=sections, anchors=anchors))
+
+
+def _superseded(folder: Path, labels: Sequence[str]) -> Iterator[Path]:
+    """What an earlier report may have left, and could now contradict this one."""
+    yield from figure_paths(folder, labels)
     for number, label in enumerate(labels, 1):
         stem = folder_name(number, label)
         yield folder / f"{stem}.html"
-        yield from (folder / f"replays/{stem}-{kind}.html" for kind in TITLES)
-        yield from (folder / f"figures/{stem}-{name}.{end}" for name in FIGURES for end in ("svg", "png"))
+        yield from (folder / f"replays/{stem}-{kind}.html" for kind in NOTABLE)
 
 
 def notebook_cell(comparison: Comparison) -> str:
-    return _templates().get_template("notebook.html").render(_shared(comparison, png=False))
-
-
-def _shared(comparison: Comparison, *, png: bool) -> dict[str, Any]:
-    games = comparison.games
     with house_style():
-        board = Canvas(png)
-        sheets = [Sheet.of(number, game, board) for number, game in enumerate(games, 1)]
+        return _templates().get_template("notebook.html").render(_shared(comparison))
+
+
+def _shared(comparison: Comparison) -> dict[str, Any]:
+    games, measures, canvas = comparison.games, comparison.listed, Canvas(png=False)
+    sheets = [Sheet.of(number, game, measures, canvas) for number, game in enumerate(games, 1)]
     values = [value for game in games for value in game.measures.values()]
     return {
         "comparison": comparison,
         "convention": comparison.convention,
         "games": games,
         "sheets": sheets,
-        "measures": MAIN_MEASURES,
-        "further": comparison.further,
-        "experiments": _EXPERIMENTS,
+        "sheet_of": {sheet.game.label: sheet for sheet in sheets},
+        "verdict": verdict([Judged(sheet.game, sheet.findings) for sheet in sheets]),
+        "measures": measures,
+        "measure_named": {measure.name: measure for measure in measures},
+        "silent": set.intersection(*({*sheet.silent} for sheet in sheets)),
+        "experiments": EXPERIMENTS,
         "decimals": words.decimals_for(values),
-        "reasons": list(dict.fromkeys(value.reason for value in values if value.reason)),
         "library": library(),
         "comparable": is_comparable(games[0]),
         "strips": {measure.name: Strip.of(measure.name, games) for measure in MAIN_MEASURES},
-        "standing": standing,
-        "bundled_name": bundled_name,
-        "strength": strength,
-        "level_tables": level_tables,
         "has_experts": comparison.has_experts,
         "fewest_games": FEWEST_GAMES,
-        "no_trace": NOT_PLAYED,
     }
-
-
-def heading(game: MeasuredGame) -> str:
-    """The game's label, with its name as the rules spell it."""
-    return game.label.replace(game.name, preface(game.name, game.game.rules.source.text).title, 1)
 
 
 def _templates() -> jinja2.Environment:
     environment = templates("cardsim.studies.compare")
-    environment.filters["heading"] = heading
+    environment.globals.update(
+        bundled_name=bundled_name,
+        grade_of=grade_of,
+        replay_markup=replay_markup,
+        standing=standing,
+        strength=strength,
+    )
     return environment
 
 

@@ -71,6 +71,11 @@ class Comparison:
         return [measure for name, measure in found.items() if name not in self.own]
 
     @property
+    def listed(self) -> list[Measure]:
+        """All its measures, in the order of the report."""
+        return [*self.main, *self.games[0].own_measures, *self.tracked, *self.further]
+
+    @property
     def measure_names(self) -> list[str]:
         return [*(each.name for each in (*self.main, *self.further, *self.tracked)), *self.own]
 

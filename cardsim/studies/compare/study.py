@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal
 
@@ -10,6 +10,7 @@ from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.language.files import with_all
 from cardsim.players import Player
+from cardsim.records.outputs import refuse_others
 from cardsim.studies.arguments import GameLike, distinct_labels, one_or_more
 from cardsim.studies.compare.baseline import against_baseline, beside
 from cardsim.studies.compare.result import Comparison
@@ -18,7 +19,7 @@ from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiments, games_for, trace_games_for
 from cardsim.studies.measuring.own_measures import Given, own_measures
 from cardsim.studies.measuring.planning import measure_games
-from cardsim.studies.runner import running
+from cardsim.studies.runner import Runner, running
 from cardsim.studies.variants import original, thinking_player
 from cardsim.workers.execute import Progress, Workers
 
@@ -51,6 +52,7 @@ def compare(
     engine: Literal["native", "interpreter"] | None = None,
     workers: Workers = None,
     out: str | PathLike[str] | None = None,
+    figures: bool = False,
     progress: Progress | None = None,
 ) -> Comparison:
     """Measure each game in experiments of `games` games. The name `all` means every bundled game.
@@ -62,7 +64,8 @@ def compare(
     With a `baseline`, the result is that of `sweep`: it has each game's `differences` from that one.
 
     With `out`, the records and the report (`index.html`) are written there, and the same call carries on
-    from the games already stored. Without it nothing is written.
+    from the games already stored. Without it nothing is written. `figures` also saves each figure there,
+    as an SVG file and a PNG file.
 
     >>> list(compare(["hearts", "agram"], games=10, seed=1).table.index)
     ['hearts', 'agram']
@@ -72,25 +75,45 @@ def compare(
     ]
     chosen, skilled = thinking_player(convention, player)
     asked = Level.asked(level, training, chosen, out)
+    if figures and out is None:
+        raise UsageError("figures are saved in the run's folder, so give `out` as well")
     if baseline is not None:
         base = load(baseline, seats, settings, engine=engine, limits=limits)
         variants, place = beside(original(base, convention, skilled, asked), loaded)
         with running("sweep", seed, workers, out, progress) as runner:  # it is stored and reported as one
+            publish = _publisher(runner, [variant.label for variant in variants], figures)
             swept = against_baseline(
                 runner, variants, place, count=games, skill_trace=skill_trace, measures=measures
             )
-            return runner.publish(swept)
+            return publish(swept)
 
     count, trace_games, own = games_for(games, chosen), trace_games_for(skill_trace), own_measures(measures)
     if not loaded:
         raise UsageError("name at least one game to compare")
     with running("compare", seed, workers, out, progress) as runner:
+        labels = distinct_labels(loaded)
+        publish = _publisher(runner, labels, figures)
         planned = [
             (
                 Measuring(label, game, chosen, own, level=asked),
                 experiments(game, label, count, runner.seed, chosen, player=skilled, trace_games=trace_games),
             )
-            for game, label in zip(loaded, distinct_labels(loaded), strict=True)
+            for game, label in zip(loaded, labels, strict=True)
         ]
         measured = measure_games(runner, planned, count, {"convention": chosen.name})
-        return runner.publish(ShownComparison(tuple(measured), count, runner.seed, chosen))
+        return publish(ShownComparison(tuple(measured), count, runner.seed, chosen))
+
+
+def _publisher(runner: Runner, labels: Sequence[str], figures: bool) -> Callable[[Comparison], Comparison]:
+    """If a figure would replace a file of the user's, it raises now, before any game is played."""
+    if not figures or not (folder := runner.folder):
+        return runner.publish
+    from cardsim.studies.compare.figure_files import figure_paths, save_figures
+
+    refuse_others(figure_paths(folder, labels))
+
+    def publish(result: Comparison) -> Comparison:
+        save_figures(runner.publish(result), folder)
+        return result
+
+    return publish

@@ -2,18 +2,33 @@
 
 from __future__ import annotations
 
+from textwrap import fill
+
 from cardsim.measures.experiments import RANDOM
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.report.words import decimals_for, stated
 from cardsim.studies.compare import strength
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
+from cardsim.studies.compare.findings import findings
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.result import Comparison
+from cardsim.studies.compare.verdict import Judged, verdict
 from cardsim.studies.measuring.measured_game import MeasuredGame
+
+_WIDTH = 100  # of a sentence
 
 
 def summary(comparison: Comparison) -> Summary:
+    for answer in verdict([Judged(game, findings(game)) for game in comparison.games]):
+        yield fill(
+            _plain(f"{answer.question} {answer.text}"),
+            _WIDTH,
+            subsequent_indent="  ",
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+    yield ""
     names = [measure.name for measure in comparison.main]
     names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
     form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
@@ -86,7 +101,7 @@ def _players(game: MeasuredGame) -> Summary:
 
 def _plain(text: str) -> str:
     """As the terminal's other figures are written."""
-    return text.replace("−", "-").replace("–", "..")
+    return text.replace("−", "-").replace("–", "..").replace("“", '"').replace("”", '"')
 
 
 def _tracked(comparison: Comparison) -> Table:

@@ -50,4 +50,10 @@ def _page(result: Sweep, folder: Path) -> str:
     return template.render(with_details(result, folder, folder), files=TABLES)
 
 
-REPORT = Report(tables=TABLES, page=_page, further_paths=detail_paths, reopen=reopen)
+REPORT = Report(
+    tables=TABLES,
+    page=_page,
+    further_paths=detail_paths,
+    reopen=reopen,
+    save_figures=comparison.REPORT.save_figures,
+)

@@ -1,0 +1,91 @@
+"""The replays that a comparison's report holds: those of its findings, and a few notable games."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from cardsim.errors import NotKept, StorageError, UsageError
+from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.report.finding import Watch
+from cardsim.runs.archive import Archive, Recalled, play_again
+from cardsim.runs.plan import Plan
+from cardsim.runs.replay import Replay
+from cardsim.runs.trained import seats_trained
+from cardsim.studies.compare.grading import is_flaw
+from cardsim.studies.compare.sheet import Sheet
+
+# The decisions that a replay tells, so that a report stays quick and small. Evidence is worth more of them.
+MOST_DECISIONS, MOST_FOR_A_FINDING = 200, 500
+NOTABLE = {"typical": "most typical", "dramatic": "most dramatic", "longest": "longest"}
+
+
+@dataclass
+class Cited:
+    anchor: str
+    replay: Replay
+    reasons: list[str] = field(default_factory=list)  # each as in "Watch ..."
+
+
+class Runs:
+    """The stored runs in some folders. If there are none, games are played again."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._stored = {folder: Manifest.read(folder) for folder in folders if (folder / MANIFEST).exists()}
+
+    def recall(self, plan: Plan, number: int) -> Recalled | None:
+        for folder, manifest in self._stored.items():
+            with suppress(NotKept, StorageError, UsageError):
+                return Archive(folder, plan.name, plan.game, manifest=manifest).recall(number)
+        if not self._stored and not seats_trained(plan):
+            names = [plan.names[player] for player in plan.seating(np.array([number]))[0]]
+            with suppress(NotKept):
+                return play_again(plan.game, plan.name, plan.seed, number, number, names)
+        return None
+
+
+class Replays:
+    """Those of one game. Each is held once, however often it is cited. One that cannot be told is left out."""
+
+    def __init__(self, sheet: Sheet, runs: Runs) -> None:
+        self._sheet, self._runs = sheet, runs
+        self._held: dict[Hashable, Cited | None] = {}
+        for place, finding in enumerate(sheet.findings):
+            if finding.watch and (place < sheet.leading or is_flaw(finding)):
+                self._hold(finding.watch, MOST_FOR_A_FINDING)
+        self.notable: dict[str, Cited] = {}  # by title
+        for kind, number in sheet.game.notable.items():
+            watch = Watch(f"the {NOTABLE[kind]} game", sheet.game.skilled_experiment, number or 0)
+            if number is not None and (cited := self._hold(watch, MOST_DECISIONS)):
+                self.notable[NOTABLE[kind]] = cited
+
+    def __iter__(self) -> Iterator[Cited]:
+        return filter(None, self._held.values())
+
+    def of(self, watch: Watch | None) -> Cited | None:
+        return self._held.get(_key(watch)) if watch else None
+
+    def _hold(self, watch: Watch, most: int) -> Cited | None:
+        if (key := _key(watch)) not in self._held:
+            record, anchor = self._recall(watch), self._sheet.anchor(f"replay-{len(self._held) + 1}")
+            self._held[key] = Cited(anchor, Replay(record, most=most)) if record else None
+        if (cited := self._held[key]) and watch.what not in cited.reasons:
+            cited.reasons.append(watch.what)
+        return cited
+
+    def _recall(self, watch: Watch) -> Recalled | None:
+        if watch.recall:
+            with suppress(NotKept, StorageError, UsageError):
+                return watch.recall()
+            return None
+        game = self._sheet.game
+        plans = (one.plan for one in game.outcomes if one.plan.name == f"{game.label}/{watch.experiment}")
+        return next((self._runs.recall(plan, watch.number) for plan in plans), None)
+
+
+def _key(watch: Watch) -> Hashable:
+    return watch.experiment, watch.number, watch.recall
