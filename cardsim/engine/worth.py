@@ -36,6 +36,11 @@ def side_name(game: Game, seats: Sequence[int], *, short: bool = False) -> str:
     return f"team {teams.index(sorted(seats))}" + f" ({listed})" * (not short)
 
 
+def team_of(game: Game, seat: int) -> int:
+    """By the number that the rules give it, which need not be that of its side."""
+    return next(team for team, seats in enumerate(game.teams) if seat in seats)
+
+
 def team_name(game: Game, team: int) -> str:
     """With its members, even if it has only one: "team 1 (seat 2)"."""
     seats = sorted(game.teams[team])

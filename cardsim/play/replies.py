@@ -10,7 +10,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from cardsim.engine import Card, Game, Option, State
-from cardsim.engine.worth import is_won, outlook_unit, places
+from cardsim.engine.worth import is_won, outlook_unit, places, team_name, team_of
 from cardsim.language.surface import OUT
 from cardsim.measures.sides import members
 from cardsim.narration.marks import Mark
@@ -46,9 +46,8 @@ class Replies:
             "name": game.name,
             "about": _about(game),
             "teams": game.teams if len(game.teams) < game.seats else [],
-            "teamOf": [
-                next(t for t, seats in enumerate(game.teams) if s in seats) for s in range(game.seats)
-            ],
+            "teamOf": [team_of(game, seat) for seat in range(game.seats)],
+            "teamNames": [team_name(game, team).capitalize() for team in range(len(game.teams))],
             "higherWins": game.higher_wins,
             "unit": outlook_unit(game),
             "payoff": game.payoff,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from cardsim.engine import Cell, Pile
-from cardsim.engine.worth import is_won, places, sign
+from cardsim.engine.worth import is_won, places, side_name, sign, team_name
 from cardsim.measures.sides import members
 from cardsim.narration.scenes import Laid
 from cardsim.play import advice
@@ -37,8 +37,8 @@ def board(session: Session) -> Iterator[str]:
     things: list[tuple[Pile | Cell, str]] = [(laid.pile, laid.caveat + _told(laid)) for laid in scene.laid()]
     things += [(cell, "") for cell in scene.cells if cell.value]
     owners: dict[tuple[int | None, int | None], str] = {(None, None): "Table"}
-    for team, mates in enumerate(match.game.teams):
-        owners[None, team] = f"Team {team} (seat{'s' * (len(mates) > 1)} {', '.join(map(str, mates))})"
+    for team in range(len(match.game.teams)):
+        owners[None, team] = team_name(match.game, team).capitalize()
     for seat in ((viewer + 1 + later) % seats for later in range(seats)):
         player = "" if seat in match.people else f" ({match.lineup[seat].name})"
         owners[seat, None] = seat_name(match, seat) + player
@@ -79,11 +79,11 @@ def standings(session: Session) -> list[list[str]]:
     way = 1 if len(sides) > 1 else sign(game)
     scores = [way * lead.values[0] for lead in leads]
     best, worst = (1, len(sides)) if len(sides) > 1 else (min(scores), max(scores))
-    rows = [["seat", "player", "lead history", "score", "rank"]]
+    rows = [["", "player", "lead history", "score", "rank"]]
     for side in sorted(range(len(sides)), key=ranks.__getitem__):
         heights = ((worst - way * lead.values[side]) / (worst - best or 1) for lead in leads)
         bars = "".join(_BARS[round(height * (len(_BARS) - 1))] for height in heights)
-        seats, players = ", ".join(map(str, sides[side])), (match.lineup[seat].name for seat in sides[side])
+        seats, players = side_name(game, sides[side]), (match.lineup[seat].name for seat in sides[side])
         rows.append(
             [seats, ", ".join(players), bars, str(match.state.scores[sides[side][0]]), str(ranks[side])]
         )

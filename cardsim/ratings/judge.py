@@ -26,6 +26,9 @@ class Verdict(NamedTuple):
     auc: float
     gini: float
     calibration_error: float
+    gap: float  # its log loss less the lowest, with the interval that `behind_best` goes by
+    gap_low: float
+    gap_high: float
 
 
 def judge(history: History) -> list[Verdict]:
@@ -39,15 +42,17 @@ def judge(history: History) -> list[Verdict]:
     weights = np.random.default_rng(0).standard_exponential((totals.shape[1], RESAMPLES))
     resampled = totals @ weights / (np.bincount(groups) @ weights)
     order = np.argsort(totals.sum(axis=1).round(9), kind="stable")
-    verdicts = []
+    verdicts: list[Verdict] = []
     for index in order:
         # Each pair enters both ways round, so that it does not matter who was listed first.
         both = np.r_[chances[index], 1 - chances[index]], np.r_[scores, 1 - scores]
         low, high = np.quantile(resampled[index], QUANTILES).tolist()
-        behind = bool(np.quantile(resampled[index] - resampled[order[0]], QUANTILES[0]) > 1e-9)
-        name, area = history.tracks[index].system.name, auc(*both)
+        least, most = np.quantile(resampled[index] - resampled[order[0]], QUANTILES).tolist()
+        name, loss, area = history.tracks[index].system.name, log_loss(*both), auc(*both)
+        gap = max(loss - verdicts[0].log_loss, 0.0) if verdicts else 0.0
+        error = calibration_error(*both)
         verdicts.append(
-            Verdict(name, log_loss(*both), low, high, behind, area, gini(area), calibration_error(*both))
+            Verdict(name, loss, low, high, least > 1e-9, area, gini(area), error, gap, least, most)
         )
     return verdicts
 

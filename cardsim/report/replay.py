@@ -6,9 +6,9 @@ A page that holds replays includes `style.css` and needs three things.
 - `replay_player()` once, after the last of them. It is the stylesheet and the script that they share.
 - `'sha256-HASH'` in the `script-src` of its Content-Security-Policy, where HASH is `player_hash()`.
 
-A replay is built when it first comes into sight, in a shadow tree, so its ids and styles are its own. It takes
-keys only while it has the focus, which a link to `#name` gives it. It keeps its place in the tab's storage and
-never touches the address. Under a sticky bar, set the CSS variable `--replay-top` to the bar's height.
+A replay is built when it first comes into sight, in a shadow tree, so its ids and styles are its own.
+It takes keys only while it has the focus, which a link to `#name` gives it. It keeps its place in the tab's
+storage, and never touches the address. Under a sticky bar, set the CSS variable `--replay-top` to its height.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""What `replay.js` is told of one game. Each text is kept once, in `words`, and is named by its index there."""
+"""What `replay.js` is told of one game. Each text is kept once, in `words`, and goes by its index."""
 
 from __future__ import annotations
 
@@ -36,7 +36,10 @@ class Frame(NamedTuple):
 
 
 def replay_data(replay: Replay, *, menus: bool) -> dict[str, Any]:
-    """The first view is told in full. Each seat's is told only where it differs from that."""
+    """A frame is `[mover, stage, told, changes, views, menu]`, and what is told is `[line, text, *events]`.
+
+    `views` has what is told to a seat, where that differs. One seat's replay has none.
+    """
     record, game = replay.record, replay.record.game
     seats = range(game.seats) if replay.seat is None else ()
     bundle, index = game.rules.bundle, Words()
@@ -159,7 +162,7 @@ def _lead_history(replay: Replay) -> dict[str, Any]:
     source = (
         "as its mover judged it"
         if replay.has_estimates
-        else f"from {ROLLOUTS} random playouts in the mover's view, made for this page: the players recorded none"
+        else f"from {ROLLOUTS} random playouts in the mover's view, as the players recorded none"
     )
     key = f"Expected {unit} after each move, {source}."
     if replay.scores:

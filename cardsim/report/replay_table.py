@@ -26,7 +26,7 @@ class Table:
     """`places` holds each pile and cell that has held anything.
 
     A change is `[place, value]` for a cell, or for a pile that is face down, whose value is its size. For
-    cards it is `[place, caveat, sorted, start, gone, *cards]`: from `start` on, `gone` cards give way to these.
+    cards it is `[place, caveat, sorted, start, gone, *cards]`: these replace `gone` cards at `start`.
     What a seat remembers of a face-down pile is `[place, seat, marks]`.
     """
 

@@ -83,7 +83,9 @@ class Replay:
             if len(winners) == 1:
                 return f"Seat {winners[0]} ({record.players[winners[0]]}) wins {how}"
             is_shared = len({record.game.sides[seat] for seat in winners}) > 1
-            return f"{side_name(record.game, winners).capitalize()} {'share the win' if is_shared else 'win'} {how}"
+            name = side_name(record.game, winners)
+            verb = "share the win" if is_shared else "wins" if name.startswith("team") else "win"
+            return f"{name.capitalize()} {verb} {how}"
         if cause is Cause.LEFT:
             return "The game was left unfinished."
         if self.is_cut:

@@ -67,8 +67,8 @@ def test_a_replay_page_keeps_what_is_said_as_text(tmp_path):
     rules = game_with(f"""(do ((say "{MARKUP}") (inc {SCORE}) (show (top 'STOCK) to {ME})))""")
     cardsim.simulate(rules, ["random"], games=1, seed=1, workers=1, out=tmp_path)
     page = write_replay(Archive(tmp_path).recall(0), tmp_path / "page.html", 0).read_text(encoding="utf-8")
-    assert "<img" not in page and "<script>alert" not in page and "&lt;img src=x" in page
-    assert '["?","K♠"]' in page
+    assert "<img" not in page and "<script>alert" not in page and "\\u003cimg src=x" in page
+    assert '"?","K♠"' in page
 
 
 def test_options_read_as_their_words_and_keep_secrets():

@@ -1,6 +1,5 @@
 """The table, replays, habits and coverage go by side, and gain nothing from what did not finish."""
 
-import json
 import re
 from pathlib import Path
 
@@ -13,7 +12,7 @@ import cardsim
 from cardsim.engine import Random
 from cardsim.play import advice, text
 from cardsim.players.habits.player import parse_rule
-from cardsim.report.replay import replay_page
+from cardsim.report.replay_data import replay_data
 from cardsim.runs.archive import Archive
 from cardsim.runs.replay import Replay
 
@@ -30,10 +29,13 @@ def test_a_partnership_is_one_side_at_the_table(table):
     click(page, "#options button")
     page.wait_for_selector(".leads")
     rows = [" ".join(row.split()) for row in page.locator("#ending tr").all_inner_texts()]
-    assert rows[1:] == ["1 Seat 1 and Seat 3 0", "2 script (seat 0) and Seat 2 -1"]
+    assert rows[1:] == ["1 Team 1: Seat 1 and Seat 3 0", "2 Team 0: script (seat 0) and Seat 2 -1"]
     assert page.locator(".leads polyline").count() == 2
     assert [lead.values for lead in session.leads()] == [[2, 1], [2, 1]]
-    assert [(row[0], row[-1]) for row in text.standings(session)[1:]] == [("1, 3", "1"), ("0, 2", "2")]
+    assert [(row[0], row[-1]) for row in text.standings(session)[1:]] == [
+        ("team 1 (seats 1 and 3)", "1"),
+        ("team 0 (seats 0 and 2)", "2"),
+    ]
     assert session.reviews()[0].cost == 1
 
 
@@ -87,25 +89,22 @@ def test_a_score_without_a_bound_gives_a_risky_option_no_figure(tmp_path):
     assert re.search("0 as the expert's, .* 1 not judged", next(text.review_lines(review)))
 
 
-def page_of(folder, game, player, **options):
+def replay_of(folder, game, player, **options):
     cardsim.simulate(game, player, games=1, seed=1, out=folder, engine="interpreter", **options)
-    page = replay_page(Replay(Archive(folder).recall(0)))
-    frames = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])["frames"]
-    return page, [worth for _, worth, _ in frames[1]["menu"]]
+    data = replay_data(Replay(Archive(folder).recall(0)), menus=True)
+    return data, [data["words"][worth] for _, worth, _ in data["frames"][1][-1]]
 
 
 def test_a_replay_ranks_sides_and_counts_unfinished_rollouts(tmp_path):
-    page, worths = page_of(tmp_path / "pairs", PAIRS, "mc")
-    assert worths == ["rank 1.00", "rank 2.00"] and "Seats 0 and 2 win with" in page
-    heights = [
-        {point.split(",")[1] for point in line.split()} for line in re.findall(r'points="(.*?)"', page)
-    ]
-    assert heights == [{"0.0"}, {"100.0"}] and 'y1="50.0"' in page and "2nd" in page
+    data, worths = replay_of(tmp_path / "pairs", PAIRS, "mc")
+    assert worths == ["rank 1.00", "rank 2.00"] and "Team 0 (seats 0 and 2) wins with" in data["result"]
+    assert [set(line["heights"]) for line in data["chart"]["lines"]] == [{0}, {100}]
+    assert (data["chart"]["threshold"], data["chart"]["bottom"]) == (50, "2nd")
 
-    _, (_, risky) = page_of(tmp_path / "gamble", GAMBLE, "mc:rollouts=100", limits=BRIEF)
+    _, (_, risky) = replay_of(tmp_path / "gamble", GAMBLE, "mc:rollouts=100", limits=BRIEF)
     rank, failed = re.fullmatch(r"rank (\S+), (\d+) of 100 unfinished", risky).groups()
     assert float(rank) == pytest.approx(1 + int(failed) / 100)
-    assert page_of(tmp_path / "tree", GAMBLE, "ismcts:iterations=50", limits=BRIEF)[1] == ["", ""]
+    assert replay_of(tmp_path / "tree", GAMBLE, "ismcts:iterations=50", limits=BRIEF)[1] == ["", ""]
 
 
 def test_a_card_wins_for_its_side():

@@ -80,10 +80,13 @@ def test_a_seat_is_told_of_no_card_before_it_sees_it():
     assert all((move["options"] is None) == (move["choice"] is None) == (move["seat"] != 1) for move in moves)
 
     page = Path(told("run", "--seat", 1, "--html")["page"]).read_text(encoding="utf-8")
-    data = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+    data = json.loads(re.search(r'json">(.*?)</script>', page)[1])
     assert set(re.findall(CARD, page)) == dealt  # and none of the stock
-    assert set(re.findall(CARD, str(data["changes"][0]))) == hands[1]
-    assert {frame["seat"] for frame in data["frames"] if frame["menu"]} == {1}
+    _, _, said, changes, _, _ = data["frames"][0]
+    known = [*said, *(card for change in changes for card in change[5:])]
+    assert set(re.findall(CARD, " ".join(data["words"][at] for at in known))) == hands[1]
+    assert {seat for seat, *_, menu in data["frames"] if menu} == {1}
+    assert not any(views for *_, views, _ in data["frames"])
 
 
 @pytest.mark.parametrize("kept", [0, 99])
@@ -125,7 +128,7 @@ def test_a_game_left_at_the_table_replays_with_its_notes():
     game = told("run", "--html", "page.html")
     assert len(game["moves"]) >= 4 and game["moves"][0]["choice"] == 0
     assert (game["cause"], game["moves"][0]["note"]) == ("left", "a <b>scripted</b> note")
-    assert "&lt;b&gt;scripted" in Path("page.html").read_text(encoding="utf-8")
+    assert "\\u003cb>scripted" in Path("page.html").read_text(encoding="utf-8")
     assert "scripted" in run("replay", "run")[1] and "scripted" not in run("replay", "run", "--seat", 1)[1]
 
 

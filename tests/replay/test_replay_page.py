@@ -4,8 +4,9 @@ import pytest
 from support.games import MARKUP
 
 import cardsim
-from cardsim.report.replay import write_replay
+from cardsim.report.replay import player_hash, replay_markup, replay_page, replay_player, write_replay
 from cardsim.runs.archive import Archive
+from cardsim.runs.replay import Replay
 
 
 class Named(cardsim.Player):
@@ -48,9 +49,72 @@ def test_it_fits_a_phone_and_text_stays_text(page, shown):
     page.goto(shown[1])
     page.locator("#log > li").nth(1).click()
     assert "(choice" in page.locator("#rule").inner_text()
-    assert page.locator("#seat-1 h3 small").inner_text() == page.locator("q").inner_text() == MARKUP
+    assert page.locator("#seat-1 h5 small").inner_text() == page.locator("q").inner_text() == MARKUP
     for width in 320, 768, 1280:
         page.set_viewport_size({"width": width, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
     page.locator("#chart").click()
     assert page.locator("#counter").inner_text() == "13 / 24"
+
+
+# All that a replay shows at each step.
+EVERY_STEP = """host => {
+  const root = host.shadowRoot, text = (element) => element.textContent, steps = [];
+  for (const entry of root.querySelectorAll("#log > li")) {
+    entry.click();
+    const boxes = [...root.querySelectorAll(".place:not([hidden])")];
+    const places = boxes.map((box) => [box.parentNode.id, box.outerHTML]);
+    steps.push([text(entry), text(root.getElementById("why")), places.sort()]);
+  }
+  return steps;
+}"""
+
+
+@pytest.mark.parametrize(("game", "seat"), [("agram", 1), ("love-letter", 0)])
+def test_the_switch_shows_what_a_page_for_that_seat_does(page, tmp_path, game, seat):
+    cardsim.simulate(game, games=1, seed=1, out=tmp_path, engine="interpreter")
+    record = Archive(tmp_path).recall(0)
+
+    def steps(viewer, switch=None):
+        replay = Replay(record, viewer, {0: "a note of the first mover's"}, most=24)
+        replay.history = list  # it is slow, and the same in every view
+        (path := tmp_path / f"{viewer}-{switch}.html").write_text(replay_page(replay), encoding="utf-8")
+        page.goto(path.as_uri())
+        if switch is not None:
+            page.select_option("#view", str(switch))
+        return page.locator("#replay").evaluate(EVERY_STEP)
+
+    own = steps(seat)
+    assert page.locator("#view option").all_inner_texts() == [f"As seat {seat} saw it"]
+    assert own == steps(None, seat) != steps(None)
+    assert ("(face down)" in str(own)) == (game == "love-letter")
+
+
+def test_a_reload_keeps_the_place_and_the_view(page, shown):
+    page.goto(shown[1])
+    page.locator("#log > li").nth(3).click()
+    page.select_option("#view", "2")
+    before = page.locator("#now").inner_text(), hand(page, 0), hand(page, 2)
+    page.reload()
+    assert (page.locator("#now").inner_text(), hand(page, 0), hand(page, 2)) == before
+    assert before[1] == ["×5"] and page.locator("#counter").inner_text() == "3 / 24"
+
+
+def test_replays_share_a_page(page, shown, tmp_path):
+    replays = "".join(replay_markup(Replay(shown[0], most=4), name) for name in "ab")
+    (path := tmp_path / "host.html").write_text(
+        f"""<meta charset="utf-8">
+        <meta http-equiv="Content-Security-Policy" content="script-src 'sha256-{player_hash()}'">
+        <style>[data-replay]:not(:target) {{ display: none }}</style>
+        <a href="#a">a</a> <a href="#b">b</a>{replays}{replay_player()}""",
+        encoding="utf-8",
+    )
+    page.goto(path.as_uri())
+    assert not page.locator("#counter").count()
+    for name, steps in ("a", 2), ("b", 1):
+        page.click(f"[href='#{name}']")
+        for _ in range(steps):
+            page.keyboard.press("ArrowRight")
+    assert page.locator("#counter").all_text_contents() == ["2 / 24", "1 / 24"]
+    page.reload()
+    assert page.locator("#b #counter").inner_text() == "1 / 24" and page.url.endswith("#b")

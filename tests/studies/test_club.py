@@ -13,6 +13,8 @@ from support.paths import FERRY, PROJECT
 
 import cardsim
 from cardsim.ratings import elo
+from cardsim.studies.standings import forecasts
+from cardsim.studies.standings.ratings import records
 
 PLAIN = """\
 date,game,player,score
@@ -176,7 +178,26 @@ def test_thousands_of_games_keep_their_luck(rate):
 def test_partners_and_strangers(rate):
     ratings = rate("game,team,player,place\n1,NS,A,1st\n1,EW,B,2nd\n1,NS,C,1st\n1,EW,D,2nd\n2,,E,=1\n2,,F,=1")
     assert pd.isna(ratings.head_to_head.loc["A", "C"]) and ratings.head_to_head.loc["A", "D"] == 1
-    assert "2 groups that never met, such as E and F" in ratings.notes[0]
+    assert "no result links one group with another. One group is made up of E and F." in ratings.notes[0]
+    assert "never met" not in " ".join(ratings.notes)
+
+
+def test_the_leaders_of_two_groups_are_not_held_against_each_other(rate):
+    ratings = rate("winner,loser\n" + "A,B\n" * 30 + "C,D\n" * 20)
+    assert list(ratings.standings.player) == ["A", "C", "D", "B"]
+    assert re.match(r"A is ahead of B by .* Nobody can be named best of all", ratings.verdict)
+
+
+def test_the_worst_forecaster_is_not_called_as_good_as_the_best():
+    judged = records(cardsim.rate(PROJECT / "docs" / "examples" / "club.csv").judge)
+    best, *_, worst = judged
+    assert worst["gap"] == approx(worst["log_loss"] - best["log_loss"], abs=2e-4)
+    assert worst["system"] == "openskill" and worst["gap_low"] < 0 and not worst["behind_best"]
+    assert re.fullmatch(r"behind by 0.094 \(−.*\): that may be chance", forecasts.standing(worst, best))
+    why, last, caution = forecasts.cautions(judged)
+    assert re.search("OpenSkill forecast worse than Win ratio.* swung much more from deal to deal", why)
+    assert last.startswith("OpenSkill forecast worst of all") and "does not show" in caution
+    assert not list(forecasts.cautions([row for row in judged if row is best or row["behind_best"]]))
 
 
 def test_two_players_have_no_daily_ratings(rate):

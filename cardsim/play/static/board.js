@@ -60,7 +60,7 @@ function seatBox(scene, seat) {
   const { setup, state, frame, viewer } = scene;
   const player = !state.players[seat].startsWith("person") && state.players[seat];
   const isPartner = seat !== viewer && setup.teamOf[seat] === setup.teamOf[viewer];
-  const team = setup.teams.length > 0 && (isPartner ? "partner" : `team ${setup.teamOf[seat]}`);
+  const team = setup.teams.length > 0 && `team ${setup.teamOf[seat]}${isPartner ? ", your partner" : ""}`;
   const about = [state.names[seat] === "You" && `seat ${seat}`, player, team].filter(Boolean).join(" · ");
   const [cells, areas] = belongings(scene, seat, null);
   const last = state.log.findLast((entry) => (entry.seat === seat || seat in entry.revealed) && entry.step <= frame.step);
@@ -87,7 +87,7 @@ function middle(scene, round) {
   const teams = [...new Set(setup.teamOf)].sort().map((team) => {
     const [held, piles] = belongings(scene, null, team);
     const members = round.filter((seat) => setup.teamOf[seat] === team).sort();
-    const plate = make("div.plate", make("h3", members.map(dot), `Team ${team}`), held);
+    const plate = make("div.plate", make("h3", members.map(dot), setup.teamNames[team]), held);
     return (held || piles.length > 0) && make("section.team", plate, piles.length > 0 && make("div.areas", piles));
   });
   return make("div.middle", cells, make("div.areas", rings, areas), make("div.teams", teams));

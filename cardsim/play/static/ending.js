@@ -23,15 +23,17 @@ export function verdict({ result, names }, { sides }) {
   return `${listed(winners)} ${winners.length > 1 || winners[0] === "You" ? "win" : "wins"}${level.length > seats.length ? " on a tie-break" : ""}`;
 }
 
-export function standings({ result, names, viewer }, { sides }) {
+export function standings({ result, names, viewer }, { sides, teamOf }) {
+  const hasTeams = sides.length > 1 && sides.length < names.length;
   const order = [...sides.keys()].sort((one, other) => result.places[one] - result.places[other]);
   const cells = (tag, ...contents) => contents.slice(sides.length > 1 ? 0 : 1).map((content) => make(tag, content));
   const row = (side) => {
     const seats = sides[side];
-    const who = [dot(seats[0]), listed(seats.map((seat) => names[seat]))];
+    const members = listed(seats.map((seat) => names[seat]));
+    const who = [dot(seats[0]), hasTeams ? `Team ${teamOf[seats[0]]}: ${members}` : members];
     return make(`tr.${seats.includes(viewer) ? "own" : ""}`, cells("td", result.places[side], who, `${result.scores[seats[0]]}`));
   };
-  return make("table", make("tr", cells("th", "Rank", sides.length < names.length ? "Side" : "Player", "Score")), order.map(row));
+  return make("table", make("tr", cells("th", "Rank", hasTeams ? "Team" : "Player", "Score")), order.map(row));
 }
 
 export function leadChart(leads, { names, viewer }, { sides, unit, higherWins }) {

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardsim.engine import Game, load
+from cardsim.engine.worth import side_name
 from cardsim.errors import UsageError
 from cardsim.language.checker.constants import named_settings
 from cardsim.language.suggestions import did_you_mean, listed
@@ -44,11 +45,10 @@ class Terms:
     def setting(self) -> str:
         return self.name if self.owner == "game" else f"{self.owner}.{self.name}"
 
-    @property
-    def seating(self) -> str:
+    def seating(self, game: Game) -> str:
         if self.rotate:
-            return "each seat in turn"
-        return f"seat{'s' * (len(self.seats) > 1)} {', '.join(map(str, self.seats))}"
+            return f"each {'team' if len(self.seats) > 1 else 'seat'} in turn"
+        return side_name(game, self.seats)
 
     @property
     def target(self) -> float:

@@ -9,7 +9,7 @@ from cardsim.studies.handicap.result import Handicap, odds
 def summary(found: Handicap) -> Summary:
     terms, plan = found.terms, found.outcomes[0].plan
     yield (
-        f"{plan.game.name}: {terms.players[0]} in {terms.seating} against {terms.players[1]}, "
+        f"{plan.game.name}: {terms.players[0]} in {terms.seating(plan.game)} against {terms.players[1]}, "
         f"{counted(plan.games, 'game')} a value, seed {plan.seed}\n"
     )
     stopped = any(row["unfinished"] for row in found.rows)

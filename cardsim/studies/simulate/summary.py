@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardsim.engine import Game
+from cardsim.engine.worth import team_of
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.runs.outcome import Outcome
 from cardsim.studies.simulate.totals import Totals
@@ -23,16 +24,15 @@ def summary(outcome: Outcome[Totals]) -> Summary:
     game, shares = plan.game, totals.win_shares
     has_teams, has_wins = 1 < len(shares) < game.seats, shares[0].value is not None
     wins = ["win share" if len(shares) > 1 else "won", "95% interval"] * has_wins
-    rows = [["seat", *["side"] * has_teams, "player", *wins, "mean score", "sd"]]
+    rows = [["seat", *["team"] * has_teams, "player", *wins, "mean score", "sd"]]
     for seat, (player, side) in enumerate(zip(plan.players, game.sides, strict=True)):
         share, score = shares[side], totals.score(seat)
         wins = [
             figure(share.value, ".1%"),
             f"{figure(share.low, '.1%')}..{figure(share.high, '.1%')}",
         ] * has_wins
-        rows.append(
-            [str(seat), *[str(side)] * has_teams, player.name, *wins, figure(score.mean), figure(score.sd)]
-        )
+        team = [str(team_of(game, seat))] * has_teams
+        rows.append([str(seat), *team, player.name, *wins, figure(score.mean), figure(score.sd)])
     yield Table(rows, labels=2 + has_teams)
     if game.tracked:
         yield ""

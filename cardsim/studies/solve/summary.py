@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from cardsim.engine.worth import team_of
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.studies.solve.strategy import Situation
 from cardsim.studies.solve.study import Solved
@@ -32,10 +33,12 @@ def summary(result: Solved) -> Summary:
     yield f"Solved by {found['method']}{effort}, over {states}"
     yield ""
     has_wins = result.win_share[0] is not None
-    rows = [["seat", "expected score", *["win share"] * has_wins]]
+    has_teams = 0 < max(result.game.sides) < result.game.seats - 1
+    rows = [["seat", *["team"] * has_teams, "expected score", *["win share"] * has_wins]]
     for seat, (score, share) in enumerate(zip(result.score, result.win_share, strict=True)):
-        rows.append([str(seat), figure(score, ".6f"), *[figure(share, ".2%")] * has_wins])
-    yield Table(rows)
+        team = [str(team_of(result.game, seat))] * has_teams
+        rows.append([str(seat), *team, figure(score, ".6f"), *[figure(share, ".2%")] * has_wins])
+    yield Table(rows, labels=1 + has_teams)
     yield f"\nExploitability: {result.exploitability:.2g}"
     yield _MEANINGS[result.meaning] if found["converged"] else _UNFINISHED
     yield from _strategy(result, found)

@@ -10,6 +10,7 @@ from cardsim.ratings.systems import SYSTEMS
 from cardsim.report import words
 from cardsim.report.files import Rows
 from cardsim.report.page import templates
+from cardsim.studies.standings import forecasts
 from cardsim.studies.standings.figures import COLOURS, history_panels
 from cardsim.studies.standings.ratings import Ratings, records
 
@@ -36,6 +37,8 @@ def ratings_page(ratings: Ratings, package: str, template: str, **more: Any) -> 
         panels=history_panels(ratings),
         followed=int(ratings.history.games.max()),
         colours=COLOURS,
+        neighbours=records(ratings.gaps.drop_duplicates("player").dropna()),
+        forecasts=forecasts,
         judge=records(ratings.judge),
         systems={system.name: system for system in SYSTEMS},
         **more,

@@ -92,12 +92,16 @@ class Ratings:
         """Who is best and by how much, in a sentence."""
         if not len(self._fit.rated):
             return "No game counted, so nobody is rated."
-        best, second = self._order[:2]
+        # A gap between two groups is the prior's, so the rival is of the same group.
+        (best, second, *_), *others = self._groups
         names, (gap, low, high) = self._results.names, self._fit.gaps(best)[:, second]
         lead = f"{gap:.0f} points (95% interval {low:z.0f} to {high:.0f})"
-        if low > 0 and self._fit.circles[best] == self._fit.circles[second]:
-            return f"{names[best]} is best, ahead of {names[second]} by {lead}."
-        return f"{names[best]} and {names[second]} are too close to call: the gap is {lead}."
+        within = " Nobody can be named best of all, as no result links their group with the rest." * bool(
+            others
+        )
+        if low > 0:
+            return f"{names[best]} is {'' if others else 'best, '}ahead of {names[second]} by {lead}.{within}"
+        return f"{names[best]} and {names[second]} are too close to call: the gap is {lead}.{within}"
 
     @cached_property
     def notes(self) -> list[str]:
@@ -125,6 +129,14 @@ class Ratings:
         return _best_first(self._fit)
 
     @cached_property
+    def _groups(self) -> list[list[int]]:
+        """The rated players whom results link, best first."""
+        groups: dict[int, list[int]] = {}
+        for entrant in self._order[: len(self._fit.rated)].tolist():
+            groups.setdefault(self._fit.circles[entrant], []).append(entrant)
+        return list(groups.values())
+
+    @cached_property
     def _meetings(self) -> tuple[Integers, Floats]:
         return self._results.meetings()
 
@@ -149,11 +161,11 @@ class Ratings:
             yield f"No rating for {listed(np.delete(names, rated).tolist())}, for want of a game that counts."
         if not len(rated):
             return
-        if len(circles := set(found.circles[rated])) > 1:
-            smallest = min((names[found.circles == circle].tolist() for circle in sorted(circles)), key=len)
+        if len(groups := self._groups) > 1:
+            smallest = names[sorted(min(groups, key=len))].tolist()
             yield (
-                f"The players fall into {len(circles)} groups that never met, such as {listed(smallest)}. "
-                "Ratings compare only within a group."
+                f"The players fall into {len(groups)} groups, and no result links one group with another. "
+                f"One group is made up of {listed(smallest)}. Ratings compare only within a group."
             )
         elif not found.is_bounded:
             bounds = ((met - scored, "lost", "lower"), (scored, "won", "upper"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from cardsim.engine.worth import side_name
 from cardsim.report.files import Report
 from cardsim.studies.standings.page import ratings_page, scale, tables
 from cardsim.studies.standings.ratings import records
@@ -23,6 +24,8 @@ def _page(tournament: Tournament, folder: Path) -> str:
         by_game=by_game,
         along_game=scale([row[end] for row in by_game for end in ("low", "high")]),
         seats=seats,
+        played={outcome.plan.name: outcome.plan.game for outcome in tournament.outcomes},
+        side_name=side_name,
         along_seat=scale([-reach, reach]),
     )
 
