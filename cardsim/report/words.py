@@ -30,6 +30,11 @@ def seats_named(seats: Sequence[int]) -> str:
     return f"{', '.join(others)} and {last} seats" if others else f"{last} seat"
 
 
+def joined(names: Sequence[str]) -> str:
+    """As in "A, B and C"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
 def fixed(number: float, decimals: int = 2) -> str:
     """With a true minus sign, and none on a zero."""
     return f"{number:z,.{decimals}f}".replace("-", "−")

@@ -10,10 +10,12 @@ from typing import Any
 from cardsim.engine import Game, load
 from cardsim.errors import RulesError, UsageError
 from cardsim.language.checker.constants import named_settings, refuse_unknown, whole_number
+from cardsim.loading import check_bundle
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.players import Player, parse_player
 from cardsim.players.built_in_player import BuiltInPlayer
 from cardsim.players.registry import budget_owners
+from cardsim.runs.writer import settings_of
 from cardsim.studies.level import UNTRAINED, Level
 
 SEATS = "seats"
@@ -80,6 +82,23 @@ def standing(base: Variant, name: str) -> Setting:
         assert isinstance(base.player, BuiltInPlayer)
         return int(getattr(base.player, name))
     return base.game.seats if name == SEATS else _written(name, base.game.rules.settable[name])
+
+
+def is_current(variant: Variant) -> bool:
+    """Whether each varied value is the one that the rules give, or that the convention's player has."""
+    game, varied = variant.game, variant.settings
+    others = {name: value for name, value in settings_of(game).items() if name not in varied}
+    seats = None if SEATS in varied else game.asked_seats
+    try:
+        rules = check_bundle(game.rules.bundle, seats, others, game.rules.limits)
+    except RulesError:
+        return False
+    own = original(Game(rules, others, seats=seats), variant.convention.name, None)
+    usual = own.convention.player.partition(":")[0]
+    return all(
+        usual in budget_owners().get(name, [usual]) and standing(own, name) == value
+        for name, value in varied.items()
+    )
 
 
 def axes_of(base: Variant, vary: Vary) -> Axes:

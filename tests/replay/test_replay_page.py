@@ -70,7 +70,7 @@ EVERY_STEP = """host => {
 }"""
 
 
-@pytest.mark.parametrize(("game", "seat"), [("agram", 1), ("love-letter", 0)])
+@pytest.mark.parametrize(("game", "seat"), [("agram", 1), ("hanabi", 2)])
 def test_the_switch_shows_what_a_page_for_that_seat_does(page, tmp_path, game, seat):
     cardsim.simulate(game, games=1, seed=1, out=tmp_path, engine="interpreter")
     record = Archive(tmp_path).recall(0)
@@ -87,7 +87,7 @@ def test_the_switch_shows_what_a_page_for_that_seat_does(page, tmp_path, game, s
     own = steps(seat)
     assert page.locator("#view option").all_inner_texts() == [f"As seat {seat} saw it"]
     assert own == steps(None, seat) != steps(None)
-    assert ("(face down)" in str(own)) == (game == "love-letter")
+    assert ("(face down)" in str(own)) == (game == "hanabi")
 
 
 def test_a_reload_keeps_the_place_and_the_view(page, shown):

@@ -194,9 +194,10 @@ def test_the_worst_forecaster_is_not_called_as_good_as_the_best():
     assert worst["gap"] == approx(worst["log_loss"] - best["log_loss"], abs=2e-4)
     assert worst["system"] == "openskill" and worst["gap_low"] < 0 and not worst["behind_best"]
     assert re.fullmatch(r"behind by 0.094 \(−.*\): that may be chance", forecasts.standing(worst, best))
-    why, last, caution = forecasts.cautions(judged)
+    why, caution = forecasts.cautions(judged)
     assert re.search("OpenSkill forecast worse than Win ratio.* swung much more from deal to deal", why)
-    assert last.startswith("OpenSkill forecast worst of all") and "does not show" in caution
+    assert "does not show that a system is as good" in caution
+    assert "varied too much" in next(forecasts.cautions([best, worst]))
     assert not list(forecasts.cautions([row for row in judged if row is best or row["behind_best"]]))
 
 

@@ -1,4 +1,4 @@
-"""The report of a search: the pick against the game as it stands, and the other settings tried."""
+"""The report of a search: the pick against the current setting, and the other settings tried."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from cardsim.report.page import templates
 from cardsim.studies.balance import trade_offs
 from cardsim.studies.balance.parts import PICK, checked_parts
 from cardsim.studies.balance.study import Balance, reopen
+from cardsim.studies.balance.verdict import balance_verdict
 from cardsim.studies.sweep import page as sweep
 
 _OF_PICK = re.compile(r"02-[a-z0-9-]*\.(html|svg|png)")  # its label is not known until the search has ended
@@ -22,14 +23,16 @@ def _of_confirmation(table: str) -> Callable[[Balance], Rows]:
 
 def _page(result: Balance, folder: Path) -> str:
     template = templates("cardsim.studies.balance", "cardsim.studies.sweep").get_template("balance.html")
+    shared = sweep.with_details(result.confirmation, folder, folder, folder / PICK)
     return template.render(
-        sweep.with_details(result.confirmation, folder, folder, folder / PICK),
+        shared,
+        verdict=balance_verdict(result, shared["remedies"]),
         files=REPORT.tables,
         balance=result,
         confirmed=trade_offs.confirmed(result),
         entries=trade_offs.entries(result),
         figures=trade_offs.figures(result),
-        titles=[result.measures[name].title for name in result.shown],
+        titles=[measure.title for measure in trade_offs.columns(result)],
     )
 
 

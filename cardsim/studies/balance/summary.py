@@ -4,22 +4,28 @@ from __future__ import annotations
 
 from cardsim.report.text import Summary, Table, counted
 from cardsim.studies.balance.study import Balance
-from cardsim.studies.balance.trade_offs import confirmed, entries
-from cardsim.studies.compare.summary import changes_summary
+from cardsim.studies.balance.trade_offs import columns, confirmed, entries
+from cardsim.studies.balance.verdict import balance_verdict
+from cardsim.studies.compare.remedies import remedies
+from cardsim.studies.compare.summary import changes_summary, paragraphs
 
 MOST_SHOWN = 10
 
 
 def summary(result: Balance) -> Summary:
-    tried = entries(result)
-    yield f"Pick: {tried[0].label}, of {counted(len(tried), 'setting')} tried among {result.space:,}\n"
-    yield Table([("On fresh deals", "as it stands", "pick", "95% interval", ""), *confirmed(result)])
+    tried, sweep = entries(result), result.confirmation
+    yield from paragraphs(balance_verdict(result, remedies(sweep)))
+    headings = [("On fresh deals", sweep.role, "pick", "95% interval", ""), ("", *sweep.labels, "", "")]
+    yield Table([*headings, *confirmed(result)])
     stopped = any(entry.stopped for entry in tried if not entry.flaw)
-    rows = [["In the search", "", *result.shown, "games", *["did not end"] * stopped]]
+    rows = [
+        ["In the search", "", *(one.title for one in columns(result)), "games", *["did not end"] * stopped]
+    ]
     for place, entry in enumerate(tried):
-        if not entry.flaw and (place < MOST_SHOWN or entry.standing):
+        if not entry.flaw and (place < MOST_SHOWN or entry.standing or entry.is_baseline):
             counts = [f"{entry.games:,}", *[f"{entry.stopped:,}"] * stopped]
-            rows.append([entry.label, entry.standing, *(value for value, _ in entry.cells), *counts])
+            marks = ", ".join(filter(None, [entry.standing, sweep.role * entry.is_baseline]))
+            rows.append([entry.label, marks, *(value for value, _ in entry.cells), *counts])
     yield ""
     yield Table(rows, labels=2)
     if flawed := [entry for entry in tried if entry.flaw]:

@@ -5,22 +5,31 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardsim.measures.intervals import Value
+from cardsim.measures.measure import Measure
 from cardsim.studies.balance.study import Balance
-from cardsim.studies.compare.changes import decimals, number, span
+from cardsim.studies.compare.changes import decimals, is_repeat, number, span
 
 
 class Entry(NamedTuple):
     label: str
     standing: str  # "pick", "trade-off" or nothing
     games: int
+    is_baseline: bool
     cells: list[tuple[str, str]]  # for each measure shown, its value and its interval
     flaw: str
     stopped: int  # of its games
 
 
+def columns(balance: Balance) -> list[Measure]:
+    """The measures to show of each candidate, with no quantity twice."""
+    aimed, values = {one.measure for one in balance.targets}, [one.values for one in balance.tried]
+    measures = (balance.measures[name] for name in balance.shown)
+    return [one for one in measures if one.name in aimed or not is_repeat(one, values)]
+
+
 def entries(balance: Balance) -> list[Entry]:
     """The pick first, and then the best in the search."""
-    candidates, shown = balance.candidates, balance.shown
+    candidates, shown = balance.candidates, [measure.name for measure in columns(balance)]
     places = [decimals(balance.measures[name], [candidates[0].values.get(name, Value())]) for name in shown]
     # Those that meet every bound alike give nothing up, so they are no trade-off.
     pick = None if candidates[0].flaw else candidates[0].shortfalls  # an earlier release's pick can have one
@@ -29,6 +38,7 @@ def entries(balance: Balance) -> list[Entry]:
             one.label,
             "pick" if not index else "trade-off" * (one.label in balance.front and one.shortfalls != pick),
             one.tally.games,
+            one.label == balance.confirmation.labels[0],
             [
                 (number((value := one.values.get(name, Value())).value, digits), span(value, digits))
                 for name, digits in zip(shown, places, strict=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cardsim.engine import Game
@@ -28,7 +29,7 @@ from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import Given, own_measures
 from cardsim.studies.measuring.variant_runs import Played, play
 from cardsim.studies.runner import Runner
-from cardsim.studies.variants import Variant
+from cardsim.studies.variants import Variant, is_current, label_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,6 +104,25 @@ class Sweep(Comparison):
                 for game, ours, names in zip(games, read, shared, strict=True)
             ),
         )
+
+    @property
+    def labels(self) -> list[str]:
+        """Each variant by its values, whatever name it is stored under."""
+        return [label_of(variant.settings) or variant.label for variant in self.variants]
+
+    @property
+    def shown_as(self) -> dict[str, str]:
+        return {variant.label: label for variant, label in zip(self.variants, self.labels, strict=True)}
+
+    @cached_property
+    def role(self) -> str:
+        """What the baseline is called."""
+        base = self.variants[self.baseline]
+        return "current setting" if base.settings and is_current(base) else "baseline"
+
+    @property
+    def baseline_name(self) -> str:
+        return f"the {self.role}, {self.labels[self.baseline]}"
 
     @property
     def comparisons(self) -> int:

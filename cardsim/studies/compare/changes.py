@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import floor, log10
 from typing import NamedTuple
 
@@ -12,13 +13,17 @@ from cardsim.measures.paired import FEWEST_DEALS, Difference
 from cardsim.report.text import counted
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.strength import rests_on
+from cardsim.studies.measuring.key_measures import DECISIONS
 
 VERDICTS = {
     "noise": "Within noise",
     "same": "The same in every game",
     "unknown": f"Fewer than {FEWEST_DEALS} deals to judge by",
-    "undefined": "Undefined here or in the baseline",
+    "undefined": "Undefined here or with the {role}",
 }
+# Each of these counts what another does, but in other games. So does any whose name has such a prefix.
+_TWINS = {DECISIONS: "duration", "unforced_duration": "duration", "unforced_duration_sd": "duration_sd"}
+_PREFIXES = re.compile("^(random|expert)_")
 
 
 class Row(NamedTuple):
@@ -34,6 +39,11 @@ class Row(NamedTuple):
     rises: bool = False
     bar: tuple[float, ...] = ()  # the low end, the change and the high end, in percent of the bar's width
 
+    @property
+    def movement(self) -> str:
+        change = f"{self.change}; {self.interval}" if self.interval else f"{self.change} in every game"
+        return f"from {self.before} to {self.value} ({change})"
+
 
 class Judged(NamedTuple):
     """One variant against the baseline."""
@@ -47,10 +57,28 @@ class Judged(NamedTuple):
 def cards(sweep: Sweep, *, further: bool = False) -> list[tuple[Measure, list[Row]]]:
     """Each key measure that some variant has, or each further one, with a row for every variant."""
     return [
-        (measure, list(_rows(sweep, measure)))
+        (measure, rows_of(sweep, measure))
         for name, measure in sweep.measures.items()
-        if (name not in sweep.key) == further and any(name in values for values in sweep.values)
+        if (name not in sweep.key) == further
+        and any(name in values for values in sweep.values)
+        and not is_repeat(measure, sweep.values)
     ]
+
+
+def is_repeat(measure: Measure, variants: Sequence[Mapping[str, Value]]) -> bool:
+    """Whether its twin has the same value in every variant, as both lengths do in a game of fixed length."""
+    twin = _TWINS.get(measure.name) or _PREFIXES.sub("", measure.name)
+    return (
+        twin != measure.name
+        and not measure.is_own
+        and all(
+            values.get(twin, Value()).value == values.get(measure.name, Value()).value for values in variants
+        )
+    )
+
+
+def rows_of(sweep: Sweep, measure: Measure) -> list[Row]:
+    return list(_rows(sweep, measure))
 
 
 def by_variant(sweep: Sweep) -> list[tuple[Judged, Judged]]:
@@ -68,23 +96,26 @@ def by_variant(sweep: Sweep) -> list[tuple[Judged, Judged]]:
 
 def _judged(sweep: Sweep, index: int, rows: list[Row], kind: str) -> Judged:
     game, base = sweep.games[index], sweep.games[sweep.baseline]
-    label, tally = sweep.variants[index].label, game.tally
+    label, tally, role = sweep.labels[index], game.tally, sweep.role
     if not tally.finished:
         return Judged(
             label, [], {}, f"none of its {counted(tally.games, 'game')} finished, so nothing was measured"
         )
     if not base.tally.finished:
         return Judged(
-            label, [], {}, "no game of the baseline finished, so there is nothing to hold it against"
+            label, [], {}, f"no game of the {role} finished, so there is nothing to hold it against"
         )
-    verdicts, wording = {row.verdict for row in rows}, VERDICTS
+    verdicts, wording = (
+        {row.verdict for row in rows},
+        {key: one.format(role=role) for key, one in VERDICTS.items()},
+    )
     doubts = []
     if sweep.lacks_games(index) or tally.lacks_rollouts or base.tally.lacks_rollouts:
         doubts.append(f"some {'games' if sweep.lacks_games(index) else 'rollouts'} did not end")
     if game.basis != base.basis:
-        doubts.append(f"it is judged by {rests_on(game)}, and the baseline by {rests_on(base)}")
+        doubts.append(f"it is judged by {rests_on(game)}, and the {role} by {rests_on(base)}")
     if doubts:
-        wording = VERDICTS | {"unknown": f"Not known, because {', or because '.join(doubts)}"}
+        wording |= {"unknown": f"Not known, because {', or because '.join(doubts)}"}
     others = {
         words: [row.title for row in rows if row.verdict == verdict]
         for verdict, words in wording.items()
@@ -121,8 +152,8 @@ def _rows(sweep: Sweep, measure: Measure) -> Iterator[Row]:
     places, title = decimals(measure, changes), measure.title
     reach = max((abs(end or 0) for one in changes for end in (one.low, one.value, one.high)), default=0) or 1
     shown = [number(values.get(name, Value()).value, places) for values in sweep.values]
-    for index, (variant, one) in enumerate(zip(sweep.variants, found, strict=True)):
-        row = Row(variant.label, title, shown[sweep.baseline], shown[index], "undefined")
+    for index, (label, one) in enumerate(zip(sweep.labels, found, strict=True)):
+        row = Row(label, title, shown[sweep.baseline], shown[index], "undefined")
         if one is None:
             yield row._replace(verdict="baseline") if index == sweep.baseline else row
             continue

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from textwrap import fill
+
 from cardsim.measures.experiments import RANDOM
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.report.words import decimals_for, stated
@@ -9,7 +11,9 @@ from cardsim.studies.compare import strength
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
 from cardsim.studies.compare.level_table import level_tables
+from cardsim.studies.compare.remedies import remedies
 from cardsim.studies.compare.result import Comparison
+from cardsim.studies.compare.sweep_verdict import sweep_verdict
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
 
@@ -49,8 +53,9 @@ def summary(comparison: Comparison) -> Summary:
 
 
 def _footings(comparison: Comparison) -> Summary:
+    shown_as = comparison.shown_as if isinstance(comparison, Sweep) else {}
     for words, labels in strength.footings(comparison.games):
-        yield f"{', '.join(labels)}: {words}" if labels else words
+        yield f"{', '.join(shown_as.get(label, label) for label in labels)}: {words}" if labels else words
 
 
 def _levels(comparison: Comparison) -> Summary:
@@ -108,16 +113,23 @@ def _by_score(game: MeasuredGame) -> str:
 
 
 def baseline_summary(result: Sweep) -> Summary:
+    yield from paragraphs(sweep_verdict(result, remedies(result)))
     marks = {"real": "*", "baseline": ""}
-    rows = [["", *(variant.label for variant in result.variants)]]
+    rows = [["", *result.labels]]
     for measure, cells in cards(result):
         rows.append([measure.title, *(cell.value + marks.get(cell.verdict, "").ljust(1) for cell in cells)])
     if any(game.tally.stops for game in result.games):
         tallies = [game.tally for game in result.games]
         rows.append(["Did not end", *(f"{one.stopped:,} of {one.games:,} " for one in tallies)])
     yield Table(rows)
-    yield f"\n* A real change from the baseline, {result.variants[result.baseline].label}."
+    yield f"\n* A real change from {result.baseline_name}."
     yield from changes_summary(result)
+
+
+def paragraphs(texts: list[str]) -> Summary:
+    yield from (
+        fill(_plain(text), 100, break_on_hyphens=False, break_long_words=False) + "\n" for text in texts
+    )
 
 
 def changes_summary(result: Sweep) -> Summary:
@@ -139,10 +151,9 @@ def changes_summary(result: Sweep) -> Summary:
     )
     yield from _footings(result)
     if (base := result.games[result.baseline]).trial:
-        yield "\nThe baseline's players:"
+        yield f"\nThe {result.role}'s players:"
         yield from _players(base)
 
 
 def _change(row: Row) -> str:
-    change = f"{row.change}; {row.interval}" if row.interval else f"{row.change} in every game"
-    return f"{row.title} {'up' if row.rises else 'down'} from {row.before} to {row.value} ({change})"
+    return f"{row.title} {'up' if row.rises else 'down'} {row.movement}"

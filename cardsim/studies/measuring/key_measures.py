@@ -48,6 +48,6 @@ def tracked_by(games: Iterable[Game]) -> dict[str, Measure]:
 def variant_measures(own: Iterable[Measure] = (), games: Iterable[Game] = ()) -> dict[str, Measure]:
     """Every measure by name: the key ones, those that the games track, the user's, and the rest."""
     built_in, users = dict(MEASURES), tracked_by(games) | {measure.name: measure for measure in own}
-    built_in[DECISIONS] = replace(built_in.pop(RANDOM_DURATION), name=DECISIONS, title="Decisions")
+    built_in[DECISIONS] = replace(built_in.pop(RANDOM_DURATION), name=DECISIONS)
     every = built_in | users
     return {name: every[name] for name in (*_KEY, *users, *built_in)}

@@ -29,11 +29,11 @@ def cautions(rows: Sequence[Judged]) -> Iterator[str]:
     if clear and (erratic := [row for row in unsure if row["gap"] > clear["gap"]]):
         names, sure = listed([_TITLES[row["system"]] for row in erratic]), _TITLES[clear["system"]]
         yield (
-            f"{names} forecast worse than {sure}, and yet the gap to the best is clear only for {sure}. "
+            f"{names} forecast worse than {sure}, and yet it is {sure} that is clearly behind the best. "
             f"That is because {sure} fell behind steadily, while the gap of {names} swung much more from "
             "deal to deal, which widens its interval."
         )
-    if unsure and (worst := unsure[-1]) is rows[-1]:
+    elif unsure and (worst := unsure[-1]) is rows[-1]:
         yield (
             f"{_TITLES[worst['system']]} forecast worst of all. Its gap to the best, {_gap(worst)}, varied "
             "too much between so few deals to rule out chance."
@@ -43,5 +43,6 @@ def cautions(rows: Sequence[Judged]) -> Iterator[str]:
 
 
 def _gap(row: Judged) -> str:
-    gap, low, high = (fixed(row[key], 3) for key in ("gap", "gap_low", "gap_high"))
+    figures = row["gap"], row["gap_low"], row["gap_high"]
+    gap, low, high = (fixed(one, 3 if min(map(abs, figures)) >= 0.001 else 4) for one in figures)
     return f"{gap} ({low} to {high})"

@@ -14,6 +14,7 @@ from cardsim.ratings.bradley_terry import Fit, fit
 from cardsim.ratings.daily import FEWEST_ENTRANTS
 from cardsim.ratings.progress import Advance, unwatched
 from cardsim.ratings.results import Floats, Integers, Results
+from cardsim.report.words import joined
 
 if TYPE_CHECKING:
     from cardsim.ratings.history import History
@@ -204,7 +205,7 @@ def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
 def listed(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return joined(names)
 
 
 def _best_first(found: Fit) -> Integers:

@@ -11,7 +11,9 @@ from cardsim.report.page import about, templates
 from cardsim.studies.compare import changes, strength
 from cardsim.studies.compare import page as comparison
 from cardsim.studies.compare.baseline import DIFFERENCE_COLUMNS, Sweep
-from cardsim.studies.compare.level_table import level_row
+from cardsim.studies.compare.remedies import remedies
+from cardsim.studies.compare.sweep_verdict import sweep_verdict
+from cardsim.studies.sweep.side_table import side_table
 from cardsim.studies.sweep.study import reopen
 
 DETAILS = "details"  # the folder of the variants' full report
@@ -25,7 +27,7 @@ TABLES: dict[str, Callable[[Sweep], Rows]] = {
 
 def with_details(result: Sweep, folder: Path, *records: Path) -> dict[str, Any]:
     """Write the variants' full report from these runs, and give what a page of their differences needs."""
-    detailed = len(result.variants) <= MOST_DETAILED
+    detailed, found = len(result.variants) <= MOST_DETAILED, remedies(result)
     if detailed:
         comparison.report_from(*records).write(result, folder / DETAILS)
     return {
@@ -35,8 +37,9 @@ def with_details(result: Sweep, folder: Path, *records: Path) -> dict[str, Any]:
         "cards": changes.cards(result),
         "further_cards": changes.cards(result, further=True),
         "by_variant": changes.by_variant(result),
+        "remedies": found,
         "strength": strength,
-        "level_row": level_row,
+        "shown_as": result.shown_as,
         "details": f"{DETAILS}/{PAGE}" if detailed else None,
     }
 
@@ -47,7 +50,9 @@ def detail_paths(folder: Path, labels: Sequence[str]) -> Iterator[Path]:
 
 def _page(result: Sweep, folder: Path) -> str:
     template = templates("cardsim.studies.sweep").get_template("sweep.html")
-    return template.render(with_details(result, folder, folder), files=TABLES)
+    shared = with_details(result, folder, folder)
+    verdict = sweep_verdict(result, shared["remedies"])
+    return template.render(shared, files=TABLES, verdict=verdict, sides=side_table(result))
 
 
 REPORT = Report(tables=TABLES, page=_page, further_paths=detail_paths, reopen=reopen)
