@@ -76,8 +76,7 @@ class FirstGames(Sums):
         counts: NDArray[np.intp] = (self.ranks == 1).sum(axis=1)
         return counts
 
-    def usual(self, wanted: NDArray[np.bool_]) -> int | None:
-        """The row of the wanted game whose length is nearest to the median of all."""
-        if not wanted.any():
-            return None
-        return int(np.where(wanted, np.abs(self.decisions - np.median(self.decisions)), np.inf).argmin())
+    def usual(self, wanted: NDArray[np.bool_]) -> int:
+        """The number of the wanted game whose length is nearest to the median of all."""
+        distances = np.abs(self.decisions - np.median(self.decisions))
+        return int(self.numbers[wanted][distances[wanted].argmin()])

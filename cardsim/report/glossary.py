@@ -29,8 +29,8 @@ _WORDS = (
     (
         "Trained networks",
         r"trained networks",
-        "Small neural networks that learned this game by playing it against themselves. They are the experts, "
-        "less their slow search.",
+        "Small neural networks that learned this game by playing it against themselves. They are the "
+        "experts, less their slow search.",
     ),
     (
         "Expert",

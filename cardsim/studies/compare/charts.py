@@ -15,7 +15,7 @@ from cardsim.measures.options import OptionCurve
 from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.report.canvas import BLUE, DARK_WINNER, GREY, GRID, INK, MUTED, WINNER, Canvas, Picture
 from cardsim.report.scales import Scale, apart, round_numbers
-from cardsim.report.words import fixed, ordinal, percent
+from cardsim.report.words import fixed, percent
 from cardsim.studies.compare.place_scale import PlaceScale
 
 _LOSERS = LinearSegmentedColormap.from_list("losers", ["#123a5a", BLUE, "#74aed3"])
@@ -74,14 +74,8 @@ def lead_histories(canvas: Canvas, histories: Sequence[History], scale: PlaceSca
     return canvas.finish()
 
 
-def trend(canvas: Canvas, places: Floats, scale: PlaceScale) -> Picture:
-    # Two places end level only if they are shared in every game, and then nothing tells their lines apart.
-    _, firsts, counts = np.unique(places[-1], return_index=True, return_counts=True)
-    curves = scale.height(np.add.reduceat(places, firsts, axis=1) / counts)
-    labels = [
-        "=" * (count > 1) + ordinal(first + 1)
-        for first, count in zip(firsts.tolist(), counts.tolist(), strict=True)
-    ]
+def trend(canvas: Canvas, places: Floats, labels: Sequence[str], scale: PlaceScale) -> Picture:
+    curves = scale.height(places)
     moments, seats = curves.shape
     colours: list[Any] = [WINNER, *_LOSERS(np.linspace(0, 1, seats - 1))]
     lines = [np.column_stack([np.linspace(0, 1, moments), curve]) for curve in curves.T]

@@ -105,9 +105,12 @@ def _notable(game: MeasuredGame, kind: str, what: str) -> Watch | None:
 
 
 def _usual(game: MeasuredGame, what: str, experiments: Sequence[str], wanted: Wanted) -> Watch | None:
-    for experiment in experiments:
-        if (first := _first_games(game, experiment)) and (row := first.usual(wanted(first))) is not None:
-            return Watch(what, game.results.terms.played_as(experiment), int(first.numbers[row]))
+    """One of the usual length. A notable game is preferred, since the report holds that one anyway."""
+    for experiment in map(game.results.terms.played_as, experiments):
+        if (first := _first_games(game, experiment)) and (fits := wanted(first)).any():
+            notable = [game.notable[kind] for kind in ("typical", "dramatic")]
+            held = fits & np.isin(first.numbers, notable) & (experiment == game.skilled_experiment)
+            return Watch(what, experiment, first.usual(held if held.any() else fits))
     return None
 
 

@@ -17,7 +17,7 @@ from cardsim.report.text import counted
 from cardsim.report.words import fixed, percent, stated
 from cardsim.studies.compare import charts
 from cardsim.studies.compare.flow_chart import MOST_PILES, flow_chart, shown_piles
-from cardsim.studies.compare.place_scale import PlaceScale
+from cardsim.studies.compare.place_scale import PlaceScale, merged_places
 from cardsim.studies.compare.seat_findings import seat_finding
 from cardsim.studies.compare.standing import bundled_name, bundled_values, is_comparable
 from cardsim.studies.compare.strength import rests_on
@@ -97,10 +97,10 @@ def _lead_histories(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
 def _trend(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     if not game.leads or not game.leads.trend.games:
         return game.measures["security"].reason or game.why_no_games
-    places, scale = game.leads.trend.places(), PlaceScale.of(game.leads)
+    (places, labels), scale = merged_places(game.leads.trend.places()), PlaceScale.of(game.leads)
     halfway = np.interp(0.5, np.linspace(0, 1, len(places)), places[:, 0])
     return Drawn(
-        charts.trend(canvas, places, scale),
+        charts.trend(canvas, places, labels, scale),
         f"{_lead_in(game, SKILLED, 'the winner')} is expected to take place {fixed(places[0, 0])} at the "
         f"start and {fixed(halfway)} by halfway, where {fixed(scale.even)} is even.",
         f"The lead histories of {counted(game.leads.trend.games, 'game')}, averaged by where each "

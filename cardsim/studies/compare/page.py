@@ -1,4 +1,4 @@
-"""The report of a comparison: one file, which holds the summary, each game's page, its replays and its rules."""
+"""The report of a comparison: one file, with the summary and each game's page, replays and rules."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from cardsim.report.files import Report
 from cardsim.report.glossary import Glossary
 from cardsim.report.listing import Listings
 from cardsim.report.page import Script, templates
-from cardsim.report.replay import player_hash, replay_markup, replay_player
+from cardsim.report.replay import player_hash, replay_player
 from cardsim.studies.compare import strength
 from cardsim.studies.compare.cited import NOTABLE, Replays, Runs
 from cardsim.studies.compare.figure_files import figure_paths, save_figures
@@ -118,7 +118,6 @@ def _templates() -> jinja2.Environment:
     environment.globals.update(
         bundled_name=bundled_name,
         grade_of=grade_of,
-        replay_markup=replay_markup,
         standing=standing,
         strength=strength,
     )

@@ -13,11 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsim.measures.figures import LeadFigures
+from cardsim.measures.intervals import Floats
 from cardsim.report.scales import Scale
 from cardsim.report.words import fixed, ordinal
 
 _ROOM = 0.07  # of the axis, for a label
 _TINY = 1e-6
+
+
+def merged_places(places: Floats) -> tuple[Floats, list[str]]:
+    """Moments by places, with one line for places that are shared in every game; and each line's label."""
+    _, firsts, counts = np.unique(places[-1], return_index=True, return_counts=True)
+    labels = ["=" * int(count > 1) + ordinal(first + 1) for first, count in zip(firsts, counts, strict=True)]
+    return np.add.reduceat(places, firsts, axis=1) / counts, labels
 
 
 class PlaceScale(NamedTuple):
@@ -54,6 +62,6 @@ class PlaceScale(NamedTuple):
         if not 1 + _TINY < self.even < (self.sides + 1) / 2 - 0.005:
             return ""
         return (
-            f" Those who tie share the better place, so the average place is {fixed(self.even)}. The axis has "
-            "that in its middle, and each half has a scale of its own."
+            f" Those who tie share the better place, so the average place is {fixed(self.even)}. The axis "
+            "has that in its middle, and each half has a scale of its own."
         )
