@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -11,6 +12,7 @@ from markupsafe import Markup, escape
 from cardsim.measures.measure import Measure
 
 _BUTTON = Markup('<button class="term" popovertarget="{}">{}</button>')
+_UNBROKEN = Markup('<span class="unbroken">{}{}</span>')  # a line could begin with the stop after a button
 
 # The words that sentences use: a title, a pattern, and a definition.
 _WORDS = (
@@ -82,7 +84,9 @@ class Glossary:
         for found in _ANY_WORD.finditer(text):
             if found.lastindex and found.lastindex not in seen:
                 title, _, meaning = _WORDS[found.lastindex - 1]
-                parts += [escape(text[done : found.start()]), self.term(title, meaning, found[0])]
-                done = found.end()
+                stop = "".join(takewhile(lambda letter: letter in ".,;:)", text[found.end() :]))
+                term = self.term(title, meaning, found[0])
+                parts += [escape(text[done : found.start()]), _UNBROKEN.format(term, stop) if stop else term]
+                done = found.end() + len(stop)
                 seen.add(found.lastindex)
         return Markup().join([*parts, escape(text[done:])])

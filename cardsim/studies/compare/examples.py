@@ -35,7 +35,7 @@ def side_fares(game: MeasuredGame, side: int, *, well: bool) -> Watch | None:
     # The searching experts have the same networks, and they record the lead history that a replay shows.
     tables = [("experts", SEARCH)] * (game.basis == LEARNED) + [(PLAYERS[game.basis], PLAYED_IN[game.basis])]
     found = (
-        _usual(game, f"{name} {verb} between {players}", experiments, wanted)
+        _usual(game, f"{name} {verb} in a game between {players}", experiments, wanted)
         for verb, wanted in wants
         for players, experiments in tables
     )
@@ -108,7 +108,9 @@ def _usual(game: MeasuredGame, what: str, experiments: Sequence[str], wanted: Wa
     """One of the usual length. A notable game is preferred, since the report holds that one anyway."""
     for experiment in map(game.results.terms.played_as, experiments):
         if (first := _first_games(game, experiment)) and (fits := wanted(first)).any():
-            notable = [game.notable[kind] for kind in ("typical", "dramatic")]
+            notable = [
+                number for kind, number in game.notable.items() if kind != "longest" and number is not None
+            ]
             held = fits & np.isin(first.numbers, notable) & (experiment == game.skilled_experiment)
             return Watch(what, experiment, first.usual(held if held.any() else fits))
     return None

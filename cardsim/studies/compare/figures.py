@@ -98,14 +98,15 @@ def _trend(game: MeasuredGame, canvas: Canvas) -> Drawn | str:
     if not game.leads or not game.leads.trend.games:
         return game.measures["security"].reason or game.why_no_games
     (places, labels), scale = merged_places(game.leads.trend.places()), PlaceScale.of(game.leads)
+    shared = " Places that are always shared have one line, marked with =." * (len(labels) < scale.sides)
     halfway = np.interp(0.5, np.linspace(0, 1, len(places)), places[:, 0])
     return Drawn(
         charts.trend(canvas, places, labels, scale),
         f"{_lead_in(game, SKILLED, 'the winner')} is expected to take place {fixed(places[0, 0])} at the "
         f"start and {fixed(halfway)} by halfway, where {fixed(scale.even)} is even.",
         f"The lead histories of {counted(game.leads.trend.games, 'game')}, averaged by where each "
-        f"{_unit(game)} finished. The sooner the lines part, the sooner the game is decided. "
-        f"Places that are always shared have one line, marked with =.{scale.key}",
+        f"{_unit(game)} finished. The sooner the lines part, the sooner the game is decided."
+        f"{shared}{scale.key}",
     )
 
 

@@ -47,7 +47,8 @@ def report_from(*records: Path, remedies: Remedies | None = None) -> Report[Comp
 def _page(comparison: Comparison, folder: Path, records: Sequence[Path], remedies: Remedies) -> str:
     environment, runs = _templates(), Runs(records or [folder])
     with house_style():
-        shared = _shared(comparison) | {"glossary": Glossary(), "listings": Listings(), "remedies": remedies}
+        shared = _shared(comparison)
+        shared.update(glossary=Glossary(), listings=Listings(), remedies=remedies)
         shared["replays"] = {sheet.stem: Replays(sheet, runs) for sheet in shared["sheets"]}
         pages = [_game_page(environment, shared, sheet) for sheet in shared["sheets"]]
     scripts = [Script.named("sort.js"), Script.named("pages.js")]
