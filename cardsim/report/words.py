@@ -24,12 +24,6 @@ def ordinal(number: int) -> str:
     return f"{number}{ending}"
 
 
-def seats_named(seats: Sequence[int]) -> str:
-    """As in "1st seat" or "1st and 3rd seats"."""
-    *others, last = (ordinal(seat + 1) for seat in seats)
-    return f"{', '.join(others)} and {last} seats" if others else f"{last} seat"
-
-
 def joined(names: Sequence[str]) -> str:
     """As in "A, B and C"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -55,4 +55,10 @@ def _page(result: Sweep, folder: Path) -> str:
     return template.render(shared, files=TABLES, verdict=verdict, sides=side_table(result))
 
 
-REPORT = Report(tables=TABLES, page=_page, further_paths=detail_paths, reopen=reopen)
+REPORT = Report(
+    tables=TABLES,
+    page=_page,
+    further_paths=detail_paths,
+    reopen=reopen,
+    save_figures=comparison.REPORT.save_figures,
+)
