@@ -10,13 +10,15 @@ from cardsim.terminal.output import show, show_json
 def report(
     folder: Folder,
     measures: options.Measures = None,
+    sweeps: options.Sweeps = None,
     figures: options.Figures = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a stored run's report again, from its records alone."""
     from cardsim.studies.rebuild import rebuild
 
-    page = rebuild(folder, figures=figures, **({"measures": measures} if measures else {}))
+    given = {name: value for name, value in (("measures", measures), ("sweeps", sweeps)) if value}
+    page = rebuild(folder, figures=figures, **given)
     if as_json:
         show_json({"report": str(page)})
     else:

@@ -53,6 +53,12 @@ MoveTimeout = Annotated[
     Option(metavar="SECONDS", help="A Python player that takes longer over a move forfeits the game."),
 ]
 Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]
+Sweeps = Annotated[
+    list[str] | None,
+    Option(
+        "--sweep", metavar="DIR", help="Name the remedies that this stored sweep or search found. Repeatable."
+    ),
+]
 Figures = Annotated[bool, Option("--figures", help="Also save each figure as an SVG file and a PNG file.")]
 Games = Annotated[int, Option(metavar="N", help="Games in each experiment.")]
 Convention = Annotated[str, Option(metavar="default|blog", help="How the measures are computed.")]

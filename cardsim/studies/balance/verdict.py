@@ -43,7 +43,7 @@ def _pick(balance: Balance) -> Iterator[str]:
     for place, name in enumerate(names):
         row = rows_of(sweep, sweep.measures[name])[1]
         ending = {
-            "real": f"{'rises' if row.rises else 'falls'} from {row.before} to {row.value}",
+            "real": row.movement,
             "noise": f"goes from {row.before} to {row.value}, which may be chance",
             "same": f"stays at {row.value}",
         }.get(row.verdict, f"is {row.value}, and its change cannot be judged")

@@ -112,7 +112,7 @@ class Sweep(Comparison):
 
     @property
     def shown_as(self) -> dict[str, str]:
-        return {variant.label: label for variant, label in zip(self.variants, self.labels, strict=True)}
+        return {self.variants[self.baseline].label: f"{self.labels[self.baseline]} ({self.role})"}
 
     @cached_property
     def role(self) -> str:

@@ -41,8 +41,11 @@ class Row(NamedTuple):
 
     @property
     def movement(self) -> str:
-        change = f"{self.change}; {self.interval}" if self.interval else f"{self.change} in every game"
-        return f"from {self.before} to {self.value} ({change})"
+        return f"{'rises' if self.rises else 'falls'} from {self.before} to {self.value}"
+
+    @property
+    def margin(self) -> str:
+        return f"{self.change}; {self.interval}" if self.interval else f"{self.change} in every game"
 
 
 class Judged(NamedTuple):

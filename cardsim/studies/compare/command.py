@@ -20,6 +20,7 @@ def compare(
     shared: SharedOptions,
     names: options.SeveralGames,
     baseline: Annotated[str | None, Option(metavar="GAME", help=BASELINE_HELP)] = None,
+    sweeps: options.Sweeps = None,
     games: options.Games = 1000,
     convention: Annotated[str, Option(metavar="default|blog", help=CONVENTION_HELP)] = "default",
     player: Annotated[str | None, Option(metavar="P", help=PLAYER_HELP)] = None,
@@ -41,6 +42,7 @@ def compare(
         result = study.compare(
             loaded,
             baseline=base,
+            sweeps=sweeps,
             games=games,
             convention=convention,
             player=player,

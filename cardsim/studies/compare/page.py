@@ -25,9 +25,10 @@ from cardsim.studies.compare import strength
 from cardsim.studies.compare.cited import NOTABLE, Replays, Runs
 from cardsim.studies.compare.figure_files import figure_paths, save_figures
 from cardsim.studies.compare.grading import grade_of
-from cardsim.studies.compare.result import Comparison, reopen
+from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.sheet import EXPERIMENTS, SECTIONS, Sheet
 from cardsim.studies.compare.standing import Strip, bundled_name, is_comparable, library, standing
+from cardsim.studies.compare.stored_sweeps import reopen
 from cardsim.studies.compare.tables import TABLES
 from cardsim.studies.compare.verdict import Judged, verdict
 from cardsim.studies.measuring.results import FEWEST_GAMES
@@ -46,6 +47,7 @@ def report_from(*records: Path, remedies: Remedies | None = None) -> Report[Comp
 
 def _page(comparison: Comparison, folder: Path, records: Sequence[Path], remedies: Remedies) -> str:
     environment, runs = _templates(), Runs(records or [folder])
+    remedies = remedies or comparison.remedies
     with house_style():
         shared = _shared(comparison) | {"glossary": Glossary(), "listings": Listings(), "remedies": remedies}
         shared["replays"] = {sheet.stem: Replays(sheet, runs) for sheet in shared["sheets"]}
@@ -92,6 +94,7 @@ def notebook_cell(comparison: Comparison) -> str:
 def _shared(comparison: Comparison) -> dict[str, Any]:
     games, measures, canvas = comparison.games, comparison.listed, Canvas(png=False)
     sheets = [Sheet.of(number, game, measures, canvas) for number, game in enumerate(games, 1)]
+    sheets = [one._replace(heading=comparison.shown_as.get(one.game.label, one.heading)) for one in sheets]
     values = [value for game in games for value in game.measures.values()]
     return {
         "comparison": comparison,

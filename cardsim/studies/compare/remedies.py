@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from cardsim.measures.intervals import ALPHA
 from cardsim.players.registry import budget_owners
-from cardsim.report.finding import FLAW, Finding
+from cardsim.report.finding import Finding
 from cardsim.report.words import joined
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import rows_of
 from cardsim.studies.compare.findings import findings
+from cardsim.studies.compare.grading import is_flaw
 
 # A finding can also fade as its measure gets worse, such as when skill begins to hurt.
 _BETTER_HIGH = {"fairness", "skill_gain", "duration"}
@@ -21,20 +22,32 @@ _STOPS = {"timeouts": ("unfinished", "reach a limit"), "completion": ("failed", 
 _MOST_NAMED = 3
 
 
+class Change(NamedTuple):
+    """For the better, in the measure of a flaw."""
+
+    words: str
+    size: float
+    margin: str = ""  # its size and its interval, if it has one
+
+
 class Help(NamedTuple):
     """A variant in which a flaw is gone or smaller."""
 
     label: str
     is_gone: bool
-    figures: str  # the change in the flaw's measure, as a clause
-    size: float
+    change: Change
     new_flaws: list[Finding]
 
     @property
-    def sentence(self) -> str:
-        brings = f" But it brings {flaws_named(self.new_flaws)}." if self.new_flaws else ""
-        effect = "the flaw is no longer found" if self.is_gone else "the flaw is smaller"
-        return f"With {self.label} {effect}: {self.figures}.{brings}"
+    def rank(self) -> tuple[bool, bool, float]:
+        """The lower the better."""
+        return bool(self.new_flaws), not self.is_gone, -self.change.size
+
+    def sentence(self, *, brief: bool = False) -> str:
+        effect = "is no longer found" if self.is_gone else "is smaller"
+        margin = f" ({self.change.margin})" if self.change.margin and not brief else ""
+        brings = f" But that brings {flaws_named(self.new_flaws)}." if self.new_flaws else ""
+        return f"With {self.label} it {effect}: {self.change.words}{margin}.{brings}"
 
 
 class Remedy(NamedTuple):
@@ -43,12 +56,11 @@ class Remedy(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        if not self.helps:
-            return ""
+        """It needs a variant that helps."""
         best, *others = self.helps
-        labels = [one.label for one in others[:_MOST_NAMED]]
+        labels = [one.label + " (with a new flaw)" * bool(one.new_flaws) for one in others[:_MOST_NAMED]]
         labels += [f"{len(others) - _MOST_NAMED} more"] * (len(others) > _MOST_NAMED)
-        return best.sentence + (f" {joined(labels)} help{'s' * (len(others) == 1)} too." if others else "")
+        return best.sentence() + (f" {joined(labels)} help{'s' * (len(others) == 1)} too." if others else "")
 
 
 def remedies(sweep: Sweep) -> list[Remedy]:
@@ -61,9 +73,8 @@ def remedies(sweep: Sweep) -> list[Remedy]:
         for index, own in rivals.items():
             left = own.get(flaw.topic)
             if (not left or left.severity < flaw.severity) and (moved := _moved(sweep, index, flaw)):
-                helps.append(Help(sweep.labels[index], not left, *moved, _new(flaws, own)))
-        helps.sort(key=lambda one: (bool(one.new_flaws), not one.is_gone, -one.size))
-        found.append(Remedy(flaw, helps))
+                helps.append(Help(sweep.labels[index], not left, moved, _new(flaws, own)))
+        found.append(Remedy(flaw, sorted(helps, key=lambda one: one.rank)))
     return found
 
 
@@ -81,7 +92,7 @@ def flaws_named(flaws: Sequence[Finding]) -> str:
 
 
 def _flaws(sweep: Sweep, variant: int) -> dict[str, Finding]:
-    return {one.topic: one for one in findings(sweep.games[variant]) if one.severity >= FLAW}
+    return {one.topic: one for one in findings(sweep.games[variant]) if is_flaw(one)}
 
 
 def _new(before: dict[str, Finding], after: dict[str, Finding]) -> list[Finding]:
@@ -105,8 +116,8 @@ def _changed_rules(sweep: Sweep) -> list[int]:
     ]
 
 
-def _moved(sweep: Sweep, variant: int, flaw: Finding) -> tuple[str, float] | None:
-    """The words and the size of a real change for the better in the flaw's measure."""
+def _moved(sweep: Sweep, variant: int, flaw: Finding) -> Change | None:
+    """None unless it is real."""
     if flaw.measure in _STOPS:
         return _fewer_stops(sweep, variant, *_STOPS[flaw.measure])
     found = sweep.changes[variant].get(flaw.measure)
@@ -115,10 +126,10 @@ def _moved(sweep: Sweep, variant: int, flaw: Finding) -> tuple[str, float] | Non
     if flaw.measure in (_BETTER_LOW if change > 0 else _BETTER_HIGH):
         return None
     row = rows_of(sweep, sweep.measures[flaw.measure])[variant]
-    return f"{row.title} {'rises' if row.rises else 'falls'} {row.movement}", abs(change)
+    return Change(f"{row.title} {row.movement}", abs(change), row.margin)
 
 
-def _fewer_stops(sweep: Sweep, variant: int, kind: str, verb: str) -> tuple[str, float] | None:
+def _fewer_stops(sweep: Sweep, variant: int, kind: str, verb: str) -> Change | None:
     from scipy.special import bdtr
 
     before, after = (sweep.games[index].tally for index in (sweep.baseline, variant))
@@ -127,4 +138,4 @@ def _fewer_stops(sweep: Sweep, variant: int, kind: str, verb: str) -> tuple[str,
     if bdtr(new, old + new, after.games / (before.games + after.games)) > ALPHA / len(sweep.variants):
         return None
     words = f"{new:,} of {after.games:,} games {verb}, against {old:,} of {before.games:,}"
-    return words, old / before.games - new / after.games
+    return Change(words, old / before.games - new / after.games)

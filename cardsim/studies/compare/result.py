@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +34,13 @@ class Comparison:
     count: int  # games planned for each experiment with a skilled player
     seed: int
     convention: Convention
+    # What a sweep has shown to mend a finding, by the game's label and then by the finding's topic.
+    remedies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    @property
+    def shown_as(self) -> dict[str, str]:
+        """For a stored label that a reader is not shown, what takes its place."""
+        return {}
 
     @property
     def outcomes(self) -> tuple[Outcome[Any], ...]:

@@ -14,6 +14,7 @@ from cardsim.records.outputs import refuse_others
 from cardsim.studies.arguments import GameLike, distinct_labels, one_or_more
 from cardsim.studies.compare.baseline import against_baseline, beside
 from cardsim.studies.compare.result import Comparison
+from cardsim.studies.compare.stored_sweeps import Folders, stored_remedies
 from cardsim.studies.level import Level
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiments, games_for, trace_games_for
@@ -38,6 +39,7 @@ def compare(
     /,
     *,
     baseline: GameLike | None = None,
+    sweeps: Folders = None,
     games: int = 1000,
     seed: int | None = None,
     convention: str = "default",
@@ -62,6 +64,7 @@ def compare(
     `player` replaces the convention's skilled player. `skill_trace` plays that many games at each of the
     skill trace's eight levels. `measures` are functions of your own, each giving a number for each game.
     With a `baseline`, the result is that of `sweep`: it has each game's `differences` from that one.
+    `sweeps` are folders of stored sweeps or searches of these very rules, whose remedies the report names.
 
     With `out`, the records and the report (`index.html`) are written there, and the same call carries on
     from the games already stored. Without it nothing is written. `figures` also saves each figure there,
@@ -78,6 +81,8 @@ def compare(
     if figures and out is None:
         raise UsageError("figures are saved in the run's folder, so give `out` as well")
     if baseline is not None:
+        if sweeps:
+            raise UsageError("a comparison with a baseline is a sweep itself, and names its own remedies")
         base = load(baseline, seats, settings, engine=engine, limits=limits)
         variants, place = beside(original(base, convention, skilled, asked), loaded)
         with running("sweep", seed, workers, out, progress) as runner:  # it is stored and reported as one
@@ -90,8 +95,9 @@ def compare(
     count, trace_games, own = games_for(games, chosen), trace_games_for(skill_trace), own_measures(measures)
     if not loaded:
         raise UsageError("name at least one game to compare")
+    labels = distinct_labels(loaded)
+    remedies = stored_remedies(sweeps, dict(zip(labels, loaded, strict=True)), measures)
     with running("compare", seed, workers, out, progress) as runner:
-        labels = distinct_labels(loaded)
         publish = _publisher(runner, labels, figures)
         planned = [
             (
@@ -101,7 +107,7 @@ def compare(
             for game, label in zip(loaded, labels, strict=True)
         ]
         measured = measure_games(runner, planned, count, {"convention": chosen.name})
-        return publish(ShownComparison(tuple(measured), count, runner.seed, chosen))
+        return publish(ShownComparison(tuple(measured), count, runner.seed, chosen, remedies))
 
 
 def _publisher(runner: Runner, labels: Sequence[str], figures: bool) -> Callable[[Comparison], Comparison]:

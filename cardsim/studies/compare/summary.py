@@ -11,6 +11,7 @@ from cardsim.studies.compare import strength
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
 from cardsim.studies.compare.findings import findings
+from cardsim.studies.compare.grading import is_flaw
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.remedies import remedies
 from cardsim.studies.compare.result import Comparison
@@ -23,13 +24,8 @@ _WIDTH = 100  # of a sentence
 
 def summary(comparison: Comparison) -> Summary:
     for answer in verdict([Judged(game, findings(game)) for game in comparison.games]):
-        yield fill(
-            _plain(f"{answer.question} {answer.text}"),
-            _WIDTH,
-            subsequent_indent="  ",
-            break_on_hyphens=False,
-            break_long_words=False,
-        )
+        yield _wrapped(f"{answer.question} {answer.text}", "  ")
+    yield from _remedies(comparison)
     yield ""
     names = [measure.name for measure in comparison.main]
     names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
@@ -65,8 +61,21 @@ def summary(comparison: Comparison) -> Summary:
     yield from _footings(comparison) if comparison.level.name == RANDOM else _levels(comparison)
 
 
+def _remedies(comparison: Comparison) -> Summary:
+    for game in comparison.games:
+        for flaw in filter(is_flaw, findings(game)) if game.label in comparison.remedies else ():
+            if remedy := comparison.remedies[game.label].get(flaw.topic):
+                yield _wrapped(f"A remedy for “{flaw.claim}” in {game.label}: {remedy}", "  ")
+
+
+def _wrapped(text: str, indent: str = "") -> str:
+    return fill(
+        _plain(text), _WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+    )
+
+
 def _footings(comparison: Comparison) -> Summary:
-    shown_as = comparison.shown_as if isinstance(comparison, Sweep) else {}
+    shown_as = comparison.shown_as
     for words, labels in strength.footings(comparison.games):
         yield f"{', '.join(shown_as.get(label, label) for label in labels)}: {words}" if labels else words
 
@@ -140,9 +149,7 @@ def baseline_summary(result: Sweep) -> Summary:
 
 
 def paragraphs(texts: list[str]) -> Summary:
-    yield from (
-        fill(_plain(text), 100, break_on_hyphens=False, break_long_words=False) + "\n" for text in texts
-    )
+    yield from (_wrapped(text) + "\n" for text in texts)
 
 
 def changes_summary(result: Sweep) -> Summary:
@@ -169,4 +176,4 @@ def changes_summary(result: Sweep) -> Summary:
 
 
 def _change(row: Row) -> str:
-    return f"{row.title} {'up' if row.rises else 'down'} {row.movement}"
+    return f"{row.title} {'up' if row.rises else 'down'} from {row.before} to {row.value} ({row.margin})"

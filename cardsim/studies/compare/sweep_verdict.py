@@ -10,7 +10,7 @@ from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, cards
 from cardsim.studies.compare.remedies import Remedy
 
-_MOST_MEASURES, _MOST_FLAWS = 2, 2
+_MOST_MEASURES = 2
 
 
 def sweep_verdict(sweep: Sweep, remedies: Sequence[Remedy]) -> list[str]:
@@ -19,19 +19,15 @@ def sweep_verdict(sweep: Sweep, remedies: Sequence[Remedy]) -> list[str]:
 
 
 def of_flaws(sweep: Sweep, remedies: Sequence[Remedy]) -> Iterator[str]:
-    """The worst flaw, and then the worst other one that has a remedy."""
+    """The worst flaw and, if that has no remedy, the worst one that has."""
     if not remedies:
         return
     worst, *others = remedies
-    which = (
-        f"The worst of the {sweep.role}'s {len(remedies)} flaws is"
-        if others
-        else f"The {sweep.role} has one flaw:"
-    )
-    yield f"{which} “{worst.flaw.claim}”."
-    yield worst.sentence or "Nothing here was shown to mend it."
-    for remedy in [one for one in others if one.helps][: _MOST_FLAWS - 1]:
-        yield f"Another flaw is “{remedy.flaw.claim}”. {remedy.sentence}"
+    count = f"{len(remedies)} flaws, and the worst is" if others else "one flaw:"
+    yield f"The {sweep.role} has {count} “{worst.flaw.claim}”."
+    yield worst.helps[0].sentence(brief=True) if worst.helps else "Nothing here was shown to mend it."
+    if not worst.helps and (other := next((one for one in others if one.helps), None)):
+        yield f"Another flaw is “{other.flaw.claim}”. {other.helps[0].sentence(brief=True)}"
 
 
 def _changes(sweep: Sweep) -> Iterator[str]:
@@ -69,7 +65,7 @@ def _changes(sweep: Sweep) -> Iterator[str]:
 
 def _extremes(real: Sequence[Row]) -> str:
     """A measure's greatest real rise and fall."""
-    low, *_, high = sorted([*real, *real], key=lambda row: row.bar[1])
-    moves = [f"rises to {high.value} with {high.label}"] * high.rises
-    moves += [f"falls to {low.value} with {low.label}"] * (not low.rises)
-    return f"From {high.before}, {high.title} {', and '.join(moves)}."
+    low, high = (pick(real, key=lambda row: row.bar[1]) for pick in (min, max))
+    first = high if high.rises else low
+    fall = f", and falls to {low.value} with {low.label}" * (high.rises and not low.rises)
+    return f"{first.title} {first.movement} with {first.label}{fall}."

@@ -11,7 +11,7 @@ from cardsim.report.page import about, templates
 from cardsim.studies.compare import changes, strength
 from cardsim.studies.compare import page as comparison
 from cardsim.studies.compare.baseline import DIFFERENCE_COLUMNS, Sweep
-from cardsim.studies.compare.remedies import remedies
+from cardsim.studies.compare.remedies import by_topic, remedies
 from cardsim.studies.compare.sweep_verdict import sweep_verdict
 from cardsim.studies.sweep.side_table import side_table
 from cardsim.studies.sweep.study import reopen
@@ -29,7 +29,8 @@ def with_details(result: Sweep, folder: Path, *records: Path) -> dict[str, Any]:
     """Write the variants' full report from these runs, and give what a page of their differences needs."""
     detailed, found = len(result.variants) <= MOST_DETAILED, remedies(result)
     if detailed:
-        comparison.report_from(*records).write(result, folder / DETAILS)
+        by_label = {result.games[result.baseline].label: by_topic(found)}
+        comparison.report_from(*records, remedies=by_label).write(result, folder / DETAILS)
     return {
         **about(result.games[result.baseline].game, varied=result.variants[0].settings),
         "outcomes": result.outcomes,
