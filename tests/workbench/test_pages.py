@@ -47,11 +47,23 @@ def test_text_stays_text(pages):
     assert "\n'=1+" in pages[0].with_name("differences.csv").read_text(encoding="utf-8")
 
 
+CUT_OR_HIDDEN = """[...document.querySelectorAll("main :is(tbody th, td, h3, .wb-scroll)")]
+  .filter(one => one.textContent.trim() && !one.closest("details"))
+  .filter(one => !one.offsetWidth || one.scrollWidth > one.clientWidth + 1).map(one => one.textContent)"""
+
+
+def test_a_search_names_the_current_setting_by_its_values(pages):
+    text = pages[1].read_text(encoding="utf-8")
+    assert "the current setting, LIMIT=5" in text and "as it stands" not in text.lower()
+    assert "current setting" not in pages[0].read_text(encoding="utf-8")
+
+
 def test_pages_fit_a_phone(pages, browser):
     with browser.new_page(viewport={"width": 360, "height": 700}, offline=True) as tab:
         for page in pages:
             tab.goto(page.as_uri())
             assert tab.evaluate("document.documentElement.scrollWidth") == 360
             assert tab.evaluate("[...document.images].every(image => image.naturalWidth)")
-            links = tab.eval_on_selector_all("a[href^='#']", "links => links.map(link => link.hash)")
-            assert all(tab.query_selector(link) for link in links)
+            links = tab.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))")
+            assert all(link.startswith("#") and tab.query_selector(link) for link in links)
+            assert not tab.evaluate(CUT_OR_HIDDEN)

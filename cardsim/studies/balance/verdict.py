@@ -16,10 +16,12 @@ _MOST_TARGETS = 3
 def balance_verdict(balance: Balance, remedies: Sequence[Remedy]) -> list[str]:
     """Its paragraphs."""
     sweep = balance.confirmation
-    flaws = list(of_flaws(sweep, remedies))
+    pick, flaws = " ".join(_pick(balance)), list(of_flaws(sweep, remedies))
+    for said in (one.change.words for remedy in remedies for one in remedy.helps if one.change.words in pick):
+        flaws = [sentence.replace(f": {said}", "") for sentence in flaws]
     if (new := new_flaws(sweep, 1)) and not any(flaws_named(new) in sentence for sentence in flaws):
         flaws.insert(0, f"The pick brings {flaws_named(new)}.")
-    return [" ".join(part) for part in (list(_pick(balance)), flaws) if part]
+    return [pick, " ".join(flaws)] if flaws else [pick]
 
 
 def _pick(balance: Balance) -> Iterator[str]:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from markupsafe import Markup
 
 from cardsim.errors import NotKept, StorageError, UsageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.report.finding import Watch
+from cardsim.report.replay import replay_markup
 from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.plan import Plan
 from cardsim.runs.replay import Replay
@@ -27,7 +29,9 @@ NOTABLE = {"typical": "most typical", "dramatic": "most dramatic", "longest": "l
 @dataclass
 class Cited:
     anchor: str
-    replay: Replay
+    record: Recalled
+    result: str
+    markup: Markup  # made at once, so that the game's many states can be freed
     reasons: list[str] = field(default_factory=list)  # each as in "Watch ..."
 
 
@@ -49,7 +53,7 @@ class Runs:
 
 
 class Replays:
-    """Those of one game. Each is held once, however often it is cited. One that cannot be told is left out."""
+    """Those of one game. Each is held once, however often it is cited. One that cannot be told is not."""
 
     def __init__(self, sheet: Sheet, runs: Runs) -> None:
         self._sheet, self._runs = sheet, runs
@@ -58,9 +62,14 @@ class Replays:
             if finding.watch and (place < sheet.leading or is_flaw(finding)):
                 self._hold(finding.watch, MOST_FOR_A_FINDING)
         self.notable: dict[str, Cited] = {}  # by title
+        varies = sheet.game.further["duration_sd"].value != 0
         for kind, number in sheet.game.notable.items():
             watch = Watch(f"the {NOTABLE[kind]} game", sheet.game.skilled_experiment, number or 0)
-            if number is not None and (cited := self._hold(watch, MOST_DECISIONS)):
+            if (
+                number is not None
+                and (varies or kind != "longest")
+                and (cited := self._hold(watch, MOST_DECISIONS))
+            ):
                 self.notable[NOTABLE[kind]] = cited
 
     def __iter__(self) -> Iterator[Cited]:
@@ -71,8 +80,10 @@ class Replays:
 
     def _hold(self, watch: Watch, most: int) -> Cited | None:
         if (key := _key(watch)) not in self._held:
-            record, anchor = self._recall(watch), self._sheet.anchor(f"replay-{len(self._held) + 1}")
-            self._held[key] = Cited(anchor, Replay(record, most=most)) if record else None
+            self._held[key] = None
+            if record := self._recall(watch):
+                anchor, replay = self._sheet.anchor(f"replay-{len(self._held)}"), Replay(record, most=most)
+                self._held[key] = Cited(anchor, record, replay.result, replay_markup(replay, anchor))
         if (cited := self._held[key]) and watch.what not in cited.reasons:
             cited.reasons.append(watch.what)
         return cited

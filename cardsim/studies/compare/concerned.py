@@ -1,4 +1,4 @@
-"""The places in a game's rules that bear on each kind of finding. They are where to look, and prove nothing."""
+"""The places in a game's rules that bear on each kind of finding: where to look, and no proof."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ class Help(NamedTuple):
         effect = "is no longer found" if self.is_gone else "is smaller"
         margin = f" ({self.change.margin})" if self.change.margin and not brief else ""
         brings = f" But that brings {flaws_named(self.new_flaws)}." if self.new_flaws else ""
-        return f"With {self.label} it {effect}: {self.change.words}{margin}.{brings}"
+        return f"With {self.label} the flaw {effect}: {self.change.words}{margin}.{brings}"
 
 
 class Remedy(NamedTuple):
@@ -126,7 +126,7 @@ def _moved(sweep: Sweep, variant: int, flaw: Finding) -> Change | None:
     if flaw.measure in (_BETTER_LOW if change > 0 else _BETTER_HIGH):
         return None
     row = rows_of(sweep, sweep.measures[flaw.measure])[variant]
-    return Change(f"{row.title} {row.movement}", abs(change), row.margin)
+    return Change(f"{row.title} {row.movement}", abs(change), row.margin.replace("-", "−"))
 
 
 def _fewer_stops(sweep: Sweep, variant: int, kind: str, verb: str) -> Change | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from textwrap import fill
 
 from cardsim.measures.experiments import RANDOM
@@ -19,14 +20,11 @@ from cardsim.studies.compare.sweep_verdict import sweep_verdict
 from cardsim.studies.compare.verdict import Judged, verdict
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
-_WIDTH = 100  # of a sentence
-
 
 def summary(comparison: Comparison) -> Summary:
-    for answer in verdict([Judged(game, findings(game)) for game in comparison.games]):
-        yield _wrapped(f"{answer.question} {answer.text}", "  ")
-    yield from _remedies(comparison)
-    yield ""
+    answers = verdict([Judged(game, findings(game)) for game in comparison.games])
+    yield from paragraphs([f"{answer.question} {answer.text}" for answer in answers])
+    yield from paragraphs(list(_remedies(comparison)))
     names = [measure.name for measure in comparison.main]
     names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
     form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
@@ -61,17 +59,11 @@ def summary(comparison: Comparison) -> Summary:
     yield from _footings(comparison) if comparison.level.name == RANDOM else _levels(comparison)
 
 
-def _remedies(comparison: Comparison) -> Summary:
+def _remedies(comparison: Comparison) -> Iterator[str]:
     for game in comparison.games:
         for flaw in filter(is_flaw, findings(game)) if game.label in comparison.remedies else ():
             if remedy := comparison.remedies[game.label].get(flaw.topic):
-                yield _wrapped(f"A remedy for “{flaw.claim}” in {game.label}: {remedy}", "  ")
-
-
-def _wrapped(text: str, indent: str = "") -> str:
-    return fill(
-        _plain(text), _WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
-    )
+                yield f"A remedy for “{flaw.claim}” in {game.label}: {remedy}"
 
 
 def _footings(comparison: Comparison) -> Summary:
@@ -149,7 +141,9 @@ def baseline_summary(result: Sweep) -> Summary:
 
 
 def paragraphs(texts: list[str]) -> Summary:
-    yield from (_wrapped(text) + "\n" for text in texts)
+    yield from (
+        fill(_plain(text), 100, break_on_hyphens=False, break_long_words=False) + "\n" for text in texts
+    )
 
 
 def changes_summary(result: Sweep) -> Summary:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from cardsim.report.text import counted
 from cardsim.report.words import joined
@@ -36,7 +37,7 @@ def _changes(sweep: Sweep) -> Iterator[str]:
         yield f"Only {sweep.baseline_name}, was played, so there is nothing to compare."
         return
     real = {
-        one.title: found for one, rows in cards(sweep) if (found := [r for r in rows if r.verdict == "real"])
+        one.name: found for one, rows in cards(sweep) if (found := [r for r in rows if r.verdict == "real"])
     }
     changed = {row.label for rows in real.values() for row in rows}
     if not sweep.games[sweep.baseline].tally.finished:
@@ -51,9 +52,9 @@ def _changes(sweep: Sweep) -> Iterator[str]:
         variants = "both variants" if len(changed) == len(others) == 2 else f"{some} {len(others)} variants"
         shows = f"show{'s' * (len(changed) < 2)} a real change in the key measures"
         yield f"Against {sweep.baseline_name}, {variants} {shows}."
-    titles = list(real)
-    yield from (_extremes(real[title]) for title in titles[:_MOST_MEASURES])
-    if rest := titles[_MOST_MEASURES:]:
+    names = sorted(real, key=partial(_weight, sweep), reverse=True)
+    yield from (_extremes(real[name]) for name in names[:_MOST_MEASURES])
+    if rest := [real[name][0].title for name in names[_MOST_MEASURES:]]:
         yield f"{joined(rest)} change{'s' * (len(rest) == 1)} too."
     if not real and any(
         one.verdict in ("noise", "unknown") for changes in sweep.changes for one in changes.values()
@@ -61,6 +62,17 @@ def _changes(sweep: Sweep) -> Iterator[str]:
         yield "More games could show a smaller change."
     if empty := [sweep.labels[index] for index in others if not sweep.games[index].tally.finished]:
         yield f"No game finished with {empty[0] if len(empty) == 1 else counted(len(empty), 'variant')}."
+
+
+def _weight(sweep: Sweep, name: str) -> tuple[bool, float]:
+    """Fairness leads, and then the largest real change. An amount's counts in proportion."""
+    moved = (
+        one.change.value for changes in sweep.changes if (one := changes.get(name)) and one.verdict == "real"
+    )
+    size = max(abs(value or 0) for value in moved)
+    if sweep.measures[name].is_amount:
+        size /= max(abs(values[name].value or 0) for values in sweep.values if name in values) or 1
+    return name == "fairness", size
 
 
 def _extremes(real: Sequence[Row]) -> str:
