@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from textwrap import fill
 
 from cardsim.measures.experiments import RANDOM
@@ -11,6 +12,7 @@ from cardsim.studies.compare import strength
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
 from cardsim.studies.compare.findings import findings
+from cardsim.studies.compare.grading import is_flaw
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.remedies import remedies
 from cardsim.studies.compare.result import Comparison
@@ -22,6 +24,7 @@ from cardsim.studies.measuring.measured_game import MeasuredGame
 def summary(comparison: Comparison) -> Summary:
     answers = verdict([Judged(game, findings(game)) for game in comparison.games])
     yield from paragraphs([f"{answer.question} {answer.text}" for answer in answers])
+    yield from paragraphs(list(_remedies(comparison)))
     names = [measure.name for measure in comparison.main]
     names += ["skill_trace"] * any(game.trace for game in comparison.games) + list(comparison.own)
     form = f".{decimals_for(value for game in comparison.games for value in game.measures.values())}f"
@@ -56,8 +59,15 @@ def summary(comparison: Comparison) -> Summary:
     yield from _footings(comparison) if comparison.level.name == RANDOM else _levels(comparison)
 
 
+def _remedies(comparison: Comparison) -> Iterator[str]:
+    for game in comparison.games:
+        for flaw in filter(is_flaw, findings(game)) if game.label in comparison.remedies else ():
+            if remedy := comparison.remedies[game.label].get(flaw.topic):
+                yield f"A remedy for “{flaw.claim}” in {game.label}: {remedy}"
+
+
 def _footings(comparison: Comparison) -> Summary:
-    shown_as = comparison.shown_as if isinstance(comparison, Sweep) else {}
+    shown_as = comparison.shown_as
     for words, labels in strength.footings(comparison.games):
         yield f"{', '.join(shown_as.get(label, label) for label in labels)}: {words}" if labels else words
 
@@ -160,4 +170,4 @@ def changes_summary(result: Sweep) -> Summary:
 
 
 def _change(row: Row) -> str:
-    return f"{row.title} {'up' if row.rises else 'down'} {row.movement}"
+    return f"{row.title} {'up' if row.rises else 'down'} from {row.before} to {row.value} ({row.margin})"

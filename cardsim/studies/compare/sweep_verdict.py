@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from cardsim.report.text import counted
 from cardsim.report.words import joined
@@ -10,7 +11,7 @@ from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, cards
 from cardsim.studies.compare.remedies import Remedy
 
-_MOST_MEASURES, _MOST_FLAWS = 2, 2
+_MOST_MEASURES = 2
 
 
 def sweep_verdict(sweep: Sweep, remedies: Sequence[Remedy]) -> list[str]:
@@ -19,19 +20,15 @@ def sweep_verdict(sweep: Sweep, remedies: Sequence[Remedy]) -> list[str]:
 
 
 def of_flaws(sweep: Sweep, remedies: Sequence[Remedy]) -> Iterator[str]:
-    """The worst flaw, and then the worst other one that has a remedy."""
+    """The worst flaw and, if that has no remedy, the worst one that has."""
     if not remedies:
         return
     worst, *others = remedies
-    which = (
-        f"The worst of the {sweep.role}'s {len(remedies)} flaws is"
-        if others
-        else f"The {sweep.role} has one flaw:"
-    )
-    yield f"{which} “{worst.flaw.claim}”."
-    yield worst.sentence or "Nothing here was shown to mend it."
-    for remedy in [one for one in others if one.helps][: _MOST_FLAWS - 1]:
-        yield f"Another flaw is “{remedy.flaw.claim}”. {remedy.sentence}"
+    count = f"{len(remedies)} flaws, and the worst is" if others else "one flaw:"
+    yield f"The {sweep.role} has {count} “{worst.flaw.claim}”."
+    yield worst.helps[0].sentence(brief=True) if worst.helps else "Nothing here was shown to mend it."
+    if not worst.helps and (other := next((one for one in others if one.helps), None)):
+        yield f"Another flaw is “{other.flaw.claim}”. {other.helps[0].sentence(brief=True)}"
 
 
 def _changes(sweep: Sweep) -> Iterator[str]:
@@ -40,7 +37,7 @@ def _changes(sweep: Sweep) -> Iterator[str]:
         yield f"Only {sweep.baseline_name}, was played, so there is nothing to compare."
         return
     real = {
-        one.title: found for one, rows in cards(sweep) if (found := [r for r in rows if r.verdict == "real"])
+        one.name: found for one, rows in cards(sweep) if (found := [r for r in rows if r.verdict == "real"])
     }
     changed = {row.label for rows in real.values() for row in rows}
     if not sweep.games[sweep.baseline].tally.finished:
@@ -55,9 +52,9 @@ def _changes(sweep: Sweep) -> Iterator[str]:
         variants = "both variants" if len(changed) == len(others) == 2 else f"{some} {len(others)} variants"
         shows = f"show{'s' * (len(changed) < 2)} a real change in the key measures"
         yield f"Against {sweep.baseline_name}, {variants} {shows}."
-    titles = list(real)
-    yield from (_extremes(real[title]) for title in titles[:_MOST_MEASURES])
-    if rest := titles[_MOST_MEASURES:]:
+    names = sorted(real, key=partial(_weight, sweep), reverse=True)
+    yield from (_extremes(real[name]) for name in names[:_MOST_MEASURES])
+    if rest := [real[name][0].title for name in names[_MOST_MEASURES:]]:
         yield f"{joined(rest)} change{'s' * (len(rest) == 1)} too."
     if not real and any(
         one.verdict in ("noise", "unknown") for changes in sweep.changes for one in changes.values()
@@ -67,9 +64,20 @@ def _changes(sweep: Sweep) -> Iterator[str]:
         yield f"No game finished with {empty[0] if len(empty) == 1 else counted(len(empty), 'variant')}."
 
 
+def _weight(sweep: Sweep, name: str) -> tuple[bool, float]:
+    """Fairness leads, and then the largest real change. An amount's counts in proportion."""
+    moved = (
+        one.change.value for changes in sweep.changes if (one := changes.get(name)) and one.verdict == "real"
+    )
+    size = max(abs(value or 0) for value in moved)
+    if sweep.measures[name].is_amount:
+        size /= max(abs(values[name].value or 0) for values in sweep.values if name in values) or 1
+    return name == "fairness", size
+
+
 def _extremes(real: Sequence[Row]) -> str:
     """A measure's greatest real rise and fall."""
-    low, *_, high = sorted([*real, *real], key=lambda row: row.bar[1])
-    moves = [f"rises to {high.value} with {high.label}"] * high.rises
-    moves += [f"falls to {low.value} with {low.label}"] * (not low.rises)
-    return f"From {high.before}, {high.title} {', and '.join(moves)}."
+    low, high = (pick(real, key=lambda row: row.bar[1]) for pick in (min, max))
+    first = high if high.rises else low
+    fall = f", and falls to {low.value} with {low.label}" * (high.rises and not low.rises)
+    return f"{first.title} {first.movement} with {first.label}{fall}."
