@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from cardsim.engine import Game, worth
 from cardsim.engine.snapshot import Estimate
 from cardsim.errors import Position
+from cardsim.measures.leads import threshold
 from cardsim.measures.sides import members
 from cardsim.narration.chronicle import Step
 from cardsim.narration.scenes import Scene
@@ -202,5 +203,5 @@ def _chart(replay: Replay) -> dict[str, Any] | None:
         ],
         "top": "1st" if count > 1 else words.fixed(top, 1),
         "bottom": words.ordinal(worst) if count > 1 else words.fixed(bottom, 1),
-        "threshold": round(50 / (worst - 1), 1) if count > 1 else None,
+        "threshold": round(100 * (1 - threshold(worst)), 1) if count > 1 else None,
     }

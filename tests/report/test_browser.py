@@ -1,8 +1,13 @@
-"""The report in a real browser."""
+"""The report in real browsers, with nothing beside it."""
 
+import re
+import subprocess
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
+from PIL import Image, ImageStat
+from support import browsers
 from support.games import MARKUP, odd_game
 from support.paths import FERRY
 
@@ -12,7 +17,15 @@ from cardsim.studies.compare.page import REPORT
 from cardsim.studies.compare.study import ShownComparison
 
 LABEL = "zz\"'><b>" + "Wide" * 20
-PAGES = ("index.html", "01-ferry3.html", "02-solo.html", "03-zz-b-" + "wide" * 13 + ".html")
+PAGES = ("start", "01-ferry3", "02-solo", "03-zz-b-" + "wide" * 13, "01-ferry3-replay-1", "rules-3")
+SHOWN = "[...document.querySelectorAll('.page')].filter(page => page.offsetHeight)"
+SHOWN += ".map(page => page.querySelector('h1').textContent).join()"
+WORDS = "[...document.querySelectorAll('.page')].find(page => page.offsetHeight).innerText"
+# Whatever hides a part of its text, or lies beyond the screen.
+CUT = """[...document.querySelectorAll('nav *, .page *')].filter(one => one.offsetWidth && (
+  one.getBoundingClientRect().right > innerWidth + 1 ||
+  getComputedStyle(one).overflowX != 'visible' && one.scrollWidth > one.clientWidth + 1
+)).map(one => one.outerHTML.slice(0, 80))"""
 
 
 @pytest.fixture(scope="module")
@@ -24,57 +37,129 @@ def comparison(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def folder(comparison, tmp_path_factory):
-    return REPORT.write(comparison, tmp_path_factory.mktemp("report")).parent
+def address(comparison, tmp_path_factory):
+    written = REPORT.write(comparison, tmp_path_factory.mktemp("report"))
+    return written.rename(tmp_path_factory.mktemp("alone") / "sent.html").as_uri()
 
 
 def column(page, index):
-    return page.locator(f".summary tbody tr > :nth-child({index + 1})").evaluate_all(
+    return page.locator(f"table.summary tbody tr > :nth-child({index + 1})").evaluate_all(
         "cells => cells.map(cell => cell.dataset.value ?? null)"
     )
 
 
-def test_the_table_sorts_with_undefined_values_last(page, folder, comparison):
+def test_the_table_sorts_with_undefined_values_last(page, address, comparison):
     orders = [game.measures["order"].value for game in comparison.games]
     low, high = map(str, sorted([orders[0], orders[2]]))
-    page.goto((folder / "index.html").as_uri())
-    page.get_by_role("button", name="Order").click()
+    page.goto(address)
+    page.locator(".sort", has_text="Order").click()
     assert column(page, 1) == [high, low, None]
     page.keyboard.press("Enter")
     assert column(page, 1) == [low, high, None]
-    assert page.locator("[aria-sort=ascending] button").inner_text() == "Order"
+    assert page.locator("[aria-sort=ascending] .sort").inner_text() == "Order"
     page.set_viewport_size({"width": 360, "height": 700})
     page.get_by_label("Sort by").select_option(label="Game")
     assert column(page, 0) == ["Ferry3", "solo", LABEL]
 
 
-def test_every_page_fits_a_phone_a_tablet_and_a_desk(page, folder):
+def test_every_page_fits_a_phone_and_loses_no_word_there(page, address):
     for name in PAGES:
-        page.goto((folder / name).as_uri())
-        assert page.evaluate("document.images.length && [...document.images].every(i => i.naturalWidth)")
-        for width in 320, 768, 960, 1280:
+        page.goto(f"{address}#{name}")
+        words = {}
+        for width in 1280, 960, 768, 320, 390:
             page.set_viewport_size({"width": width, "height": 700})
             assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, width)
+            words[width] = {*re.findall(r"[\w.]+", page.evaluate(WORDS))}
+        assert page.evaluate(CUT) == []
+        # Those head columns that become cards. Each game's name, and each seat, is then in every card.
+        assert words[1280] - words[390] <= {"Game", "Measure", "Value", "Meaning", "95", "interval"}
+    assert page.evaluate("document.images.length && [...document.images].every(i => i.naturalWidth)")
 
 
-def test_a_game_opens_with_findings_and_its_text_stays_text(page, folder):
-    page.goto((folder / "index.html").as_uri())
-    page.locator(".summary").get_by_role("link", name="Ferry3").click()
-    assert "The 1st seat has a large advantage" in page.locator("main > section").first.inner_text()
+def test_a_finding_leads_to_its_game_and_its_rules_and_back(page, address):
+    page.goto(address)
+    page.locator("#verdict").get_by_role("link", name="Ferry3").first.click()
+    finding = page.locator(":target")
+    assert page.evaluate(SHOWN) == "Ferry3" and "Seat 0 has a large advantage" in finding.inner_text()
+    finding.get_by_role("link", name="Watch seat 0 win").click()
+    page.locator(":target #counter").wait_for()
+    page.keyboard.press("End")
+    page.reload()
+    assert page.locator(":target #counter").inner_text() == "9 / 9" and "Ferry3, game" in page.title()
+    assert re.match(r"Seat 0 .* wins", page.locator(":target #result").inner_text())
+    page.go_back()
+    finding.locator(".quoted a").first.click()
+    assert page.evaluate(SHOWN) == "Ferry3.rcy" and "(stage" in page.locator(":target").inner_text()
     page.locator("nav a").last.click()
-    page.get_by_text("The rules file").click()
-    assert page.locator("h1").inner_text() == LABEL
-    assert MARKUP in page.locator(".lede").inner_text() and MARKUP in page.locator("pre").inner_text()
+    assert page.evaluate(SHOWN) == LABEL and MARKUP in page.locator(":target .lede").inner_text()
+    page.locator(":target .record .check a").click()
+    assert MARKUP in page.locator(":target .listing").inner_text()
+    page.go_back()
+    browsers.eventually(lambda: page.evaluate("scrollY > 1000"), "the reader's place", 5)
 
 
-def test_it_prints(page, folder):
+def test_without_scripts_the_pages_and_definitions_open_at_a_tap(browser, address):
+    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "color_scheme": "dark"}
+    with browser.new_context(java_script_enabled=False, offline=True, **phone) as context:
+        (page := context.new_page()).goto(address)
+        page.locator("td .term", has_text="Drama").first.tap()
+        assert "How far behind the eventual winner" in page.locator(":popover-open").inner_text()
+        page.locator("nav a").nth(1).tap()
+        assert (
+            page.locator("h1:visible").inner_text() == "Ferry3" and page.locator("img:visible").count() == 8
+        )
+        plates = Image.open(BytesIO(page.locator(":target img").first.screenshot())).convert("L")
+        assert ImageStat.Stat(plates).median[0] < 50 and plates.getextrema()[1] > 150
+
+
+def test_it_prints_every_column_and_no_empty_frame(page, address, tmp_path):
+    def printed(name):
+        page.goto(f"{address}#{name}")
+        page.pdf(format="A4", path=tmp_path / "paper.pdf")
+        command = [browsers.program("pdftotext"), "-layout", tmp_path / "paper.pdf", "-"]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+
+    page.emulate_media(color_scheme="dark")
+    whole, one = printed("start"), printed("02-solo")
+    assert all(len(sheet.split()) > 15 for sheet in whole.split("\f")[:-1])
+    assert whole.count("Rules and play") == 3 and "Watch" not in whole and "Time-outs" in whole
+    assert re.search(r"Ferry3( +\d\.\d+){7}\n", whole)
+    assert one.count("Rules and play") == 1 and "Ferry3" not in one
+    page.goto(address)
     page.emulate_media(media="print")
-    page.set_viewport_size({"width": 690, "height": 1000})  # A4 less its margins
-    for name in PAGES[:2]:
-        page.goto((folder / name).as_uri())
-        assert page.locator("nav").is_hidden() and page.locator(".run").is_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 690
-        assert 2 <= page.pdf(format="A4").count(b"/Type /Page\n") <= 5
+    page.set_viewport_size({"width": 688, "height": 1000})  # A4 less its margins
+    assert page.evaluate(CUT) == [] and page.evaluate("getComputedStyle(document.images[0]).filter") == "none"
+
+
+@pytest.mark.parametrize("start", [browsers.firefox, browsers.webkit], ids=["firefox", "webkit"])
+def test_in_another_browser(start, address, tmp_path):
+    with start(tmp_path) as other:
+        other.send("url", url=address)
+        assert other.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(21, 21, 21)"
+        other.click("#verdict .term")
+        assert "picks any legal option" in other.evaluate("document.querySelector(':popover-open').innerText")
+        other.click("#verdict a")
+        other.click(":target .watch")
+        counter = (
+            "document.querySelector(':target').shadowRoot?.getElementById('counter').textContent == '0 / 9'"
+        )
+        other.wait_for(counter)
+        other.send("refresh")
+        other.wait_for(counter)
+        other.send("back")
+        other.wait_for(f"{SHOWN} == 'Ferry3' && [...document.images].every(image => image.naturalWidth)")
+        other.send("forward")
+        other.wait_for(f"{SHOWN}.startsWith('Ferry3, game')")
+        # A window cannot be as narrow as a phone, but a frame can.
+        (frame := tmp_path / "phone.html").write_text(
+            f'<iframe width="390" height="600" src="{address}"></iframe>'
+        )
+        other.send("url", url=frame.as_uri())
+        other.send("frame", id=0)
+        for name in PAGES:
+            other.evaluate(f"location.hash = '{name}'")
+            other.wait_for(f"document.getElementById('{name}').offsetHeight && innerWidth == 390")
+            assert other.evaluate(CUT) == []
 
 
 def test_a_notebook_shows_a_table_and_figures(page, comparison):

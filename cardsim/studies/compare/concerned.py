@@ -32,9 +32,9 @@ def turn_order(rules: t.Rules) -> list[Position]:
 
 
 def chance(rules: t.Rules) -> list[Position]:
-    """The first shuffle, the deal that follows it, and any other draws of chance."""
+    """The first shuffles and random numbers, and the deal that follows the first of them."""
     places = analyse(rules).places
-    draws = [node for node in places.nodes if "chance" in node.facts.reads]
+    draws = [node for node in places.nodes if isinstance(node, t.Shuffle | t.Random)]
     after = places.nodes[places.nodes.index(draws[0]) :] if draws else []
     moves = [node for node in after if isinstance(node, t.Move | t.MoveAll)]
     deals = [move for move in moves if any(pile.owner != "game" for pile in places.of(move.to.cards))]
