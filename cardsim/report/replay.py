@@ -54,17 +54,14 @@ def player_hash() -> Markup:
     return Markup(b64encode(sha256(_script().encode()).digest()).decode())
 
 
-def replay_page(replay: Replay, *, kind: str = "", back: str = "", menus: bool = True) -> str:
-    """`kind` says why the game is notable and `back` links to its report."""
+def replay_page(replay: Replay) -> str:
     game = replay.record.game
     return (
         templates()
         .get_template("replay.html")
         .render(
             title=f"{preface(game.name, game.rules.source.text).title}, game {replay.record.number}",
-            kind=kind,
-            back=back,
-            replay=replay_markup(replay, "replay", menus=menus),
+            replay=replay_markup(replay, "replay", menus=True),
             player=replay_player(),
             player_hash=player_hash(),
         )

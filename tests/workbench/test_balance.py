@@ -146,9 +146,9 @@ def test_a_stored_search_resumes_and_rebuilds(tmp_path, monkeypatch):
 
 def test_the_full_report_replays_the_pick(tmp_path):
     cardsim.balance(FERRY, {"LIMIT": "4,5"}, games=20, seed=1, out=tmp_path)
-    assert 'href="details/index.html"' in (tmp_path / "index.html").read_text(encoding="utf-8")
-    assert (tmp_path / "details" / "index.html").exists()
-    assert list(tmp_path.glob("details/replays/02-limit-4-*.html"))
+    assert "<code>details/index.html</code>" in (tmp_path / "index.html").read_text(encoding="utf-8")
+    details = (tmp_path / "details" / "index.html").read_text(encoding="utf-8")
+    assert 'data-replay id="02-limit-4-' in details and "LIMIT=5 (current setting)" in details
 
 
 def test_when_nothing_can_be_picked():

@@ -163,7 +163,7 @@ class Ratings:
         if not len(rated):
             return
         if len(groups := self._groups) > 1:
-            smallest = names[sorted(min(groups, key=len))].tolist()
+            smallest = min((names[sorted(group)].tolist() for group in groups), key=len)
             yield (
                 f"The players fall into {len(groups)} groups, and no result links one group with another. "
                 f"One group is made up of {listed(smallest)}. Ratings compare only within a group."
