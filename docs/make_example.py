@@ -14,7 +14,7 @@ import cardsim
 # By relative paths, since the manifest records them.
 GAMES = ["games/pairs.rcy", "games/ninety-eight.rcy"]
 FOLDER, PICTURE = Path("results/example"), Path("docs/images/report.png")
-PAGES = ("index.html", "01-pairs.html")
+PAGES = ("start", "01-pairs")
 WIDTH, HEIGHT, GAP = 1100, 1840, 24
 OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
@@ -30,7 +30,7 @@ with sync_playwright() as driver:
     browser = driver.chromium.launch(executable_path=chromium, args=["--disable-gpu", *OFFLINE.split()])
     page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
     for index, name in enumerate(PAGES):
-        page.goto((FOLDER / name).resolve().as_uri())
+        page.goto(f"{(FOLDER / 'index.html').resolve().as_uri()}#{name}")
         picture.paste(Image.open(io.BytesIO(page.screenshot())), (index * (WIDTH + GAP), 0))
 PICTURE.parent.mkdir(exist_ok=True)
 picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)

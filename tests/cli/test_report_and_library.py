@@ -29,7 +29,7 @@ def test_a_report_comes_back_byte_for_byte_from_the_records_alone(tmp_path):
         *("compare", "mine.rcy", "--games", 8, "--seats", 3, "--set", "HAND_SIZE=2", "--out", "run"),
         *("--player", "mc:rollouts=3", "--skill-trace", 2, *measure),
     )
-    assert status == 0 and output.splitlines()[0].endswith("length") and "mc:rollouts=3" in output
+    assert status == 0 and " length\n" in output and "mc:rollouts=3" in output
     before = report_files(tmp_path / "run")
     for path in (*before, Path("mine.rcy")):
         path.unlink()

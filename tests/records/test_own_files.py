@@ -62,7 +62,7 @@ def test_each_file_of_the_first_release_is_known_and_no_other(first_release):
 
 
 @pytest.mark.parametrize(
-    "name", ["details/index.html", "details/figures/01-limit-4-seats.png", "details", "pick/manifest.json"]
+    "name", ["details/index.html", "details/trends.csv", "details", "pick/manifest.json"]
 )
 def test_a_new_run_is_refused_before_any_game(name, tmp_path):
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from support.commands import STAGED_STUDIES, run
+from support.pages import Page
 from support.paths import FERRY, FORMATS, LEDGE
 
 import cardsim
@@ -34,8 +35,8 @@ def edit_manifest(folder, **changes):
 def test_every_experiment_of_every_study_replays(study):
     command = STAGED_STUDIES.get(study, ["compare", FERRY])
     assert run(*command, "--games", 12, "--seed", 3, "--workers", 1, "--out", "run")[0] == 0
-    for page in Path("run").rglob("0*-*.html"):
-        assert page.parent.name == "replays" or 'href="replays/' in page.read_text(encoding="utf-8")
+    for page in *Path("run").glob("details/index.html"), *[Path("run/index.html")] * (study == "compare"):
+        assert Page(page).replays
     stored = cardsim.open_run("run")
     for index in range(len(stored.experiments)):
         last = stored[index].games.iloc[-1]
@@ -188,16 +189,14 @@ def test_a_lead_history_is_made_where_none_was_recorded(tmp_path):
     assert history[-1].estimate.rank_sums == [10 * rank for rank in replay.ranks]
 
 
-def test_a_report_links_to_its_notable_games(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardsim.studies.compare.notable.MOST_DECISIONS", 4)
-    (game,) = cardsim.compare([FERRY], games=20, seed=1, out=tmp_path).games
-    index = (tmp_path / "index.html").read_text(encoding="utf-8")
-    assert game.notable.keys() == {"typical", "dramatic", "longest"}
-    for kind, number in game.notable.items():
-        page = (tmp_path / re.search(rf'href="(replays/[^"]*)">(?:most )?{kind}', index)[1]).read_text(
-            "utf-8"
-        )
-        assert f", game {number}</h1>" in page and re.search(r"cut short after 4 of\s+9 decisions", page)
+def test_a_report_holds_its_notable_games(tmp_path, monkeypatch):
+    for name in "MOST_DECISIONS", "MOST_FOR_A_FINDING":
+        monkeypatch.setattr(f"cardsim.studies.compare.cited.{name}", 2)
+    (game,) = cardsim.compare(["pairs"], games=20, seed=1, out=tmp_path).games
+    page = Page(tmp_path / "index.html")
+    held = [page.replays[link[1:]] for link in page.links["01-pairs-played"] if "replay" in link]
+    assert [replay["number"] for replay in held] == list(game.notable.values()) and len(held) == 3
+    assert all("cut short after 2 of" in replay["cut"] for replay in held)
 
 
 def test_the_first_stored_format_replays():

@@ -20,7 +20,8 @@ LABEL = "zz\"'><b>" + "Wide" * 20
 PAGES = ("start", "01-ferry3", "02-solo", "03-zz-b-" + "wide" * 13, "01-ferry3-replay-1", "rules-3")
 SHOWN = "[...document.querySelectorAll('.page')].filter(page => page.offsetHeight)"
 SHOWN += ".map(page => page.querySelector('h1').textContent).join()"
-WORDS = "[...document.querySelectorAll('.page')].find(page => page.offsetHeight).innerText"
+WORDS = """[...document.querySelectorAll('.page, td')].filter(one => one.offsetHeight)
+  .map(one => one.innerText + ' ' + getComputedStyle(one, '::before').content).join(' ')"""
 # Whatever hides a part of its text, or lies beyond the screen.
 CUT = """[...document.querySelectorAll('nav *, .page *')].filter(one => one.offsetWidth && (
   one.getBoundingClientRect().right > innerWidth + 1 ||
@@ -71,7 +72,7 @@ def test_every_page_fits_a_phone_and_loses_no_word_there(page, address):
             assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, width)
             words[width] = {*re.findall(r"[\w.]+", page.evaluate(WORDS))}
         assert page.evaluate(CUT) == []
-        # Those head columns that become cards. Each game's name, and each seat, is then in every card.
+        # Those only head the columns of tables that become cards.
         assert words[1280] - words[390] <= {"Game", "Measure", "Value", "Meaning", "95", "interval"}
     assert page.evaluate("document.images.length && [...document.images].every(i => i.naturalWidth)")
 

@@ -84,7 +84,7 @@ def test_own_measures_are_means_over_games(tmp_path):
     run, row = cardsim.open_run(tmp_path), pickle.loads(pickle.dumps(comparison)).table.iloc[0]
     assert row.margin_low < row.margin == approx(margin(run["Ferry3/all-skilled"]).mean())
     assert row.first_choice == approx(first_choice(run["Ferry3/one-skilled"]).mean())
-    assert "How far apart the scores end.</td>" in (tmp_path / "01-ferry3.html").read_text(encoding="utf-8")
+    assert "How far apart the scores end.</td>" in (tmp_path / "index.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

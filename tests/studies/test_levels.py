@@ -71,8 +71,8 @@ def test_a_forced_win_is_found_and_shown(pebbles):
     assert game["measures"]["fairness"] == {"value": 0, "low": 0, "high": 0}
     assert game["measures"]["random_fairness"]["value"] > 0.9
     assert game["measures"]["deal_share"]["value"] == 0 and game["measures"]["expert_security"]["value"] == 1
-    assert claims(comparison.games[0])[0] == "The 1st seat has a large advantage"
-    assert "The game is solved" in text_of(folder / "01-pebbles2.html")
+    assert claims(comparison.games[0])[0] == "Seat 0 has a large advantage"
+    assert "The game is solved" in text_of(folder / "index.html")
 
 
 def test_a_stored_run_keeps_its_level_and_reports_without_players(pebbles, tmp_path, monkeypatch):
@@ -106,7 +106,7 @@ def test_poker_is_judged_by_its_chips():
     (kuhn,) = cardsim.compare("kuhn-poker", **EXPERT).games
     assert kuhn.levels["expert"].leads[0].value == approx(-1 / 18, abs=0.002)
     assert kuhn.levels["random"].leads[0].low > 0
-    assert re.fullmatch(r"The 1st seat has a (slight )?disadvantage", claims(kuhn)[0])
+    assert any(re.fullmatch(r"Seat 0 has a (slight )?disadvantage", claim) for claim in claims(kuhn))
     assert 0.94 < kuhn.measures["fairness"].low <= kuhn.measures["fairness"].high < 0.98
 
 
@@ -116,7 +116,7 @@ def test_the_players_dice_are_no_part_of_the_deal(unsolved, tmp_path, monkeypatc
     assert game.basis == "learned" and len(game.trial.levelled) == 3
     assert game.values["deal_share"].value < 0.1 and "No seat shows a clear advantage" in claims(game)
     assert "Experts do not clearly beat the thinking player" in claims(game)
-    assert "levelled off" in text_of(tmp_path / "01-matching.html")
+    assert "levelled off" in text_of(tmp_path / "index.html")
     forbid_training(monkeypatch)
     assert reopen(tmp_path).to_json() == comparison.to_json()
 

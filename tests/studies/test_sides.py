@@ -73,7 +73,7 @@ def test_whist_is_a_contest_of_two(tmp_path):
     lone = cardsim.open_run(tmp_path)["whist/one-skilled"].games
     won = np.mean([lone[f"rank_{game % 4}"][game] == 1 for game in range(100)])
     assert whist.measures["order"].value == approx(2 * won - 1)
-    assert findings(whist)[0].claim == "The team of the 2nd and 4th seats has an advantage"
+    assert findings(whist)[0].claim == "Team 1 has an advantage"
 
 
 def test_the_blog_still_ranks_seats():

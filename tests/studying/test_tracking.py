@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 from support.commands import command
 from support.games import ENGINES, game_of, game_with
+from support.pages import Page
 from support.paths import FORMATS, HARVEST, HIGH_CARD
 
 import cardsim
@@ -138,8 +139,8 @@ def test_they_are_measures_of_a_comparison():
     assert np.isnan(result.table.loc["HighCard", "track_UNSEEN"])
     assert reopen(Path("out")).to_json() == result.to_json()
     assert any(["TRICK count", "4.00", "n/a"] in getattr(part, "rows", ()) for part in summary(result))
-    for page in "index.html", "01-harvest.html":
-        assert "KEPT_BACK in random play" in Path("out", page).read_text(encoding="utf-8")
+    page = Page(Path("out/index.html"))
+    assert all("KEPT_BACK in random play" in page.text[part] for part in ("further", "01-harvest-numbers"))
 
 
 def test_a_sweep_finds_their_changes_and_a_search_aims_at_them():

@@ -22,7 +22,7 @@ def fault_findings(game: MeasuredGame) -> Iterator[Finding]:
     yield from _stopped(game, at_limit=False)
     yield from _stopped(game, at_limit=True)
     played = counted(tally.finished, "finished game")
-    if len(game.sides) > 1 and tally.finished > 1 and tally.ties == tally.finished:
+    if any(game.game.sides) and tally.finished > 1 and tally.ties == tally.finished:
         evidence = f"All {played} ended with all players tied, so the measures say little. Check the scoring."
         lines, watch = concerned.scoring(rules), examples.shared_win(game)
         yield Finding(
@@ -31,7 +31,7 @@ def fault_findings(game: MeasuredGame) -> Iterator[Finding]:
     elif tally.finished and tally.without_decisions == tally.finished:
         claim, evidence = "Nobody ever has a decision to make", f"The result of {played} was pure chance."
         lines, watch = concerned.decisions(rules) or concerned.chance(rules), examples.typical(game)
-        yield Finding(claim, evidence, "played", True, BROKEN, "no decisions", "duration", lines, watch)
+        yield Finding(claim, evidence, "played", True, GRAVE_FLAW, "no decisions", "duration", lines, watch)
 
 
 def _stopped(game: MeasuredGame, *, at_limit: bool) -> Iterator[Finding]:
