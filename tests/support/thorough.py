@@ -14,6 +14,8 @@ SLOW = [
     r"test_sides.py::test_the_table_shows_headings",
     r"test_payoff.py::test_the_engines_search_alike",
     r"test_telling.py::test_a_replay_page_keeps",
+    r"test_remedies.py::test_a_variant_whose_games_end",
+    r"test_replay_page.py::test_the_switch_shows.*\[agram",
     r"test_proofs.py::test_random_stories_are_sound_and_never_peek\[[1-9]",
     r"test_real_games.py::test_engines_agree_on_public_games\[20(19|25)/",
     r"test_real_games.py::test_public_statistics\[2019/",
