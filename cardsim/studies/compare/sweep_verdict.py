@@ -39,14 +39,15 @@ def _changes(sweep: Sweep) -> Iterator[str]:
     real = {
         one.name: found for one, rows in cards(sweep) if (found := [r for r in rows if r.verdict == "real"])
     }
+    verdicts = {one.verdict for changes in sweep.changes for name, one in changes.items() if name in sweep.key}
     changed = {row.label for rows in real.values() for row in rows}
     if not sweep.games[sweep.baseline].tally.finished:
         yield f"No game finished with {sweep.baseline_name}, so no change could be measured."
-    elif not any(sweep.changes[index].keys() & sweep.key for index in others):
-        yield f"No key measure could be held against {sweep.baseline_name}."
+    elif not verdicts & {"real", "noise", "same"}:
+        yield f"No key measure could be judged against {sweep.baseline_name}."
     elif len(others) == 1:
-        does = "really changes the game" if real else "shows no real change in the key measures"
-        yield f"Against {sweep.baseline_name}, {sweep.labels[others[0]]} {does}."
+        does = "really differs" if real else "shows no real change in the key measures"
+        yield f"The variant {sweep.labels[others[0]]} {does} from {sweep.baseline_name}."
     else:
         some = {0: "none of the", len(others): "all"}.get(len(changed), f"{len(changed)} of the")
         variants = "both variants" if len(changed) == len(others) == 2 else f"{some} {len(others)} variants"
@@ -56,10 +57,8 @@ def _changes(sweep: Sweep) -> Iterator[str]:
     yield from (_extremes(real[name]) for name in names[:_MOST_MEASURES])
     if rest := [real[name][0].title for name in names[_MOST_MEASURES:]]:
         yield f"{joined(rest)} change{'s' * (len(rest) == 1)} too."
-    if not real and any(
-        one.verdict in ("noise", "unknown") for changes in sweep.changes for one in changes.values()
-    ):
-        yield "More games could show a smaller change."
+    if not real and verdicts & {"noise", "unknown"}:
+        yield "More games could show a change."
     if empty := [sweep.labels[index] for index in others if not sweep.games[index].tally.finished]:
         yield f"No game finished with {empty[0] if len(empty) == 1 else counted(len(empty), 'variant')}."
 
