@@ -39,7 +39,9 @@ def _changes(sweep: Sweep) -> Iterator[str]:
     real = {
         one.name: found for one, rows in cards(sweep) if (found := [r for r in rows if r.verdict == "real"])
     }
-    verdicts = {one.verdict for changes in sweep.changes for name, one in changes.items() if name in sweep.key}
+    verdicts = {
+        one.verdict for changes in sweep.changes for name, one in changes.items() if name in sweep.key
+    }
     changed = {row.label for rows in real.values() for row in rows}
     if not sweep.games[sweep.baseline].tally.finished:
         yield f"No game finished with {sweep.baseline_name}, so no change could be measured."
