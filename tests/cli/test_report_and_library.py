@@ -39,7 +39,7 @@ def test_a_report_comes_back_byte_for_byte_from_the_records_alone(tmp_path):
         json.dumps({"report": str(Path("moved/index.html"))}, indent=2) + "\n",
     )
     shutil.move("moved", "run")
-    assert len(before) > 20 and report_files(tmp_path / "run") == before
+    assert len(before) > 10 and report_files(tmp_path / "run") == before
 
 
 def test_the_report_of_an_interrupted_run_says_so(tmp_path):

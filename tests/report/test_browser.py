@@ -113,7 +113,7 @@ def test_without_scripts_the_pages_and_definitions_open_at_a_tap(browser, addres
         assert ImageStat.Stat(plates).median[0] < 50 and plates.getextrema()[1] > 150
 
 
-def test_it_prints_every_column_and_no_empty_frame(page, address, tmp_path):
+def test_it_prints_every_column_and_no_empty_frame(page, address, comparison, tmp_path):
     def printed(name):
         page.goto(f"{address}#{name}")
         page.pdf(format="A4", path=tmp_path / "paper.pdf")
@@ -124,7 +124,8 @@ def test_it_prints_every_column_and_no_empty_frame(page, address, tmp_path):
     whole, one = printed("start"), printed("02-solo")
     assert all(len(sheet.split()) > 15 for sheet in whole.split("\f")[:-1])
     assert whole.count("Rules and play") == 3 and "Watch" not in whole and "Time-outs" in whole
-    assert re.search(r"Ferry3( +\d\.\d+){7}\n", whole)
+    glance = whole.partition("At a glance")[2].partition("The games")[0].split()
+    assert all(f"{value.value:.2f}" in glance for value in comparison.games[0].measures.values())
     assert one.count("Rules and play") == 1 and "Ferry3" not in one
     page.goto(address)
     page.emulate_media(media="print")
