@@ -115,7 +115,7 @@ def test_compare_writes_a_fresh_folder_and_prints_what_python_returns(tmp_path):
     (folder,) = (tmp_path / "results").iterdir()
     assert status == 0 and (folder / "index.html").is_file() and folder.name in output
     expected = cardsim.compare([FERRY], games=20, seed=1, convention="blog")
-    assert output.startswith("How fair? In Ferry3, seat 0 has a large advantage")
+    assert output.startswith("How fair? Too few games")
     drama = output.partition("security\n")[2].splitlines()[0].split()[-2]
     assert drama == f"{expected.table.drama.iloc[0]:.{len(drama) - 2}f}"
     assert f"<b>{drama}</b>" in (folder / "index.html").read_text(encoding="utf-8")  # with the same decimals
