@@ -14,6 +14,7 @@ class Numbers(NamedTuple):
     cells: list[tuple[Place, int]]  # with their owners, and without point maps; a name is its number
     slots: list[int]  # a kept card is its number plus 1, or 0; a kept list is its length
     turns: int  # the seats of the turns around the mover's, from the outermost, and -1 for each that is not
+    maps: list[tuple[Place, int]]  # the point maps, as `World.read_points` numbers them
 
     @property
     def size(self) -> int:
@@ -30,6 +31,7 @@ def numbers_of(rules: t.Rules) -> Numbers:
         [(place, owner) for place, owner in owned if place.kind != "points"],
         [number for number, slot in enumerate(facts.slots.all) if slot not in points],
         most_turns(rules.blocks),
+        [(place, owner) for place, owner in owned if place.kind == "points"],
     )
 
 

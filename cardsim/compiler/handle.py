@@ -71,7 +71,7 @@ class Handle:
             library.address(apply),
         )
         self.placed["stepping_scratch"] = self._scratch.address(library)
-        for function in ("digests", "read_pile", "read_table", "redeal"):
+        for function in ("digests", "read_pile", "read_table", "read_points", "redeal"):
             self.placed[f"{function}_code"] = self._program.stepping.address(function)
 
     def link_branching(self, hooks: Placed) -> int:

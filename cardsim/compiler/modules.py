@@ -11,14 +11,28 @@ from cardsim.compiler.knowledge.deduction import write_deduce
 from cardsim.compiler.knowledge.watching import Watcher, write_events, write_take
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.functions import write_advance, write_apply, write_playout
-from cardsim.compiler.sampling import write_digests, write_read_pile, write_read_table, write_redeal
+from cardsim.compiler.sampling import (
+    write_digests,
+    write_read_pile,
+    write_read_points,
+    write_read_table,
+    write_redeal,
+)
 from cardsim.jit.ir import Module
 from cardsim.jit.machine import COMPILING
 
 # A run waits only for the modules that it needs. Rollouts and samples never pay for being watched.
 CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
     "playing": [write_playout],
-    "stepping": [write_advance, write_apply, write_digests, write_read_pile, write_read_table, write_redeal],
+    "stepping": [
+        write_advance,
+        write_apply,
+        write_digests,
+        write_read_pile,
+        write_read_table,
+        write_read_points,
+        write_redeal,
+    ],
     "watching": [
         write_events,
         partial(write_advance, listener=Watcher),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cardsim.analysis.numbers import numbers_of
 from cardsim.compiler.layout import Layout, cell_field
+from cardsim.compiler.lower.points import Points
 from cardsim.compiler.storage import Pile, Storage
 from cardsim.core.streams import INCREMENT
 from cardsim.jit.ir import Module, Value
@@ -41,6 +42,19 @@ def write_read_table(module: Module, layout: Layout) -> None:
     for turn in range(listed.turns):
         is_around = depths[storage.field("resume")[0] >> 1] > turn
         numbers[len(listed.slots) + turn] = is_around.choose(storage.field(f"seat {turn}")[0], -1)
+    f.give(0)
+
+
+def write_read_points(module: Module, layout: Layout) -> None:
+    f = module.function("read_points", "*state", "map", "*points")
+    storage, wanted = Storage(f, layout, f.array("state")), f.number("map")
+    for first, (place, owner) in enumerate(numbers_of(layout.rules).maps):
+        if not owner:
+            family, owners = layout.cell_families[place], layout.facts.piles.owners[place.owner]
+            with f.when((wanted >= first) & (wanted < first + owners)):
+                points = Points(storage, family, wanted + (family.places.index(place) * owners - first))
+                with f.loop(layout.deck) as card:
+                    f.array("points")[card] = points.score(card)
     f.give(0)
 
 

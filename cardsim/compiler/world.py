@@ -35,6 +35,7 @@ class CompiledWorld(World):
     digests_code: int
     read_pile_code: int
     read_table_code: int
+    read_points_code: int
     redeal_code: int
     stepping_scratch: int
 
@@ -51,6 +52,7 @@ class CompiledWorld(World):
         )
         self._is_open = np.array(names_no_secret(layout.facts), np.int64).data
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
+        self.read_points_code = 0
         self.advance_code = self.apply_code = self.digests_code = self.read_pile_code = self.redeal_code = 0
 
     def start(self, key: Word) -> None:
@@ -79,6 +81,9 @@ class CompiledWorld(World):
 
     def read_table(self, masks: list[Mask], numbers: memoryview) -> None:
         call(self.read_table_code, self.state, masks, numbers)
+
+    def read_points(self, point_map: int, points: memoryview) -> None:
+        call(self.read_points_code, self.state, point_map, points)
 
     def read_key(self, option: int, key: list[int]) -> int:
         row = self._keys[option * self._row_width :]

@@ -111,6 +111,10 @@ class World(ABC):
         """Give the cards of every pile, and the numbers that `analysis/numbers.py` lists."""
 
     @abstractmethod
+    def read_points(self, point_map: int, points: memoryview) -> None:
+        """Give what each card scores in one of the point maps that `analysis/numbers.py` lists."""
+
+    @abstractmethod
     def read_key(self, option: int, key: list[int]) -> int:
         """Give as much of a listed option's key as fits, and the length of that."""
 

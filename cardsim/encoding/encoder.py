@@ -15,7 +15,7 @@ from cardsim.encoding.relations import Relations
 from cardsim.encoding.sight import Sight
 from cardsim.encoding.situation import Situation
 from cardsim.encoding.vocabulary import Axis, Vocabulary
-from cardsim.jit.typed import count, each
+from cardsim.jit.typed import buffer, count, each
 from cardsim.knowledge.observers import Observers
 from cardsim.language import tree as t
 
@@ -26,6 +26,7 @@ class Encoder:
     """It needs the mover's belief and the onlooker's, both with memory INFER."""
 
     features: Features
+    is_left_out: memoryview  # by option; whoever sets one must clear it again
     _sight: Sight
     _numbers: PublicNumbers
     _situation: Situation
@@ -40,6 +41,7 @@ class Encoder:
         self, rules: t.Rules, world: World, observers: Observers, new_world: Callable[[], World]
     ) -> None:
         self.features, self.vocabulary = Features(world.most_options), Vocabulary()
+        self.is_left_out = buffer(world.most_options)
         vocabulary, choices = self.vocabulary, analyse(rules).places.every(t.Choice)
         self._seat_rows = vocabulary.add("seat", Axis.alike(range(rules.seats)))
         self._choice_rows = vocabulary.add("choice", Axis.of(range(len(choices))))
@@ -67,7 +69,11 @@ class Encoder:
         if not with_options:
             return 0
         self._relations.prepare()
+        encoded = 0
         for option in range(sight.options):
+            if self.is_left_out[option]:
+                continue
+            encoded += 1
             features.open(MOST_FOR_AN_OPTION)
             picked = self._picks.describe(features, option)
             moved = self._effects.describe(features, option)
@@ -75,4 +81,4 @@ class Encoder:
             for card in each(cards if count(cards) <= _MOST_RELATED else 0):
                 self._relations.describe(features, card)
             features.close()
-        return sight.options
+        return encoded

@@ -63,7 +63,7 @@ class Picks:
         self.statement_axis = Axis.of(labels, labels)
         self._statement_rows = vocabulary.add("statement", self.statement_axis)
         depths = range(len(sight.key) - 1)
-        picks = [pick for statement in statements for pick in _picks(rules, statement, depths)]
+        picks = [pick for statement in statements for pick in picks_of(rules, statement, depths)]
         forks = [(label, depth) for label in self.statement_axis.labels for depth in depths]
         axes = {
             Pick.CARD: deck.kind_axis,
@@ -165,7 +165,7 @@ def _label(rules: t.Rules, statement: t.Stmt) -> str:
     return next((rules.labels[part] for part in parts if part in rules.labels), "option")
 
 
-def _picks(rules: t.Rules, statement: t.Stmt, depths: range) -> list[Pick]:
+def picks_of(rules: t.Rules, statement: t.Stmt, depths: range) -> list[Pick]:
     """The forks in written order. In a loop, the last comes again."""
     keys = analyse(rules).forks.keys
     picks = [

@@ -101,6 +101,11 @@ class InterpretedWorld(World):
         for index, number in enumerate(found + around + [-1] * (listed.turns - len(around))):
             numbers[index] = number
 
+    def read_points(self, point_map: int, points: memoryview) -> None:
+        scores = self.state.cells.get(numbers_of(self.rules).maps[point_map])
+        for card in range(len(self.rules.cards)):
+            points[card] = scores[card] if isinstance(scores, tuple) else 0
+
     def read_key(self, option: int, key: list[int]) -> int:
         parts = self.keys[option][: len(key)]
         key[: len(parts)] = parts

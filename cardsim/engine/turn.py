@@ -14,6 +14,7 @@ from cardsim.core.goal import Goal
 from cardsim.core.streams import Stream
 from cardsim.core.world import Status, World
 from cardsim.encoding.encoder import Encoder
+from cardsim.encoding.offers import Offers
 from cardsim.encoding.recall import Recall
 from cardsim.engine.imagined import Imagined
 from cardsim.engine.sides import goal_of
@@ -86,6 +87,10 @@ class Turn:
     def encoder(self) -> Encoder:
         """Likewise, for a player whose memory is INFER. So is `imagined`."""
         return Encoder(self.rules, self._real, self._supplies.observers(), self._supplies.new_world)
+
+    @cached_property
+    def offers(self) -> Offers:
+        return Offers(self.rules, self._real, self._supplies.observers(), self._supplies.new_world)
 
     @cached_property
     def imagined(self) -> Imagined:

@@ -15,11 +15,13 @@ from cardsim.engine.native.workspace import Workspace, compiled
 from cardsim.jit.typed import buffer
 from cardsim.knowledge.belief import Memory
 from cardsim.language.tree import Rules, once_per_game
+from cardsim.learning.adapting import Adaptation, Adapting
 from cardsim.learning.episode import Episode
 from cardsim.learning.gradients import Gradients
 from cardsim.learning.network import with_layers
 from cardsim.learning.optimiser import Optimiser
 from cardsim.learning.policy import Judge, weights_of
+from cardsim.learning.restraint import Restraint
 from cardsim.learning.rewards import Rewards
 from cardsim.learning.schedule import MOST_GAMES, Lesson, Report, choice_count
 from cardsim.learning.selfplay import TALLIES, Match, SelfPlay, Table, Tally
@@ -36,7 +38,13 @@ def vocabulary_of(rules: Rules) -> Vocabulary:
 
 class _Worker:
     def __init__(
-        self, rules: Rules, optimiser: Optimiser, number: int, key: int, tallies: memoryview[float]
+        self,
+        rules: Rules,
+        optimiser: Optimiser,
+        number: int,
+        key: int,
+        tallies: memoryview[float],
+        adaptation: Adaptation | None,
     ) -> None:
         self.space = space = Workspace(compiled(rules)[0])
         turn = space.turn(Memory.INFER)
@@ -48,7 +56,12 @@ class _Worker:
         self.barriers, self.doubts = np.asarray(episode.barriers), np.asarray(episode.doubts)
         challenger, field = (Judge(turn.encoder, optimiser.weights, turn) for _ in range(2))
         place = space.heap.place
-        self.selfplay = place(SelfPlay(table, judge, episode, rewards, tallies))
+        if adaptation:
+            others = Judge(turn.encoder, weights_of(adaptation.field), turn)
+            restraint = Restraint(turn, adaptation.without, forbids=True)
+            self.selfplay = place(Adapting(table, judge, episode, rewards, tallies, others, restraint))
+        else:
+            self.selfplay = place(SelfPlay(table, judge, episode, rewards, tallies))
         self.match = place(Match(table, challenger, field, rewards, tallies))
         self.episode, self.rewards = place(episode), place(rewards)
         self.challenger, self.field = place(challenger.network), place(field.network)
@@ -58,12 +71,20 @@ class _Worker:
 
 class Crew:
     def __init__(
-        self, rules: Rules, vocabulary: Vocabulary, weights: NDArray[np.float32], key: int, workers: int
+        self,
+        rules: Rules,
+        vocabulary: Vocabulary,
+        weights: NDArray[np.float32],
+        key: int,
+        workers: int,
+        adaptation: Adaptation | None = None,
     ) -> None:
         count = max(1, min(workers, _MOST_WORKERS))
         optimiser, tallies = Optimiser(vocabulary, weights, count), buffer(MOST_GAMES * TALLIES, "float64")
         self._weights, self._tallies = np.asarray(optimiser.weights), np.asarray(tallies).reshape(-1, TALLIES)
-        self._workers = [_Worker(rules, optimiser, number, key, tallies) for number in range(count)]
+        self._workers = [
+            _Worker(rules, optimiser, number, key, tallies, adaptation) for number in range(count)
+        ]
         self._optimiser = self._workers[0].space.heap.place(optimiser)
         self._optimiser.compile("update", 2)
         self._pool = ThreadPoolExecutor(count)

@@ -87,9 +87,10 @@ class _Running:
 
 
 class Schedule:
-    def __init__(self, rules: t.Rules, decisions: int, start: Trained | None) -> None:
+    def __init__(self, rules: t.Rules, decisions: int, start: Trained | None, learners: int) -> None:
+        """So many seats learn from each game."""
         self.decisions, self.done, self.games, self._updates = decisions, 0, 0, 0
-        self._seats, self._lifts = rules.seats, np.zeros(choice_count(rules))
+        self._seats, self._lifts = learners, np.zeros(choice_count(rules))
         size = decisions + (start.decisions if start else 0)
         self._rate = _RATE / sqrt(sqrt(max(size / _RATE_SIZE, 1.0)))
         self._batch = min(_BATCH * sqrt(max(size / _BATCH_SIZE, 1.0)), _LARGEST_BATCH)

@@ -117,8 +117,12 @@ class SelfPlay:
                 else:
                     network.features.keep_only(groups)
             status = table.take(choice)
+        self._learn(status, tally)
+
+    def _learn(self, status: int, tally: memoryview[float]) -> None:
+        table, episode = self._table, self._episode
         self._settle(status == Status.FINISHED, tally)
-        episode.learn(stream)
+        episode.learn(table.stream)
         tally[Tally.DECISIONS], tally[Tally.STEPS] = float(max(table.decisions, 1)), float(episode.steps)
         tally[Tally.SQUARED_ADVANTAGES] = episode.squares
         tally[Tally.DOUBT], tally[Tally.MOST_DOUBT] = episode.doubt, episode.most_doubt

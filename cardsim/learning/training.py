@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cardsim.core.streams import deal_key
 from cardsim.jit.typed import WIDTH
 from cardsim.language.tree import Rules
+from cardsim.learning.adapting import Adaptation
 from cardsim.learning.crew import Crew, vocabulary_of
 from cardsim.learning.curve import learning_curve
 from cardsim.learning.schedule import Schedule
@@ -32,6 +33,7 @@ def train(
     seed: int,
     *,
     start: Trained | None = None,
+    adaptation: Adaptation | None = None,
     workers: int = 1,
     progress: Callable[[int, int], None] | None = None,
     keep: Callable[[Trained], None] | None = None,
@@ -39,7 +41,8 @@ def train(
     """For so many decisions more than `start` has had. `keep` gets the player at checkpoints and Ctrl-C."""
     vocabulary, before = vocabulary_of(rules), start.decisions if start else 0
     key, blocks = deal_key(seed, before), vocabulary.blocks
-    schedule, late_sum, late_count = Schedule(rules, decisions, start), np.zeros(1, np.float32), 0
+    schedule = Schedule(rules, decisions, start, 1 if adaptation else rules.seats)
+    late_sum, late_count = np.zeros(1, np.float32), 0
     earlier: list[Trained] = []
     final: Trained | None = None
 
@@ -54,7 +57,7 @@ def train(
 
     with ExitStack() as stack:
         stack.push(rescue)  # it runs once the crew has stopped
-        crew = Crew(rules, vocabulary, first_weights(blocks, key, start), key, workers)
+        crew = Crew(rules, vocabulary, first_weights(blocks, key, start), key, workers, adaptation)
         stack.callback(crew.close)
         while schedule.share < 1:
             schedule.note(crew.practise(schedule.games, schedule.lesson()))
@@ -67,4 +70,6 @@ def train(
             if progress:
                 progress(min(schedule.done, decisions), decisions)
         final = player(late_sum / np.float32(late_count))
+        if adaptation:
+            return final
         return replace(final, curve=learning_curve(crew, [*earlier, final], schedule.games))

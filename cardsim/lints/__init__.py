@@ -1,4 +1,4 @@
-"""Warnings for rules that are legal but surely not meant, and the one error that needs the analyses."""
+"""Warnings for rules that are legal but surely not meant, and the errors that need the analyses."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from itertools import islice
 from cardsim.analysis import Analysis
 from cardsim.language.findings import MOST_OF_A_SEVERITY, Findings
 from cardsim.language.tree import Rules
-from cardsim.lints import attributes, dealing, flow, keeping, picks, places, secrets
+from cardsim.lints import attributes, dealing, flow, keeping, picks, places, secrets, strategies
 
 _SEARCHES = (
     places.never_written,
@@ -34,6 +34,7 @@ _OF_THE_PACK = (attributes.idle_entries, attributes.settled_comparisons)
 def find_lints(rules: Rules, analysis: Analysis, findings: Findings) -> None:
     for leak in keeping.kept_secrets(rules, analysis):
         findings.error(leak.node.position, leak.message)
+    strategies.check_strategies(rules, findings)
     for search in _SEARCHES:
         for lint in islice(search(rules, analysis), MOST_OF_A_SEVERITY):
             if search in _OF_THE_PACK and rules.bundle.is_by_standard_rule(lint.node.position):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from cardsim.measures.intervals import Floats, Mean, Unknown, Value
 
 _UNIT = 2**20  # lifts are whole multiples of 1 over this, so that every machine sums them alike
 _BEAM = 40
-_SURE = 3  # standard errors by which a longer list must win, since it is the best of hundreds
+# A longer list is the best of hundreds. So it must win by three standard errors, or by more if chance would
+# otherwise mislead one search in ten.
+_SURE, _MISLED = 3, 0.1
 
 
 class Fit(NamedTuple):
@@ -75,20 +78,26 @@ class Proposals:
     def best_list(self, longest: int) -> tuple[int, ...]:
         """Of the lists with the most lift for their length, the shortest that none clearly beats, or ().
 
-        A beam search puts each rule at each place of the best shorter lists. Ties go to the earlier rows.
+        Ties go to the earlier rows.
         """
+        bests = self.best_lists(longest)
+        return next(one for one in bests if not any(self._beats(other, one) for other in bests))
+
+    def best_lists(self, longest: int) -> list[tuple[int, ...]]:
+        """For each length from 0. A beam search puts each rule at each place of the best shorter lists."""
         beam: list[tuple[int, ...]] = [()]
-        bests = beam.copy()  # by length
+        bests = beam.copy()
         for _ in range(min(longest, len(self.proposed))):
             beam = self._grown(beam)
             while (better := self._mended(beam[0])) != beam[0]:
                 beam.insert(0, better)
             bests.append(beam[0])
-        return next(one for one in bests if not any(self._beats(other, one) for other in bests))
+        return bests
 
     def _beats(self, rules: Sequence[int], others: Sequence[int]) -> bool:
         gains = self._earned(rules) - self._earned(others)
-        return bool(gains.sum() > _SURE * np.sqrt((gains**2).sum()))
+        sure = max(_SURE, -NormalDist().inv_cdf(_MISLED / len(self.proposed)))
+        return bool(gains.sum() > sure * np.sqrt((gains**2).sum()))
 
     def _answers(self, rules: Sequence[int]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """The first rule to propose anything answers."""
@@ -123,7 +132,8 @@ class Proposals:
                 unanswered = self._silent[list(head)].prod(axis=0)
                 sums = self._lifts @ unanswered + self._silent @ (unanswered * self._earned(tail))
                 sums += self._earned(head).sum()
-                totals |= {(*head, rule, *tail): sum_ for rule, sum_ in enumerate(sums) if rule not in rules}
+                best = np.argsort(-sums, kind="stable")[: _BEAM + len(rules)].tolist()
+                totals |= {(*head, rule, *tail): sums[rule] for rule in best if rule not in rules}
         return sorted(totals, key=lambda rules: (-totals[rules], rules))[:_BEAM]
 
     def _mended(self, rules: tuple[int, ...]) -> tuple[int, ...]:

@@ -9,9 +9,10 @@ from importlib import import_module
 from traceback import walk_tb
 
 from cardsim.errors import UsageError
+from cardsim.language.habits import is_name
 from cardsim.players.generators import globals_kept, seed_globals
 from cardsim.players.guard import own_frames
-from cardsim.players.habits.player import HEAD, HabitPlayer, is_general
+from cardsim.players.habits.player import HEAD, HabitPlayer, StatedPlayer, is_general
 from cardsim.players.own_modules import search_current_folder
 from cardsim.players.patience import patiently
 from cardsim.players.player import Player
@@ -38,8 +39,8 @@ def parse_player(spec: str | Player) -> Player:
 
 def _made(spec: str) -> Player:
     head, *parts = (part.strip() for part in spec.split(":"))
-    if head == HEAD:
-        listed = HabitPlayer(parts)
+    if head == HEAD or _is_stated(head, parts):
+        listed = HabitPlayer(parts) if head == HEAD else StatedPlayer(head)
         listed.name = spec.strip()
         return listed
     if head in built_in_players():
@@ -47,7 +48,7 @@ def _made(spec: str) -> Player:
     elif parts and "=" not in parts[0]:
         kind = _import_class(head, parts.pop(0))
     else:
-        known = ", ".join([*built_in_players(), f"{HEAD}:RULE"])
+        known = ", ".join([*built_in_players(), f"{HEAD}:RULE", "a STRATEGY that the rules state"])
         raise UsageError(f"there is no player {head!r}; use {known} or package.module:Class")
     signature = inspect.signature(kind)
     settings = _settings(spec, parts, takes_file=_FROM in signature.parameters)
@@ -73,7 +74,13 @@ def parse_built_in(spec: str) -> Player | None:
 
 def _is_built_in(spec: str) -> bool:
     head, *parts = (part.strip() for part in spec.split(":"))
-    return head in built_in_players() or (head == HEAD and all(map(is_general, parts)))
+    is_listed = (head == HEAD and all(map(is_general, parts))) or _is_stated(head, parts)
+    return head in built_in_players() or is_listed
+
+
+def _is_stated(head: str, parts: list[str]) -> bool:
+    """A strategy that the rules state goes by its name, which is in capitals."""
+    return not parts and is_name(head) and head.lower() not in built_in_players()
 
 
 def _import_class(module: str, name: str) -> type[Player]:

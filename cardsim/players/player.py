@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 
 from cardsim.engine import Random, View
 from cardsim.engine.snapshot import Decision
+from cardsim.language.tree import Rules
 
 
 class Player(ABC):
@@ -33,6 +34,9 @@ class Player(ABC):
     @abstractmethod
     def choose(self, view: View, rng: Random) -> int:
         """One of `view.options`, or its index. Take all randomness from `rng`, so that games replay."""
+
+    def _check(self, rules: Rules) -> None:  # noqa: B027
+        """Raise `UsageError` if it cannot play these rules."""
 
     def _decide(self, view: View, rng: Random) -> Decision:
         return Decision(self.choose(view, rng))

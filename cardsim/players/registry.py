@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TypeGuard
 
 from cardsim.players.built_in_player import BuiltInPlayer
+from cardsim.players.habits.player import HabitPlayer, StatedPlayer
 from cardsim.players.player import Player
 
 _PACKAGE = "cardsim.players.builtin"
@@ -25,7 +26,8 @@ def built_in_players() -> dict[str, type[BuiltInPlayer]]:
 
 def is_native(player: Player) -> TypeGuard[BuiltInPlayer]:
     """False for a player that only Python can play, which includes a user's subclass of a built-in one."""
-    return type(player) in built_in_players().values()
+    is_ours = type(player) in (HabitPlayer, StatedPlayer, *built_in_players().values())
+    return is_ours and not player._is_guarded
 
 
 def kind_named(spec: str) -> type[BuiltInPlayer] | None:

@@ -62,6 +62,8 @@ class Plan:
             raise UsageError(
                 f"{self.game.name} has {self.game.seats} seats, but {len(self.players)} players were given"
             )
+        for player in self.players:
+            player._check(self.game.rules)
 
     @property
     def names(self) -> list[str]:

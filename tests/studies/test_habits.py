@@ -15,7 +15,7 @@ from cardsim.engine import Random
 from cardsim.measures.habits import Fit, Proposals
 from cardsim.players import parse_player
 from cardsim.players.habits import parse_rule
-from cardsim.players.habits.general import general_rules
+from cardsim.players.habits.candidates import general_rules
 from cardsim.players.habits.rule import proposed
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")

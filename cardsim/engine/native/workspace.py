@@ -148,7 +148,8 @@ class Workspace:
             raise_if_failed(hooks["error"])
 
     def new_world(self, observers: Observers | None) -> World:
-        """It lasts as long as the workspace."""
+        """It lasts as long as the workspace. Whoever asks for it reads the real world too."""
+        self.real.link_steps(self._hooks.address if self._hooks else 0)
         handle, address = Handle(self.program, self.heap, self._scratch), 0
         if observers:
             self._other_hooks.append(hooks := self.heap.place(Hooks(observers)))

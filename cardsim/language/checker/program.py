@@ -16,6 +16,7 @@ from cardsim.language.checker.control import block
 from cardsim.language.checker.core import Checker
 from cardsim.language.checker.decks import create_deck
 from cardsim.language.checker.scoring import check_scoring
+from cardsim.language.checker.strategies import stated_strategies
 from cardsim.language.checker.studying import declared_payoff, tracked_names
 from cardsim.language.dialects import Dialect
 from cardsim.language.findings import Findings, Mistake
@@ -24,7 +25,7 @@ from cardsim.language.suggestions import closest, did_you_mean
 from cardsim.language.syntax import Form, Item, head_of, sketch
 from cardsim.language.templates import STATEMENTS
 
-_SECTIONS = ("dialect", "declare", "define", "payoff", "setup", "scoring")
+_SECTIONS = ("dialect", "declare", "define", "payoff", "strategy", "setup", "scoring")
 _MOST_GUESSES = 200
 _CREATED = ("players", "teams", "deck")
 
@@ -36,6 +37,7 @@ class _Parts:
     game: Form
     declarations: list[Form] = field(default_factory=list)
     payoffs: list[Form] = field(default_factory=list)
+    strategies: list[Form] = field(default_factory=list)
     setup: Form | None = None
     created: dict[str, list[Form]] = field(default_factory=lambda: {kind: [] for kind in _CREATED})
     blocks: list[Item] = field(default_factory=list)
@@ -72,6 +74,7 @@ def check_game(
     blocks.extend([block(checker, item) for item in parts.blocks])
     scoring = check_scoring(checker, parts.scoring) if parts.scoring else None
     payoff, tracked = declared_payoff(checker, parts.payoffs), tracked_names(checker, blocks)
+    strategies = stated_strategies(checker, parts.strategies)
     if findings.errors or scoring is None:
         raise findings.failure()
     for rule in checker.definitions.unused():
@@ -95,6 +98,7 @@ def check_game(
         tracked=tracked,
         winning_score=scoring.winning_score,
         labels=checker.labels,
+        strategies=strategies,
         warnings=(),
     )
 
@@ -120,7 +124,7 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
         role = head if is_known or len(parts.blocks) > _MOST_GUESSES else closest(head, _SECTIONS)
         if isinstance(item, Form) and item.word(1) in ("max", "min") and head != "then":
             role = "scoring"
-        is_own = head == "payoff" and parts.setup and checker.definitions.find(head, None)
+        is_own = head in ("payoff", "strategy") and parts.setup and checker.definitions.find(head, None)
         if not isinstance(item, Form) or role not in _SECTIONS or is_own:
             if parts.scoring:
                 error(item.position, f"{sketch(item)} comes after the scoring, which must be last")
@@ -128,10 +132,12 @@ def _sort_parts(checker: Checker, game: Form) -> _Parts:
             continue
         if role != head:
             error(item.position, f"unknown form {sketch(item.items[0])}; did you mean {role}?")
-        if role in ("declare", "payoff"):
+        if role in ("declare", "payoff", "strategy"):
             if parts.blocks:
                 error(item.position, f"{role} can stand only before (setup ...); move it up")
-            (parts.declarations if role == "declare" else parts.payoffs).append(item)
+            {"declare": parts.declarations, "payoff": parts.payoffs, "strategy": parts.strategies}[
+                role
+            ].append(item)
         elif role == "define":
             if parts.blocks:
                 error(item.position, "define can stand only before (setup ...); move it up")

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from cardsim.errors import Diagnostic, Source
 from cardsim.language.bundle import SourceBundle
+from cardsim.language.habits import Strategy
 from cardsim.language.limits import Limits
 from cardsim.language.tree.base import Expr, Node, Stmt, node
 from cardsim.language.tree.control import Block
@@ -54,6 +55,7 @@ class Rules(Node):
     tracked: tuple[str, ...]  # the names of tracked numbers and of stages, in the order of their totals
     winning_score: int | None  # from `(win N)`: with one side, this score or a better one is a win
     labels: Mapping[Stmt, str]  # the names that `label` gives to options
+    strategies: Mapping[str, Strategy]
     warnings: tuple[Diagnostic, ...]
 
     @property

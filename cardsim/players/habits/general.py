@@ -1,21 +1,15 @@
-"""The rules of thumb that suit any game."""
+"""The built-in rules of thumb that run in Python, as they need an option's words or its rollouts."""
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
 from weakref import WeakKeyDictionary
 
-from cardsim.core.naming import Naming
-from cardsim.engine import Card, Game, Option, Random, View, worth
+from cardsim.engine import Random, View, worth
 from cardsim.engine.searches import MOST_ROLLOUTS
 from cardsim.errors import UsageError
 from cardsim.players.habits.rule import RuleOfThumb
-
-_SUITS = ("SUIT", "COLOR", "COLOUR")  # the first that the cards have is what the rules on suits count
 
 
 class General(RuleOfThumb):
@@ -29,86 +23,24 @@ class General(RuleOfThumb):
         return f"{self.word}={self.subject}" if self.subject else self.word
 
 
-class Grade(NamedTuple):
-    options: list[int]
-    level: int  # what a threshold is compared with
-
-
-class Graded(General):
-    """It picks options whatever its threshold, and keeps silent if their level falls short of that."""
-
-    @abstractmethod
-    def grade(self, view: View) -> Grade: ...
+class ByNumber(General):
+    """It picks options whatever its threshold, and keeps silent if their number falls short of that."""
 
     @property
     def sign(self) -> int:
-        """1 if the level must be at least the threshold, and -1 if at most."""
-        return -1 if self.word.startswith(("lowest", "shortest")) else 1
+        """1 if the number must be at least the threshold, and -1 if at most."""
+        return -1 if self.word.startswith("lowest") else 1
+
+    def grade(self, view: View) -> tuple[list[int], int]:
+        """The options, and their number."""
+        numbers = ([value for value in option.values if isinstance(value, int)] for option in view.options)
+        levels = {at: found[0] for at, found in enumerate(numbers) if found}
+        best = (max if self.sign > 0 else min)(levels.values(), default=0)
+        return [option for option, level in levels.items() if level == best], best
 
     def propose(self, view: View, rng: Random) -> list[int]:
         options, level = self.grade(view)
         return options if self.threshold is None or self.sign * level >= self.sign * self.threshold else []
-
-    def _extreme(self, levels: Mapping[int, int]) -> Grade:
-        best = (max if self.sign > 0 else min)(levels.values(), default=0)
-        return Grade([option for option, level in levels.items() if level == best], best)
-
-
-class ByPoints(Graded):
-    def grade(self, view: View) -> Grade:
-        game, name = view.game, self.subject or "RANK"
-        if name in point_maps(game):
-            points = view.points(name)
-        elif not (points := _places(game, name)):
-            known = ", ".join([*point_maps(game), *_attributes(game)]) or "none"
-            raise UsageError(f"{game.name} has no point map or attribute {name}; it has: {known}")
-        options = enumerate(view.options)
-        return self._extreme(
-            {at: sum(map(points.__getitem__, one.cards)) for at, one in options if one.cards}
-        )
-
-
-class ByNumber(Graded):
-    def grade(self, view: View) -> Grade:
-        numbers = ([value for value in option.values if isinstance(value, int)] for option in view.options)
-        return self._extreme({at: found[0] for at, found in enumerate(numbers) if found})
-
-
-class BySuit(Graded):
-    def grade(self, view: View) -> Grade:
-        suit, hand = self.subject or "SUIT", _hand(view)
-        if suit not in (known := _attributes(view.game)):
-            raise UsageError(
-                f"{view.game.name} has no attribute {suit}; it has: {', '.join(known) or 'none'}"
-            )
-        counts = Counter(card[suit] for card in hand)
-        spent = ([counts[card[suit]] for card in one.cards if card in hand] for one in view.options)
-        lengths = {at: max(found) for at, found in enumerate(spent) if found}
-        if self.word != "keep-longest":
-            return self._extreme(lengths)
-        longest = max(counts.values(), default=0)
-        return Grade([at for at, length in lengths.items() if length < longest], longest)
-
-
-class Plain(General):
-    """It has neither a subject nor a threshold."""
-
-    def propose(self, view: View, rng: Random) -> list[int]:
-        options = view.options
-
-        def where(test: Callable[[Option], object]) -> list[int]:
-            return [at for at, option in enumerate(options) if test(option)]
-
-        if self.word == "play":
-            hand = _hand(view)
-            return where(lambda option: hand.intersection(option.cards))
-        if self.word == "draw":
-            return where(lambda option: option.piles and not option.cards)
-        if self.word == "pass":
-            idle = where(lambda option: not (option.piles or option.cards))
-            named = where(lambda option: (option.label or str(option)).lower() == "pass")
-            return named or (idle if len(idle) < len(options) else [])
-        return [0 if self.word == "first" else len(options) - 1]
 
 
 class NearBest(General):
@@ -135,48 +67,8 @@ _shortfalls: WeakKeyDictionary[View, dict[int, dict[int, float]]] = WeakKeyDicti
 
 GENERAL: dict[str, Callable[[str], General]] = {
     word: partial(kind, word)
-    for kind, words in (
-        (ByPoints, "lowest highest"),
-        (BySuit, "keep-longest longest shortest"),
-        (Plain, "pass play draw"),
-        (ByNumber, "lowest-number highest-number"),
-        (Plain, "first last"),
-        (NearBest, "near-best"),
-    )
-    for word in words.split()
+    for word, kind in {"lowest-number": ByNumber, "highest-number": ByNumber, "near-best": NearBest}.items()
 }
-
-
-def general_rules(game: Game) -> list[RuleOfThumb]:
-    """Each general rule, once for each subject that the game offers it."""
-    attributes = _attributes(game)
-    orders = list(dict.fromkeys(point_maps(game) + [name for name in attributes if name == "RANK"]))
-    suits = [name for name in _SUITS if name in attributes][:1]
-    subjects: dict[type, list[str]] = {ByPoints: orders, BySuit: ["" if s == "SUIT" else s for s in suits]}
-    return [make(subject) for make in GENERAL.values() for subject in subjects.get(type(make("")), [""])]
-
-
-def point_maps(game: Game) -> list[str]:
-    return sorted({place.name for place in Naming(game.rules).cells if place.kind == "points"})
-
-
-@lru_cache(maxsize=16)
-def _attributes(game: Game) -> list[str]:
-    return list(dict.fromkeys(name for card in game.cards for name in card.attributes))
-
-
-@lru_cache(maxsize=16)
-def _places(game: Game, attribute: str) -> dict[Card, int]:
-    """Each card's value of an attribute, counted from 1 in the order that the decks list them."""
-    values = list(dict.fromkeys(card[attribute] for card in game.cards if card[attribute]))
-    places = {value: place for place, value in enumerate(values, 1)}
-    return {card: places.get(card[attribute], 0) for card in game.cards} if values else {}
-
-
-def _hand(view: View) -> set[Card]:
-    """The cards that this seat holds in private."""
-    own = (pile for pile in view.piles if pile.seat == view.seat and pile.kind == "iloc")
-    return {card for pile in own for card in pile.cards or ()}
 
 
 def _shortfall(view: View, rng: Random, rollouts: int) -> dict[int, float]:

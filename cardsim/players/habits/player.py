@@ -3,47 +3,113 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from importlib import import_module
-from math import isfinite
 from traceback import walk_tb
 
+from cardsim.analysis.habits import meaning_of
+from cardsim.encoding.proposer import Proposer
 from cardsim.engine import Random, View
+from cardsim.engine.snapshot import Decision
+from cardsim.engine.turn import Policy, Turn
 from cardsim.errors import UsageError
+from cardsim.knowledge.belief import Memory
+from cardsim.language.habits import WORDS, Habit, is_habit, parse_habit, parse_threshold
+from cardsim.language.suggestions import did_you_mean, listed
+from cardsim.language.tree import Rules
+from cardsim.players.built_in_player import BuiltInPlayer
 from cardsim.players.guard import own_frames
-from cardsim.players.habits.general import GENERAL, Plain
+from cardsim.players.habits.compiled import Compiled, memory_for
+from cardsim.players.habits.general import GENERAL
 from cardsim.players.habits.rule import RuleOfThumb, proposed
 from cardsim.players.own_modules import search_current_folder
-from cardsim.players.player import Player
 
 HEAD = "habits"
 
 
-class HabitPlayer(Player):
+class HabitPlayer(BuiltInPlayer):
     """A player that follows a list of rules of thumb, each a `RuleOfThumb` or text such as "lowest=RANK".
 
     It takes at random one of the options of the first rule that proposes any, or else any option.
     """
 
-    _is_guarded = True  # a rule can be a user's, or name what the game lacks
-
     def __init__(self, rules: Iterable[str | RuleOfThumb]) -> None:
         self.rules = parse_rules(rules)
         self.name = ":".join([HEAD, *map(str, self.rules)])
+        self._habits = tuple(rule.habit for rule in self.rules if isinstance(rule, Compiled))
+        self._is_guarded, self.memory = len(self._habits) < len(self.rules), memory_for(self._habits)
 
-    def choose(self, view: View, rng: Random) -> int:
+    @classmethod
+    def of(cls, habits: Iterable[Habit]) -> HabitPlayer:
+        return cls(map(Compiled, habits))
+
+    @property
+    def settings(self) -> Hashable:
+        return self._habits
+
+    def habits_in(self, rules: Rules) -> Sequence[Habit]:
+        """Those of its rules that are compiled."""
+        return self._habits
+
+    def _check(self, rules: Rules) -> None:
+        for habit in self.habits_in(rules):
+            for step in habit:
+                meaning_of(rules, step)
+
+    def policy(self, turn: Turn) -> Policy:
+        return _Following(turn, self.habits_in(turn.rules))
+
+    def _think(self, view: View, rng: Random) -> Decision:
+        if not self._is_guarded:
+            return super()._think(view, rng)
         for rule in self.rules:
             if options := proposed(rule, view, rng):
-                return options[rng.stream.draw(len(options))]
-        return rng.stream.draw(len(view.options))
+                return Decision(options[rng.stream.draw(len(options))])
+        return Decision(rng.stream.draw(len(view.options)))
 
     def __repr__(self) -> str:
         return f"<HabitPlayer {self.name}>"
 
 
+class StatedPlayer(HabitPlayer):
+    """It follows the list that a game's rules state under its name."""
+
+    def __init__(self, strategy: str) -> None:
+        super().__init__([])
+        self.name, self._strategy, self.memory = strategy, strategy, Memory.SEEN
+
+    @property
+    def settings(self) -> Hashable:
+        return self._strategy
+
+    def habits_in(self, rules: Rules) -> Sequence[Habit]:
+        if found := rules.strategies.get(self._strategy):
+            return found.habits
+        known = f"; it states {listed(rules.strategies) or 'none'}"
+        raise UsageError(
+            f"there is no player {self.name!r:.60}, as {rules.name} states no such strategy"
+            + (did_you_mean(self._strategy, rules.strategies) or known)
+        )
+
+
+class _Following:
+    """In typed Python (see `jit/typed.py`)."""
+
+    _turn: Turn
+    _proposer: Proposer
+
+    def __init__(self, turn: Turn, habits: Sequence[Habit]) -> None:
+        self._turn, self._proposer = turn, Proposer(turn.rules, habits, turn.offers, turn.most_options)
+
+    def choose(self) -> int:
+        turn = self._turn
+        count = self._proposer.answer() if turn.options > 1 else 0
+        return self._proposer.listed[turn.stream.draw(count)] if count else turn.stream.draw(turn.options)
+
+
 def is_general(spec: str) -> bool:
     """Whether reading this rule imports nothing."""
-    return spec.partition("@")[0].partition("=")[0].strip() in GENERAL
+    return is_habit(spec) or spec.partition("@")[0].partition("=")[0].strip() in GENERAL
 
 
 def parse_rules(rules: Iterable[str | RuleOfThumb]) -> tuple[RuleOfThumb, ...]:
@@ -52,35 +118,26 @@ def parse_rules(rules: Iterable[str | RuleOfThumb]) -> tuple[RuleOfThumb, ...]:
 
 
 def parse_rule(spec: object) -> RuleOfThumb:
-    """From `WORD[=SUBJECT][@THRESHOLD]` or `module.Class[@THRESHOLD]`."""
+    """From `WORD[=SUBJECT][@THRESHOLD]`, a chain of such steps, or `module.Class[@THRESHOLD]`."""
     if isinstance(spec, RuleOfThumb):
         return spec.at(spec.thresholds[0]) if spec.threshold is None and len(spec.thresholds) else spec
     if not isinstance(spec, str):
         raise UsageError(
             f"a rule is a name such as 'pass' or an instance of cardsim.RuleOfThumb, not {spec!r}"
         )
+    if is_habit(spec):
+        return Compiled(parse_habit(spec))
     name, has_threshold, threshold = (part.strip() for part in spec.partition("@"))
     word, _, subject = (part.strip() for part in name.partition("="))
-    rule = GENERAL[word](subject) if is_general(spec) else _own_rule(name)
-    if isinstance(rule, Plain) and (subject or has_threshold):
-        raise UsageError(f"the rule {word} takes neither a subject nor a threshold, as {spec!r} gives it")
-    return rule.at(_number(spec, threshold)) if has_threshold else parse_rule(rule)
-
-
-def _number(spec: str, text: str) -> float:
-    for kind in (int, float):
-        try:
-            if isfinite(number := kind(text)):
-                return number
-        except (ValueError, OverflowError):
-            continue
-    raise UsageError(f"the threshold of the rule {spec!r} must be a number")
+    rule = GENERAL[word](subject) if word in GENERAL else _own_rule(name)
+    return rule.at(parse_threshold(threshold, spec)) if has_threshold else parse_rule(rule)
 
 
 def _own_rule(name: str) -> RuleOfThumb:
     module, _, attribute = name.replace(":", ".").rpartition(".")
     if not module:
-        raise UsageError(f"there is no rule of thumb {name!r}; use {', '.join(GENERAL)} or module.Class")
+        known = ", ".join([*WORDS, *GENERAL])
+        raise UsageError(f"there is no rule of thumb {name!r}; use {known}, a LABEL or module.Class")
     search_current_folder()
     try:
         kind = getattr(import_module(module), attribute)

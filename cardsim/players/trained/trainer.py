@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 from cardsim.errors import StorageError, UsageError
 from cardsim.jit.typed import WIDTH
+from cardsim.language.habits import Habit, habit_text
 from cardsim.language.tree import Rules
 from cardsim.learning import training
+from cardsim.learning.adapting import Adaptation
 from cardsim.learning.crew import vocabulary_of
 from cardsim.learning.trained import Trained
 from cardsim.players.patience import FIRST_WORD_SECONDS, LOG, Backoff
@@ -82,6 +84,12 @@ class Trainer:
             return self._adapted(file, rules, decisions, seed)
         return file
 
+    def restrained(
+        self, free: PlayerFile, rules: Rules, without: Habit | None, decisions: int, seed: int
+    ) -> PlayerFile:
+        """The player once it has learned to meet its former self without the options of a habit."""
+        return self._cached(rules, decisions, seed, free, Adaptation(free.trained, without))
+
     def train(
         self,
         rules: Rules,
@@ -91,12 +99,15 @@ class Trainer:
         keep: Callable[[PlayerFile], None] | None = None,
         *,
         resuming: bool = False,
+        adaptation: Adaptation | None = None,
     ) -> PlayerFile:
         """For so many further decisions, without the cache. `keep` is given the player now and then."""
         root = (start.origin.start if resuming else start.digest) if start else ""
         facts = rules.name, rules.seats, source_digest(rules), rules_digest(rules)
         origin = Origin(training.LEARNER_VERSION, *facts, root)
         words = f"training a player for {rules.name}"
+        if adaptation and adaptation.without:
+            words += f" to do without {habit_text(adaptation.without)}"
 
         def checkpoint(trained: Trained) -> None:
             if keep:
@@ -108,6 +119,7 @@ class Trainer:
             decisions,
             seed,
             start=start.trained if start else None,
+            adaptation=adaptation,
             workers=self.workers,
             progress=lambda done, total: self.progress(Step(words, min(done / total, 1.0))),
             keep=checkpoint if keep else None,
@@ -117,12 +129,23 @@ class Trainer:
     def _adapted(self, start: PlayerFile, rules: Rules, decisions: int, seed: int) -> PlayerFile:
         return self._cached(rules, -(-decisions // VARIANT_SHARE), seed, start)
 
-    def _cached(self, rules: Rules, decisions: int, seed: int, start: PlayerFile | None) -> PlayerFile:
+    def _cached(
+        self,
+        rules: Rules,
+        decisions: int,
+        seed: int,
+        start: PlayerFile | None,
+        adaptation: Adaptation | None = None,
+    ) -> PlayerFile:
         game = game_digest(rules), rows_digest(rules)
-        recipe = training.LEARNER_VERSION, *game, decisions, seed, start and start.digest
+        recipe: tuple[object, ...] = training.LEARNER_VERSION, *game, decisions, seed, start and start.digest
+        if adaptation:
+            recipe += (f"without {habit_text(adaptation.without or ())}",)
         waiting = Step(f"waiting for another process to train a player for {rules.name}", 0.0)
         return shelved(
-            repr(recipe), partial(self.train, rules, decisions, seed, start), partial(self.progress, waiting)
+            repr(recipe),
+            partial(self.train, rules, decisions, seed, start, adaptation=adaptation),
+            partial(self.progress, waiting),
         )
 
 

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from cardsim.core.streams import deal_key
 from cardsim.engine import Random, View
 from cardsim.errors import CardsimError, UsageError
+from cardsim.language.habits import AT_MOST, Step
 from cardsim.measures.habits import Proposals
 from cardsim.players.guard import own_frames
-from cardsim.players.habits.general import Graded
+from cardsim.players.habits.compiled import Compiled, Panel
+from cardsim.players.habits.general import ByNumber
 from cardsim.players.habits.rule import RuleOfThumb, proposed
 from cardsim.runs.archive import Recalled
 
@@ -21,19 +23,25 @@ _MOST_THRESHOLDS = 16
 
 
 class Reader:
-    """Gathers, for one player, what each rule proposes at each of its thresholds."""
+    """Gathers, for one player, what each rule proposes at each of its thresholds, and what gauges read."""
 
-    def __init__(self, rules: Sequence[RuleOfThumb]) -> None:
+    def __init__(self, rules: Sequence[RuleOfThumb], gauges: Sequence[Step] = ()) -> None:
         self.games: list[tuple[int, bool]] = []  # the deal of each, and whether it is unfinished
         self._rules = rules
         self._asked = [
             [rule, *(rule.at(other) for other in rule.thresholds if other != rule.threshold)]
             for rule in rules
         ]
+        self._compiled = [at for at, rule in enumerate(rules) if isinstance(rule, Compiled)]
+        habits = [rule.at_any_level for rule in rules if isinstance(rule, Compiled)]
+        self._panel = Panel([*habits, *((gauge,) for gauge in gauges)])
         self._deals: list[int] = []
         self._options: list[int] = []
-        # By rule, decision and threshold: how many options, whether one was the move, and the level.
-        self._answers: list[list[list[tuple[int, bool, int]]]] = [[] for _ in rules]
+        # Each answer is how many options were proposed, whether one was the move, and the level.
+        self._heard: list[NDArray[np.int64]] = []  # by decision, of the whole panel
+        self._answers: dict[int, list[list[tuple[int, bool, int]]]] = {
+            at: [] for at, rule in enumerate(rules) if not isinstance(rule, Compiled)
+        }  # by rule, decision and threshold
 
     def __len__(self) -> int:
         return len(self._deals)
@@ -44,12 +52,15 @@ class Reader:
         key = deal_key(~deal_key(record.seed, record.number) & (2**63 - 1), decision)
         self._deals.append(record.deal)
         self._options.append(len(view.options))
-        for rule, asked, answers in zip(self._rules, self._asked, self._answers, strict=True):
+        options, levels = self._panel.ask(view)
+        self._heard.append(np.stack([options.sum(axis=1), options[:, choice], levels]))
+        for at, answers in self._answers.items():
+            rule = self._rules[at]
             try:
-                if isinstance(rule, Graded):
+                if isinstance(rule, ByNumber):
                     found: Sequence[tuple[list[int], int]] = [rule.grade(view)]
                 else:
-                    found = [(proposed(variant, view, Random(key)), 0) for variant in asked]
+                    found = [(proposed(variant, view, Random(key)), 0) for variant in self._asked[at]]
             except (Exception, SystemExit) as error:  # a user's rule can fail in any way
                 frames = own_frames(walk_tb(error.__traceback__))
                 if isinstance(error, UsageError) and not frames:
@@ -60,19 +71,31 @@ class Reader:
                 ) from error
             answers.append([(len(options), choice in options, level) for options, level in found])
 
-    def proposals(self) -> tuple[list[tuple[int, RuleOfThumb]], Proposals]:
-        """A row for each rule as given, then for each other threshold; each with its rule's index."""
+    def readings(self) -> NDArray[np.int64]:
+        """Gauges by decisions."""
+        return np.array(self._heard)[:, 2, len(self._compiled) :].T
+
+    def proposals(self, leading: int | None = None) -> tuple[list[tuple[int, RuleOfThumb]], Proposals]:
+        """A row for each rule as given, then for each other threshold; each with its rule's index.
+
+        All the rows of the `leading` rules come before the others, so that they win ties.
+        """
+        heard = dict(zip(self._compiled, np.array(self._heard).transpose(2, 1, 0), strict=False))
         rows = []
-        for index, (rule, asked, answers) in enumerate(
-            zip(self._rules, self._asked, self._answers, strict=True)
-        ):
-            counts, hits, levels = np.array(answers, np.int64).reshape(len(self), len(asked), 3).T
-            if isinstance(rule, Graded):
+        for index, (rule, asked) in enumerate(zip(self._rules, self._asked, strict=True)):
+            answers = heard[index][:, None] if index in heard else np.array(self._answers[index], np.int64).T
+            counts, hits, levels = answers
+            is_late = leading is not None and index >= leading
+            if sign := _sign(rule):
                 for place, threshold in enumerate([rule.threshold, *_thresholds(rule, levels[counts > 0])]):
-                    met = True if threshold is None else rule.sign * levels[0] >= rule.sign * threshold
-                    rows.append((place > 0, index, rule.at(threshold), counts[0] * met, hits[0] * met))
+                    met = True if threshold is None else sign * levels[0] >= sign * threshold
+                    rows.append(
+                        ((is_late, place > 0), index, rule.at(threshold), counts[0] * met, hits[0] * met)
+                    )
             else:
-                rows += [(at > 0, index, each, counts[at], hits[at]) for at, each in enumerate(asked)]
+                rows += [
+                    ((is_late, at > 0), index, one, counts[at], hits[at]) for at, one in enumerate(asked)
+                ]
         rows.sort(key=lambda row: row[0])
         return [(index, rule) for _, index, rule, _, _ in rows], Proposals(
             np.array(self._deals, np.int64),
@@ -82,8 +105,18 @@ class Reader:
         )
 
 
-def _thresholds(rule: Graded, levels: NDArray[np.int64]) -> list[int]:
+def spread_levels(levels: NDArray[np.int64], sign: int, most: int) -> list[int]:
     """The levels met with, less the one that every decision passes; if many, some evenly spread."""
-    found = np.unique(levels)[:: rule.sign][1:]
-    spread = found[np.unique(np.linspace(0, len(found) - 1, min(len(found), _MOST_THRESHOLDS)).astype(int))]
-    return [level for level in spread.tolist() if level != rule.threshold]
+    found = np.unique(levels)[::sign][1:]
+    return list(found[np.unique(np.linspace(0, len(found) - 1, min(len(found), most)).astype(int))].tolist())
+
+
+def _sign(rule: RuleOfThumb) -> int:
+    """1 if its level must be at least its threshold, -1 if at most, and 0 if it has no level."""
+    if isinstance(rule, Compiled) and rule.is_graded:
+        return -1 if rule.habit[-1].word in AT_MOST else 1
+    return rule.sign if isinstance(rule, ByNumber) else 0
+
+
+def _thresholds(rule: RuleOfThumb, levels: NDArray[np.int64]) -> list[int]:
+    return [one for one in spread_levels(levels, _sign(rule), _MOST_THRESHOLDS) if one != rule.threshold]

@@ -12,8 +12,9 @@ import numpy as np
 from cardsim.errors import CardsimError, Cause, NotKept, UsageError
 from cardsim.measures.habits import Fit
 from cardsim.measures.intervals import Unknown, Value
-from cardsim.players.habits.general import general_rules
-from cardsim.players.habits.player import HabitPlayer, parse_rule, parse_rules
+from cardsim.players.habits.candidates import general_rules, particular_habits
+from cardsim.players.habits.compiled import Compiled
+from cardsim.players.habits.player import HabitPlayer
 from cardsim.players.habits.rule import RuleOfThumb
 from cardsim.records.files import path_of
 from cardsim.runs.archive import Archive, with_moves
@@ -28,6 +29,7 @@ GAMES, DECISIONS = 300, 4_000  # by default, a player's games are read until it 
 FEWEST_GAMES = 6  # however long they are
 HELD_OUT = 3  # one deal in so many
 LONGEST = 6
+MOST_PARTICULAR = 10
 
 
 class RuleFit(NamedTuple):
@@ -142,10 +144,14 @@ def habits_in(
     name, names = archive.experiment.name, list(dict.fromkeys(map(str, archive.experiment.players)))
     if player is not None and player not in names:
         raise UsageError(f"{name} has no player {player!r}; its players are: {', '.join(names)}")
-    every = {str(rule): rule for rule in (*map(parse_rule, general_rules(archive.game)), *parse_rules(rules))}
+    asked = HabitPlayer(rules)
+    asked._check(archive.game.rules)
+    every = {str(rule): rule for rule in (*general_rules(archive.game), *asked.rules)}
+    leading = len(every)
+    every |= {str(rule): rule for rule in map(Compiled, particular_habits(archive.game.rules))}
     readers = {each: Reader(list(every.values())) for each in names if player in (None, each)}
     _read(archive, readers, seat, games)
-    portraits = {each: _portrait(reader, length) for each, reader in readers.items() if len(reader)}
+    portraits = {each: _portrait(reader, leading, length) for each, reader in readers.items() if len(reader)}
     if not portraits:
         who = (player or "any player") + ("" if seat is None else f" in seat {seat}")
         raise CardsimError(f"{name} holds no decision by {who} that had more than one option")
@@ -184,15 +190,18 @@ def _read(archive: Archive, readers: Mapping[str, Reader], seat: int | None, gam
                 seated[move.seat].read(record, decision, state.view(move.seat))
 
 
-def _portrait(reader: Reader, length: int) -> Portrait:
-    rows, proposals = reader.proposals()
+def _portrait(reader: Reader, leading: int, length: int) -> Portrait:
+    """The rules after the `leading` ones name options and cards. Only the best of those are listed."""
+    rows, proposals = reader.proposals(leading)
     found: dict[int, RuleFit] = {}
     for row, (index, rule) in enumerate(rows):
         if index in found:
             found[index].thresholds[str(rule)] = proposals.fit([row])
         else:
             found[index] = RuleFit(str(rule), proposals.fit([row]), {})
-    fits = sorted(found.values(), key=lambda each: -(each.fit.lift or 0))
+    order = sorted(found, key=lambda index: -(found[index].fit.lift or 0))
+    listed = [index for index in order if index >= leading and found[index].fit.answers][:MOST_PARTICULAR]
+    fits = [found[index] for index in order if index < leading or index in listed]
 
     # By deal, since a tournament plays each several times.
     deals, best = np.unique(proposals.deals), None
