@@ -83,12 +83,12 @@ class Proposals:
         bests = self.best_lists(longest)
         return next(one for one in bests if not any(self._beats(other, one) for other in bests))
 
-    def best_lists(self, longest: int) -> list[tuple[int, ...]]:
+    def best_lists(self, longest: int, width: int = _BEAM) -> list[tuple[int, ...]]:
         """For each length from 0. A beam search puts each rule at each place of the best shorter lists."""
         beam: list[tuple[int, ...]] = [()]
         bests = beam.copy()
         for _ in range(min(longest, len(self.proposed))):
-            beam = self._grown(beam)
+            beam = self._grown(beam)[:width]
             while (better := self._mended(beam[0])) != beam[0]:
                 beam.insert(0, better)
             bests.append(beam[0])

@@ -54,6 +54,10 @@ class Value:
         value, low, high = (number and round(number, decimals) + 0.0 for number in numbers)
         return Value(value, low, high, self.reason)
 
+    def within(self, least: float, most: float) -> Value:
+        value, low, high = (end and min(max(end, least), most) for end in (self.value, self.low, self.high))
+        return Value(value, low, high, self.reason)
+
     def to_json(self) -> dict[str, float | None] | None:
         return None if self.value is None else {"value": self.value, "low": self.low, "high": self.high}
 

@@ -88,13 +88,13 @@ class Sides:
     def shares(self, among: int | None = None) -> list[Value]:
         among = among or len(self.wins)
         if not self.counted:
-            return [_within_one(reading.estimate(among)) for reading in self.wins]
+            return [reading.estimate(among).within(0.0, 1.0) for reading in self.wins]
         counted = self.counted.shares(split=True, among=among)
         if self.runs == 1:
             return counted
         # Counting allows for games that all went alike, and the readings for shared deals and for training.
         return [
-            _within_one(Value.of(reading.value, widest(plain, reading.estimate(among))))
+            Value.of(reading.value, widest(plain, reading.estimate(among))).within(0.0, 1.0)
             for plain, reading in zip(counted, self.wins, strict=True)
         ]
 
@@ -114,7 +114,7 @@ class Sides:
     def judged_shares(self, among: int | None = None) -> list[Value]:
         if not self.points or not self.unit:
             return self.shares(among)
-        return [_within_one(reading.estimate(among or len(self.points))) for reading in self.judged]
+        return [reading.estimate(among or len(self.points)).within(0.0, 1.0) for reading in self.judged]
 
 
 def _pooled(runs: Sequence[Sequence[Mean]]) -> list[Reading]:
@@ -145,8 +145,3 @@ def _unit(random: SideResults) -> Reading | None:
     moments = [*(one.variance() for one in random.points), *(one.mean().reading for one in random.points)]
     # Any scale will do, so games that did not end leave no doubt about it.
     return replace(Reading.combined(unit, *moments), extremes=None, is_bounded=True)
-
-
-def _within_one(value: Value) -> Value:
-    middle, low, high = (end and min(max(end, 0.0), 1.0) for end in (value.value, value.low, value.high))
-    return Value(middle, low, high)

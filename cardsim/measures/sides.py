@@ -18,6 +18,17 @@ def members(sides: Sequence[int]) -> list[list[int]]:
     return [[seat for seat, own in enumerate(sides) if own == side] for side in range(max(sides) + 1)]
 
 
+def rotating_side(sides: Sequence[int]) -> set[int]:
+    """The seats of the first side, if they still make a side when all move round. Else the first seat."""
+    seats = len(sides)
+    own = {seat for seat in range(seats) if not sides[seat]}
+    moved = ({(seat + step) % seats for seat in own} for step in range(seats))
+    is_kept = all(
+        each == {seat for seat in range(seats) if sides[seat] == sides[min(each)]} for each in moved
+    )
+    return own if is_kept else {0}
+
+
 def side_ranks(ranks: NDArray[Any], sides: Sequence[int]) -> NDArray[Any]:
     """From ranks with the seats on the last axis: 1 plus the number of sides ahead. 0 stays 0."""
     if max(sides) + 1 == len(sides):

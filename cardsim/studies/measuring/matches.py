@@ -20,6 +20,7 @@ from cardsim.measures.games import Games, Terms
 from cardsim.measures.intervals import Mean, Value
 from cardsim.measures.paired import Reading
 from cardsim.measures.side_results import leads_in_points
+from cardsim.measures.sides import rotating_side
 from cardsim.measures.sums import added
 from cardsim.measures.training_luck import luck_of, over_runs
 from cardsim.measures.wins import game_mean, win_interval
@@ -60,7 +61,7 @@ class Pairing:
         seats, sides = self._game.seats, self._terms.sides
         if not max(sides):
             return [[kind] * seats for kind in (self.player, self.rival)]
-        own = _rotating_side(sides)
+        own = rotating_side(sides)
         return [[self._alone if seat in own else self._table for seat in range(seats)]]
 
     def _work_of_a_game(self, lengths: Lengths) -> float:
@@ -130,17 +131,6 @@ class Pairing:
         if known.low > 0:
             return AHEAD
         return FAR_BEHIND if known.high < -FAR * sqrt(np.square(margin.pulls).sum() * games) else BEHIND
-
-
-def _rotating_side(sides: Sequence[int]) -> set[int]:
-    """The seats of the first side, if they still make a side when all move round. Else the first seat."""
-    seats = len(sides)
-    own = {seat for seat in range(seats) if not sides[seat]}
-    moved = ({(seat + step) % seats for seat in own} for step in range(seats))
-    is_kept = all(
-        each == {seat for seat in range(seats) if sides[seat] == sides[min(each)]} for each in moved
-    )
-    return own if is_kept else {0}
 
 
 def _result(terms: Terms, run: int, batch: Batch) -> Result:

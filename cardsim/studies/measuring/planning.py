@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cardsim.engine import Game, load
 from cardsim.errors import UsageError
 from cardsim.measures.experiments import SEARCH, TRAINED, TREE
 from cardsim.measures.footing import EXPERT, FULL_SEARCH, ISMCTS, LEARNED
@@ -15,12 +14,13 @@ from cardsim.players import Player, parse_player
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.plan import MAX_SEED, Plan
 from cardsim.runs.writer import describe
+from cardsim.studies.experts import compiled, trained_player
 from cardsim.studies.measuring import sizes
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiment_of, needed_experiments
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.trial import TRIALS, Trial, stored_trial
-from cardsim.studies.measuring.trying import trained_player, trial_of
+from cardsim.studies.measuring.trying import trial_of
 from cardsim.studies.runner import Runner, check_report
 
 _MOST_TRAINED = 30  # times the games of an experiment
@@ -70,7 +70,7 @@ def _trials(
     def trial(measuring: Measuring) -> Trial:
         label, terms = measuring.label, measuring.terms
         if folder is None or stored is None:
-            game, whole = _compiled(measuring.game), measuring.only is None
+            game, whole = compiled(measuring.game), measuring.only is None
             return trial_of(runner, game, terms, measuring.level.training, whole=whole)
         if not (found := stored_trial(folder, stored, label, terms.side_count)):
             raise UsageError(
@@ -89,7 +89,7 @@ def _trials(
 def _expert_plans(measuring: Measuring, count: int, seed: int) -> list[Plan]:
     if not (trial := measuring.trial):
         return []
-    game, level = _compiled(measuring.game), measuring.level
+    game, level = compiled(measuring.game), measuring.level
     lengths = sizes.Lengths(trial.length, trial.random_length)
 
     def games(kind: str, work: int, fewest: int) -> int:
@@ -119,8 +119,3 @@ def _expert_plans(measuring: Measuring, count: int, seed: int) -> list[Plan]:
     if trial.basis == ISMCTS:
         plans.append(plan(TREE, parse_player(ISMCTS), for_verdicts(ISMCTS), seed))
     return plans
-
-
-def _compiled(game: Game) -> Game:
-    """The interpreter would give the same games, but would take days over them."""
-    return game if game.engine == "native" else load(game, engine="native")

@@ -27,6 +27,7 @@ from cardsim.records.batch import Batch
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import settings_of
 from cardsim.solvers import Solution
+from cardsim.studies.experts import Experts, trained_player
 from cardsim.studies.level import TRAINING_SHARE
 from cardsim.studies.measuring import sizes
 from cardsim.studies.measuring.matches import Pairing
@@ -40,10 +41,6 @@ _LARGEST = 4  # times the usual trial, however long the training
 Outcomes = Callable[[str, str], str]  # how a player did against a rival
 
 
-def trained_player(kind: str, training: int, run: int, *settings: str) -> Player:
-    return parse_player(":".join([kind, f"decisions={training}", f"seed={run}", *settings]))
-
-
 def trial_of(runner: Runner, game: Game, terms: Terms, training: int, *, whole: bool) -> Trial:
     """Unless it is `whole`, it plays only the matches that the choice of players needs."""
     rules, runner = game.rules, replace(runner, folder=None)
@@ -54,6 +51,12 @@ def trial_of(runner: Runner, game: Game, terms: Terms, training: int, *, whole: 
         return json.dumps(_Trying(runner, game, terms, training, whole).trial().to_json()).encode()
 
     return Trial.from_json(json.loads(cached(description, played)), terms.side_count)
+
+
+def experts_after(trial: Trial, training: int) -> Experts:
+    matches = (trial.match(LEARNED, rival) for rival in (RANDOM, MC))
+    is_beaten = any(match and match.outcome in (BEHIND, FAR_BEHIND) for match in matches)
+    return Experts(training, trial.solved is not None, not is_beaten, trial.length)
 
 
 def strongest(outcome: Outcomes, *, must_search: bool = False) -> str:

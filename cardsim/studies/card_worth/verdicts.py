@@ -1,0 +1,78 @@
+"""From the worth and the use of each card to its verdict. docs/explanation/cards.md gives the reasons."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.measures.intervals import Value
+from cardsim.studies.card_worth.result import DEAD, DEALT, GIVEN, TOO_STRONG, Appraisal, Judged
+
+SELDOM = 0.2  # of the liking for a popular card, or of chance if that is less
+OFTEN = 0.5  # likewise; a card that is chosen so often is fully in the game
+NEGLIGIBLE = 0.4  # of the bar
+_FENCE = 1.5  # Tukey's, in interquartile ranges
+_FEWEST_PEERS = 2
+_FEWEST_EXPECTED = 50  # choices that chance would have made, for their lack to mean anything
+
+
+class Peers(NamedTuple):
+    """Of the worths of the others of its sort: the median, and the fences beyond which one stands out."""
+
+    median: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, worths: Sequence[float], gap: float) -> Peers | None:
+        """With a `gap`, the fences lie at least so far from all but the most extreme sixteenth."""
+        if len(worths) < _FEWEST_PEERS:
+            return None
+        first, median, third = map(float, np.quantile(worths, [0.25, 0.5, 0.75]))
+        low, high = first - _FENCE * (third - first), third + _FENCE * (third - first)
+        if gap:
+            ordered, skipped = sorted(worths), len(worths) // 16
+            low, high = min(low, ordered[skipped] - gap), max(high, ordered[-1 - skipped] + gap)
+        return cls(median, low, high)
+
+
+def popularity(one: Judged, among: Sequence[Judged], games: int) -> float | None:
+    """Its liking, beside that for a popular one. Penalty cards are all shunned, and are not dead for that."""
+    usage, likings = one.choosing, [other.choosing.liking for other in among]
+    if usage.liking is None or usage.offered * games * (usage.by_chance or 0) < _FEWEST_EXPECTED:
+        return None
+    popular = float(np.quantile([liking for liking in likings if liking is not None], 0.75, method="higher"))
+    return usage.liking / min(popular, 1) if popular else None
+
+
+def with_verdict(
+    found: Appraisal, one: Judged, among: Sequence[Judged], *, comes_anyway: bool, is_out_of_reach: bool
+) -> Judged:
+    """`among` holds its sort, itself included. A card `comes_anyway` if seats get it without choosing it."""
+    worth = found.judged(one.worth)
+    if is_out_of_reach:
+        return replace(one, verdict=DEAD if found.experts.is_sound else None, balance=0.0)
+    if worth.value is None or one.is_prize:
+        return one
+    others = (found.judged(other.worth).value for other in among if other is not one and not other.is_prize)
+    # A dealt pack is often a ladder of ranks. Its top rung is meant to be best, so it must break the ladder.
+    peers = Peers.of([value for value in others if value is not None], found.bar * (one.method == DEALT))
+    liked = None if comes_anyway or one.method in (DEALT, GIVEN) else popularity(one, among, found.games)
+    excess = worth.value - (peers.median if peers and one.method == DEALT else 0)
+    strength = abs(excess) if one.method == DEALT else max(excess, 0)
+    balance = max(1 - strength / (2 * found.bar), 0) * (1 if liked is None else min(liked / OFTEN, 1))
+    verdict = _verdict(found.bar, one, worth, peers, liked) if found.experts.is_sound else None
+    return replace(one, verdict=verdict, balance=round(balance, 6))
+
+
+def _verdict(bar: float, one: Judged, worth: Value, peers: Peers | None, liked: float | None) -> str | None:
+    if worth.value is None or worth.low is None or worth.high is None:
+        return None
+    if peers and worth.low > peers.median + bar and worth.value > peers.high:
+        return TOO_STRONG
+    if one.method == DEALT:
+        return DEAD if peers and worth.high < peers.median - bar and worth.value < peers.low else None
+    return DEAD if liked is not None and liked < SELDOM and worth.high < NEGLIGIBLE * bar else None

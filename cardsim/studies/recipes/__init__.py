@@ -1,0 +1,1 @@
+"""Finding short lists of rules that play well, and their matchups, for `strategies` and `compare`."""
