@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cardsim.ratings.handicap import RunningHandicap
     from cardsim.records.run import Run, open_run
     from cardsim.studies.balance.study import balance
+    from cardsim.studies.cards.study import cards
     from cardsim.studies.compare.study import compare
     from cardsim.studies.coverage.study import coverage
     from cardsim.studies.habits.study import habits
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from cardsim.studies.rate.study import rate
     from cardsim.studies.simulate.study import simulate
     from cardsim.studies.solve.study import solve
+    from cardsim.studies.strategies.study import strategies
     from cardsim.studies.sweep.study import sweep
     from cardsim.studies.tournament.study import tournament
     from cardsim.studies.train.study import train
@@ -48,6 +50,7 @@ __all__ = [
     "View",
     "__version__",
     "balance",
+    "cards",
     "compare",
     "coverage",
     "habits",
@@ -57,6 +60,7 @@ __all__ = [
     "rate",
     "simulate",
     "solve",
+    "strategies",
     "sweep",
     "tournament",
     "train",

@@ -37,6 +37,8 @@ _ORDER = (
         "check",
         "simulate",
         "compare",
+        "cards",
+        "strategies",
         "sweep",
         "balance",
         "coverage",

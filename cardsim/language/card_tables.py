@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardsim.errors import UsageError
+from cardsim.errors import Position, UsageError
 from cardsim.language.findings import Findings
 from cardsim.language.references import Reference
 from cardsim.language.sheets import tidy
@@ -24,6 +24,10 @@ class Row(NamedTuple):
     @property
     def written(self) -> dict[str, str]:
         return {column: cell.text for column, cell in self.cells.items()}
+
+    @property
+    def position(self) -> Position:
+        return self.table.position(next(iter(self.cells.values())))
 
 
 class CardTables:

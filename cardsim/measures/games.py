@@ -13,7 +13,7 @@ from cardsim.measures.conventions import Convention
 from cardsim.measures.experiments import LONE, SKILLED
 from cardsim.measures.finished import finished, unknown_games
 from cardsim.measures.footing import AT_RANDOM, Footing
-from cardsim.measures.intervals import Floats, Mean, Unknown
+from cardsim.measures.intervals import Floats, Mean, Unknown, Value
 from cardsim.measures.leads import Leads
 from cardsim.measures.option_values import Budget, OptionValues
 from cardsim.measures.sides import by_side, side_weights
@@ -33,6 +33,7 @@ class Terms(NamedTuple):
     is_paired: bool = False  # with another game, deal by deal. Some sums are kept by deal only then
     tracked: tuple[str, ...] = ()  # the names of the tracked numbers, in the order of the records
     footing: Footing = AT_RANDOM
+    cards: tuple[tuple[str, Value], ...] = ()  # the measures of cards, which have experiments of their own
 
     @property
     def side_count(self) -> int:

@@ -109,8 +109,9 @@ class Manifest:
 
     def differences(self, asked: Manifest) -> Iterator[str]:
         """Why the run that is asked for neither continues nor extends this one."""
-        if self.study != asked.study:
-            yield _was("study", self.study, asked.study)
+        for key in self.study | asked.study:
+            if self.study.get(key) != asked.study.get(key):
+                yield _was("study" if key == "kind" else key, self.study.get(key), asked.study.get(key))
         if self.streams != asked.streams:
             yield f"it was played by cardsim {self.cardsim}, whose random streams differ"
         if len(self.experiments) != len(asked.experiments):
@@ -155,7 +156,7 @@ def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _was(what: str, stored: object, asked: object) -> str:
-    return f"{what}: {json.dumps(stored)} there, {json.dumps(asked)} here"
+    return f"{what}: {json.dumps(stored):.300} there, {json.dumps(asked):.300} here"
 
 
 def checked_fields(kind: type, entry: object) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.core.streams import deal_key
 from cardsim.engine import Game
 from cardsim.errors import Cause, Position, StorageError
 from cardsim.measures.experiments import RUNS
@@ -26,9 +27,9 @@ from cardsim.records.batch import Batch
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.archive import Ending, Move, Recalled
 from cardsim.runs.outcome import Outcome
-from cardsim.runs.plan import MAX_SEED, Plan
+from cardsim.runs.plan import Plan
 from cardsim.runs.play import new_state
-from cardsim.runs.reader import require_whole, stored_outcome, stored_plans
+from cardsim.runs.reader import require_whole, stored_outcome
 from cardsim.studies.runner import Runner
 
 WATCHABLE = 60  # the first games of a plan, whose moves are at hand
@@ -125,7 +126,7 @@ class Results:
 
 def seed_of(seed: int, run: int) -> int:
     """Each run of training has deals of its own."""
-    return (seed + run) & MAX_SEED
+    return deal_key(seed, -run) >> 1 if run else seed
 
 
 def reading_of(runs: Sequence[Floats], bounds: tuple[float, float], *, is_trained: bool) -> Reading | None:
@@ -195,11 +196,6 @@ class Stages:
             outcomes.append(Outcome(plan, found.digests[0], found.tally))
         require_whole(self.folder, outcomes)
         return outcomes
-
-
-def stored_game_of(folder: Path, manifest: Manifest) -> Plan:
-    """The first plan of a stored study, for its game, its seed and its size."""
-    return stored_plans(folder, replace(manifest, experiments=manifest.experiments[:1]))[0]
 
 
 def _listed(digest: Callable[[Batch], T], batch: Batch) -> list[T]:

@@ -68,7 +68,8 @@ def create_deck(checker: Checker, form: Form, cards: list[Card]) -> tree.Create:
         raise Mistake(start, checker.limits.passed("cards"))
     first = len(cards)
     if is_table and copies:
-        cards += [Card(row.attributes, back, row.written) for row in rows for _ in range(row.copies)] * copies
+        kinds = [Card(row.attributes, back, row.written, row.position) for row in rows]
+        cards += [kind for kind, row in zip(kinds, rows, strict=True) for _ in range(row.copies)] * copies
     elif count and copies:
         faces = [
             {attribute: value for part in parts for attribute, value in part.items()}

@@ -8,7 +8,7 @@ from functools import wraps
 from typing import Literal, TypeVar
 from weakref import WeakKeyDictionary
 
-from cardsim.errors import Diagnostic, Source
+from cardsim.errors import Diagnostic, Position, Source
 from cardsim.language.bundle import SourceBundle
 from cardsim.language.habits import Strategy
 from cardsim.language.limits import Limits
@@ -27,6 +27,7 @@ class Card:
     attributes: Mapping[str, str]
     back: str
     written: Mapping[str, str] = field(default_factory=dict)  # its cells, if it comes from a table
+    row: Position | None = field(default=None, compare=False)  # and where that has it
 
     @property
     def face(self) -> dict[str, str]:

@@ -14,6 +14,8 @@ from cardsim.measures.measure import Measure
 from cardsim.measures.sums import added
 from cardsim.runs.outcome import Tally
 from cardsim.studies.balance.targets import WORST, Loss, Target, loss
+from cardsim.studies.card_worth.result import TOO_STRONG
+from cardsim.studies.measuring.card_questions import varied_cards
 from cardsim.studies.measuring.key_measures import is_free
 from cardsim.studies.measuring.results import Results
 from cardsim.studies.measuring.variant_runs import Played
@@ -31,10 +33,17 @@ class Candidate:
     refusal: str = ""
     results: Results | None = None  # of all its rounds together
     rounds: int = 0
+    too_strong: tuple[str, ...] = ()  # of the cards that the search varies
 
     def after(self, played: Played) -> Candidate:
         results = added(self.results, played.game.results)
-        return replace(self, variant=played.variant, results=results, rounds=self.rounds + 1)
+        found, varied = played.game.answers.cards, varied_cards(self.settings)
+        strong = (
+            tuple(one.name for one in found.with_verdict(TOO_STRONG) if one.name in varied) if found else ()
+        )
+        return replace(
+            self, variant=played.variant, results=results, rounds=self.rounds + 1, too_strong=strong
+        )
 
     @cached_property
     def tally(self) -> Tally:
@@ -73,6 +82,11 @@ class Candidate:
             return False
         return self.basis in (RANDOM, MC) and any(self.measures[one.measure].by_level for one in self.targets)
 
+    @property
+    def handicap(self) -> tuple[int, bool]:
+        """What puts it behind others, whatever its figures. A broken card can flatter any measure."""
+        return len(self.too_strong), self.is_doubtful
+
     @cached_property
     def losses(self) -> tuple[Loss, Loss, Loss]:
         """At best, as measured, and at worst."""
@@ -92,6 +106,8 @@ class Candidate:
 
     def outdoes(self, other: Candidate) -> bool:
         """Whether it is better on some target, and worse on none."""
+        if self.handicap != other.handicap:
+            return self.handicap < other.handicap
         pairs = zip(self.shortfalls, other.shortfalls, strict=True)
         return self.shortfalls != other.shortfalls and all(ours <= theirs for ours, theirs in pairs)
 
@@ -104,6 +120,7 @@ class Candidate:
             "rounds": self.rounds,
             "flaw": self.flaw or None,
             "player": self.basis,
+            "too_strong": list(self.too_strong),
             "measures": {name: value.to_json() for name, value in self.values.items()},
         }
 
@@ -129,13 +146,13 @@ class Field:
         self.by_label[label_of(settings)] = self._untried(settings, refusal=reason)
 
     def ranked(self) -> list[Candidate]:
-        """The best first, then the doubtful, then those with flaws, and last those that were refused."""
+        """The best first, then the doubtful, then those that break a card, then the flawed and the refused."""
         return sorted(
             self.by_label.values(),
             key=lambda one: (
                 bool(one.refusal),
                 bool(one.flaw),
-                one.is_doubtful and not one.flaw,
+                (0, False) if one.flaw else one.handicap,
                 one.losses[1],
             ),
         )

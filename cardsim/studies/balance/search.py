@@ -47,7 +47,7 @@ class Search:
         runners: list[Candidate] = []
         for doublings, most in enumerate(RUNNERS, 1):
             ranked = [one for one in self._field.ranked() if not one.flaw]
-            ranked = [one for one in ranked if one.is_doubtful == ranked[0].is_doubtful]
+            ranked = [one for one in ranked if one.handicap == ranked[0].handicap]
             runners = [one for one in ranked if one.losses[0] <= ranked[0].losses[2]][:most]
             # Settings that measure alike without any doubt have nothing to race for.
             if len(runners) < 2 or all(one.losses[0] == one.losses[2] for one in runners):
@@ -100,7 +100,9 @@ class Search:
                 for trial, label in trials:
                     shortfall, preference = known[label].losses[1]
                     # One number, in the order of the pairs: the estimator reads nothing but their order.
-                    study.tell(trial, 2 + atan(shortfall) if shortfall else atan(preference))
+                    loss = 2 + atan(shortfall) if shortfall else atan(preference)
+                    broken, is_doubtful = known[label].handicap
+                    study.tell(trial, loss + 6 * (2 * broken + is_doubtful))
 
 
 def _place(trial: Any, name: str, values: Sequence[Setting]) -> int:

@@ -27,9 +27,11 @@ from cardsim.studies.arguments import GameLike
 from cardsim.studies.balance.candidates import Candidate, Field
 from cardsim.studies.balance.parts import PICK, note_parts, set_aside_smaller_search, step_folder
 from cardsim.studies.balance.search import Search
-from cardsim.studies.balance.targets import Target, parse_targets
+from cardsim.studies.balance.targets import Target, parse_targets, target_texts
+from cardsim.studies.card_worth.measures import card_measures
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.card_questions import cards_to_measure
 from cardsim.studies.measuring.experiments import games_for, needed_experiments
 from cardsim.studies.measuring.key_measures import DECISIONS, variant_measures
 from cardsim.studies.measuring.own_measures import Given, own_measures
@@ -184,8 +186,11 @@ def _searched(
     measures: Given,
 ) -> Balance:
     own = own_measures(measures, taken=_TAKEN)
-    known = variant_measures([one.measure for one in own], [base.game])
-    axes, wanted = axes_of(base, vary), parse_targets(targets, known)
+    axes, texts = axes_of(base, vary), target_texts(targets)
+    cards = cards_to_measure(base, axes, texts)
+    of_cards = card_measures(cards or (() if base.level.training else None))
+    known = variant_measures([*of_cards, *(one.measure for one in own)], [base.game])
+    wanted = parse_targets(texts, known)
     count = games_for(count, base.convention)
     tries = whole_number("the number of tries", tries, 1, MOST_VARIANTS)
     if axes.keys() & budget_owners():
@@ -212,7 +217,9 @@ def _searched(
         study: Mapping[str, Any],
         only: Sequence[Measure] | None = None,
     ) -> list[Played]:
-        return play(by, variants, games, study, own=own, trace_games=games * is_traced, only=only)
+        return play(
+            by, variants, games, study, own=own, trace_games=games * is_traced, only=only, cards=cards
+        )
 
     def step(variants: Sequence[Variant], games: int) -> list[Played]:
         number = next(steps)
@@ -246,7 +253,8 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     if any(name not in given for name in aimed_at):
         raise UsageError(f"the search in {folder} needs your own {listed(aimed_at)} again, with --measure")
     start = reopen_played(folder, own)
-    known = variant_measures([one.measure for one in own], [one.variant.game for one in start])
+    added = [*start[0].game.card_measures, *(one.measure for one in own)]
+    known = variant_measures(added, [one.variant.game for one in start])
     try:
         targets = parse_targets(study["targets"], known)
         space = prod(len(values) for _, values in study["vary"])

@@ -83,9 +83,12 @@ def loss(targets: Sequence[Target], misses: Sequence[float]) -> Loss:
     return sum(max(miss, 0) for miss in bounds), sum(aims) if aims else max(bounds)
 
 
+def target_texts(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+
+
 def parse_targets(texts: str | Iterable[str], measures: Mapping[str, Measure]) -> list[Target]:
-    several = [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else texts
-    targets = list(dict.fromkeys(_target(text, measures) for text in several))
+    targets = list(dict.fromkeys(_target(text, measures) for text in target_texts(texts)))
     if not targets:
         raise UsageError(f"state at least one target, such as {_EXAMPLES}")
     return targets

@@ -21,7 +21,7 @@ from cardsim.studies.card_worth.result import Usage
 from cardsim.studies.duels import WATCHABLE, Example, Results, Stages, Stakes
 
 _UNCHOSEN = 0.25  # copies in a game that seats own without having chosen them
-# The prize can be had at fewer than this share of the decisions to take a card, and is taken so many times a game.
+# A prize is within reach at under this share of the decisions to take a card, and is taken so often a game.
 _PRIZE_REACH, _PRIZE_TAKEN = 0.5, 0.25
 
 
@@ -46,7 +46,8 @@ class Census:
             )
             for plan, parts in zip(plans, played, strict=True)
         ]
-        self.counts: Counts = reduce(added, (one.counts for parts in played for _, one in parts))
+        self._by_run = [reduce(added, (one.counts for _, one in parts)) for parts in played]
+        self.counts: Counts = reduce(added, self._by_run)
         self.dealt = np.concatenate([run.dealt for run in self.runs])
         is_source = self.counts.in_reach.any(axis=1)  # cards are taken from that pile
         self._in_sight, self._in_reach = (
@@ -67,7 +68,7 @@ class Census:
 
     @cached_property
     def choices(self) -> list[int | None]:
-        """By kind, the row of `uses` by which a seat chooses it. None if the deal decides, or nothing does."""
+        """By kind, the row of `uses` by which a seat chooses it. None if it is dealt, or never offered."""
         count, uses = self._kinds, self.counts.uses
         taken, played = (int(uses[first : first + count, Use.CHOSEN].sum()) for first in (0, count))
         is_draft = 2 * self.counts.passed_on > played > taken
@@ -82,7 +83,7 @@ class Census:
 
     @cached_property
     def prize(self) -> int | None:
-        """The kind that is hardest to get, if it is well known to be worth getting."""
+        """The kind that is hardest to get, of those that are often taken."""
         taken = self.counts.uses[: self._kinds, Use.CHOSEN] >= _PRIZE_TAKEN * self.counts.games
         reach = np.where(taken & (self._in_sight > 0), self._in_reach / np.maximum(self._in_sight, 1), 1)
         # Cards that are about as hard to get are rivals, and none of them is the prize.
@@ -93,7 +94,11 @@ class Census:
         offered, chosen, by_chance, *when = self.counts.uses[row].tolist()
         rates = [round(part / offered, 6) if offered else None for part in (chosen, by_chance / WHOLE)]
         fifths, games = tuple(round(times / max(sum(when), 1), 4) for times in when), self.counts.games
-        return Usage(round(offered / games, 6), rates[0], rates[1], round(sum(when) / games, 6), fifths)
+        runs = (counts.uses[row].tolist() for counts in self._by_run)
+        by_run = tuple(round(run[Use.CHOSEN] / run[Use.OFFERED], 6) for run in runs if run[Use.OFFERED])
+        return Usage(
+            round(offered / games, 6), rates[0], rates[1], by_run, round(sum(when) / games, 6), fifths
+        )
 
     def copies_dealt(self, kind: int) -> float:
         return round(float(self.dealt[:, :, kind].sum(axis=1).mean()), 6)

@@ -1,8 +1,9 @@
-"""What was found of a game's cards and options. It is kept as plain JSON, so its fields keep their order."""
+"""What was found of a game's cards and options. A change to its fields needs a new `ANSWERS_VERSION`."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from cardsim.measures.intervals import Value
@@ -10,6 +11,7 @@ from cardsim.studies.duels import Example
 from cardsim.studies.experts import Experts
 
 TOO_STRONG, DEAD = "too strong", "dead"
+NO_VALUE = Value()
 DENIED, GIVEN, DEALT = "denied", "given", "dealt"  # how a worth was found
 
 
@@ -20,6 +22,7 @@ class Usage:
     offered: float  # the decisions at which it could be chosen, and so could something else
     rate: float | None  # the share of those at which it was chosen
     by_chance: float | None  # the share at which random play would have chosen it
+    rates: tuple[float, ...]  # the first of those in each run of training
     times: float  # that it was chosen, forced or not
     when: tuple[float, ...]  # the share of those times in each fifth of the game
 
@@ -39,7 +42,13 @@ class Usage:
         return sum(share * (at + 0.5) / fifths for at, share in enumerate(self.when)) if self.times else None
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"when": list(self.when)}
+        return {
+            "offered": self.offered,
+            "rate": self.rate,
+            "by_chance": self.by_chance,
+            "times": self.times,
+            "when": list(self.when),
+        }
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,7 @@ class Judged:
     given: Effect | None = None  # of being made to take it
     is_prize: bool = False  # it is the hardest card to get, and so is meant to be strong
     verdict: str | None = None
-    balance: float | None = None  # from 0 to 1
+    balance: Value = NO_VALUE  # from 0 to 1
     example: Example | None = None
 
     @property
@@ -86,7 +95,11 @@ class Judged:
             "method": self.method,
             **{name: effect and effect.wins.to_json() for name, effect in further.items()},
             **{name: usage.to_json() for name, usage in uses.items()},
-            **({"dealt": self.dealt, "prize": self.is_prize, "balance": self.balance} if self.played else {}),
+            **(
+                {"dealt": self.dealt, "prize": self.is_prize, "balance": self.balance.to_json()}
+                if self.played
+                else {}
+            ),
         }
 
 
@@ -106,9 +119,16 @@ class Appraisal:
         return effect.points if self.by_points else effect.wins
 
     @property
-    def balance(self) -> float | None:
-        balances = [card.balance for card in self.cards if card.balance is not None]
-        return sum(balances) / len(balances) if balances else None
+    def balance(self) -> Value:
+        """The mean of the cards'."""
+        known = [one for card in self.cards if (one := card.balance).value is not None]
+        if not known:
+            return NO_VALUE
+        value, low, high = (fmean(getattr(one, end) for one in known) for end in ("value", "low", "high"))
+        return Value.of(value, (low, high))
+
+    def card(self, name: str) -> Judged | None:
+        return next((card for card in self.cards if card.name == name), None)
 
     def with_verdict(self, verdict: str) -> list[Judged]:
         return [card for card in self.cards if card.verdict == verdict]
@@ -118,7 +138,7 @@ class Appraisal:
             "cards": [card.to_json("card") for card in self.cards],
             "options": [option.to_json("option") for option in self.options],
             "judged_by": "points" if self.by_points else "worth",
-            "card_balance": self.balance,
+            "card_balance": self.balance.to_json(),
             "comparisons": self.comparisons,
             "players_are_sound": self.experts.is_sound,
         }

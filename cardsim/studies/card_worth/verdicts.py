@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -54,18 +55,35 @@ def with_verdict(
     """`among` holds its sort, itself included. A card `comes_anyway` if seats get it without choosing it."""
     worth = found.judged(one.worth)
     if is_out_of_reach:
-        return replace(one, verdict=DEAD if found.experts.is_sound else None, balance=0.0)
+        return replace(one, verdict=DEAD if found.experts.is_sound else None, balance=Value(0, 0, 0))
     if worth.value is None or one.is_prize:
         return one
     others = (found.judged(other.worth).value for other in among if other is not one and not other.is_prize)
     # A dealt pack is often a ladder of ranks. Its top rung is meant to be best, so it must break the ladder.
     peers = Peers.of([value for value in others if value is not None], found.bar * (one.method == DEALT))
     liked = None if comes_anyway or one.method in (DEALT, GIVEN) else popularity(one, among, found.games)
-    excess = worth.value - (peers.median if peers and one.method == DEALT else 0)
-    strength = abs(excess) if one.method == DEALT else max(excess, 0)
-    balance = max(1 - strength / (2 * found.bar), 0) * (1 if liked is None else min(liked / OFTEN, 1))
+    balance = _balance(found.bar, one, worth, peers.median if peers and one.method == DEALT else 0, liked)
     verdict = _verdict(found.bar, one, worth, peers, liked) if found.experts.is_sound else None
-    return replace(one, verdict=verdict, balance=round(balance, 6))
+    return replace(one, verdict=verdict, balance=balance)
+
+
+def _balance(bar: float, one: Judged, worth: Value, usual: float, liked: float | None) -> Value:
+    """It falls as a card grows strong, and as it falls out of use. Its interval spans the runs of training."""
+    assert worth.value is not None
+    low, high = -inf if worth.low is None else worth.low, inf if worth.high is None else worth.high
+    usage = one.choosing
+
+    def balance(value: float, rate: float | None) -> float:
+        strength = abs(value - usual) if one.method == DEALT else max(value, 0)
+        use = 1 if liked is None else min(liked * (rate or 0) / (usage.rate or 1) / OFTEN, 1)
+        return max(1 - strength / (2 * bar), 0) * use
+
+    ends = [
+        balance(value, rate)
+        for value in (low, high, min(max(usual, low), high))
+        for rate in usage.rates or [None]
+    ]
+    return Value.of(balance(worth.value, usage.rate), (min(ends), max(ends))).rounded(6)
 
 
 def _verdict(bar: float, one: Judged, worth: Value, peers: Peers | None, liked: float | None) -> str | None:

@@ -62,7 +62,7 @@ class Sweep(Comparison):
     @classmethod
     def of(cls, played: Sequence[Played], baseline: int) -> Sweep:
         variants, games = tuple(one.variant for one in played), tuple(one.game for one in played)
-        own, loaded = games[0].own_measures, [game.game for game in games]
+        own, loaded = (*games[0].card_measures, *games[0].own_measures), [game.game for game in games]
         measures, tracked = variant_measures(own, loaded), tracked_by(loaded).values()
         keys = [key_measures(game.results.terms, own, tracked) for game in games]
         read = [
@@ -198,11 +198,13 @@ def against_baseline(
     count: int,
     skill_trace: int = 0,
     measures: Given = None,
+    cards: tuple[str, ...] | None = None,
 ) -> Sweep:
     count, own = games_for(count, variants[0].convention), own_measures(measures, taken=[DECISIONS])
     terms = {"baseline": baseline}
     return Sweep.of(
-        play(runner, variants, count, terms, own=own, trace_games=trace_games_for(skill_trace)), baseline
+        play(runner, variants, count, terms, own=own, trace_games=trace_games_for(skill_trace), cards=cards),
+        baseline,
     )
 
 

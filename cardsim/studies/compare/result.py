@@ -20,7 +20,6 @@ from cardsim.studies.measuring.experiments import experiment_of, stored_by_label
 from cardsim.studies.measuring.key_measures import tracked_by
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import Given, own_measures
-from cardsim.studies.measuring.trial import stored_trial
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,13 +78,20 @@ class Comparison:
         return [measure for name, measure in found.items() if name not in self.own]
 
     @property
+    def of_cards(self) -> list[Measure]:
+        return [measure for measure in self.games[0].card_measures if measure.name not in self.own]
+
+    @property
     def listed(self) -> list[Measure]:
         """All its measures, in the order of the report."""
-        return [*self.main, *self.games[0].own_measures, *self.tracked, *self.further]
+        return [*self.main, *self.games[0].own_measures, *self.tracked, *self.of_cards, *self.further]
 
     @property
     def measure_names(self) -> list[str]:
-        return [*(each.name for each in (*self.main, *self.further, *self.tracked)), *self.own]
+        return [
+            *(each.name for each in (*self.main, *self.further, *self.tracked, *self.of_cards)),
+            *self.own,
+        ]
 
     @property
     def missing(self) -> int:
@@ -150,8 +156,8 @@ def reopen(folder: Path, measures: Given = None) -> Comparison:
 
     games, level = [], Level.stored(folder, manifest.study)
     for label, stored in by_label.items():
-        measuring = Measuring(label, stored[0][1].game, chosen, own, level=level)
-        trial = stored_trial(folder, manifest.study, label, measuring.terms.side_count)
-        measuring = replace(measuring, trial=trial)
+        measuring = Measuring(label, stored[0][1].game, chosen, own, level=level).as_stored(
+            folder, manifest.study
+        )
         games.append(measuring.measured(measuring.read(folder, *each) for each in stored))
     return Comparison(tuple(games), count, plans[0].seed, chosen)

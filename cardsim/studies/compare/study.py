@@ -16,6 +16,7 @@ from cardsim.studies.compare.baseline import against_baseline, beside
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.stored_sweeps import Folders, stored_remedies
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.answers import Asked
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiments, games_for, trace_games_for
 from cardsim.studies.measuring.own_measures import Given, own_measures
@@ -101,7 +102,7 @@ def compare(
         publish = _publisher(runner, labels, figures)
         planned = [
             (
-                Measuring(label, game, chosen, own, level=asked),
+                Measuring(label, game, chosen, own, level=asked, asked=Asked(everything=True)),
                 experiments(game, label, count, runner.seed, chosen, player=skilled, trace_games=trace_games),
             )
             for game, label in zip(loaded, labels, strict=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -27,13 +27,15 @@ from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.reader import stored_outcome
 from cardsim.runs.searches import AT_RANDOM
+from cardsim.studies.card_worth.measures import card_measures, card_values
 from cardsim.studies.level import UNTRAINED, Level
+from cardsim.studies.measuring.answers import NO_ANSWERS, NOT_ASKED, Answers, Asked, stored_answers
 from cardsim.studies.measuring.experiments import experiment_of
 from cardsim.studies.measuring.matches import with_own_deals
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import OwnMeasure
 from cardsim.studies.measuring.results import FEWEST_GAMES, Results
-from cardsim.studies.measuring.trial import Trial
+from cardsim.studies.measuring.trial import Trial, stored_trial
 
 Digest = tuple[Any, ...]  # the sum of each summary
 
@@ -51,6 +53,8 @@ class Measuring:
     only: Sequence[Measure] | None = None  # by default, every measure and what the report draws
     level: Level = UNTRAINED
     trial: Trial | None = None
+    asked: Asked = NOT_ASKED
+    answers: Answers = NO_ANSWERS
 
     @cached_property
     def terms(self) -> Terms:
@@ -59,7 +63,8 @@ class Measuring:
         budget = player.rollouts_each if player and is_native(player) and player.rollouts_each(1) else None
         sides = convention.sides(game.sides)
         facts = game.higher_wins, game.winning_score, budget, self.is_paired, game.tracked
-        return Terms(convention, sides, *facts, self._footing)
+        cards = () if self.asked.cards is None else tuple(card_values(self.answers.cards))
+        return Terms(convention, sides, *facts, self._footing, cards)
 
     @property
     def _footing(self) -> Footing:
@@ -71,9 +76,17 @@ class Measuring:
     @property
     def needs_trial(self) -> bool:
         measures = MEASURES.values() if self.only is None else self.only
-        return self.level.name in TRAINED_LEVELS and any(
-            one.goes_by_footing and isinstance(one.formula_for(self.terms), Formula) for one in measures
+        return self.level.name in TRAINED_LEVELS and (
+            self.asked.is_any
+            or any(
+                one.goes_by_footing and isinstance(one.formula_for(self.terms), Formula) for one in measures
+            )
         )
+
+    def as_stored(self, folder: Path, study: Mapping[str, Any]) -> Measuring:
+        """With the trial and the answers that a manifest has for it."""
+        trial = stored_trial(folder, study, self.label, self.terms.side_count)
+        return replace(self, trial=trial, answers=stored_answers(folder, study, self.label))
 
     def digest(self, plan: Plan) -> Callable[[Batch], Digest]:
         own = {measure.name: measure for measure in self.own}
@@ -108,7 +121,17 @@ class Measuring:
         played = tuple(replace(outcome, digests=[]) for outcome in by_name.values())
         built_in, own = tuple(MEASURES.values()), tuple(one.measure for one in self.own)
         return MeasuredGame(
-            self.game, self.label, self.convention, results, played, built_in, own, self.level, self.trial
+            self.game,
+            self.label,
+            self.convention,
+            results,
+            played,
+            built_in,
+            own,
+            self.level,
+            self.trial,
+            self.answers,
+            card_measures(self.asked.cards),
         )
 
     def _summaries(self, plan: Plan) -> list[Summary | str]:

@@ -23,6 +23,7 @@ from cardsim.measures.sides import members
 from cardsim.measures.tracked import tracked_measures
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.answers import Answers
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.level_results import LevelResult, level_results
 from cardsim.studies.measuring.results import NO_RANDOM_GAME, Results
@@ -42,6 +43,8 @@ class MeasuredGame:
     own_measures: Sequence[Measure]
     level: Level  # that was asked for
     trial: Trial | None
+    answers: Answers
+    card_measures: Sequence[Measure]
 
     @property
     def name(self) -> str:
@@ -118,7 +121,7 @@ class MeasuredGame:
     @cached_property
     def values(self) -> dict[str, Value]:
         """Every measure: main, further, tracked and the user's, which replace any of the same name."""
-        added = (*self.tracked_measures, *self.own_measures)
+        added = (*self.tracked_measures, *self.card_measures, *self.own_measures)
         return self.measures | self.further | {one.name: self.results.value(one) for one in added}
 
     def value_of(self, name: str) -> Value:
@@ -209,6 +212,8 @@ class MeasuredGame:
             "levels": {name: level.to_json() for name, level in self.levels.items()},
             "verdict_level": self.verdict and self.verdict.name,
             "players": self._players(),
+            "cards": self.answers.cards and self.answers.cards.to_json(),
+            "strategies": self.answers.strategies and self.answers.strategies.to_json(),
             **ending_counts(self.tally),
             "experiments": {name: ending_counts(tally) for name, tally in self.tallies.items()},
         }

@@ -16,11 +16,12 @@ from cardsim.runs.plan import MAX_SEED, Plan
 from cardsim.runs.writer import describe
 from cardsim.studies.experts import compiled, trained_player
 from cardsim.studies.measuring import sizes
+from cardsim.studies.measuring.answers import ANSWERS, NO_ANSWERS, answers_of, to_store
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiment_of, needed_experiments
 from cardsim.studies.measuring.measured_game import MeasuredGame
-from cardsim.studies.measuring.trial import TRIALS, Trial, stored_trial
-from cardsim.studies.measuring.trying import trial_of
+from cardsim.studies.measuring.trial import TRIALS
+from cardsim.studies.measuring.trying import experts_after, trial_of
 from cardsim.studies.runner import Runner, check_report
 
 _MOST_TRAINED = 30  # times the games of an experiment
@@ -34,13 +35,10 @@ def measure_games(
 
     `count` is the games in an experiment, and `study` is what the manifest stores beside them.
     """
-    study = {**study, **games[0][0].level.to_json()}
-    trials, stored = _trials(runner, games)
-    if stored:
-        study[TRIALS] = stored
-    planned = []
-    for (measuring, plans), trial in zip(games, trials, strict=True):
-        tried = replace(measuring, trial=trial)
+    study = {**study, **games[0][0].level.to_json(), **games[0][0].asked.to_json()}
+    tried_games, kept = _tried(runner, games)
+    study, planned = study | kept, []
+    for (_, plans), tried in zip(games, tried_games, strict=True):
         every = [*plans, *_expert_plans(tried, count, runner.seed)]
         if tried.only is not None:
             needed = needed_experiments(tried.only, tried.terms.side_count, tried.terms.footing)
@@ -52,10 +50,13 @@ def measure_games(
     return [measuring.measured([next(outcomes) for _ in plans]) for measuring, plans in planned]
 
 
-def _trials(
+def _tried(
     runner: Runner, games: Sequence[tuple[Measuring, Sequence[Plan]]]
-) -> tuple[list[Trial | None], dict[str, Any]]:
-    """Each game's, and all of them as the manifest stores them. A stored run keeps its own."""
+) -> tuple[list[Measuring], dict[str, Any]]:
+    """Each game with its trial and its answers, and those as the manifest stores them.
+
+    A stored run keeps its own.
+    """
     # A game that random play cannot finish has just one plan.
     wanted = [measuring.needs_trial and len(plans) > 1 for measuring, plans in games]
     folder, stored = runner.folder, None
@@ -67,23 +68,25 @@ def _trials(
                 folder, describe([plan for _, plans in games for plan in plans], {"kind": runner.kind})
             )
 
-    def trial(measuring: Measuring) -> Trial:
-        label, terms = measuring.label, measuring.terms
+    def tried(measuring: Measuring) -> Measuring:
         if folder is None or stored is None:
-            game, whole = compiled(measuring.game), measuring.only is None
-            return trial_of(runner, game, terms, measuring.level.training, whole=whole)
-        if not (found := stored_trial(folder, stored, label, terms.side_count)):
+            game, training, whole = compiled(measuring.game), measuring.level.training, measuring.only is None
+            trial, answers = trial_of(runner, game, measuring.terms, training, whole=whole), NO_ANSWERS
+            if measuring.asked.is_any:
+                experts = experts_after(trial, training)
+                answers = answers_of(runner, game, experts, measuring.asked, is_searching=not whole)
+            return replace(measuring, trial=trial, answers=answers)
+        if not (found := measuring.as_stored(folder, stored)).trial:
             raise UsageError(
-                f"{folder} holds a different run (it has no experts of {label}); use another folder"
+                f"{folder} holds a different run (it has no experts of {found.label}); use another folder"
             )
         return found
 
-    trials = [trial(one) if is_wanted else None for (one, _), is_wanted in zip(games, wanted, strict=True)]
+    every = [tried(one) if is_wanted else one for (one, _), is_wanted in zip(games, wanted, strict=True)]
     if stored:
-        return trials, stored[TRIALS]
-    return trials, {
-        one.label: found.to_json() for (one, _), found in zip(games, trials, strict=True) if found
-    }
+        return every, {key: stored[key] for key in (TRIALS, ANSWERS) if key in stored}
+    trials = {one.label: one.trial.to_json() for one in every if one.trial}
+    return every, ({TRIALS: trials} if trials else {}) | to_store({one.label: one.answers for one in every})
 
 
 def _expert_plans(measuring: Measuring, count: int, seed: int) -> list[Plan]:

@@ -13,7 +13,6 @@ from statistics import fmean
 
 from cardsim.cache import cached
 from cardsim.engine import Game
-from cardsim.learning.training import DEFAULT_DECISIONS
 from cardsim.measures.experiments import RANDOM, RUNS
 from cardsim.measures.footing import EXPERT, FULL_SEARCH, ISMCTS, LEARNED, MC, SOLUTION, Solved
 from cardsim.measures.games import Terms
@@ -28,7 +27,6 @@ from cardsim.runs.plan import Plan
 from cardsim.runs.writer import settings_of
 from cardsim.solvers import Solution
 from cardsim.studies.experts import Experts, trained_player
-from cardsim.studies.level import TRAINING_SHARE
 from cardsim.studies.measuring import sizes
 from cardsim.studies.measuring.matches import Pairing
 from cardsim.studies.measuring.trial import AHEAD, BEHIND, FAR_BEHIND, LEVEL, Match, Trial
@@ -36,7 +34,6 @@ from cardsim.studies.runner import Runner
 
 _PROBES = 24  # games of each run, which show how long a game is
 _TELLING = 240  # games, which nearly always show a gap of a quarter of one game's standard deviation
-_LARGEST = 4  # times the usual trial, however long the training
 
 Outcomes = Callable[[str, str], str]  # how a player did against a rival
 
@@ -86,7 +83,7 @@ def strongest(outcome: Outcomes, *, must_search: bool = False) -> str:
 class _Trying:
     def __init__(self, runner: Runner, game: Game, terms: Terms, training: int, whole: bool) -> None:
         self._runner, self._game, self._terms, self._is_whole = runner, game, terms, whole
-        self._scale = min(training * TRAINING_SHARE / DEFAULT_DECISIONS, _LARGEST)
+        self._scale = sizes.scale_of(training)
         self._matches: dict[tuple[str, str], Match] = {}
         self._lengths = sizes.Lengths(1, 1)
 

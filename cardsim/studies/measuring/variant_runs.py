@@ -16,12 +16,12 @@ from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.reader import require_whole, stored_plans
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.answers import Asked
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiments, stored_by_label
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import OwnMeasure
 from cardsim.studies.measuring.planning import measure_games
-from cardsim.studies.measuring.trial import stored_trial
 from cardsim.studies.runner import Runner
 from cardsim.studies.variants import Variant
 from cardsim.workers.execute import Workers, execute
@@ -41,8 +41,12 @@ def play(
     own: Sequence[OwnMeasure] = (),
     trace_games: int = 0,
     only: Sequence[Measure] | None = None,
+    cards: tuple[str, ...] | None = None,
 ) -> list[Played]:
-    """Play each variant's experiments. With `only`, play and keep no more than those measures need."""
+    """Play each variant's experiments. With `only`, play and keep no more than those measures need.
+
+    Given `cards`, it also measures the balance of all the cards, and of each of those.
+    """
     runner, seed = replace(runner, among_variants=True), runner.seed
     _compile(variants, seed, runner.workers)
     games = []
@@ -50,7 +54,7 @@ def play(
         plans = experiments(
             one.game, one.label, count, seed, one.convention, player=one.player, trace_games=trace_games
         )
-        games.append((measuring_of(one, own, only), plans))
+        games.append((replace(measuring_of(one, own, only), asked=Asked(cards)), plans))
     # As pairs, since the order of the names is part of the study.
     described = [[one.label, list(one.settings.items()), one.convention.player] for one in variants]
     study = {**study, "convention": variants[0].convention.name, "variants": described}
@@ -87,10 +91,9 @@ def reopen_played(
         ]
         if len(variants) != len(by_label):
             raise ValueError
+        asked = Asked.stored(folder, manifest.study)
         measurings = [
-            replace(
-                measuring_of(one, own, only), trial=stored_trial(folder, manifest.study, one.label, one.sides)
-            )
+            replace(measuring_of(one, own, only), asked=asked).as_stored(folder, manifest.study)
             for one in variants
         ]
         outcomes = [[one.read(folder, *stored) for stored in by_label[one.label]] for one in measurings]

@@ -1,4 +1,4 @@
-"""What was found of a game's strategies. It is kept as plain JSON, so its fields keep their order."""
+"""What was found of a game's strategies. A change to its fields needs a new `ANSWERS_VERSION`."""
 
 from __future__ import annotations
 

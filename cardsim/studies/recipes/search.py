@@ -26,6 +26,7 @@ from cardsim.studies.recipes.imitation import Recipe, stock_from
 from cardsim.studies.runner import Runner
 from cardsim.workers.execute import trainer_for
 
+LONGEST = 8  # rules in a recipe, unless another length is asked for
 _FEWEST_GAMES, _MOST_GAMES = 4, 300  # in the first heat of a race
 _SURE = 3  # standard errors by which an answer must beat the recipe before it
 
@@ -39,7 +40,7 @@ class Effort(NamedTuple):
 
 def search(runner: Runner, game: Game, experts: Experts, effort: Effort, longest: int) -> list[Recipe]:
     """None of its games is stored, and none has a deal of the study's own."""
-    seed, stakes = deal_key(runner.seed, -1) >> 2, Stakes.of(game)
+    seed, stakes = deal_key(runner.seed, -RUNS) >> 2, Stakes.of(game)
     plans = [
         Plan("watched", game, (experts.player(run),) * game.seats, WATCHABLE, seed + run, False, WATCHABLE)
         for run in range(RUNS)

@@ -14,6 +14,7 @@ from cardsim.terminal.shared import SharedOptions, plays_games
 VARY_HELP = (
     "A declared constant, seats or rollouts, with values such as 4,5,6 or 2..6 or 10..50:10. Repeatable."
 )
+CARDS_HELP = "Judge the cards in each variant. That is done in any case if a cell of their table is varied."
 
 Vary = Annotated[list[str], Option(metavar="NAME=VALUES", help=VARY_HELP)]
 
@@ -29,6 +30,7 @@ def sweep(
     level: options.Level = None,
     training: options.Training = None,
     skill_trace: options.SkillTrace = 0,
+    cards: Annotated[bool, Option("--cards", help=CARDS_HELP)] = False,
     measures: options.Measures = None,
 ) -> None:
     """Play a game's variants on the same deals, and say which differences are real."""
@@ -46,6 +48,7 @@ def sweep(
             level=level,
             training=training,
             skill_trace=skill_trace,
+            cards=cards,
             measures=measures,
             **keywords,
         )

@@ -17,6 +17,7 @@ from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.compare.baseline import Sweep, against_baseline
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.card_questions import cards_to_measure
 from cardsim.studies.measuring.key_measures import DECISIONS
 from cardsim.studies.measuring.own_measures import Given, own_measures
 from cardsim.studies.measuring.variant_runs import reopen_played
@@ -38,6 +39,7 @@ def sweep(
     level: str | None = None,
     training: int | None = None,
     skill_trace: int = 0,
+    cards: bool = False,
     measures: Given = None,
     seats: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -51,7 +53,8 @@ def sweep(
 
     `vary` names declared constants, `seats` or `rollouts`. The baseline has the game's own value of each
     where that is listed, and else the first. With `out`, the records and the page are written there.
-    `level`, `training`, `skill_trace` and `measures` are as in `compare`.
+    `level`, `training`, `skill_trace` and `measures` are as in `compare`. The cards are judged in each
+    variant if a cell of their table is varied, or with `cards`.
 
     >>> list(sweep("agram", {"HAND_SIZE": [5, 6]}, games=10, seed=1).table.index)
     ['HAND_SIZE=5', 'HAND_SIZE=6']
@@ -60,9 +63,10 @@ def sweep(
     asked = Level.asked(level, training, convention_named(convention), out)
     base = original(loaded, convention, player, asked)
     variants, baseline = grid(base, vary)
+    judged = cards_to_measure(base, variants[0].settings, is_asked=bool(cards))
     with running("sweep", seed, workers, out, progress) as runner:
         swept = against_baseline(
-            runner, variants, baseline, count=games, skill_trace=skill_trace, measures=measures
+            runner, variants, baseline, count=games, skill_trace=skill_trace, measures=measures, cards=judged
         )
         return runner.publish(swept)
 

@@ -1,0 +1,1 @@
+"""Which cards are too strong, and which are dead."""

@@ -1,0 +1,1 @@
+"""Whether a simple recipe dominates a game."""
