@@ -43,6 +43,10 @@ _GAME_ENTROPY, _GAME_BARRIER = 0.1, 0.05
 _SHORT_GAME = 7  # below this, the rate falls in proportion
 _LEAST_TRACE, _LOST_TRACE = 0.7, 2.5
 
+# A seat that adapts meets rivals that stay strong. If it explored as widely as in self-play, it would lose
+# every game, and learn nothing more. So it joins the schedule near its end, and takes smaller steps.
+_ADAPTING_FROM, _ADAPTING_RATE = 0.9, 0.3
+
 
 class Lesson(NamedTuple):
     """The settings of one batch."""
@@ -87,15 +91,17 @@ class _Running:
 
 
 class Schedule:
-    def __init__(self, rules: t.Rules, decisions: int, start: Trained | None, learners: int) -> None:
-        """So many seats learn from each game."""
+    def __init__(
+        self, rules: t.Rules, decisions: int, start: Trained | None, *, adapts: bool = False
+    ) -> None:
         self.decisions, self.done, self.games, self._updates = decisions, 0, 0, 0
-        self._seats, self._lifts = learners, np.zeros(choice_count(rules))
+        self._seats, self._lifts = 1 if adapts else rules.seats, np.zeros(choice_count(rules))
+        self._begun = _ADAPTING_FROM if adapts else 0.0
         size = decisions + (start.decisions if start else 0)
-        self._rate = _RATE / sqrt(sqrt(max(size / _RATE_SIZE, 1.0)))
+        self._rate = _RATE / sqrt(sqrt(max(size / _RATE_SIZE, 1.0))) * (_ADAPTING_RATE if adapts else 1)
         self._batch = min(_BATCH * sqrt(max(size / _BATCH_SIZE, 1.0)), _LARGEST_BATCH)
         self._first_scores = (start.score_mean, start.score_spread) if start else (0.0, 1.0)
-        self._entropy = _MOST_ENTROPIES[0] / 2
+        self._entropy = self._now(_MOST_ENTROPIES) / 2
         self._length, self._steps, self._advantages, self._points, self._squares = (
             _Running() for _ in range(5)
         )
@@ -124,7 +130,7 @@ class Schedule:
         )
 
     def note(self, report: Report) -> None:
-        games, sums, left = report.games, report.sums, max(1 - self.share / _LIFTED_SHARE, 0.0)
+        games, sums, left = report.games, report.sums, max(1 - self._stage / _LIFTED_SHARE, 0.0)
         is_stuck = report.doubts < left * _LEAST_DOUBT * report.most_doubts
         steps = np.where(is_stuck, _LIFT_STEP, -_LIFT_STEP) * (report.most_doubts > 0)
         self._lifts = np.clip(self._lifts + steps, 0.0, left * _MOST_LIFT)
@@ -140,5 +146,9 @@ class Schedule:
         self.games += games
         self._updates += 1
 
+    @property
+    def _stage(self) -> float:
+        return self._begun + (1 - self._begun) * self.share
+
     def _now(self, ends: tuple[float, float]) -> float:
-        return ends[0] + self.share * (ends[1] - ends[0])
+        return ends[0] + self._stage * (ends[1] - ends[0])

@@ -41,7 +41,7 @@ def train(
     """For so many decisions more than `start` has had. `keep` gets the player at checkpoints and Ctrl-C."""
     vocabulary, before = vocabulary_of(rules), start.decisions if start else 0
     key, blocks = deal_key(seed, before), vocabulary.blocks
-    schedule = Schedule(rules, decisions, start, 1 if adaptation else rules.seats)
+    schedule = Schedule(rules, decisions, start, adapts=bool(adaptation))
     late_sum, late_count = np.zeros(1, np.float32), 0
     earlier: list[Trained] = []
     final: Trained | None = None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.analysis.options import statements_of
+from cardsim.analysis.options import PASS, statements_of
 from cardsim.engine import Game
 from cardsim.language.habits import Habit, Step, habit_text
 from cardsim.measures.experiments import RUNS
@@ -141,15 +141,14 @@ class Appraiser:
     def _judged(self, found: Appraisal, at: int, items: Sequence[Judged]) -> Judged:
         census, one, count = self._census, items[at], len(self._kinds)
         if at < count:
-            among, is_out = items[:count], census.is_out_of_reach(at)
+            among, is_out, is_spare = items[:count], census.is_out_of_reach(at), census.comes_anyway(at)
         else:  # an option is held against the others of its choices
             statements = statements_of(self.game.rules)
             choices = {each.choice for each in statements if one.name in each.names}
             names = {name for each in statements if each.choice in choices for name in each.names}
             among, is_out = [other for other in items[count:] if other.name in names], not one.taken.is_met
-        one = with_verdict(
-            found, one, among, comes_anyway=at < count and census.comes_anyway(at), is_out_of_reach=is_out
-        )
+            is_spare = one.name == PASS
+        one = with_verdict(found, one, among, may_be_shunned=is_spare, is_out_of_reach=is_out)
         row = self._rows.get(at, None if at < count else count + at)
         return (
             replace(one, example=census.example(at, row, is_strong=one.verdict == TOO_STRONG))

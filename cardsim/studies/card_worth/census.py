@@ -105,7 +105,7 @@ class Census:
 
     def comes_anyway(self, kind: int) -> bool:
         """Whether seats get it without taking it, as they do a starting deck or a curse."""
-        unchosen = self.counts.held[kind] / self.counts.games - self.usage(kind).times
+        unchosen = (self.counts.held[kind] - self.counts.uses[kind, Use.CHOSEN]) / self.counts.games
         return self.choices[kind] in (kind, None) and max(unchosen, self.copies_dealt(kind)) > _UNCHOSEN
 
     def is_out_of_reach(self, kind: int) -> bool:

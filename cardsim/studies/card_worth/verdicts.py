@@ -50,9 +50,9 @@ def popularity(one: Judged, among: Sequence[Judged], games: int) -> float | None
 
 
 def with_verdict(
-    found: Appraisal, one: Judged, among: Sequence[Judged], *, comes_anyway: bool, is_out_of_reach: bool
+    found: Appraisal, one: Judged, among: Sequence[Judged], *, may_be_shunned: bool, is_out_of_reach: bool
 ) -> Judged:
-    """`among` holds its sort, itself included. A card `comes_anyway` if seats get it without choosing it."""
+    """`among` holds its sort, itself included. A card that comes unchosen `may_be_shunned`, as may a pass."""
     worth = found.judged(one.worth)
     if is_out_of_reach:
         return replace(one, verdict=DEAD if found.experts.is_sound else None, balance=Value(0, 0, 0))
@@ -61,7 +61,7 @@ def with_verdict(
     others = (found.judged(other.worth).value for other in among if other is not one and not other.is_prize)
     # A dealt pack is often a ladder of ranks. Its top rung is meant to be best, so it must break the ladder.
     peers = Peers.of([value for value in others if value is not None], found.bar * (one.method == DEALT))
-    liked = None if comes_anyway or one.method in (DEALT, GIVEN) else popularity(one, among, found.games)
+    liked = None if may_be_shunned or one.method in (DEALT, GIVEN) else popularity(one, among, found.games)
     balance = _balance(found.bar, one, worth, peers.median if peers and one.method == DEALT else 0, liked)
     verdict = _verdict(found.bar, one, worth, peers, liked) if found.experts.is_sound else None
     return replace(one, verdict=verdict, balance=balance)
