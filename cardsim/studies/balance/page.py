@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from cardsim.report.files import Report, Rows
@@ -12,9 +11,8 @@ from cardsim.studies.balance import trade_offs
 from cardsim.studies.balance.parts import PICK, checked_parts
 from cardsim.studies.balance.study import Balance, reopen
 from cardsim.studies.balance.verdict import balance_verdict
+from cardsim.studies.compare.figure_files import save_figures
 from cardsim.studies.sweep import page as sweep
-
-_OF_PICK = re.compile(r"02-[a-z0-9-]*\.(html|svg|png)")  # its label is not known until the search has ended
 
 
 def _of_confirmation(table: str) -> Callable[[Balance], Rows]:
@@ -36,16 +34,12 @@ def _page(result: Balance, folder: Path) -> str:
     )
 
 
-def _paths(folder: Path, labels: Sequence[str]) -> Iterator[Path]:
-    yield from sweep.detail_paths(folder, labels)
-    yield from (path for path in (folder / sweep.DETAILS).rglob("02-*.*") if _OF_PICK.fullmatch(path.name))
-
-
 REPORT = Report[Balance](
     tables={"candidates.csv": Balance.candidate_rows}
     | {name: _of_confirmation(name) for name in sweep.TABLES},
     page=_page,
-    further_paths=_paths,
+    further_paths=sweep.detail_paths,
     reopen=reopen,
+    save_figures=lambda result, folder: save_figures(result.confirmation, folder),
     parts=checked_parts,
 )

@@ -49,7 +49,8 @@ def _page(comparison: Comparison, folder: Path, records: Sequence[Path], remedie
     environment, runs = _templates(), Runs(records or [folder])
     remedies = remedies or comparison.remedies
     with house_style():
-        shared = _shared(comparison) | {"glossary": Glossary(), "listings": Listings(), "remedies": remedies}
+        shared = _shared(comparison)
+        shared.update(glossary=Glossary(), listings=Listings(), remedies=remedies)
         shared["replays"] = {sheet.stem: Replays(sheet, runs) for sheet in shared["sheets"]}
         pages = [_game_page(environment, shared, sheet) for sheet in shared["sheets"]]
     scripts = [Script.named("sort.js"), Script.named("pages.js")]
