@@ -10,12 +10,14 @@ from cardsim.terminal.output import show, show_json
 def report(
     folder: Folder,
     measures: options.Measures = None,
+    pace: options.Pace = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a stored run's report again, from its records alone."""
     from cardsim.studies.rebuild import rebuild
 
-    page = rebuild(folder, measures=measures) if measures else rebuild(folder)
+    given = {"measures": measures or None, "pace": pace}
+    page = rebuild(folder, **{name: value for name, value in given.items() if value is not None})
     if as_json:
         show_json({"report": str(page)})
     else:

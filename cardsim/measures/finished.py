@@ -23,7 +23,9 @@ def finished(batch: Batch) -> Batch:
     estimated = batch.decisions.estimated
     estimates = np.repeat(decisions[estimated], batch.decisions.options[estimated])
     return Batch(
-        _rows(batch.games, games), _rows(batch.decisions, decisions), _rows(batch.estimates, estimates)
+        selected(batch.games, games),
+        selected(batch.decisions, decisions),
+        selected(batch.estimates, estimates),
     )
 
 
@@ -46,5 +48,5 @@ def kept_decisions(batch: Batch) -> NDArray[np.intp]:
     return np.diff(np.searchsorted(batch.decisions.game, batch.games.game, side="right"), prepend=0)
 
 
-def _rows(columns: Columns, wanted: NDArray[np.bool_]) -> Columns:
+def selected(columns: Columns, wanted: NDArray[np.bool_]) -> Columns:
     return type(columns)(*(getattr(columns, column.name)[wanted] for column in fields(columns)))

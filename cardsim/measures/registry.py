@@ -12,7 +12,7 @@ from cardsim.measures.measure import Measure
 _ORDER = (
     *("skill", "fairness", "convergence", "spread", "drama"),
     *("scores", "lead_changes", "clarity", "decision_spread", "endings", "lengths", "gains", "skill_trace"),
-    "experts",
+    *("experts", "table", "runaway"),
 )
 
 

@@ -15,6 +15,7 @@ from cardsim.records.files import require_plain, write_run_file
 from cardsim.records.player_code import change_in
 
 MANIFEST = "manifest.json"
+PACE = "pace"  # the one term of a study that has no bearing on its games
 RECORDS = "records"
 PLAYERS = "players"
 SOLUTION = "solution "  # before the digest of a solution, which has no file
@@ -109,7 +110,7 @@ class Manifest:
 
     def differences(self, asked: Manifest) -> Iterator[str]:
         """Why the run that is asked for neither continues nor extends this one."""
-        if self.study != asked.study:
+        if {**self.study, PACE: None} != {**asked.study, PACE: None}:
             yield _was("study", self.study, asked.study)
         if self.streams != asked.streams:
             yield f"it was played by cardsim {self.cardsim}, whose random streams differ"

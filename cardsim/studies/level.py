@@ -1,4 +1,4 @@
-"""The level of play that a study is asked to reach, as it is chosen and as it is stored."""
+"""The level of play that a study is asked to reach, and its pace, as it is chosen and as it is stored."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from cardsim.errors import StorageError, UsageError
 from cardsim.measures.conventions import Convention
 from cardsim.measures.experiments import RANDOM
 from cardsim.measures.footing import EXPERT, LEVELS, TRAINED_LEVELS
+from cardsim.measures.pace import USUAL_PACE, GivenPace, Pace
 from cardsim.players.trained.trainer import MOST_DECISIONS, usual_decisions
 from cardsim.records.files import path_of
-from cardsim.records.manifest import MANIFEST, Manifest
+from cardsim.records.manifest import MANIFEST, PACE, Manifest
 from cardsim.runs.plan import whole_number
 
 TRAINING_SHARE = 6  # each run of training gets one part in so many of a lone player's decisions
@@ -23,10 +24,16 @@ TRAINING_SHARE = 6  # each run of training gets one part in so many of a lone pl
 class Level(NamedTuple):
     name: str = RANDOM
     training: int = 0  # decisions in each run of training; 0 if nothing is trained
+    pace: Pace = USUAL_PACE  # it changes no game, so a stored run can be given another
 
     @classmethod
     def asked(
-        cls, name: str | None, training: int | None, convention: Convention, out: str | PathLike[str] | None
+        cls,
+        name: str | None,
+        training: int | None,
+        convention: Convention,
+        out: str | PathLike[str] | None,
+        pace: GivenPace = None,
     ) -> Level:
         """What is not given is that of the run stored in `out`, or else the usual."""
         stored = None
@@ -47,22 +54,29 @@ class Level(NamedTuple):
         level = cls(
             name, 0 if training is None else whole_number("the training", training, 1, MOST_DECISIONS)
         )
-        if stored and stored != level:
+        if stored and stored._replace(pace=level.pace) != level:
             raise UsageError(
                 f"{out} holds a different run ({stored} there, {level} here); use another folder"
             )
-        return level
+        return (stored or level).at(pace)
+
+    def at(self, pace: GivenPace) -> Level:
+        return self if pace is None else self._replace(pace=Pace.of(pace))
 
     @classmethod
     def stored(cls, folder: Path, study: Mapping[str, Any]) -> Level:
         name, training = study.get("level", RANDOM), study.get("training", 0)
         if name not in LEVELS or type(training) is not int or (training > 0) != (name in TRAINED_LEVELS):
             raise StorageError(f"{folder / MANIFEST} is damaged: it names no level of play")
-        return cls(name, training)
+        try:
+            return cls(name, training).at(study.get(PACE))
+        except UsageError as error:
+            raise StorageError(f"{folder / MANIFEST} is damaged: {error}") from None
 
     def to_json(self) -> dict[str, Any]:
         """Nothing for random play, so that the runs of the first release carry on."""
-        return {} if self.name == RANDOM else {"level": self.name, "training": self.training}
+        level = {} if self.name == RANDOM else {"level": self.name, "training": self.training}
+        return level if self.pace == USUAL_PACE else {**level, PACE: str(self.pace)}
 
     def __str__(self) -> str:
         return f"level {self.name}" + f" with training {self.training:,}" * bool(self.training)

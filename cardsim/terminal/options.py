@@ -25,6 +25,9 @@ GAME_HELP = "A rules file, or the name of a bundled game."
 MEASURE_HELP = "A measure of your own: a function of the records. Repeatable."
 TRACE_HELP = "Also measure the skill trace, with N games at each of its eight levels. It is slow."
 LEVEL_HELP = "The strongest play to judge the seats by; random and mc train nothing.  [default: expert]"
+PACE_HELP = (
+    "Seconds for a decision, for each doubling of its options, and for a card shuffled: move, think, shuffle."
+)
 TRAINING_HELP = "Decisions in each of the experts' three runs of training. More gives stronger experts."
 REPORT_HELP = (
     "The folder for the report and records; by default a new one under results/. A stored run carries on."
@@ -58,6 +61,7 @@ Convention = Annotated[str, Option(metavar="default|blog", help="How the measure
 Player = Annotated[str | None, Option(metavar="P", help="The thinking player, such as mc:rollouts=100.")]
 Level = Annotated[str | None, Option(metavar="random|mc|expert|search", help=LEVEL_HELP)]
 Training = Annotated[int | None, Option(metavar="N", help=TRAINING_HELP)]
+Pace = Annotated[str | None, Option(metavar="NAME=SECONDS,...", help=PACE_HELP)]
 SkillTrace = Annotated[int, Option(metavar="N", help=TRACE_HELP, show_default=False)]
 Measures = Annotated[list[str] | None, Option("--measure", metavar="MODULE:FUNCTION", help=MEASURE_HELP)]
 

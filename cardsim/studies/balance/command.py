@@ -28,6 +28,7 @@ def balance(
     player: options.Player = None,
     level: options.Level = None,
     training: options.Training = None,
+    pace: options.Pace = None,
     measures: options.Measures = None,
 ) -> None:
     """Search a game's settings for those that meet your targets."""
@@ -46,6 +47,7 @@ def balance(
             player=player,
             level=level,
             training=training,
+            pace=pace,
             measures=measures,
             **keywords,
         )

@@ -16,9 +16,11 @@ from cardsim.engine import load
 from cardsim.errors import StorageError, UsageError
 from cardsim.language.suggestions import listed
 from cardsim.measures.conventions import convention_named
+from cardsim.measures.definitions.table import PACED
 from cardsim.measures.experiments import TRACE
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Formula, Measure
+from cardsim.measures.pace import GivenPace
 from cardsim.players import Player
 from cardsim.players.registry import budget_owners
 from cardsim.records.manifest import MANIFEST, Manifest
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FAIREST = "fairness=max"
+_AIMED_AT = "pace of the targets"  # at another, the search would have gone otherwise
 AS_IT_STANDS = "as it stands"
 _TAKEN = (DECISIONS, "games", "front", "flaw")  # by columns of the candidates
 
@@ -150,6 +153,7 @@ def balance(
     player: str | Player | None = None,
     level: str | None = None,
     training: int | None = None,
+    pace: GivenPace = None,
     measures: Given = None,
     seats: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -162,13 +166,13 @@ def balance(
     """Try at most `tries` combinations of the values in `vary`, and pick the one that best meets the targets.
 
     The pick then plays experiments of `games` games on fresh deals. `measures` are functions of your own,
-    as in `compare`, and can be targets too. `level` and `training` are as in `compare`.
+    as in `compare`, and can be targets too. `level`, `training` and `pace` are as in `compare`.
 
     >>> balance("agram", {"HAND_SIZE": "5..6"}, ["decisions=18..22"], games=20, seed=1).settings
     {'HAND_SIZE': 5}
     """
     loaded = load(game, seats, settings, engine=engine, limits=limits)
-    asked = Level.asked(level, training, convention_named(convention), out)
+    asked = Level.asked(level, training, convention_named(convention), out, pace)
     base = original(loaded, convention, player, asked)
     with running("balance", seed, workers, out, progress) as runner:
         return runner.publish(_searched(runner, base, vary, targets, tries, games, measures))
@@ -223,6 +227,8 @@ def _searched(
     terms = {"vary": list(axes.items()), "targets": list(map(str, wanted)), "tries": tries}
     if aimed_at := [one.name for one in own if one.name in field.measures]:
         terms["own"] = aimed_at
+    if any(one.measure in PACED for one in wanted):
+        terms[_AIMED_AT] = str(base.level.pace)
     as_it_stands = replace(base, label=AS_IT_STANDS, settings={name: standing(base, name) for name in axes})
     start = run(runner, [as_it_stands], count, terms)
     if folder:
@@ -236,7 +242,7 @@ def _searched(
     return Balance(wanted, prod(map(len, axes.values())), field.ranked(), Sweep.of([*start, *confirmed], 0))
 
 
-def reopen(folder: Path, measures: Given = None) -> Balance:
+def reopen(folder: Path, measures: Given = None, pace: GivenPace = None) -> Balance:
     """The search stored in a folder, from its records alone."""
     if not (folder / PICK / MANIFEST).exists():
         raise StorageError(f"the search in {folder} has not ended; repeat its command to carry on")
@@ -245,7 +251,10 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     aimed_at = study["own"] if isinstance(study.get("own"), list) else []
     if any(name not in given for name in aimed_at):
         raise UsageError(f"the search in {folder} needs your own {listed(aimed_at)} again, with --measure")
-    start = reopen_played(folder, own)
+    start = reopen_played(folder, own, pace=pace)
+    pace = str(start[0].variant.level.pace)
+    if study.get(_AIMED_AT, pace) != pace:
+        raise UsageError(f"the search in {folder} aimed at the pace {study[_AIMED_AT]}, so it takes no other")
     known = variant_measures([one.measure for one in own], [one.variant.game for one in start])
     try:
         targets = parse_targets(study["targets"], known)
@@ -260,6 +269,6 @@ def reopen(folder: Path, measures: Given = None) -> Balance:
     for number in counting(1):
         if not step_folder(folder, number).exists():
             break
-        field.add(reopen_played(step_folder(folder, number), own, list(field.measures.values())))
-    confirmation = Sweep.of([*start, *reopen_played(folder / PICK, own)], 0)
+        field.add(reopen_played(step_folder(folder, number), own, list(field.measures.values()), pace))
+    confirmation = Sweep.of([*start, *reopen_played(folder / PICK, own, pace=pace)], 0)
     return Balance(targets, space, field.ranked(), confirmation)

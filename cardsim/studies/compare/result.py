@@ -10,6 +10,7 @@ from cardsim.errors import StorageError
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.measures.experiments import LONE, RANDOM, SKILLED
 from cardsim.measures.measure import Measure
+from cardsim.measures.pace import GivenPace
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.reader import stored_plans
@@ -120,7 +121,7 @@ class Comparison:
         return f"<Comparison of {labels}: {self.size()} games, seed {self.seed}, {self.convention.name}>"
 
 
-def reopen(folder: Path, measures: Given = None) -> Comparison:
+def reopen(folder: Path, measures: Given = None, pace: GivenPace = None) -> Comparison:
     """The comparison stored in a folder, from its records alone. An interrupted one has what was stored."""
     own, manifest = own_measures(measures), Manifest.read(folder)
     plans = stored_plans(folder, manifest)
@@ -135,7 +136,7 @@ def reopen(folder: Path, measures: Given = None) -> Comparison:
     if lone := next((plan for plan in plans if experiment_of(plan) == LONE), None):
         chosen, count = replace(chosen, player=lone.players[0].name), lone.games
 
-    games, level = [], Level.stored(folder, manifest.study)
+    games, level = [], Level.stored(folder, manifest.study).at(pace)
     for label, stored in by_label.items():
         measuring = Measuring(label, stored[0][1].game, chosen, own, level=level)
         trial = stored_trial(folder, manifest.study, label, measuring.terms.side_count)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.language.files import with_all
+from cardsim.measures.pace import GivenPace
 from cardsim.players import Player
 from cardsim.studies.arguments import GameLike, distinct_labels, one_or_more
 from cardsim.studies.compare.baseline import against_baseline, beside
@@ -43,6 +44,7 @@ def compare(
     player: str | Player | None = None,
     level: str | None = None,
     training: int | None = None,
+    pace: GivenPace = None,
     skill_trace: int = 0,
     measures: Given = None,
     seats: int | None = None,
@@ -57,6 +59,7 @@ def compare(
 
     `level` is the strongest play to judge the seats by: `random`, `mc`, `expert` (the default) or `search`.
     The last two train players first, in three runs of `training` decisions.
+    `pace` turns decisions into minutes, as in `{"move": 3, "think": 4, "shuffle": 1}`, which are seconds.
     `player` replaces the convention's skilled player. `skill_trace` plays that many games at each of the
     skill trace's eight levels. `measures` are functions of your own, each giving a number for each game.
     With a `baseline`, the result is that of `sweep`: it has each game's `differences` from that one.
@@ -71,7 +74,7 @@ def compare(
         load(game, seats, settings, engine=engine, limits=limits) for game in with_all(one_or_more(rules))
     ]
     chosen, skilled = thinking_player(convention, player)
-    asked = Level.asked(level, training, chosen, out)
+    asked = Level.asked(level, training, chosen, out, pace)
     if baseline is not None:
         base = load(baseline, seats, settings, engine=engine, limits=limits)
         variants, place = beside(original(base, convention, skilled, asked), loaded)

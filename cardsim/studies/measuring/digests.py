@@ -16,6 +16,7 @@ from cardsim.measures.footing import LEARNED, TRAINED_LEVELS, Footing
 from cardsim.measures.games import Games, Terms
 from cardsim.measures.measure import Formula, Measure, Summary
 from cardsim.measures.registry import MEASURES
+from cardsim.measures.sittings import SITTINGS
 from cardsim.measures.sums import added
 from cardsim.measures.tracked import tracked_measures
 from cardsim.players import parse_player
@@ -33,6 +34,7 @@ from cardsim.studies.measuring.matches import with_own_deals
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import OwnMeasure
 from cardsim.studies.measuring.results import FEWEST_GAMES, Results
+from cardsim.studies.measuring.sitting import Seated
 from cardsim.studies.measuring.trial import Trial
 
 Digest = tuple[Any, ...]  # the sum of each summary
@@ -76,7 +78,8 @@ class Measuring:
         )
 
     def digest(self, plan: Plan) -> Callable[[Batch], Digest]:
-        own = {measure.name: measure for measure in self.own}
+        own: dict[str, OwnMeasure | Seated] = {measure.name: measure for measure in self.own}
+        own[SITTINGS] = Seated(self.level.pace)
         summaries = [own[one].summary(plan) if isinstance(one, str) else one for one in self._summaries(plan)]
         name = experiment_of(plan)
         if name not in TRAINED + SEARCH:

@@ -10,6 +10,7 @@ from cardsim.engine import Game, load
 from cardsim.errors import UsageError
 from cardsim.measures.experiments import SEARCH, TRAINED, TREE
 from cardsim.measures.footing import EXPERT, FULL_SEARCH, ISMCTS, LEARNED
+from cardsim.measures.sittings import games_read
 from cardsim.measures.sums import added
 from cardsim.players import Player, parse_player
 from cardsim.records.manifest import MANIFEST, Manifest
@@ -99,8 +100,8 @@ def _expert_plans(measuring: Measuring, count: int, seed: int) -> list[Plan]:
         return count if level.name == FULL_SEARCH else games(kind, sizes.VERDICT_WORK, _FEWEST_FOR_VERDICTS)
 
     def plan(name: str, player: Player, games: int, seed: int, kept: bool = False) -> Plan:
-        table = (player,) * game.seats
-        return Plan(f"{measuring.label}/{name}", game, table, games, seed, keep_decisions=games * kept)
+        table, keep = (player,) * game.seats, games if kept else games_read(name)
+        return Plan(f"{measuring.label}/{name}", game, table, games, seed, keep_decisions=keep)
 
     work = sizes.TRAINED_WORK * max(count / 1000, 1)  # a smaller study would save too little by less
     many = sizes.games_within(work, lengths.work(LEARNED), _FEWEST_TRAINED, _MOST_TRAINED * count)
@@ -117,7 +118,7 @@ def _expert_plans(measuring: Measuring, count: int, seed: int) -> list[Plan]:
         expert = trained_player(EXPERT, level.training, run, *settings)
         plans.append(plan(name, expert, sizes.each_run(few), (seed + run) & MAX_SEED, kept=True))
     if trial.basis == ISMCTS:
-        plans.append(plan(TREE, parse_player(ISMCTS), for_verdicts(ISMCTS), seed))
+        plans.append(plan(TREE, parse_player(ISMCTS), for_verdicts(ISMCTS), seed, kept=True))
     return plans
 
 

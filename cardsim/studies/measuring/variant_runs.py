@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from cardsim.errors import StorageError
 from cardsim.measures.conventions import convention_named
 from cardsim.measures.measure import Measure
+from cardsim.measures.pace import GivenPace
 from cardsim.players import parse_player
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Tally
@@ -66,12 +67,15 @@ def measuring_of(
 
 
 def reopen_played(
-    folder: Path, own: Sequence[OwnMeasure] = (), only: Sequence[Measure] | None = None
+    folder: Path,
+    own: Sequence[OwnMeasure] = (),
+    only: Sequence[Measure] | None = None,
+    pace: GivenPace = None,
 ) -> list[Played]:
     """What `play` stored in a folder, from the records alone."""
     manifest = Manifest.read(folder)
     convention = convention_named(manifest.study.get("convention", ""))
-    level = Level.stored(folder, manifest.study)
+    level = Level.stored(folder, manifest.study).at(pace)
     try:
         by_label = stored_by_label(manifest, stored_plans(folder, manifest))
         variants = [

@@ -28,6 +28,7 @@ def sweep(
     player: options.Player = None,
     level: options.Level = None,
     training: options.Training = None,
+    pace: options.Pace = None,
     skill_trace: options.SkillTrace = 0,
     measures: options.Measures = None,
 ) -> None:
@@ -45,6 +46,7 @@ def sweep(
             player=player,
             level=level,
             training=training,
+            pace=pace,
             skill_trace=skill_trace,
             measures=measures,
             **keywords,

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from cardsim.engine import load
 from cardsim.errors import StorageError, UsageError
 from cardsim.measures.conventions import convention_named
+from cardsim.measures.pace import GivenPace
 from cardsim.players import Player
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.studies.arguments import GameLike
@@ -37,6 +38,7 @@ def sweep(
     player: str | Player | None = None,
     level: str | None = None,
     training: int | None = None,
+    pace: GivenPace = None,
     skill_trace: int = 0,
     measures: Given = None,
     seats: int | None = None,
@@ -51,13 +53,13 @@ def sweep(
 
     `vary` names declared constants, `seats` or `rollouts`. The baseline has the game's own value of each
     where that is listed, and else the first. With `out`, the records and the page are written there.
-    `level`, `training`, `skill_trace` and `measures` are as in `compare`.
+    `level`, `training`, `pace`, `skill_trace` and `measures` are as in `compare`.
 
     >>> list(sweep("agram", {"HAND_SIZE": [5, 6]}, games=10, seed=1).table.index)
     ['HAND_SIZE=5', 'HAND_SIZE=6']
     """
     loaded = load(game, seats, settings, engine=engine, limits=limits)
-    asked = Level.asked(level, training, convention_named(convention), out)
+    asked = Level.asked(level, training, convention_named(convention), out, pace)
     base = original(loaded, convention, player, asked)
     variants, baseline = grid(base, vary)
     with running("sweep", seed, workers, out, progress) as runner:
@@ -81,9 +83,9 @@ def grid(base: Variant, vary: Vary) -> tuple[list[Variant], int]:
     return variants, combinations.index(tuple(kept))
 
 
-def reopen(folder: Path, measures: Given = None) -> Sweep:
+def reopen(folder: Path, measures: Given = None, pace: GivenPace = None) -> Sweep:
     """The sweep stored in a folder, from its records alone."""
-    played = reopen_played(folder, own_measures(measures, taken=[DECISIONS]))
+    played = reopen_played(folder, own_measures(measures, taken=[DECISIONS]), pace=pace)
     baseline = Manifest.read(folder).study.get("baseline")
     if baseline is None or baseline not in range(len(played)):
         raise StorageError(f"{folder / MANIFEST} is damaged: it names no baseline")
