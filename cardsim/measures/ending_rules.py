@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cardsim.errors import Position
 from cardsim.language import tree as t
 from cardsim.language.surface import is_out_cell
-from cardsim.measures.turn_order import blocks_in
+from cardsim.measures.turn_order import Around, blocks_in
 
 _TOKEN = re.compile(r';[^\n]*|"[^"\n]*"|[()]|[^\s()";]+|\s+')
 _LONGEST = 110  # characters of a rule that are quoted
@@ -48,33 +48,36 @@ def endings_of(rules: t.Rules) -> Endings:
         found.setdefault(key, EndingRule(words or _quoted(rules, node.position), node.position, not words))
         return list(found).index(key)
 
+    def leaving(around: Around) -> list[str]:
+        return ["end game", *["end stage"] * bool(main and t.innermost_stage(around) is main)]
+
     causes: dict[t.Node, tuple[tuple[t.Expr | None, int], ...]] = {}
     if main:
         causes[main] = tuple((part, number(part, _unasked(main, part))) for part in _parts(main.end))
     for block, around in blocks:
-        leaving = ["end game", *["end stage"] * bool(main and t.innermost_stage(around) is main)]
+        ways = leaving(around)
         for node in () if isinstance(block, t.Compound) else t.walk(block):
-            if isinstance(node, t.Guard) and isinstance(node.body, t.Pause) and node.body.purpose in leaving:
+            if isinstance(node, t.Guard) and isinstance(node.body, t.Pause) and node.body.purpose in ways:
                 parts = list(_parts(node.test))
                 if len(parts) > 1:
                     causes[node], causes[node.body] = tuple((part, number(part)) for part in parts), ()
-            elif isinstance(node, t.Pause) and node.purpose in leaving and node not in causes:
+            elif isinstance(node, t.Pause) and node.purpose in ways and node not in causes:
                 causes[node] = ((None, number(node)),)
-    # One that stands under no test has no pause before it, and is taken for the end of the rules.
-    pauses = {node.position for node in causes if isinstance(node, t.Pause)}
-    is_plain = main and not any(
-        isinstance(block, t.Leave) and block.what != "turn" and block.position not in pauses
-        and (block.what == "game" or t.innermost_stage(around) is main)
+    # No event tells of a way out that stands under no test, nor of a main stage that is passed over.
+    heard = {node.position for node in causes}
+    has_others = any(
+        any(isinstance(one, t.When) for one in around)
+        if block is main
+        else isinstance(block, t.Leave)
+        and f"end {block.what}" in leaving(around)
+        and block.position not in heard
         for block, around in blocks
-    )  # fmt: skip
-    is_reached = any(
-        block is main and not any(isinstance(one, t.When) for one in around) for block, around in blocks
     )
     return Endings(
         (*found.values(), EndingRule("play runs to the end of the rules", None, False)),
         causes,
         max((place for place, stage in enumerate(outermost) if stage is main), default=-1),
-        0 if not found or (len(found) == 1 and is_plain and is_reached) else None,
+        0 if not found or (main and len(found) == 1 and not has_others) else None,
     )
 
 
@@ -93,10 +96,16 @@ def _unasked(stage: t.Stage, part: t.Expr) -> str:
 
 
 def _quoted(rules: t.Rules, position: Position) -> str:
-    """The form that begins there, on one line."""
-    lines = rules.bundle.files[position.file].text.split("\n")[position.line - 1 :]
+    """The form that begins there, on one line. One `(end game)` is like another, so it gets its context."""
+    source = "\n".join(rules.bundle.files[position.file].text.split("\n")[position.line - 1 :])
+    form = _form(source, position.column - 1)
+    around = _form(source, source.find("(")) if form in ("(end game)", "(end stage)") else form
+    return around if form in around else form
+
+
+def _form(source: str, start: int) -> str:
     text, depth = "", 0
-    for found in _TOKEN.finditer("\n".join(lines), position.column - 1):
+    for found in _TOKEN.finditer(source, start):
         token = found[0]
         if token[0] != ";" and not (token.isspace() and text.endswith(" ")):
             text += " " if token.isspace() else token

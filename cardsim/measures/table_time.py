@@ -13,6 +13,8 @@ from cardsim.measures.turn_order import MOVER, TurnOrder
 Numbers = NDArray[np.int64]
 Marks = NDArray[np.bool_]
 
+_MISSED = 2  # turns. A player who is still in can miss one, as when a new round begins with someone else
+
 
 class Course(NamedTuple):
     """Finished games, with more of each decision than the records hold."""
@@ -60,7 +62,7 @@ def times_of(course: Course, order: TurnOrder, pace: Pace) -> Times:
     turn, moment = np.cumsum(begins_turn) - 1, np.cumsum(~picks_on) - 1
 
     is_idle = (course.options == 1) & ~order.moves_cards[course.choice, course.statement]
-    is_out = course.is_out.T | _done_for(mover, owner, is_idle, begins_game | _changes(rounds), seats)
+    is_out = course.is_out.T | _done_for(course, owner, is_idle, begins_turn, begins_game | _changes(rounds))
     counts = ~(is_idle & is_out[mover, np.arange(len(game))])  # nobody asks a player who is out to pass
 
     # Secret picks are made at once, so the first of them takes the time of the slowest.
@@ -99,22 +101,27 @@ def _holders(course: Course, order: TurnOrder) -> Numbers:
     return holders
 
 
-def _done_for(mover: Numbers, owner: Numbers, is_idle: Marks, begins_round: Marks, seats: int) -> Marks:
-    """Seats by decisions: whether the seat has done its last of the round, and play goes round without it."""
-    places, round_of = np.arange(len(mover)), np.cumsum(begins_round) - 1
-    rounds = int(begins_round.sum())
-    # In each round, the last place from which the turn left some seat and came back to it. All count from 1.
+def _done_for(
+    course: Course, owner: Numbers, is_idle: Marks, begins_turn: Marks, begins_round: Marks
+) -> Marks:
+    """Seats by decisions: whether the seat has done its last of the round, and misses some turns after that.
+
+    It misses one by having nothing to do in it, or by play going round without it.
+    """
+    places, round_of, rounds = np.arange(len(owner)), np.cumsum(begins_round) - 1, int(begins_round.sum())
     spells = np.flatnonzero(begins_round | _changes(owner))
-    spells = spells[np.lexsort((spells, owner[spells], round_of[spells]))]
-    returns = spells[:-1][~_changes(owner[spells], round_of[spells])[1:]]
+    spells = spells[np.lexsort((owner[spells], round_of[spells]))]
+    series = np.cumsum(_changes(owner[spells], round_of[spells]))  # of one seat's spells in one round
+    # In each round, the last place after which the turn came back to some seat so often. It counts from 1.
+    returns = spells[:-_MISSED][series[:-_MISSED] == series[_MISSED:]]
     lapped = _greatest(round_of[returns], returns + 1, rounds)
-    done = np.zeros((seats, len(mover)), bool)
-    for seat in range(seats):
-        acted, passed = (
-            _greatest(round_of[own], places[own] + 1, rounds)
-            for own in ((mover == seat) & ~is_idle, (mover == seat) & is_idle)
-        )
-        done[seat] = (np.maximum(lapped, passed) > acted)[round_of] & (places >= acted[round_of])
+    done = np.zeros(course.is_out.T.shape, bool)
+    for seat, row in enumerate(done):
+        is_own = course.mover == seat
+        acted = _greatest(round_of[is_own & ~is_idle], places[is_own & ~is_idle] + 1, rounds)
+        is_after = places >= acted[round_of]
+        passed = np.bincount(round_of[is_after & is_own & begins_turn], minlength=rounds)
+        row[:] = is_after & ((lapped > acted) | (passed >= _MISSED))[round_of]
     return done
 
 

@@ -40,6 +40,7 @@ class TurnOrder(NamedTuple):
     enclosing: list[tuple[tuple[int, bool], ...]]
     stages: tuple[str, ...]  # the names of the named stages
     round_name: str  # of the one whose passes are the game's rounds, if any
+    turn_name: str  # and of the one whose passes are all its turns
 
     def begins_turn(self, before: NDArray[np.int64], after: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Whether a seat that makes these choices one after the other has begun another pass between them.
@@ -92,6 +93,7 @@ def turn_order(rules: t.Rules) -> TurnOrder:
         row[: len(choice.statements)] = [
             not facts.effects.writes(option).isdisjoint(facts.piles.families) for option in choice.statements
         ]
+    innermost = {name_of(stage) for _, around in choices if (stage := t.innermost_stage(around))}
     return TurnOrder(
         np.array([frame(around) for _, around in choices], np.intp),
         np.array([any(isinstance(one, t.Together) for one in around) for _, around in choices], bool),
@@ -99,6 +101,7 @@ def turn_order(rules: t.Rules) -> TurnOrder:
         [tuple(enclosing(around)) for _, around in choices],
         tuple(dict.fromkeys(_names(block for block, _ in blocks))),
         _round_name([around for _, around in choices]),
+        innermost.pop() if len(innermost) == 1 else "",
     )
 
 

@@ -45,7 +45,7 @@ def _time_out(sittings: Sittings) -> Estimate:
     return Estimate(Reading.of(sittings.mean(share_out(sittings.finished), 0, 1)), limits=(0, 1))
 
 
-def share_of(column: str, value: int, sittings: Sittings) -> Estimate:
+def _share(column: str, value: int, sittings: Sittings) -> Estimate:
     """Of the games that have this value there."""
     hits = sittings.finished[column] == value
     count, unknown = int(hits.sum()), len(sittings.rows) - len(hits)
@@ -53,9 +53,12 @@ def share_of(column: str, value: int, sittings: Sittings) -> Estimate:
     return Estimate(Reading.of(sittings.mean(hits, 0, 1)), interval, limits=(0, 1), counts_games=True)
 
 
-def _main_ending(sittings: Sittings) -> Estimate:
+def _ending(number: int | None, sittings: Sittings) -> Estimate:
+    """By default, the commonest."""
     heard = sittings.heard
-    return share_of("ending", int(np.bincount(heard.finished["ending"]).argmax()), heard)
+    return _share(
+        "ending", int(np.bincount(heard.finished["ending"]).argmax()) if number is None else number, heard
+    )
 
 
 def _measure(
@@ -112,7 +115,7 @@ MAIN_ENDING = _measure(
     "main_ending",
     "Commonest ending",
     "Games that are ended by the rule that ends most.",
-    _main_ending,
+    partial(_ending, None),
     "share",
 )
 
@@ -120,8 +123,18 @@ TIE_BREAKS = _measure(
     "tie_breaks",
     "Won on a tie-break",
     "Games in which a tie-break picks one winner from sides with equal scores.",
-    partial(share_of, "result", TIE_BREAK),
+    partial(_share, "result", TIE_BREAK),
     "share",
 )
+
+
+def ended_by(number: int) -> Measure:
+    """The share of one of a game's own endings. It has no name, since another game has other endings."""
+    return _measure("", "", "", partial(_ending, number), "share")
+
+
+def with_result(kind: int) -> Measure:
+    return _measure("", "", "", partial(_share, "result", kind), "share")
+
 
 PACED = (MINUTES.name, LONGEST_WAIT.name, TIME_OUT.name)  # the measures that depend on the pace

@@ -10,6 +10,7 @@ from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.result import Comparison
+from cardsim.studies.compare.table_rows import table_summary
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
 
@@ -46,6 +47,7 @@ def summary(comparison: Comparison) -> Summary:
     )
     yield from notes
     yield from _footings(comparison) if comparison.level.name == RANDOM else _levels(comparison)
+    yield from table_summary(comparison)
 
 
 def _footings(comparison: Comparison) -> Summary:

@@ -8,6 +8,7 @@ from cardsim.measures.leads import TREND_POINTS
 from cardsim.report.files import Rows, headed
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.strength import ladder
+from cardsim.studies.compare.table_rows import distribution_rows, ending_rows
 from cardsim.studies.measuring.flow import Location
 from cardsim.studies.measuring.measured_game import ending_counts
 
@@ -114,4 +115,6 @@ TABLES = {
     "scores.csv": _scores,
     "flows.csv": _flows,
     "experiments.csv": _experiments,
+    "distributions.csv": distribution_rows,
+    "endings.csv": ending_rows,
 }

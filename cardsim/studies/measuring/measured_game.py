@@ -23,6 +23,7 @@ from cardsim.measures.sides import members
 from cardsim.measures.tracked import tracked_measures
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.at_table import AtTable
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.level_results import LevelResult, level_results
 from cardsim.studies.measuring.results import NO_RANDOM_GAME, Results
@@ -188,6 +189,10 @@ class MeasuredGame:
     def flow(self) -> Flow:
         return Flow.of(self.game.rules, self.outcomes[0].plan.seed)
 
+    @cached_property
+    def at_table(self) -> AtTable | None:
+        return AtTable.of(self.game.rules, self.results, self.level.pace)
+
     @property
     def win_shares(self) -> list[Value]:
         """By side in random play, with shared wins counted as the convention says."""
@@ -209,6 +214,7 @@ class MeasuredGame:
             "levels": {name: level.to_json() for name, level in self.levels.items()},
             "verdict_level": self.verdict and self.verdict.name,
             "players": self._players(),
+            "at_table": self.at_table and self.at_table.to_json(),
             **ending_counts(self.tally),
             "experiments": {name: ending_counts(tally) for name, tally in self.tallies.items()},
         }
