@@ -42,9 +42,8 @@ class Runaways(Sums):
         leading, won = standings == standings.min(axis=2, keepdims=True), leads.ranks == 1
         at_half = leading[:, _HALF_TIME]
         wins = (at_half & won).sum(axis=1) / (at_half.sum(axis=1) * won.sum(axis=1))
-        # The parts, back from the end, in which one and the same winner leads alone.
-        holds = leading & (leading.sum(axis=2, keepdims=True) == 1) & won[:, None]
-        parts = PARTS - holds[:, ::-1].cumprod(axis=1).sum(axis=1).max(axis=1)
+        is_open = (leading & ~won[:, None]).any(axis=2)
+        parts = (is_open * np.arange(1, PARTS + 1)).max(axis=1)
         first, second = np.sort(standings[:, _HALF_TIME], axis=1).T[:2]
         return Runaways(
             games.mean(wins, 0, 1, deals=leads.deal),
@@ -112,6 +111,6 @@ LEADER_WINS = _measure(
 LEAD_SETTLED = _measure(
     "lead_settled",
     "Played before the lead is settled",
-    "The share of the game that is played before a winner takes the lead for good.",
+    "The share of the game that is played before the lead passes to the winner for good.",
     "settled",
 )
