@@ -11,13 +11,15 @@ def report(
     folder: Folder,
     measures: options.Measures = None,
     pace: options.Pace = None,
+    sweeps: options.Sweeps = None,
+    figures: options.Figures = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a stored run's report again, from its records alone."""
     from cardsim.studies.rebuild import rebuild
 
-    given = {"measures": measures or None, "pace": pace}
-    page = rebuild(folder, **{name: value for name, value in given.items() if value is not None})
+    given = {name: value for name, value in (("measures", measures), ("sweeps", sweeps), ("pace", pace)) if value}
+    page = rebuild(folder, figures=figures, **given)
     if as_json:
         show_json({"report": str(page)})
     else:

@@ -20,6 +20,7 @@ def compare(
     shared: SharedOptions,
     names: options.SeveralGames,
     baseline: Annotated[str | None, Option(metavar="GAME", help=BASELINE_HELP)] = None,
+    sweeps: options.Sweeps = None,
     games: options.Games = 1000,
     convention: Annotated[str, Option(metavar="default|blog", help=CONVENTION_HELP)] = "default",
     player: Annotated[str | None, Option(metavar="P", help=PLAYER_HELP)] = None,
@@ -28,6 +29,7 @@ def compare(
     pace: options.Pace = None,
     skill_trace: options.SkillTrace = 0,
     measures: options.Measures = None,
+    figures: options.Figures = False,
 ) -> None:
     """Report how fair, skilful and dramatic games are. `all` means every bundled game."""
     from cardsim.language.files import with_all
@@ -41,6 +43,7 @@ def compare(
         result = study.compare(
             loaded,
             baseline=base,
+            sweeps=sweeps,
             games=games,
             convention=convention,
             player=player,
@@ -49,6 +52,7 @@ def compare(
             pace=pace,
             skill_trace=skill_trace,
             measures=measures,
+            figures=figures,
             **keywords,
         )
     options.tell_of_experts(shared.engine, result.has_experts)
