@@ -72,26 +72,33 @@ def stage(body, passes, name=""):
 
 FIRST = "(== (me) (1 player))"
 QUIT = "(set ((me) sto QUIT) 1)"
+TWICE = "(set (game sto M) 0) (stage player (end (== (game sto M) 2)) (inc (game sto M))"
 SHAPES = {
     "a turn of several decisions": (stage(f"(repeat 3 (choice {PICK}))", 6), (2, 6, 18, 6, 0)),
-    "a rival is asked": (stage(f"(choice {PICK}) (ask (next player) {PICK}) (choice {PICK})", 6), (2, 6, 18, 6, 0)),
-    "a rival is asked first": (stage(f"(ask (next player) {PICK}) (choice {PICK})", 3, "GO"), (1, 3, 6, 4, 0)),
+    "a rival is asked": (
+        stage(f"(choice {PICK}) (ask (next player) {PICK}) (choice {PICK})", 6),
+        (2, 6, 18, 6, 0),
+    ),
+    "a rival is asked first": (
+        stage(f"(ask (next player) {PICK}) (choice {PICK})", 3, "GO"),
+        (1, 3, 6, 4, 0),
+    ),
     "all are asked in turn": (stage(f"(all player 'P (ask 'P {PICK}))", 2, "ROUND"), (2, 6, 6, 2, 0)),
     "all pick at once": (stage(f"(together player {PICK})", 4), (4, 4, 4, 0, 0)),
     "two pick at once": (
-        stage(f"(together (filter player 'P (!= 'P (3 player))) {PICK})", 2), (2, 2, 2, 2, 0)
+        stage(f"(together (filter player 'P (!= 'P (3 player))) {PICK})", 2),
+        (2, 2, 2, 2, 0),
     ),
-    "one player goes again": (stage(f"(choice {PICK}) (if (< (game sto N) 4) (cycle next current))", 6), (4, 6, 6, 5, 0)),
+    "one player goes again": (
+        stage(f"(choice {PICK}) (if (< (game sto N) 4) (cycle next current))", 6),
+        (4, 6, 6, 5, 0),
+    ),
     "a stage within a turn": (
-        stage(
-            f"(set (game sto M) 0) (stage player (end (== (game sto M) 2)) (inc (game sto M)) (choice {PICK}) "
-            "(cycle next current))",
-            3,
-        ),
+        stage(f"{TWICE} (choice {PICK}) (cycle next current))", 3),
         (1, 3, 6, 4, 0),
     ),
     "named deals of two turns": (
-        stage(f"(set (game sto M) 0) (stage player (end (== (game sto M) 2)) (inc (game sto M)) (choice {PICK}))", 5, "DEAL"),
+        stage(f"{TWICE} (choice {PICK}))", 5, "DEAL"),
         (5, 10, 10, 4, 0),
     ),
     "seat 0 is knocked out": (stage(f"(choice {PICK}) (if {FIRST} (eliminate (me)))", 9), (4, 9, 9, 2, 8)),
@@ -100,7 +107,8 @@ SHAPES = {
         (4, 9, 9, 2, 8),
     ),
     "seat 0 is stepped over": (
-        stage(f"(choice {PICK}) (if (== (me) (3 player)) (cycle next (2 player)))", 9), (4, 9, 9, 2, 8)
+        stage(f"(choice {PICK}) (if (== (me) (3 player)) (cycle next (2 player)))", 9),
+        (4, 9, 9, 2, 8),
     ),
     "forced moves are no sitting out": (
         "(repeat 4 (move (top (stock)) (top ((1 player) iloc HAND))))"
@@ -108,7 +116,7 @@ SHAPES = {
         (4, 12, 12, 2, 0),
     ),
     "no decisions": (stage("", 3), (0, 0, 0, 0, 0)),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -15,7 +15,7 @@ from cardsim.measures.experiments import SKILLED
 from cardsim.measures.games import Terms
 from cardsim.measures.intervals import share_interval
 from cardsim.measures.measure import Formula, Measure
-from cardsim.measures.pace import MINUTE, SECOND
+from cardsim.measures.pace import MINUTE, SECOND, Pace
 from cardsim.measures.paired import Reading
 from cardsim.measures.sittings import SITTINGS, TIE_BREAK, Sittings, played_by, players_at
 
@@ -77,7 +77,7 @@ def _measure(
 
 
 MINUTES = _measure(
-    "minutes", "Minutes", "How long a game takes at the stated pace.", partial(_mean, "time", MINUTE)
+    "minutes", "Minutes", "How long a game takes at the table.", partial(_mean, "time", MINUTE)
 )
 
 ROUNDS = _measure(
@@ -97,7 +97,7 @@ TURNS = _measure(
 LONGEST_WAIT = _measure(
     "longest_wait",
     "Longest wait, in seconds",
-    "The longest that a player who is still in goes without a turn in a game, at the stated pace.",
+    "The longest that a player who is still in goes without a turn in a game.",
     partial(_mean, "wait", SECOND),
     needs_company=True,
 )
@@ -138,3 +138,10 @@ def with_result(kind: int) -> Measure:
 
 
 PACED = (MINUTES.name, LONGEST_WAIT.name, TIME_OUT.name)  # the measures that depend on the pace
+
+
+def at_pace(measure: Measure, pace: Pace) -> Measure:
+    """With the pace stated in its meaning, if it depends on that."""
+    if measure.name not in PACED or measure.is_own:
+        return measure
+    return replace(measure, meaning=f"{measure.meaning} The pace is {pace.words}.")

@@ -30,4 +30,4 @@ def summary(result: Balance) -> Summary:
     yield Table(rows, labels=2)
     if flawed := [entry for entry in tried if entry.flaw]:
         yield f"{counted(len(flawed), 'setting')} ruled out, such as {flawed[0].label}: {flawed[0].flaw}"
-    yield from changes_summary(result.confirmation)
+    yield from changes_summary(result.confirmation, [one.measure for one in result.targets])

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.engine import Game
 from cardsim.errors import UsageError
+from cardsim.measures.definitions.table import at_pace
 from cardsim.measures.experiments import LONE
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Measure
@@ -93,7 +94,7 @@ class Sweep(Comparison):
             convention=convention,
             variants=variants,
             baseline=baseline,
-            measures=measures,
+            measures={name: at_pace(one, games[0].level.pace) for name, one in measures.items()},
             key=key,
             values=tuple(
                 {name: game.values.get(name) or game.results.value(measures[name]) for name in ours}

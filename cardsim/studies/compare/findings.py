@@ -9,6 +9,7 @@ from cardsim.studies.compare.course_findings import course_findings
 from cardsim.studies.compare.fault_findings import fault_findings
 from cardsim.studies.compare.seat_findings import seat_findings
 from cardsim.studies.compare.skill_findings import skill_findings
+from cardsim.studies.compare.table_findings import table_findings
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
 SOURCES: tuple[Callable[[MeasuredGame], Iterable[Finding]], ...] = (
@@ -16,6 +17,7 @@ SOURCES: tuple[Callable[[MeasuredGame], Iterable[Finding]], ...] = (
     seat_findings,
     skill_findings,
     course_findings,
+    table_findings,
 )
 
 

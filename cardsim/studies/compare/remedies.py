@@ -17,6 +17,7 @@ from cardsim.studies.compare.grading import is_flaw
 # A finding can also fade as its measure gets worse, such as when skill begins to hurt.
 _BETTER_HIGH = {"fairness", "skill_gain", "duration"}
 _BETTER_LOW = {"security", "expert_security", "drawishness", "forced_share", "deal_share"}
+_BETTER_LOW |= {"time_out", "longest_wait", "leader_wins", "duration_sd"}
 # Games that stop have no measures to compare, so these are counted, in all the experiments.
 _STOPS = {"timeouts": ("unfinished", "reach a limit"), "completion": ("failed", "meet a fault")}
 _MOST_NAMED = 3

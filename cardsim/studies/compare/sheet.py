@@ -18,6 +18,7 @@ from cardsim.studies.compare.findings import findings
 from cardsim.studies.compare.grading import leading
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.silence import Silence, silent_measures
+from cardsim.studies.compare.table_section import TableSection
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
 EXPERIMENTS = {
@@ -48,6 +49,7 @@ SECTIONS = (
             level_tables(game) if game.convention.by_sides and not game.results.is_unplayable else None
         ),
     ),
+    Section("table", "At the table", TableSection.of),
     Section("figures", "Figures"),
     Section("numbers", "All the measures"),
     Section("played", "Rules and play"),

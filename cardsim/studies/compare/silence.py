@@ -17,6 +17,7 @@ from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.results import NOT_PLAYED
 
 _NEAR = 0.005  # to the neutral value, so that it is the same to two decimals
+_ALIKE = 4  # decimals, since two measures can work out one interval in different ways
 
 
 class Silence(NamedTuple):
@@ -38,7 +39,7 @@ def silent_measures(
         elif measure.name not in cited and not is_exact and (silence := _silence(measure, value, shown)):
             silent[measure.name] = silence
         elif value.low != value.high:
-            shown.setdefault(value, measure)
+            shown.setdefault(value.rounded(_ALIKE), measure)
     return silent
 
 
@@ -55,6 +56,6 @@ def _silence(measure: Measure, value: Value, shown: dict[Value, Measure]) -> Sil
         return Silence("no variation", "It came out the same in every game that was played.")
     if measure.neutral is not None and max(measure.neutral - value.low, value.high - measure.neutral) < _NEAR:
         return Silence("neutral", f"It stays at {measure.neutral:g}, which leans neither way.")
-    if not measure.is_main and (twin := shown.get(value)):
+    if not measure.is_main and (twin := shown.get(value.rounded(_ALIKE))):
         return Silence(f"as {twin.title}", f"In this game it is the same as {twin.title}.", False)
     return None

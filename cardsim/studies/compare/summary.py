@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import fill
 
+from cardsim.measures.definitions.table import PACED
 from cardsim.measures.experiments import RANDOM
 from cardsim.report.text import Summary, Table, counted, figure
 from cardsim.report.words import decimals_for, stated
@@ -18,6 +19,7 @@ from cardsim.studies.compare.remedies import remedies
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.sweep_verdict import sweep_verdict
 from cardsim.studies.compare.table_rows import table_summary
+from cardsim.studies.compare.table_words import pace_line
 from cardsim.studies.compare.verdict import Judged, verdict
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
@@ -148,7 +150,7 @@ def paragraphs(texts: list[str]) -> Summary:
     )
 
 
-def changes_summary(result: Sweep) -> Summary:
+def changes_summary(result: Sweep, targets: Sequence[str] = ()) -> Summary:
     for (label, real, others, summary), further in by_variant(result):
         yield f"\n{label}" if real else f"\n{label}: {summary}"
         yield from (f"  {_change(row)}" for row in real)
@@ -165,6 +167,9 @@ def changes_summary(result: Sweep) -> Summary:
         f"\n{held if result.comparisons else ''}{counted(result.count, 'game')} an experiment, "
         f"{result.convention.name} convention, seed {result.seed}."
     )
+    changed = [name for each in result.changes for name, one in each.items() if one.verdict == "real"]
+    if {*PACED} & {*changed, *targets}:
+        yield pace_line(result.level.pace)
     yield from _footings(result)
     if (base := result.games[result.baseline]).trial:
         yield f"\nThe {result.role}'s players:"

@@ -25,18 +25,18 @@ from cardsim.measures.definitions.table import (
 )
 from cardsim.measures.pace import MINUTE, SECOND
 from cardsim.report.finding import FLAW, GRAVE_FLAW, REMARK, Finding, Watch
+from cardsim.report.text import counted
 from cardsim.report.words import percent, stated
 from cardsim.studies.compare import concerned, examples
 from cardsim.studies.compare.grading import graded
 from cardsim.studies.compare.standing import CLAIM_ALPHA, surely
 from cardsim.studies.compare.strength import PLAYERS
-from cardsim.studies.compare.table_words import amount, duration, half_time, left_out, played, usual
+from cardsim.studies.compare.table_words import duration, half_time, left_out, played, usual
 from cardsim.studies.measuring.at_table import AtTable
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.results import FEWEST_GAMES
 
 SECTION = "table"
-LENGTH = "length"
 
 # Where a thing becomes worth saying. These are matters of taste, and the same for every game.
 _MUCH = 1 / 4  # of the game, spent out of it
@@ -66,16 +66,17 @@ def _length(game: MeasuredGame, table: AtTable) -> Iterator[Finding]:
     minutes, rounds, turns = (table.distributions[one.name] for one in (MINUTES, ROUNDS, TURNS))
     if not turns.quantile(1):
         return
+    average = stated(game.further[MINUTES.name], "amount", " minutes")
     evidence = (
-        f"Over {played(table)}, the average is {stated(game.further[MINUTES.name], 'amount', ' minutes')}, and "
-        f"8 in 10 take {usual(minutes)}. The median of turns is {amount(turns, turns.median)}"
-        + f", and of rounds {amount(rounds, rounds.median)}" * table.has_rounds
+        f"Over {played(table)}, the average is {average}, and 8 in 10 take {usual(minutes)}. "
+        f"The median game has {counted(round(turns.median), 'turn')}"
+        + f" and {counted(round(rounds.median), 'round')}" * table.has_rounds
         + f".{_at_pace(table)}"
     )
     claim = f"A game{' that ends' * bool(table.stopped)} takes about {duration(60 * minutes.median)}"
     lines, severity = concerned.ending(table.rules), graded(REMARK, 0.45)
     yield Finding(
-        claim, evidence, SECTION, True, severity, LENGTH, MINUTES.name, lines, examples.typical(game)
+        claim, evidence, SECTION, True, severity, "length", MINUTES.name, lines, examples.typical(game)
     )
 
 
@@ -188,8 +189,8 @@ def _rare_endings(game: MeasuredGame, table: AtTable) -> Iterator[Finding]:
     heard, bundle, shown = sum(one.games for one in table.endings), table.rules.bundle, table.endings[0]
     lines = [one.rule.position for one in rare if one.rule.position]
     evidence = " ".join(
-        f"The ending {one.rule.text}, on {bundle.line_of(line)}, comes in {one.games:,} of {heard:,} games, "
-        f"or {stated(one.share, 'share')}."
+        f"The ending {one.rule.text}, on {bundle.line_of(line)}, comes in {one.games:,} of {heard:,} games of "
+        f"{PLAYERS[table.players]}, or {stated(one.share, 'share')}."
         for one, line in zip(rare[:3], lines, strict=False)
     )
     shown = rare[0] if rare[0].games else shown
@@ -198,7 +199,7 @@ def _rare_endings(game: MeasuredGame, table: AtTable) -> Iterator[Finding]:
         "One of its endings hardly ever happens"
         if len(rare) == 1
         else f"{len(rare)} of its endings hardly ever happen",
-        f"{evidence} That is between {PLAYERS[table.players]}. It does no harm in a rule that is only a safeguard.",
+        f"{evidence} That is fine for a mere safeguard.",
         SECTION,
         severity=graded(REMARK, 0.6),
         topic="rare ending",

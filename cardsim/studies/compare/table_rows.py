@@ -9,7 +9,7 @@ from cardsim.report.text import Summary, Table
 from cardsim.report.words import percent
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.strength import PLAYERS
-from cardsim.studies.compare.table_words import amount, usual
+from cardsim.studies.compare.table_words import amount, pace_line, usual
 
 _COLUMNS = {
     MINUTES.name: "minutes",
@@ -56,4 +56,4 @@ def table_summary(comparison: Comparison) -> Summary:
     yield ""
     yield Table(rows)
     yield f"Medians, over the range of 8 games in 10, in finished games of {' and '.join(who)}."
-    yield f"The times are a model, in seconds: --pace {comparison.level.pace}."
+    yield pace_line(comparison.level.pace)

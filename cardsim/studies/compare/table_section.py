@@ -6,16 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardsim.language.suggestions import listed
-from cardsim.measures.definitions.runaway import LEAD_SETTLED, LEADER_WINS
-from cardsim.measures.definitions.table import (
-    LONGEST_WAIT,
-    MAIN_ENDING,
-    MINUTES,
-    ROUNDS,
-    TIE_BREAKS,
-    TIME_OUT,
-    TURNS,
-)
+from cardsim.measures.definitions.runaway import LEAD_SETTLED
+from cardsim.measures.definitions.table import ROUNDS
 from cardsim.measures.distribution import Distribution
 from cardsim.measures.turn_order import turn_order
 from cardsim.records.rows import tracked_column
@@ -25,18 +17,6 @@ from cardsim.studies.compare.table_words import amount, half_time, left_out, pla
 from cardsim.studies.measuring.at_table import AtTable
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
-# The section shows these, so no other table of a game's page need do so.
-MEASURES = (
-    MINUTES,
-    ROUNDS,
-    TURNS,
-    LONGEST_WAIT,
-    TIME_OUT,
-    LEAD_SETTLED,
-    LEADER_WINS,
-    MAIN_ENDING,
-    TIE_BREAKS,
-)
 WIDTH, HEIGHT = 240, 48  # of a histogram, in its own units
 _RESULTS = {"outright": "won outright", "tie_break": "won on a tie-break"}
 
@@ -51,9 +31,9 @@ class Bar(NamedTuple):
 
 class Chart(NamedTuple):
     title: str
+    meaning: str
     median: str
     usual: str  # the 10th to the 90th percentile
-    average: str  # with its interval
     bars: list[Bar]  # none if every game is alike
     median_at: float
     ends: tuple[str, str]  # of the axis
@@ -69,7 +49,7 @@ class Way(NamedTuple):
     figure: str
 
 
-class Section(NamedTuple):
+class TableSection(NamedTuple):
     played: str
     pace: str
     charts: list[Chart]
@@ -77,11 +57,10 @@ class Section(NamedTuple):
     ways: list[Way]
     heard: int  # the games that those shares are of
     results: str
-    definitions: list[tuple[str, str]]
     size: tuple[int, int] = WIDTH, HEIGHT
 
     @classmethod
-    def of(cls, game: MeasuredGame) -> Section | None:
+    def of(cls, game: MeasuredGame) -> TableSection | None:
         if not (table := game.at_table):
             return None
         shares = [
@@ -97,7 +76,6 @@ class Section(NamedTuple):
             list(_ways(table)),
             sum(one.games for one in table.endings),
             f"Of the games that end, {listed(shares)}." if shares else "",
-            [(one.title, one.meaning) for one in MEASURES if game.further[one.name].value is not None],
         )
 
 
@@ -108,18 +86,18 @@ def _charts(game: MeasuredGame, table: AtTable) -> Iterator[Chart]:
     }
     if table.searchers != table.players:
         titles[LEAD_SETTLED.name] = f"{LEAD_SETTLED.title}, between {PLAYERS[table.searchers]}"
-    for one in MEASURES:
-        if one.name in spreads and (one is not ROUNDS or table.has_rounds):
-            average = stated(game.further[one.name], one.form)
-            yield _chart(titles.get(one.name, one.title), spreads[one.name], average)
+    for one in game.built_in:
+        if one.name in spreads and (one.name != ROUNDS.name or table.has_rounds):
+            yield _chart(titles.get(one.name, one.title), one.meaning, spreads[one.name])
     for name in table.tracked:
-        yield _chart(f"Passes of {name}" if name in order.stages else name, spreads[tracked_column(name)], "")
+        title = f"Passes of {name}" if name in order.stages else name
+        yield _chart(title, "The rules count this. It is the total in a game.", spreads[tracked_column(name)])
 
 
-def _chart(title: str, spread: Distribution, average: str) -> Chart:
+def _chart(title: str, meaning: str, spread: Distribution) -> Chart:
     median = amount(spread, spread.median)
     if not spread.varies:
-        return Chart(title, median, "", "", [], 0, ("", ""))
+        return Chart(title, meaning, median, "", [], 0, ("", ""))
     bins, (low, high) = spread.bins, spread.usual
     width, tallest, step = WIDTH / len(bins), max(one.games for one in bins), bins[0].high - bins[0].low
     # A bar of one value stands for that value, and not for a range that begins there.
@@ -141,7 +119,7 @@ def _chart(title: str, spread: Distribution, average: str) -> Chart:
     ]
     middle = round(width * ((spread.median - bins[0].low) / step + 0.44 * are_single), 1)
     ends = label(bins[0].low), label(bins[-1].low if are_single else bins[-1].high)
-    return Chart(title, median, usual(spread), average, bars, middle, ends)
+    return Chart(title, meaning, median, usual(spread), bars, middle, ends)
 
 
 def _ways(table: AtTable) -> Iterator[Way]:

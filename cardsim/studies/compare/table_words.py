@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cardsim.measures.definitions.runaway import LEADER_WINS, steady_race
 from cardsim.measures.distribution import Distribution
+from cardsim.measures.pace import Pace
 from cardsim.report.words import fixed, percent, stated
 from cardsim.studies.compare.strength import PLAYERS
 from cardsim.studies.measuring.at_table import AtTable
@@ -25,6 +26,10 @@ def usual(spread: Distribution, joint: str = " to ") -> str:
 def duration(seconds: float) -> str:
     number, unit = (round(seconds), "second") if seconds < 90 else (round(seconds / 60), "minute")
     return f"{number:,} {unit}{'s' * (number != 1)}"
+
+
+def pace_line(pace: Pace) -> str:
+    return f"The times are a model, in seconds: --pace {pace}."
 
 
 def played(table: AtTable) -> str:

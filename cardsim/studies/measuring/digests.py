@@ -10,6 +10,7 @@ from typing import Any
 
 from cardsim.engine import Game
 from cardsim.measures.conventions import Convention
+from cardsim.measures.definitions.table import at_pace
 from cardsim.measures.experiments import SEARCH, TRAINED
 from cardsim.measures.figures import figure_needs
 from cardsim.measures.footing import LEARNED, TRAINED_LEVELS, Footing
@@ -109,7 +110,8 @@ class Measuring:
             any(map(self._shows_no_skill, by_name.values())),
         )
         played = tuple(replace(outcome, digests=[]) for outcome in by_name.values())
-        built_in, own = tuple(MEASURES.values()), tuple(one.measure for one in self.own)
+        built_in = tuple(at_pace(one, self.level.pace) for one in MEASURES.values())
+        own = tuple(one.measure for one in self.own)
         return MeasuredGame(
             self.game, self.label, self.convention, results, played, built_in, own, self.level, self.trial
         )
