@@ -54,7 +54,7 @@ class Distribution:
         least, most = map(int, self.numbers[[0, -1]])
         step = self.unit // 10 if self.is_share else self._step(least, most)
         if self.is_share:
-            least, most = 0, max(most, self.unit - 1)
+            least, most = 0, max(most, self.unit - self.unit // 100)  # all the tenths, however few occur
         first = least // step
         counts = np.bincount(self.numbers // step - first, minlength=most // step - first + 1).tolist()
         edges = [round((first + place) * step / self.unit, 6) for place in range(len(counts) + 1)]
@@ -62,7 +62,7 @@ class Distribution:
 
     def _step(self, least: int, most: int) -> int:
         steps = (self.unit * digit * 10**power // 10 for power in count() for digit in (1, 2, 5))
-        return next(step for step in steps if step and most // step - least // step < _MOST_BINS)
+        return int(next(step for step in steps if step and most // step - least // step < _MOST_BINS))
 
     def to_json(self) -> dict[str, Any]:
         return {

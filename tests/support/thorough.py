@@ -8,6 +8,7 @@ SKIPPED_GAMES = () if IS_THOROUGH else ("dominion", "gin-rummy", "hearts-100")
 
 # Patterns of test ids.
 SLOW = [
+    r"test_at_table.py::test_(the_experts_figures|a_search_aims)",
     r"test_effects.py::test_(coverage_counts_each|a_great_depth)",
     r"test_nested_decisions.py::(test_cfr_solves_rock_paper_scissors\[2|test_both_libraries_accept)",
     r"test_sides.py::test_the_table_shows_headings",

@@ -115,7 +115,8 @@ def _sitting_out(game: MeasuredGame, table: AtTable) -> Iterator[Finding]:
         f"{_at_pace(table)}"
     )
     experiment, row = table.example(share_out, spread.median if spread.median > _MUCH else spread.usual[1])
-    what = f"{side_name(game.game, [int(row['outsider'])])} sit out {percent(share_out(row))} of the game"
+    seat, missed = side_name(game.game, [int(row["outsider"])]), percent(float(share_out(row)))
+    what = f"{seat} sit out {missed} of the game"
     yield Finding(
         "A player sits out much of the game",
         evidence,
@@ -189,8 +190,8 @@ def _rare_endings(game: MeasuredGame, table: AtTable) -> Iterator[Finding]:
     heard, bundle, shown = sum(one.games for one in table.endings), table.rules.bundle, table.endings[0]
     lines = [one.rule.position for one in rare if one.rule.position]
     evidence = " ".join(
-        f"The ending {one.rule.text}, on {bundle.line_of(line)}, comes in {one.games:,} of {heard:,} games of "
-        f"{PLAYERS[table.players]}, or {stated(one.share, 'share')}."
+        f"The ending {one.rule.text}, on {bundle.line_of(line)}, comes in {one.games:,} of {heard:,} "
+        f"games of {PLAYERS[table.players]}, or {stated(one.share, 'share')}."
         for one, line in zip(rare[:3], lines, strict=False)
     )
     shown = rare[0] if rare[0].games else shown

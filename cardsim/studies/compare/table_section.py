@@ -104,7 +104,7 @@ def _chart(title: str, meaning: str, spread: Distribution) -> Chart:
     are_single = round(step * spread.unit) == 1
 
     def label(edge: float) -> str:
-        return percent(edge) if spread.is_share else fixed(edge, 1).removesuffix(".0")
+        return percent(min(edge, 1)) if spread.is_share else fixed(edge, 1).removesuffix(".0")
 
     bars = [
         Bar(
@@ -117,7 +117,7 @@ def _chart(title: str, meaning: str, spread: Distribution) -> Chart:
         for place, one in enumerate(bins)
         if one.games
     ]
-    middle = round(width * ((spread.median - bins[0].low) / step + 0.44 * are_single), 1)
+    middle = round(width * (spread.median + 0.44 / spread.unit - bins[0].low) / step, 1)
     ends = label(bins[0].low), label(bins[-1].low if are_single else bins[-1].high)
     return Chart(title, meaning, median, usual(spread), bars, middle, ends)
 

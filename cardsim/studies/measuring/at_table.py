@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsim.engine import Game
 from cardsim.errors import Cause
 from cardsim.language.tree import Rules
 from cardsim.measures.definitions import table
@@ -44,18 +45,22 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class AtTable:
-    rules: Rules
+    game: Game
     results: Results
     pace: Pace
     sittings: Sittings  # of all the runs
 
     @classmethod
-    def of(cls, rules: Rules, results: Results, pace: Pace) -> AtTable | None:
+    def of(cls, game: Game, results: Results, pace: Pace) -> AtTable | None:
         """None if the measures are undefined. `minutes` then says why."""
         if isinstance(results.estimate(table.MINUTES), str):
             return None
         played = PLAYED_IN[players_at(results.terms.footing)]
-        return cls(rules, results, pace, reduce(added, (results.sum_of(one, SITTINGS) for one in played)))
+        return cls(game, results, pace, reduce(added, (results.sum_of(one, SITTINGS) for one in played)))
+
+    @property
+    def rules(self) -> Rules:
+        return self.game.rules
 
     @property
     def players(self) -> str:

@@ -191,7 +191,7 @@ class MeasuredGame:
 
     @cached_property
     def at_table(self) -> AtTable | None:
-        return AtTable.of(self.game.rules, self.results, self.level.pace)
+        return AtTable.of(self.game, self.results, self.level.pace)
 
     @property
     def win_shares(self) -> list[Value]:
