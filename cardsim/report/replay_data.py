@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 from cardsim.engine import Game, worth
@@ -158,6 +159,8 @@ def _lead_history(replay: Replay) -> dict[str, Any]:
     chart, unit = _chart(replay), worth.outlook_unit(replay.record.game)
     if not chart:
         why = "too few playouts of this game finished" if replay.record.moves else "the game had no decision"
+        if replay.record.moves and not (replay.has_estimates or replay.playouts):
+            why = "its players recorded no estimates"
         return {"chart": None, "key": f"There is none, as {why}."}
     source = (
         "as its mover judged it"
@@ -181,7 +184,9 @@ def _chart(replay: Replay) -> dict[str, Any] | None:
         rows.append((length, worth.outlook(game, Estimate(1, list(replay.ranks), replay.scores[0]))))
     sides, values = members(game.sides), [row[0] for _, row in rows]
     count = len(sides)
-    top, bottom = (1, count) if count > 1 else sorted([min(values), max(values)], reverse=game.higher_wins)
+    # Where the losers all tie, nobody is ever last. A chart down to that place would show all as ahead.
+    worst = max(ceil(max(max(row) for _, row in rows) - 1e-6), 2)
+    top, bottom = (1, worst) if count > 1 else sorted([min(values), max(values)], reverse=game.higher_wins)
 
     def height(value: float) -> int:
         return round(100 * (value - top) / (bottom - top)) if top != bottom else 50
@@ -197,6 +202,6 @@ def _chart(replay: Replay) -> dict[str, Any] | None:
             for side, seats in enumerate(sides)
         ],
         "top": "1st" if count > 1 else words.fixed(top, 1),
-        "bottom": words.ordinal(count) if count > 1 else words.fixed(bottom, 1),
-        "threshold": round(100 * (1 - threshold(count)), 1) if count > 1 else None,
+        "bottom": words.ordinal(worst) if count > 1 else words.fixed(bottom, 1),
+        "threshold": round(100 * (1 - threshold(worst)), 1) if count > 1 else None,
     }

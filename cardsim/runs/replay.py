@@ -30,7 +30,10 @@ class Point(NamedTuple):
 
 
 class Replay:
-    """`notes` are by decision. Only the first `most` decisions are told."""
+    """`notes` are by decision. Only the first `most` decisions are told.
+
+    Without `playouts`, it has no lead history unless its players recorded one. Making one compiles a sampler.
+    """
 
     def __init__(
         self,
@@ -38,11 +41,12 @@ class Replay:
         seat: int | None = None,
         notes: Mapping[int, str] | None = None,
         most: int | None = None,
+        playouts: bool = True,
     ) -> None:
         game = record.game
         if seat is not None and seat not in range(game.seats):
             raise UsageError(f"there is no seat {seat}; the seats are 0 to {game.seats - 1}")
-        self.record, self.seat = record, seat
+        self.record, self.seat, self.playouts = record, seat, playouts
         self.chronicle = ChronicledGame(game, record.seed, record.deal, record.choices[:most])
         self.is_cut = len(self.chronicle) <= len(record.moves)
         self.notes = {
@@ -105,7 +109,7 @@ class Replay:
 
         A point is left out if the rollouts that did not finish could have moved it much.
         """
-        if self.has_estimates:
+        if self.has_estimates or not self.playouts:
             return [
                 Point(at, estimates[choice])
                 for at, (seat, _, choice, estimates) in enumerate(self.record.moves)

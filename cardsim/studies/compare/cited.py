@@ -82,7 +82,8 @@ class Replays:
         if (key := _key(watch)) not in self._held:
             self._held[key] = None
             if record := self._recall(watch):
-                anchor, replay = self._sheet.anchor(f"replay-{len(self._held)}"), Replay(record, most=most)
+                anchor = self._sheet.anchor(f"replay-{len(self._held)}")
+                replay = Replay(record, most=most, playouts=False)
                 self._held[key] = Cited(anchor, record, replay.result, replay_markup(replay, anchor))
         if (cited := self._held[key]) and watch.what not in cited.reasons:
             cited.reasons.append(watch.what)
