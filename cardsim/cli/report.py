@@ -10,6 +10,7 @@ from cardsim.terminal.output import show, show_json
 def report(
     folder: Folder,
     measures: options.Measures = None,
+    pace: options.Pace = None,
     sweeps: options.Sweeps = None,
     figures: options.Figures = False,
     as_json: options.Json = False,
@@ -17,7 +18,9 @@ def report(
     """Write a stored run's report again, from its records alone."""
     from cardsim.studies.rebuild import rebuild
 
-    given = {name: value for name, value in (("measures", measures), ("sweeps", sweeps)) if value}
+    given = {
+        name: value for name, value in (("measures", measures), ("sweeps", sweeps), ("pace", pace)) if value
+    }
     page = rebuild(folder, figures=figures, **given)
     if as_json:
         show_json({"report": str(page)})

@@ -15,6 +15,7 @@ from cardsim.records.files import require_plain, write_run_file
 from cardsim.records.player_code import change_in
 
 MANIFEST = "manifest.json"
+PACE = "pace"  # the one term of a study that has no bearing on its games
 RECORDS = "records"
 PLAYERS = "players"
 SOLUTION = "solution "  # before the digest of a solution, which has no file
@@ -110,7 +111,7 @@ class Manifest:
     def differences(self, asked: Manifest) -> Iterator[str]:
         """Why the run that is asked for neither continues nor extends this one."""
         for key in self.study | asked.study:
-            if self.study.get(key) != asked.study.get(key):
+            if key != PACE and self.study.get(key) != asked.study.get(key):
                 yield _was("study" if key == "kind" else key, self.study.get(key), asked.study.get(key))
         if self.streams != asked.streams:
             yield f"it was played by cardsim {self.cardsim}, whose random streams differ"

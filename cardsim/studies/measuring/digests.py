@@ -10,12 +10,14 @@ from typing import Any
 
 from cardsim.engine import Game
 from cardsim.measures.conventions import Convention
+from cardsim.measures.definitions.table import at_pace
 from cardsim.measures.experiments import SEARCH, TRAINED
 from cardsim.measures.figures import figure_needs
 from cardsim.measures.footing import LEARNED, TRAINED_LEVELS, Footing
 from cardsim.measures.games import Games, Terms
 from cardsim.measures.measure import Formula, Measure, Summary
 from cardsim.measures.registry import MEASURES
+from cardsim.measures.sittings import SITTINGS
 from cardsim.measures.sums import added
 from cardsim.measures.tracked import tracked_measures
 from cardsim.players import parse_player
@@ -35,6 +37,7 @@ from cardsim.studies.measuring.matches import with_own_deals
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import OwnMeasure
 from cardsim.studies.measuring.results import FEWEST_GAMES, Results
+from cardsim.studies.measuring.sitting import Seated
 from cardsim.studies.measuring.trial import Trial, stored_trial
 
 Digest = tuple[Any, ...]  # the sum of each summary
@@ -89,7 +92,8 @@ class Measuring:
         return replace(self, trial=trial, answers=stored_answers(folder, study, self.label))
 
     def digest(self, plan: Plan) -> Callable[[Batch], Digest]:
-        own = {measure.name: measure for measure in self.own}
+        own: dict[str, OwnMeasure | Seated] = {measure.name: measure for measure in self.own}
+        own[SITTINGS] = Seated(self.level.pace)
         summaries = [own[one].summary(plan) if isinstance(one, str) else one for one in self._summaries(plan)]
         name = experiment_of(plan)
         if name not in TRAINED + SEARCH:
@@ -119,7 +123,8 @@ class Measuring:
             any(map(self._shows_no_skill, by_name.values())),
         )
         played = tuple(replace(outcome, digests=[]) for outcome in by_name.values())
-        built_in, own = tuple(MEASURES.values()), tuple(one.measure for one in self.own)
+        built_in = tuple(at_pace(one, self.level.pace) for one in MEASURES.values())
+        own = tuple(one.measure for one in self.own)
         return MeasuredGame(
             self.game,
             self.label,

@@ -24,6 +24,7 @@ from cardsim.measures.tracked import tracked_measures
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.studies.level import Level
 from cardsim.studies.measuring.answers import Answers
+from cardsim.studies.measuring.at_table import AtTable
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.level_results import LevelResult, level_results
 from cardsim.studies.measuring.results import NO_RANDOM_GAME, Results
@@ -191,6 +192,10 @@ class MeasuredGame:
     def flow(self) -> Flow:
         return Flow.of(self.game.rules, self.outcomes[0].plan.seed)
 
+    @cached_property
+    def at_table(self) -> AtTable | None:
+        return AtTable.of(self.game, self.results, self.level.pace)
+
     @property
     def win_shares(self) -> list[Value]:
         """By side in random play, with shared wins counted as the convention says."""
@@ -214,6 +219,7 @@ class MeasuredGame:
             "players": self._players(),
             "cards": self.answers.cards and self.answers.cards.to_json(),
             "strategies": self.answers.strategies and self.answers.strategies.to_json(),
+            "at_table": self.at_table and self.at_table.to_json(),
             **ending_counts(self.tally),
             "experiments": {name: ending_counts(tally) for name, tally in self.tallies.items()},
         }
