@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from textwrap import fill
 from typing import NamedTuple
 
 
@@ -20,3 +21,13 @@ def figure(value: float | None, form: str = ".2f") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def plain(text: str) -> str:
+    """As the terminal's other figures are written."""
+    return text.replace("−", "-").replace("–", "..").replace("“", '"').replace("”", '"')
+
+
+def paragraphs(texts: Sequence[str]) -> Summary:
+    for text in texts:
+        yield fill(plain(text), 100, break_on_hyphens=False, break_long_words=False) + "\n"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from cardsim.report.text import Summary, Table, counted
+from cardsim.report.text import Summary, Table, counted, paragraphs
 from cardsim.studies.balance.study import Balance
 from cardsim.studies.balance.trade_offs import columns, confirmed, entries
 from cardsim.studies.balance.verdict import balance_verdict
 from cardsim.studies.compare.remedies import remedies
-from cardsim.studies.compare.summary import changes_summary, paragraphs
+from cardsim.studies.compare.summary import changes_summary
 
 MOST_SHOWN = 10
 

@@ -11,7 +11,7 @@ from cardsim.report.text import counted
 from cardsim.report.words import fixed, percent
 from cardsim.studies.card_worth.result import DEAD, DEALT, GIVEN, TOO_STRONG, Appraisal, Judged, Usage
 
-NOTHING = "–"
+NOTHING = "-"
 _MOMENTS = ((0.35, "early"), (0.65, "midway"), (1, "late"))
 _MOST_NAMED, _MOST_UNFOLDED, _AT_EACH_END = 6, 20, 4
 REMARKS = {

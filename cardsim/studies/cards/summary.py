@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardsim.report.text import Summary, Table, paragraphs
+from cardsim.report.text import Summary, Table, paragraphs, plain
 from cardsim.studies.card_worth import words
 from cardsim.studies.card_worth.result import Appraisal, Judged
 from cardsim.studies.cards.study import Cards
@@ -26,6 +26,4 @@ def _table(found: Appraisal, noun: str, items: Sequence[Judged]) -> Table:
     for one in items:
         worth = words.signed(found, found.judged(one.worth))
         rows.append([one.title, words.remark(one), *worth, *(column.cell(one) for column in columns)])
-    return Table(
-        [[row[0], *(cell.replace("−", "-").replace("–", "-") for cell in row[1:])] for row in rows], 2
-    )
+    return Table([[row[0], *map(plain, row[1:])] for row in rows], 2)

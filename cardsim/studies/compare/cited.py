@@ -13,12 +13,12 @@ from markupsafe import Markup
 from cardsim.errors import NotKept, StorageError, UsageError
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.report.finding import Watch
+from cardsim.report.grading import is_flaw
 from cardsim.report.replay import replay_markup
 from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.plan import Plan
 from cardsim.runs.replay import Replay
 from cardsim.runs.trained import seats_trained
-from cardsim.studies.compare.grading import is_flaw
 from cardsim.studies.compare.sheet import Sheet
 
 # The decisions that a replay tells, so that a report stays quick and small. Evidence is worth more of them.

@@ -11,10 +11,10 @@ from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Measure
 from cardsim.measures.registry import MAIN_MEASURES
 from cardsim.report.finding import FLAW, GRAVE_FLAW, REMARK, Finding
+from cardsim.report.grading import graded
 from cardsim.report.text import counted
 from cardsim.report.words import stated
 from cardsim.studies.compare import concerned, examples
-from cardsim.studies.compare.grading import graded
 from cardsim.studies.compare.standing import bundled_name, is_comparable, standing, surely
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.results import FEWEST_GAMES

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from cardsim.errors import Cause
 from cardsim.measures.experiments import RANDOM
 from cardsim.report.finding import BROKEN, GRAVE_FLAW, Finding, Watch
+from cardsim.report.grading import graded
 from cardsim.report.text import counted
 from cardsim.report.words import why_stopped
 from cardsim.studies.compare import concerned, examples
-from cardsim.studies.compare.grading import graded
 from cardsim.studies.measuring.measured_game import MeasuredGame
 
 _MOST_STOPS = 3

@@ -18,13 +18,13 @@ from cardsim.report import words
 from cardsim.report.canvas import Canvas, house_style
 from cardsim.report.files import Report
 from cardsim.report.glossary import Glossary
+from cardsim.report.grading import grade_of
 from cardsim.report.listing import Listings
 from cardsim.report.page import Script, templates
 from cardsim.report.replay import player_hash, replay_player
 from cardsim.studies.compare import strength
 from cardsim.studies.compare.cited import NOTABLE, Replays, Runs
 from cardsim.studies.compare.figure_files import figure_paths, save_figures
-from cardsim.studies.compare.grading import grade_of
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.sheet import EXPERIMENTS, SECTIONS, Sheet
 from cardsim.studies.compare.standing import Strip, bundled_name, is_comparable, library, standing

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from cardsim.measures.intervals import ALPHA
 from cardsim.players.registry import budget_owners
 from cardsim.report.finding import Finding
+from cardsim.report.grading import is_flaw
 from cardsim.report.words import joined
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import rows_of
 from cardsim.studies.compare.findings import findings
-from cardsim.studies.compare.grading import is_flaw
 
 # A finding can also fade as its measure gets worse, such as when skill begins to hurt.
 _BETTER_HIGH = {"fairness", "skill_gain", "duration"}

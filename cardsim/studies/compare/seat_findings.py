@@ -10,10 +10,10 @@ from cardsim.measures.experiments import RANDOM
 from cardsim.measures.footing import EXPERT, MC, SOLUTION
 from cardsim.measures.intervals import ALPHA, Value
 from cardsim.report.finding import FLAW, GRAVE_FLAW, REMARK, Finding
+from cardsim.report.grading import graded
 from cardsim.report.words import percent, stated
 from cardsim.studies.compare import concerned, examples
 from cardsim.studies.compare.doubt import allowing_for, are_clouded
-from cardsim.studies.compare.grading import graded
 from cardsim.studies.compare.level_table import level_row
 from cardsim.studies.compare.standing import CLAIM_ALPHA, surely
 from cardsim.studies.compare.strength import PLAYERS

@@ -11,11 +11,11 @@ from cardsim.measures.measure import Measure
 from cardsim.records.manifest import folder_name
 from cardsim.report.canvas import Canvas
 from cardsim.report.finding import Finding
+from cardsim.report.grading import leading
 from cardsim.report.preface import Preface, preface
 from cardsim.runs.outcome import Tally
 from cardsim.studies.compare.figures import Figure, figures
 from cardsim.studies.compare.findings import findings
-from cardsim.studies.compare.grading import leading
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.silence import Silence, silent_measures
 from cardsim.studies.compare.table_section import TableSection

@@ -10,10 +10,10 @@ from cardsim.measures.footing import EXPERT, LEARNED, MC, SOLUTION
 from cardsim.measures.intervals import Value
 from cardsim.measures.wins import win_share
 from cardsim.report.finding import FLAW, GRAVE_FLAW, REMARK, Finding
+from cardsim.report.grading import graded
 from cardsim.report.words import percent, stated
 from cardsim.studies.compare import concerned, examples
 from cardsim.studies.compare.doubt import allowing_for, are_clouded
-from cardsim.studies.compare.grading import graded
 from cardsim.studies.compare.seat_findings import how_often
 from cardsim.studies.compare.standing import surely
 from cardsim.studies.compare.strength import PLAYERS, margin_unit, signed

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from textwrap import fill
 
 from cardsim.measures.definitions.table import PACED
 from cardsim.measures.experiments import RANDOM
-from cardsim.report.text import Summary, Table, counted, figure
+from cardsim.report.grading import is_flaw
+from cardsim.report.text import Summary, Table, counted, figure, paragraphs, plain
 from cardsim.report.words import decimals_for, stated
 from cardsim.studies.compare import strength
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, by_variant, cards
 from cardsim.studies.compare.findings import findings
-from cardsim.studies.compare.grading import is_flaw
 from cardsim.studies.compare.level_table import level_tables
 from cardsim.studies.compare.remedies import remedies
 from cardsim.studies.compare.result import Comparison
@@ -84,7 +83,7 @@ def _levels(comparison: Comparison) -> Summary:
         table = level_tables(game)[0]
         rows = [[f"{game.label}: {table.title.lower()}", *table.sides]]
         for row in table.rows:
-            cells = (_plain(f"{figure} ({bounds})") if bounds else figure for figure, bounds in row.cells)
+            cells = (plain(f"{figure} ({bounds})") if bounds else figure for figure, bounds in row.cells)
             rows.append([f"  {game.title_of(row.level)}{' *' * row.level.is_verdict}", *cells])
         yield ""
         yield Table(rows)
@@ -97,19 +96,14 @@ def _players(game: MeasuredGame) -> Summary:
         return
     if learning := strength.learning(game):
         yield f"  {learning}"
-    yield _plain(f"  Margins, {strength.margin_unit(game)}:")
-    yield from (_plain(f"    {line}") for line in strength.margins(game.trial))
+    yield plain(f"  Margins, {strength.margin_unit(game)}:")
+    yield from (plain(f"    {line}") for line in strength.margins(game.trial))
     values = {name: game.further[f"expert_{name}"].value for name in ("spread", "drama", "security")}
     beside = [f"{name} {figure(value)}" for name, value in values.items() if value is not None]
     if (deal := game.further["deal_share"]).value is not None:
-        beside.append(_plain(f"the deal decides {stated(deal, 'share')} of the result"))
+        beside.append(plain(f"the deal decides {stated(deal, 'share')} of the result"))
     if beside:
         yield f"  Between experts: {', '.join(beside)}."
-
-
-def _plain(text: str) -> str:
-    """As the terminal's other figures are written."""
-    return text.replace("−", "-").replace("–", "..").replace("“", '"').replace("”", '"')
 
 
 def _tracked(comparison: Comparison) -> Table:
@@ -142,12 +136,6 @@ def baseline_summary(result: Sweep) -> Summary:
     yield Table(rows)
     yield f"\n* A real change from {result.baseline_name}."
     yield from changes_summary(result)
-
-
-def paragraphs(texts: list[str]) -> Summary:
-    yield from (
-        fill(_plain(text), 100, break_on_hyphens=False, break_long_words=False) + "\n" for text in texts
-    )
 
 
 def changes_summary(result: Sweep, targets: Sequence[str] = ()) -> Summary:

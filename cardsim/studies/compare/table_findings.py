@@ -25,10 +25,10 @@ from cardsim.measures.definitions.table import (
 )
 from cardsim.measures.pace import MINUTE, SECOND
 from cardsim.report.finding import FLAW, GRAVE_FLAW, REMARK, Finding, Watch
+from cardsim.report.grading import graded
 from cardsim.report.text import counted
 from cardsim.report.words import percent, stated
 from cardsim.studies.compare import concerned, examples
-from cardsim.studies.compare.grading import graded
 from cardsim.studies.compare.standing import CLAIM_ALPHA, surely
 from cardsim.studies.compare.strength import PLAYERS
 from cardsim.studies.compare.table_words import duration, half_time, left_out, played, usual

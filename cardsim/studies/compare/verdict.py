@@ -8,9 +8,9 @@ from typing import NamedTuple
 from cardsim.measures.experiments import RANDOM
 from cardsim.measures.footing import MC
 from cardsim.report.finding import Finding
+from cardsim.report.grading import is_flaw
 from cardsim.report.words import percent
 from cardsim.studies.compare.course_findings import LEAD, STAYS_OPEN, WINNERS_LEAD, has_leads
-from cardsim.studies.compare.grading import is_flaw
 from cardsim.studies.compare.seat_findings import SEATS, in_brief
 from cardsim.studies.compare.skill_findings import COUNTS, DEAL, EXPERTS, MOSTLY_DEAL, NO_EFFECT, SKILL
 from cardsim.studies.compare.strength import PLAYERS

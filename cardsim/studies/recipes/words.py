@@ -22,7 +22,7 @@ from cardsim.studies.recipes.result import (
     Matchups,
 )
 
-NOTHING = "–"
+NOTHING = "-"
 CLAIMS = {
     BETTER: "A simple recipe beats the experts",
     AS_GOOD: "A simple recipe does as well as thinking",

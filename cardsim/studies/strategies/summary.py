@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardsim.report.text import Summary, Table, counted, paragraphs
+from cardsim.report.text import Summary, Table, counted, paragraphs, plain
 from cardsim.studies.recipes import words
 from cardsim.studies.strategies.study import Strategies
 from cardsim.terminal.findings import quoted
@@ -19,9 +19,7 @@ def summary(result: Strategies) -> Summary:
             [one.name, *figures, *[words.share(one.share)] * has_sides],
             ["", *bounds, *[""] * has_sides],
         ]
-    yield Table(
-        [[cell.replace("−", "-").replace("–", ".." if cell[1:] else "-") for cell in row] for row in rows]
-    )
+    yield Table([list(map(plain, row)) for row in rows])
     yield ""
     sizes = f"Each has {counted(found.games, 'game')}, with seed {result.seed}."
     yield from paragraphs([f"{words.unit(found)} {sizes} The experts are {found.experts.words}."])
