@@ -8,6 +8,8 @@ SKIPPED_GAMES = () if IS_THOROUGH else ("dominion", "gin-rummy", "hearts-100")
 
 # Patterns of test ids.
 SLOW = [
+    r"test_cards.py::test_planted_cards_are_found",
+    r"test_recipes.py::test_it_finds_big_money",
     r"test_at_table.py::test_(the_experts_figures|a_search_aims)",
     r"report/test_browser.py::test_in_another_browser",
     r"test_effects.py::test_(coverage_counts_each|a_great_depth)",

@@ -22,7 +22,7 @@ from cardsim.studies.card_worth.census import Census
 from cardsim.studies.card_worth.counting import labels_of
 from cardsim.studies.card_worth.kinds import kinds_of
 from cardsim.studies.card_worth.result import DEALT, DENIED, GIVEN, TOO_STRONG, Appraisal, Effect, Judged
-from cardsim.studies.card_worth.verdicts import SELDOM, popularity, with_verdict
+from cardsim.studies.card_worth.verdicts import OFTEN, popularity, with_verdict
 from cardsim.studies.duels import Results, Stages, reading_of, readings_of, seed_of, value_of
 from cardsim.studies.experts import Experts
 
@@ -110,7 +110,7 @@ class Appraiser:
         shunned = [
             at
             for at, row in self._rows.items()
-            if at == row < count and (popularity(items[at], items[:count], found.games) or 0) < SELDOM
+            if at == row < count and (popularity(items[at], items[:count], found.games) or 0) < OFTEN
         ]
         denied = self._restrained({at: (f"without={items[at].rule}",) for at in missed})
         given = self._restrained({at: (f"prefer={habit_text(self._gift(at))}",) for at in shunned})

@@ -75,10 +75,9 @@ def _dead(game: Game, found: Appraisal, some: Sequence[Judged]) -> Finding:
         "a game that leaves {title} aside",
     )
     if one.method == DEALT:
-        evidence, shown = (
-            f"Being dealt {one.title} is worth {gain}, far less than any other card.",
-            "{seat} lose with {title}",
-        )
+        evidence = f"Being dealt {one.title} is worth {gain}, which is less than the usual card."
+        evidence += f" It is played at {words.rate(usage)} of its chances." * (usage.rate is not None)
+        shown = "{seat} lose with {title}"
     elif usage.by_chance is None:
         evidence = (
             f"In {found.games:,} games between {found.experts.words}, nobody could ever choose {one.title}."

@@ -14,7 +14,7 @@ from cardsim.studies.card_worth.result import DEAD, DEALT, GIVEN, TOO_STRONG, Ap
 
 SELDOM = 0.2  # of the liking for a popular card, or of chance if that is less
 OFTEN = 0.5  # likewise; a card that is chosen so often is fully in the game
-NEGLIGIBLE = 0.4  # of the bar
+_NEGLIGIBLE, _HARMFUL = 0.2, 0.6  # of the bar: the worth of a card, and the loss from having to take it
 _FENCE = 1.5  # Tukey's, in interquartile ranges
 _FEWEST_PEERS = 2
 _FEWEST_EXPECTED = 50  # choices that chance would have made, for their lack to mean anything
@@ -61,9 +61,12 @@ def with_verdict(
     others = (found.judged(other.worth).value for other in among if other is not one and not other.is_prize)
     # A dealt pack is often a ladder of ranks. Its top rung is meant to be best, so it must break the ladder.
     peers = Peers.of([value for value in others if value is not None], found.bar * (one.method == DEALT))
-    liked = None if may_be_shunned or one.method in (DEALT, GIVEN) else popularity(one, among, found.games)
+    # A dealt card that is seldom played may be worth keeping, so that counts only against a poor one.
+    is_poor = peers is not None and worth.high is not None and worth.high < peers.median
+    is_spare = may_be_shunned or one.method == GIVEN or (one.method == DEALT and not is_poor)
+    liked = None if is_spare else popularity(one, among, found.games)
     balance = _balance(found.bar, one, worth, peers.median if peers and one.method == DEALT else 0, liked)
-    verdict = _verdict(found.bar, one, worth, peers, liked) if found.experts.is_sound else None
+    verdict = _verdict(found, one, worth, peers, liked) if found.experts.is_sound else None
     return replace(one, verdict=verdict, balance=balance)
 
 
@@ -86,11 +89,17 @@ def _balance(bar: float, one: Judged, worth: Value, usual: float, liked: float |
     return Value.of(balance(worth.value, usage.rate), (min(ends), max(ends))).rounded(6)
 
 
-def _verdict(bar: float, one: Judged, worth: Value, peers: Peers | None, liked: float | None) -> str | None:
+def _verdict(
+    found: Appraisal, one: Judged, worth: Value, peers: Peers | None, liked: float | None
+) -> str | None:
     if worth.value is None or worth.low is None or worth.high is None:
         return None
-    if peers and worth.low > peers.median + bar and worth.value > peers.high:
+    if peers and worth.low > peers.median + found.bar and worth.value > peers.high:
         return TOO_STRONG
-    if one.method == DEALT:
-        return DEAD if peers and worth.high < peers.median - bar and worth.value < peers.low else None
-    return DEAD if liked is not None and liked < SELDOM and worth.high < NEGLIGIBLE * bar else None
+    if one.method == DEALT and peers and worth.high < peers.median - found.bar and worth.value < peers.low:
+        return DEAD
+    if liked is None or worth.low > 0 or worth.value > _NEGLIGIBLE * found.bar:
+        return None
+    given = found.judged(one.given) if one.given else Value()
+    is_harmful = (given.high or 0) < 0 and (given.value or 0) < -_HARMFUL * found.bar
+    return DEAD if liked < (OFTEN if is_harmful else SELDOM) else None

@@ -92,7 +92,9 @@ def verdict(found: Matchups) -> Iterator[str]:
     yield from evidence(found)
     if found.sides == 1 or not found.recipes:
         return
-    yield _mix("The mix that no entrant beats is", {one: one.share for one in found.entrants})
+    yield _mix(
+        "On these figures, the mix that no entrant beats is", {one: one.share for one in found.entrants}
+    )
     if found.cycle:
         yield f"No strategy dominates, as the wins run in a circle: {circle(found)}."
     elif len(found.entrants) > 2:
