@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.batches import assert_same_records
+from support.folders import assert_same_records
 from support.commands import command
 from support.paths import BAZAAR
 

@@ -20,7 +20,8 @@ LABEL = "zz\"'><b>" + "Wide" * 20
 PAGES = ("start", "01-ferry3", "02-solo", "03-zz-b-" + "wide" * 13, "01-ferry3-replay-1", "rules-3")
 SHOWN = "[...document.querySelectorAll('.page')].filter(page => page.offsetHeight)"
 SHOWN += ".map(page => page.querySelector('h1').textContent).join()"
-WORDS = "[...document.querySelectorAll('.page')].find(page => page.offsetHeight).innerText"
+WORDS = """[...document.querySelectorAll('.page, td')].filter(one => one.offsetHeight)
+  .map(one => one.innerText + ' ' + getComputedStyle(one, '::before').content).join(' ')"""
 # Whatever hides a part of its text, or lies beyond the screen.
 CUT = """[...document.querySelectorAll('nav *, .page *')].filter(one => one.offsetWidth && (
   one.getBoundingClientRect().right > innerWidth + 1 ||
@@ -71,7 +72,7 @@ def test_every_page_fits_a_phone_and_loses_no_word_there(page, address):
             assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, width)
             words[width] = {*re.findall(r"[\w.]+", page.evaluate(WORDS))}
         assert page.evaluate(CUT) == []
-        # Those head columns that become cards. Each game's name, and each seat, is then in every card.
+        # Those only head the columns of tables that become cards.
         assert words[1280] - words[390] <= {"Game", "Measure", "Value", "Meaning", "95", "interval"}
     assert page.evaluate("document.images.length && [...document.images].every(i => i.naturalWidth)")
 
@@ -112,7 +113,7 @@ def test_without_scripts_the_pages_and_definitions_open_at_a_tap(browser, addres
         assert ImageStat.Stat(plates).median[0] < 50 and plates.getextrema()[1] > 150
 
 
-def test_it_prints_every_column_and_no_empty_frame(page, address, tmp_path):
+def test_it_prints_every_column_and_no_empty_frame(page, address, comparison, tmp_path):
     def printed(name):
         page.goto(f"{address}#{name}")
         page.pdf(format="A4", path=tmp_path / "paper.pdf")
@@ -123,7 +124,8 @@ def test_it_prints_every_column_and_no_empty_frame(page, address, tmp_path):
     whole, one = printed("start"), printed("02-solo")
     assert all(len(sheet.split()) > 15 for sheet in whole.split("\f")[:-1])
     assert whole.count("Rules and play") == 3 and "Watch" not in whole and "Time-outs" in whole
-    assert re.search(r"Ferry3( +\d\.\d+){7}\n", whole)
+    glance = whole.partition("At a glance")[2].partition("The games")[0].split()
+    assert all(f"{value.value:.2f}" in glance for value in comparison.games[0].measures.values())
     assert one.count("Rules and play") == 1 and "Ferry3" not in one
     page.goto(address)
     page.emulate_media(media="print")
