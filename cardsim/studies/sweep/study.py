@@ -55,8 +55,8 @@ def sweep(
 
     `vary` names declared constants, `seats` or `rollouts`. The baseline has the game's own value of each
     where that is listed, and else the first. With `out`, the records and the page are written there.
-    `level`, `training`, `pace`, `skill_trace` and `measures` are as in `compare`. The cards are judged in each
-    variant if a cell of their table is varied, or with `cards`.
+    `level`, `training`, `pace`, `skill_trace` and `measures` are as in `compare`. The cards are judged in
+    each variant if a cell of their table is varied, or with `cards`.
 
     >>> list(sweep("agram", {"HAND_SIZE": [5, 6]}, games=10, seed=1).table.index)
     ['HAND_SIZE=5', 'HAND_SIZE=6']
