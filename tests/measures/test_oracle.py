@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
-from support.batches import (
+from support.batches import OF_RECORDS, (
     batch,
     conventions,
     done,
@@ -29,7 +29,6 @@ from cardsim.measures.definitions.convergence import convergence
 from cardsim.measures.definitions.drama import drama, security
 from cardsim.measures.definitions.spread import rank_gaps
 from cardsim.measures.figures import figure_needs
-from cardsim.measures.registry import MEASURES
 from cardsim.measures.sums import added
 
 quick = settings(max_examples=120, deadline=None, derandomize=True)
@@ -147,7 +146,7 @@ def test_cuts_and_their_order_change_not_one_bit_of_any_sum(record, convention, 
         games_of(batch(games[start:stop], n, start), convention, is_paired=True, **kind)
         for start, stop in [(0, len(games)), (0, 0), *pairwise(edges)]
     )
-    formulas = [measure.formula_for(whole.terms) for measure in MEASURES.values()]
+    formulas = [measure.formula_for(whole.terms) for measure in OF_RECORDS.values()]
     needs = [need for formula in formulas for need in getattr(formula, "summaries", ())]
     for summary in {summary for _, summary in needs + figure_needs(whole.terms)}:
         total = reduce(added, (summary(part) for part in reversed(parts)))

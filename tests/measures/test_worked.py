@@ -3,14 +3,13 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.batches import Decision, Played, batch, estimated, forced, games_of, measured
+from support.batches import OF_RECORDS, Decision, Played, batch, estimated, forced, games_of, measured
 
 from cardsim.errors import Cause
 from cardsim.measures import leads, wins
 from cardsim.measures.conventions import BLOG, DEFAULT
 from cardsim.measures.definitions.skill import player_rank
 from cardsim.measures.definitions.spread import rank_gaps
-from cardsim.measures.registry import MEASURES
 
 both = pytest.mark.parametrize("convention", [DEFAULT, BLOG], ids=lambda convention: convention.name)
 
@@ -143,7 +142,7 @@ def test_failed_rollouts_are_last_places_to_spread_if_their_number_is_known():
 
 def test_nothing_is_made_of_games_that_did_not_finish():
     games = batch([Played((1, 2), [forced(10, 20)] * 3, cause) for cause in (Cause.NO_CARD, Cause.DECISIONS)])
-    defined = {name: value for name in MEASURES if (value := measured(name, games)) is not None}
+    defined = {name: value for name in OF_RECORDS if (value := measured(name, games)) is not None}
     assert defined == {"completion": 0, "drawishness": 0, "timeouts": 1}
 
 

@@ -87,7 +87,7 @@ def test_games_that_do_not_end_are_counted_and_prove_nothing(planted):
     table, stopped = game.to_json()["at_table"], game.tallies["all-skilled"].unfinished
     assert 0 < stopped == table["unfinished"] == 60 - table["distributions"]["turns"]["games"]
     assert game.values["minutes"].low is None and game.values["main_ending"].low < 1 - stopped / 60
-    assert by_topic(game).keys() <= {"length", "sitting out"}
+    assert by_topic(game).keys() <= {"sitting out"}
 
 
 def test_the_pace_is_kept_and_can_be_changed_without_new_games(tmp_path):

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.batches import batch, conventions, estimated, records
+from support.batches import OF_RECORDS, batch, conventions, estimated, records
 from support.commands import command
 from support.paths import FAULTS, FERRY
 
 import cardsim
-from cardsim.measures.registry import MEASURES
 from cardsim.measures.wins import SeatWins
 from cardsim.ratings.bradley_terry import fit
 from cardsim.ratings.results import Results, merged
@@ -38,7 +37,7 @@ def test_intervals_hold_the_values_that_any_endings_would_give(record, conventio
     cut, whole = batch(games, seats), batch([replace(game, cause=0) for game in games], seats)
     kind = {"sides": (0,) * seats, "winning_score": -1} if is_one_side else {}
     # These two count the games within the limit.
-    for name in MEASURES.keys() - {"completion", "timeouts"}:
+    for name in OF_RECORDS.keys() - {"completion", "timeouts"}:
         estimate = estimated(name, cut, convention, is_paired=True, **kind)
         truth = estimated(name, whole, convention, **kind)
         if not isinstance(estimate, str) and not isinstance(truth, str):
@@ -108,7 +107,7 @@ def test_a_variant_with_no_finished_game_is_not_called_unchanged(tmp_path, monke
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "No game finished with HAND_SIZE=12" in page and "clear of the noise" not in page
     rows = result.differences
-    assert len(rows) == 27 and {*zip(rows.verdict, rows.failed, strict=True)} == {("unknown", 100)}
+    assert len(rows) == 36 and {*zip(rows.verdict, rows.failed, strict=True)} == {("unknown", 100)}
 
 
 def test_a_tournament_finds_no_seat_effect_in_a_fair_coin(tmp_path):

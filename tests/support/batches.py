@@ -7,11 +7,20 @@ import numpy as np
 from hypothesis import strategies as st
 
 from cardsim.measures.conventions import BLOG, DEFAULT
+from cardsim.measures.experiments import SKILLED
 from cardsim.measures.games import Games, Terms
 from cardsim.measures.registry import MEASURES
+from cardsim.measures.sittings import SITTINGS
 from cardsim.records.batch import Batch, DecisionColumns, EstimateColumns, GameColumns
 from cardsim.runs.outcome import Tally
 from cardsim.studies.measuring.results import Results
+
+# Those that need no replay, since these records are of no rules.
+OF_RECORDS = {
+    name: one
+    for name, one in MEASURES.items()
+    if not (one.formula and (SKILLED, SITTINGS) in one.formula.needs)
+}
 
 
 @dataclass

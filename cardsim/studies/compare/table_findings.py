@@ -64,7 +64,7 @@ def _at_pace(table: AtTable) -> str:
 
 def _length(game: MeasuredGame, table: AtTable) -> Iterator[Finding]:
     minutes, rounds, turns = (table.distributions[one.name] for one in (MINUTES, ROUNDS, TURNS))
-    if not turns.quantile(1):
+    if table.stopped or not turns.quantile(1):  # a game that did not end could have taken any time
         return
     average = stated(game.further[MINUTES.name], "amount", " minutes")
     evidence = (
@@ -73,7 +73,7 @@ def _length(game: MeasuredGame, table: AtTable) -> Iterator[Finding]:
         + f" and {counted(round(rounds.median), 'round')}" * table.has_rounds
         + f".{_at_pace(table)}"
     )
-    claim = f"A game{' that ends' * bool(table.stopped)} takes about {duration(60 * minutes.median)}"
+    claim = f"A game takes about {duration(60 * minutes.median)}"
     lines, severity = concerned.ending(table.rules), graded(REMARK, 0.45)
     yield Finding(
         claim, evidence, SECTION, True, severity, "length", MINUTES.name, lines, examples.typical(game)
