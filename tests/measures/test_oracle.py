@@ -11,7 +11,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
-from support.batches import OF_RECORDS, (
+from support.batches import (
+    OF_RECORDS,
     batch,
     conventions,
     done,
