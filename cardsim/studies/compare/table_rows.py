@@ -45,7 +45,8 @@ def table_summary(comparison: Comparison) -> Summary:
     rows = [["at the table", *_COLUMNS.values(), "half-time leader wins"]]
     players: dict[str, list[str]] = {}
     for game, table in tables:
-        spreads = [table.distributions.get(name) for name in _COLUMNS]
+        shown = table.distributions | ({} if table.has_rounds else {ROUNDS.name: None})
+        spreads = [shown.get(name) for name in _COLUMNS]
         wins = game.further[LEADER_WINS.name].value
         medians = (amount(one, one.median) if one else "n/a" for one in spreads)
         rows.append([game.label, *medians, "n/a" if wins is None else percent(wins)])

@@ -63,11 +63,6 @@ class TableSection(NamedTuple):
     def of(cls, game: MeasuredGame) -> TableSection | None:
         if not (table := game.at_table):
             return None
-        shares = [
-            f"{stated(share, 'share')} are {_RESULTS.get(name, name)}"
-            for name, share in table.outcomes.items()
-            if share.value
-        ]
         return cls(
             f"These figures come from {played(table)}.{left_out(table)}",
             table.pace.words,
@@ -75,8 +70,16 @@ class TableSection(NamedTuple):
             half_time(game, table) if table.runaways else "",
             list(_ways(table)),
             sum(one.games for one in table.endings),
-            f"Of the games that end, {listed(shares)}." if shares else "",
+            _results(table),
         )
+
+
+def _results(table: AtTable) -> str:
+    seen = {_RESULTS.get(name, name): share for name, share in table.outcomes.items() if share.value}
+    if len(seen) < 2:
+        return "".join(f"Every game that ended was {result}." for result in seen)
+    shares = (f"{stated(share, 'share')} are {result}" for result, share in seen.items())
+    return f"Of the games that end, {listed(shares)}."
 
 
 def _charts(game: MeasuredGame, table: AtTable) -> Iterator[Chart]:
