@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.folders import assert_same_records
 from support.commands import command
+from support.folders import assert_same_records
 from support.paths import BAZAAR
 
 import cardsim
@@ -71,6 +71,7 @@ def test_a_stated_strategy_plays_as_it_reads_on_both_engines():
     path = bazaar_with(TRADER)
 
     def run(player, games=25, **more):
+        (player := parse_player(player)).name = "someone"
         return cardsim.simulate(path, [player, "random"], games=games, seed=1, workers=1, **more)
 
     assert is_native(parse_player("TRADER"))
@@ -79,8 +80,7 @@ def test_a_stated_strategy_plays_as_it_reads_on_both_engines():
     habits = cardsim.load(path).rules.strategies["TRADER"].habits
     assert_same_records(run("TRADER"), run(cardsim.HabitPlayer(map(habit_text, habits))))
     assert run("TRADER", settings={"HERD": 0}).games.score_0.tolist() != run("TRADER").games.score_0.tolist()
-    unchanged = cardsim.simulate(BAZAAR, games=25, seed=1, workers=1)
-    assert_same_records(run("random"), unchanged)
+    assert_same_records(*(cardsim.simulate(one, games=25, seed=1, workers=1) for one in (path, BAZAAR)))
     assert "did you mean TRADER?" in command("simulate", path, "--players", "TRADR", status=2)
     assert "TRADER" in command("tournament", path, "--players", "TRADER,random", "--games", 4, "--workers", 1)
 
@@ -116,13 +116,14 @@ def test_a_games_own_rule_called_strategy_keeps_its_meaning():
     assert set(cardsim.simulate(path, games=3, seed=1, engine="interpreter").games.decisions) == {2}
 
 
+NONE = st.none()
 CARDS = st.sampled_from([(Part("CAMEL"),), (Part("7", "COST"),), (Part("SALT"), Part("3", "POINTS"))])
 PICKS = st.one_of(
-    st.builds(Step, st.sampled_from(["BUY", "take", "play", "avoid"]), CARDS),
-    st.builds(Step, st.sampled_from(["WORK", "first", "pass", "take"])),
+    st.builds(Step, st.sampled_from(["BUY", "take", "play", "avoid"]), CARDS, NONE, NONE),
+    st.sampled_from(["WORK", "first", "pass", "take"]).map(Step),
     st.builds(
         Step.at,
-        st.builds(Step, st.sampled_from(GRADED), st.just((Part("COST"),))),
+        st.sampled_from([Step(word, (Part("COST"),)) for word in GRADED]),
         st.none() | st.integers(-9, 9),
     ),
 )

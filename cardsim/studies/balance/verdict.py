@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from cardsim.language.suggestions import listed
 from cardsim.report.text import counted
 from cardsim.studies.balance.study import Balance
 from cardsim.studies.compare.changes import rows_of
@@ -29,6 +30,12 @@ def _pick(balance: Balance) -> Iterator[str]:
     among = f"of {counted(tried, 'setting')} tried" + f" among {balance.space:,}" * (balance.space > tried)
     is_kept = sweep.labels[0] == sweep.labels[1]
     yield f"The pick is {sweep.baseline_name if is_kept else sweep.labels[1]}, {among}."
+    pick, *others = balance.candidates
+    if pick.too_strong:
+        yield f"It makes {listed(pick.too_strong)} too strong, and no setting that was tried does better."
+    elif broken := [one for one in others if one.too_strong and not one.flaw]:
+        cards = listed(dict.fromkeys(card for one in broken for card in one.too_strong), "or")
+        yield f"It passes over {listed((one.label for one in broken), most=4)}, where {cards} is too strong."
     verdicts = {target.verdict(value) for target, value in balance.results} - {None}
     if "missed" in verdicts:
         which = "the" if len(balance.targets) == 1 else "a"

@@ -32,6 +32,10 @@ def card_measures(names: Iterable[str] | None) -> list[Measure]:
     return [Measure(name, *told, Formula(partial(_estimate, name), [Terms])) for name, told in words.items()]
 
 
+def is_balance(measure: str) -> bool:
+    return measure == CARD_BALANCE or measure.startswith(BALANCE)
+
+
 def card_values(found: Appraisal | None) -> Iterator[tuple[str, Value]]:
     if found:
         yield CARD_BALANCE, found.balance

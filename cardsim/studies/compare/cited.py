@@ -19,7 +19,7 @@ from cardsim.runs.archive import Archive, Recalled, play_again
 from cardsim.runs.plan import Plan
 from cardsim.runs.replay import Replay
 from cardsim.runs.trained import seats_trained
-from cardsim.studies.compare.sheet import Sheet
+from cardsim.studies.compare.sheet import Findings, Sheet
 
 # The decisions that a replay tells, so that a report stays quick and small. Evidence is worth more of them.
 MOST_DECISIONS, MOST_FOR_A_FINDING = 200, 500
@@ -52,25 +52,15 @@ class Runs:
         return None
 
 
-class Replays:
-    """Those of one game. Each is held once, however often it is cited. One that cannot be told is not."""
+class Held:
+    """The replays on one page. Each is held once, however often it is cited. One that cannot be told is not."""
 
-    def __init__(self, sheet: Sheet, runs: Runs) -> None:
-        self._sheet, self._runs = sheet, runs
+    def __init__(self, page: Findings) -> None:
+        self._page = page
         self._held: dict[Hashable, Cited | None] = {}
-        for place, finding in enumerate(sheet.findings):
-            if finding.watch and (place < sheet.leading or is_flaw(finding)):
+        for place, finding in enumerate(page.findings):
+            if finding.watch and (place < page.leading or is_flaw(finding)):
                 self._hold(finding.watch, MOST_FOR_A_FINDING)
-        self.notable: dict[str, Cited] = {}  # by title
-        varies = sheet.game.further["duration_sd"].value != 0
-        for kind, number in sheet.game.notable.items():
-            watch = Watch(f"the {NOTABLE[kind]} game", sheet.game.skilled_experiment, number or 0)
-            if (
-                number is not None
-                and (varies or kind != "longest")
-                and (cited := self._hold(watch, MOST_DECISIONS))
-            ):
-                self.notable[NOTABLE[kind]] = cited
 
     def __iter__(self) -> Iterator[Cited]:
         return filter(None, self._held.values())
@@ -82,7 +72,7 @@ class Replays:
         if (key := _key(watch)) not in self._held:
             self._held[key] = None
             if record := self._recall(watch):
-                anchor = self._sheet.anchor(f"replay-{len(self._held)}")
+                anchor = self._page.anchor(f"replay-{len(self._held)}")
                 replay = Replay(record, most=most, playouts=False)
                 self._held[key] = Cited(anchor, record, replay.result, replay_markup(replay, anchor))
         if (cited := self._held[key]) and watch.what not in cited.reasons:
@@ -93,7 +83,29 @@ class Replays:
         if watch.recall:
             with suppress(NotKept, StorageError, UsageError):
                 return watch.recall()
-            return None
+        return None
+
+
+class Replays(Held):
+    """Those of one game of a comparison, with its notable games."""
+
+    def __init__(self, sheet: Sheet, runs: Runs) -> None:
+        self._sheet, self._runs = sheet, runs
+        super().__init__(sheet)
+        self.notable: dict[str, Cited] = {}  # by title
+        varies = sheet.game.further["duration_sd"].value != 0
+        for kind, number in sheet.game.notable.items():
+            watch = Watch(f"the {NOTABLE[kind]} game", sheet.game.skilled_experiment, number or 0)
+            if (
+                number is not None
+                and (varies or kind != "longest")
+                and (cited := self._hold(watch, MOST_DECISIONS))
+            ):
+                self.notable[NOTABLE[kind]] = cited
+
+    def _recall(self, watch: Watch) -> Recalled | None:
+        if watch.recall:
+            return super()._recall(watch)
         game = self._sheet.game
         plans = (one.plan for one in game.outcomes if one.plan.name == f"{game.label}/{watch.experiment}")
         return next((self._runs.recall(plan, watch.number) for plan in plans), None)

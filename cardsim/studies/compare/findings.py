@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from cardsim.report.finding import Finding
+from cardsim.studies.card_worth.findings import card_findings
 from cardsim.studies.compare.course_findings import course_findings
 from cardsim.studies.compare.fault_findings import fault_findings
 from cardsim.studies.compare.seat_findings import seat_findings
 from cardsim.studies.compare.skill_findings import skill_findings
 from cardsim.studies.compare.table_findings import table_findings
 from cardsim.studies.measuring.measured_game import MeasuredGame
+from cardsim.studies.recipes.findings import strategy_findings
 
 SOURCES: tuple[Callable[[MeasuredGame], Iterable[Finding]], ...] = (
     fault_findings,
@@ -18,6 +20,8 @@ SOURCES: tuple[Callable[[MeasuredGame], Iterable[Finding]], ...] = (
     skill_findings,
     course_findings,
     table_findings,
+    lambda game: card_findings(game.game, game.answers.cards) if game.answers.cards else (),
+    lambda game: strategy_findings(game.game, game.answers.strategies) if game.answers.strategies else (),
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from cardsim.report.grading import grade_of
 from cardsim.report.listing import Listings
 from cardsim.report.page import Script, templates
 from cardsim.report.replay import player_hash, replay_player
+from cardsim.studies.card_worth import words as card_words
 from cardsim.studies.compare import strength
 from cardsim.studies.compare.cited import NOTABLE, Replays, Runs
 from cardsim.studies.compare.figure_files import figure_paths, save_figures
@@ -32,6 +34,7 @@ from cardsim.studies.compare.stored_sweeps import reopen
 from cardsim.studies.compare.tables import TABLES
 from cardsim.studies.compare.verdict import Judged, verdict
 from cardsim.studies.measuring.results import FEWEST_GAMES
+from cardsim.studies.recipes import words as recipe_words
 
 # A sentence to show under a finding, by the game's label and then by the finding's topic.
 Remedies = Mapping[str, Mapping[str, str]]
@@ -46,7 +49,7 @@ def report_from(*records: Path, remedies: Remedies | None = None) -> Report[Comp
 
 
 def _page(comparison: Comparison, folder: Path, records: Sequence[Path], remedies: Remedies) -> str:
-    environment, runs = _templates(), Runs(records or [folder])
+    environment, runs = page_templates(), Runs(records or [folder])
     remedies = remedies or comparison.remedies
     with house_style():
         shared = _shared(comparison)
@@ -68,7 +71,7 @@ def _page(comparison: Comparison, folder: Path, records: Sequence[Path], remedie
 
 def _game_page(environment: jinja2.Environment, shared: dict[str, Any], sheet: Sheet) -> Markup:
     """The sections are written first, so that a finding links only to what is there."""
-    context = shared | {"sheet": sheet, "game": sheet.game}
+    context = shared | {"sheet": sheet, "game": sheet.game, "game_rules": sheet.game.game.rules}
     sections = {
         section: Markup(environment.get_template(f"{section.name}.html").render(context, content=content))
         for section in SECTIONS
@@ -89,13 +92,13 @@ def _superseded(folder: Path, labels: Sequence[str]) -> Iterator[Path]:
 
 def notebook_cell(comparison: Comparison) -> str:
     with house_style():
-        return _templates().get_template("notebook.html").render(_shared(comparison))
+        return page_templates().get_template("notebook.html").render(_shared(comparison))
 
 
 def _shared(comparison: Comparison) -> dict[str, Any]:
     games, measures, canvas = comparison.games, comparison.listed, Canvas(png=False)
     sheets = [Sheet.of(number, game, measures, canvas) for number, game in enumerate(games, 1)]
-    sheets = [one._replace(heading=comparison.shown_as.get(one.game.label, one.heading)) for one in sheets]
+    sheets = [replace(one, heading=comparison.shown_as.get(one.game.label, one.heading)) for one in sheets]
     values = [value for game in games for value in game.measures.values()]
     return {
         "comparison": comparison,
@@ -117,11 +120,13 @@ def _shared(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _templates() -> jinja2.Environment:
-    environment = templates("cardsim.studies.compare")
+def page_templates() -> jinja2.Environment:
+    environment = templates(*(f"cardsim.studies.{name}" for name in ("compare", "card_worth", "recipes")))
     environment.globals.update(
         bundled_name=bundled_name,
+        card_words=card_words,
         grade_of=grade_of,
+        recipe_words=recipe_words,
         standing=standing,
         strength=strength,
     )

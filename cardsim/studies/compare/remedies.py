@@ -10,6 +10,7 @@ from cardsim.players.registry import budget_owners
 from cardsim.report.finding import Finding
 from cardsim.report.grading import is_flaw
 from cardsim.report.words import joined
+from cardsim.studies.card_worth.measures import is_balance
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import rows_of
 from cardsim.studies.compare.findings import findings
@@ -124,7 +125,11 @@ def _moved(sweep: Sweep, variant: int, flaw: Finding) -> Change | None:
     found = sweep.changes[variant].get(flaw.measure)
     if not found or found.verdict != "real" or not (change := found.change.value):
         return None
-    if flaw.measure in (_BETTER_LOW if change > 0 else _BETTER_HIGH):
+    if (
+        flaw.measure in _BETTER_LOW
+        if change > 0
+        else flaw.measure in _BETTER_HIGH or is_balance(flaw.measure)
+    ):
         return None
     row = rows_of(sweep, sweep.measures[flaw.measure])[variant]
     return Change(f"{row.title} {row.movement}", abs(change), row.margin.replace("-", "−"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.measures.experiments import LONE, RANDOM, SEARCH, SKILLED, TRAINED, TREE
@@ -41,6 +42,11 @@ class Section(NamedTuple):
     content: Callable[[MeasuredGame], object] = lambda game: game
 
 
+def _with_recipes(game: MeasuredGame) -> object:
+    found = game.answers.strategies
+    return found if found and found.recipes else None
+
+
 SECTIONS = (
     Section(
         "levels",
@@ -49,6 +55,8 @@ SECTIONS = (
             level_tables(game) if game.convention.by_sides and not game.results.is_unplayable else None
         ),
     ),
+    Section("card_worth", "The cards", lambda game: game.answers.cards),
+    Section("recipes", "Simple strategies", _with_recipes),
     Section("table", "At the table", TableSection.of),
     Section("figures", "Figures"),
     Section("numbers", "All the measures"),
@@ -56,23 +64,13 @@ SECTIONS = (
 )
 
 
-class Sheet(NamedTuple):
-    game: MeasuredGame
-    stem: str  # the anchor of its page
-    heading: str
-    about: Preface
-    findings: list[Finding]  # worst first
-    figures: list[Figure]
-    silent: dict[str, Silence]  # by the measure's name
+@dataclass(frozen=True)
+class Findings:
+    """A page that opens with findings."""
 
-    @classmethod
-    def of(cls, number: int, game: MeasuredGame, measures: Sequence[Measure], canvas: Canvas) -> Sheet:
-        about, found = preface(game.name, game.game.rules.source.text), findings(game)
-        heading = game.label.replace(game.name, about.title, 1)
-        silent = silent_measures(game, measures, found)
-        return cls(
-            game, folder_name(number, game.label), heading, about, found, figures(game, canvas), silent
-        )
+    stem: str  # the anchor of the page
+    heading: str
+    findings: list[Finding]  # worst first
 
     def anchor(self, name: str) -> str:
         """The id of something on this game's page. All the games' pages share one file."""
@@ -84,6 +82,23 @@ class Sheet(NamedTuple):
     @property
     def leading(self) -> int:
         return leading(self.findings)
+
+
+@dataclass(frozen=True)
+class Sheet(Findings):
+    game: MeasuredGame
+    about: Preface
+    figures: list[Figure]
+    silent: dict[str, Silence]  # by the measure's name
+
+    @classmethod
+    def of(cls, number: int, game: MeasuredGame, measures: Sequence[Measure], canvas: Canvas) -> Sheet:
+        about, found = preface(game.name, game.game.rules.source.text), findings(game)
+        heading = game.label.replace(game.name, about.title, 1)
+        silent = silent_measures(game, measures, found)
+        return cls(
+            folder_name(number, game.label), heading, found, game, about, figures(game, canvas), silent
+        )
 
     @property
     def drawn(self) -> dict[str, Figure]:

@@ -10,13 +10,15 @@ from cardsim.report.words import joined
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import Row, cards
 from cardsim.studies.compare.remedies import Remedy
+from cardsim.studies.compare.varied_cards import fair_prices
 
 _MOST_MEASURES = 2
 
 
 def sweep_verdict(sweep: Sweep, remedies: Sequence[Remedy]) -> list[str]:
     """Its paragraphs."""
-    return [" ".join(part) for part in (list(_changes(sweep)), list(of_flaws(sweep, remedies))) if part]
+    parts = fair_prices(sweep), _changes(sweep), of_flaws(sweep, remedies)
+    return list(filter(None, map(" ".join, parts)))
 
 
 def of_flaws(sweep: Sweep, remedies: Sequence[Remedy]) -> Iterator[str]:

@@ -6,11 +6,13 @@ from cardsim.measures.experiments import RANDOM
 from cardsim.measures.intervals import Value
 from cardsim.measures.leads import TREND_POINTS
 from cardsim.report.files import Rows, headed
+from cardsim.studies.card_worth import rows as card_rows
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.strength import ladder
 from cardsim.studies.compare.table_rows import distribution_rows, ending_rows
 from cardsim.studies.measuring.flow import Location
 from cardsim.studies.measuring.measured_game import ending_counts
+from cardsim.studies.recipes import rows as matchup_rows
 
 
 def _measures(comparison: Comparison) -> Rows:
@@ -105,6 +107,16 @@ def _experiments(comparison: Comparison) -> Rows:
     yield from headed(rows)
 
 
+def _cards(comparison: Comparison) -> Rows:
+    found = ((game.label, cards) for game in comparison.games if (cards := game.answers.cards))
+    return headed([{"game": label, **row} for label, cards in found for row in card_rows.rows_of(cards)])
+
+
+def _matchups(comparison: Comparison) -> Rows:
+    found = ((game.label, table) for game in comparison.games if (table := game.answers.strategies))
+    return headed([{"game": label, **row} for label, table in found for row in matchup_rows.rows_of(table)])
+
+
 TABLES = {
     "measures.csv": _measures,
     "win_shares.csv": _win_shares,
@@ -117,4 +129,6 @@ TABLES = {
     "experiments.csv": _experiments,
     "distributions.csv": distribution_rows,
     "endings.csv": ending_rows,
+    "cards.csv": _cards,
+    "matchups.csv": _matchups,
 }

@@ -93,7 +93,7 @@ class _Table:
         gains = {name: self._gain(reading) for name, reading in readings.items()}
         if best and searched and not self.experts.is_solved:
             self._play([(EXPERT, best)], searched)
-        margins = self._margins(among)
+        margins = self._margins(among * _CLAIMS)
         mix, simple_mix = (self._mix(margins, names) for names in (self.names, list(self.listed)))
         beats = [
             [(margins.get((one, other), Value()).low or 0) > 0 for other in self.names] for one in self.names

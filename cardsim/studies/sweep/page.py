@@ -13,6 +13,7 @@ from cardsim.studies.compare import page as comparison
 from cardsim.studies.compare.baseline import DIFFERENCE_COLUMNS, Sweep
 from cardsim.studies.compare.remedies import by_topic, remedies
 from cardsim.studies.compare.sweep_verdict import sweep_verdict
+from cardsim.studies.compare.varied_cards import HEADINGS, varied_cards
 from cardsim.studies.sweep.side_table import side_table
 from cardsim.studies.sweep.study import reopen
 
@@ -39,6 +40,8 @@ def with_details(result: Sweep, folder: Path, *records: Path) -> dict[str, Any]:
         "further_cards": changes.cards(result, further=True),
         "by_variant": changes.by_variant(result),
         "remedies": found,
+        "varied_cards": varied_cards(result),
+        "card_headings": HEADINGS,
         "strength": strength,
         "shown_as": result.shown_as,
         "details": f"{DETAILS}/{PAGE}" if detailed else None,
