@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 
 import pytest
 from support.formats import unpack
-from support.paths import DUEL
+from support.paths import DUEL, STALL
 from typer.main import get_command
 
 import cardsim
@@ -26,6 +26,7 @@ FEW = "--games 4 --seed 1 --workers 1"
 # For each command, a line whose JSON has something at every place, and its exit status.
 LINES = {
     "balance": (f"balance duel.rcy --vary START=0,1 {FEW}", 0),
+    "cards": (f"cards {STALL} --games 30 --seed 1 --workers 1", 0),
     "check": ("check club.csv", 1),
     "compare": (f"compare duel.rcy {FEW}", 0),
     "coverage": (f"coverage duel.rcy {FEW}", 0),
@@ -39,6 +40,7 @@ LINES = {
     "review": ("review play", 0),
     "simulate": (f"simulate duel.rcy --limit decisions=2 {FEW}", 1),
     "solve": ("solve kuhn-poker --exploitability 0.01", 0),
+    "strategies": ("strategies duel.rcy --effort 1 --games 30 --seed 1 --workers 1", 0),
     "sweep": (f"sweep duel.rcy --vary HAND=2,3 {FEW}", 0),
     "tournament": (f"tournament duel.rcy --players random,mc {FEW}", 0),
     "train": ("train duel.rcy --decisions 100 --workers 1", 0),
@@ -113,6 +115,7 @@ def examples(tmp_path_factory):
         "View.estimates()[0]": view.estimates(random.Random(1), 2)[0],
         "adapters.pettingzoo.env()": env(game),
         "balance()": cardsim.balance(DUEL, {"START": [0, 1]}, **few),
+        "cards()": cardsim.cards(DUEL, **few | {"games": 30}),
         "compare()": comparison,
         "compare().table": comparison.table,
         "coverage()": cardsim.coverage(DUEL, **few),
@@ -122,6 +125,7 @@ def examples(tmp_path_factory):
         "rate()": cardsim.rate(folder / "club.csv"),
         "simulate()": simulation,
         "solve()": cardsim.solve("kuhn-poker", exploitability=0.01),
+        "strategies()": cardsim.strategies(DUEL, effort=1, **few | {"games": 30}),
         "sweep()": cardsim.sweep(DUEL, {"HAND": [2, 3]}, **few),
         "tournament()": tournament,
         "tournament().standings": tournament.standings,

@@ -8,8 +8,9 @@ from functools import wraps
 from typing import Literal, TypeVar
 from weakref import WeakKeyDictionary
 
-from cardsim.errors import Diagnostic, Source
+from cardsim.errors import Diagnostic, Position, Source
 from cardsim.language.bundle import SourceBundle
+from cardsim.language.habits import Strategy
 from cardsim.language.limits import Limits
 from cardsim.language.tree.base import Expr, Node, Stmt, node
 from cardsim.language.tree.control import Block
@@ -26,6 +27,7 @@ class Card:
     attributes: Mapping[str, str]
     back: str
     written: Mapping[str, str] = field(default_factory=dict)  # its cells, if it comes from a table
+    row: Position | None = field(default=None, compare=False)  # and where that has it
 
     @property
     def face(self) -> dict[str, str]:
@@ -54,6 +56,7 @@ class Rules(Node):
     tracked: tuple[str, ...]  # the names of tracked numbers and of stages, in the order of their totals
     winning_score: int | None  # from `(win N)`: with one side, this score or a better one is a win
     labels: Mapping[Stmt, str]  # the names that `label` gives to options
+    strategies: Mapping[str, Strategy]
     warnings: tuple[Diagnostic, ...]
 
     @property

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from cardsim.report.text import Summary, Table, counted
+from cardsim.report.text import Summary, Table, counted, paragraphs
 from cardsim.studies.balance.study import Balance
 from cardsim.studies.balance.trade_offs import columns, confirmed, entries
 from cardsim.studies.balance.verdict import balance_verdict
 from cardsim.studies.compare.remedies import remedies
-from cardsim.studies.compare.summary import changes_summary, paragraphs
+from cardsim.studies.compare.summary import changes_summary
 
 MOST_SHOWN = 10
 
@@ -30,4 +30,4 @@ def summary(result: Balance) -> Summary:
     yield Table(rows, labels=2)
     if flawed := [entry for entry in tried if entry.flaw]:
         yield f"{counted(len(flawed), 'setting')} ruled out, such as {flawed[0].label}: {flawed[0].flaw}"
-    yield from changes_summary(result.confirmation)
+    yield from changes_summary(result.confirmation, [one.measure for one in result.targets])

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.engine import Game
 from cardsim.errors import UsageError
+from cardsim.measures.definitions.table import at_pace
 from cardsim.measures.experiments import LONE
 from cardsim.measures.intervals import Value
 from cardsim.measures.measure import Measure
@@ -62,7 +63,7 @@ class Sweep(Comparison):
     @classmethod
     def of(cls, played: Sequence[Played], baseline: int) -> Sweep:
         variants, games = tuple(one.variant for one in played), tuple(one.game for one in played)
-        own, loaded = games[0].own_measures, [game.game for game in games]
+        own, loaded = (*games[0].card_measures, *games[0].own_measures), [game.game for game in games]
         measures, tracked = variant_measures(own, loaded), tracked_by(loaded).values()
         keys = [key_measures(game.results.terms, own, tracked) for game in games]
         read = [
@@ -93,7 +94,7 @@ class Sweep(Comparison):
             convention=convention,
             variants=variants,
             baseline=baseline,
-            measures=measures,
+            measures={name: at_pace(one, games[0].level.pace) for name, one in measures.items()},
             key=key,
             values=tuple(
                 {name: game.values.get(name) or game.results.value(measures[name]) for name in ours}
@@ -198,11 +199,13 @@ def against_baseline(
     count: int,
     skill_trace: int = 0,
     measures: Given = None,
+    cards: tuple[str, ...] | None = None,
 ) -> Sweep:
     count, own = games_for(count, variants[0].convention), own_measures(measures, taken=[DECISIONS])
     terms = {"baseline": baseline}
     return Sweep.of(
-        play(runner, variants, count, terms, own=own, trace_games=trace_games_for(skill_trace)), baseline
+        play(runner, variants, count, terms, own=own, trace_games=trace_games_for(skill_trace), cards=cards),
+        baseline,
     )
 
 

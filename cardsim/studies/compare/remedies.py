@@ -8,15 +8,17 @@ from typing import NamedTuple
 from cardsim.measures.intervals import ALPHA
 from cardsim.players.registry import budget_owners
 from cardsim.report.finding import Finding
+from cardsim.report.grading import is_flaw
 from cardsim.report.words import joined
+from cardsim.studies.card_worth.measures import is_balance
 from cardsim.studies.compare.baseline import Sweep
 from cardsim.studies.compare.changes import rows_of
 from cardsim.studies.compare.findings import findings
-from cardsim.studies.compare.grading import is_flaw
 
 # A finding can also fade as its measure gets worse, such as when skill begins to hurt.
 _BETTER_HIGH = {"fairness", "skill_gain", "duration"}
 _BETTER_LOW = {"security", "expert_security", "drawishness", "forced_share", "deal_share"}
+_BETTER_LOW |= {"time_out", "longest_wait", "leader_wins", "duration_sd"}
 # Games that stop have no measures to compare, so these are counted, in all the experiments.
 _STOPS = {"timeouts": ("unfinished", "reach a limit"), "completion": ("failed", "meet a fault")}
 _MOST_NAMED = 3
@@ -123,7 +125,11 @@ def _moved(sweep: Sweep, variant: int, flaw: Finding) -> Change | None:
     found = sweep.changes[variant].get(flaw.measure)
     if not found or found.verdict != "real" or not (change := found.change.value):
         return None
-    if flaw.measure in (_BETTER_LOW if change > 0 else _BETTER_HIGH):
+    if (
+        flaw.measure in _BETTER_LOW
+        if change > 0
+        else flaw.measure in _BETTER_HIGH or is_balance(flaw.measure)
+    ):
         return None
     row = rows_of(sweep, sweep.measures[flaw.measure])[variant]
     return Change(f"{row.title} {row.movement}", abs(change), row.margin.replace("-", "−"))

@@ -11,6 +11,7 @@ from cardsim.errors import StorageError
 from cardsim.measures.conventions import Convention, convention_named
 from cardsim.measures.experiments import LONE, RANDOM, SKILLED
 from cardsim.measures.measure import Measure
+from cardsim.measures.pace import GivenPace
 from cardsim.records.manifest import MANIFEST, Manifest
 from cardsim.runs.outcome import Outcome
 from cardsim.runs.reader import stored_plans
@@ -20,7 +21,6 @@ from cardsim.studies.measuring.experiments import experiment_of, stored_by_label
 from cardsim.studies.measuring.key_measures import tracked_by
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import Given, own_measures
-from cardsim.studies.measuring.trial import stored_trial
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,13 +79,20 @@ class Comparison:
         return [measure for name, measure in found.items() if name not in self.own]
 
     @property
+    def of_cards(self) -> list[Measure]:
+        return [measure for measure in self.games[0].card_measures if measure.name not in self.own]
+
+    @property
     def listed(self) -> list[Measure]:
         """All its measures, in the order of the report."""
-        return [*self.main, *self.games[0].own_measures, *self.tracked, *self.further]
+        return [*self.main, *self.games[0].own_measures, *self.tracked, *self.of_cards, *self.further]
 
     @property
     def measure_names(self) -> list[str]:
-        return [*(each.name for each in (*self.main, *self.further, *self.tracked)), *self.own]
+        return [
+            *(each.name for each in (*self.main, *self.further, *self.tracked, *self.of_cards)),
+            *self.own,
+        ]
 
     @property
     def missing(self) -> int:
@@ -133,7 +140,7 @@ class Comparison:
         return f"<Comparison of {labels}: {self.size()} games, seed {self.seed}, {self.convention.name}>"
 
 
-def reopen(folder: Path, measures: Given = None) -> Comparison:
+def reopen(folder: Path, measures: Given = None, pace: GivenPace = None) -> Comparison:
     """The comparison stored in a folder, from its records alone. An interrupted one has what was stored."""
     own, manifest = own_measures(measures), Manifest.read(folder)
     plans = stored_plans(folder, manifest)
@@ -148,10 +155,10 @@ def reopen(folder: Path, measures: Given = None) -> Comparison:
     if lone := next((plan for plan in plans if experiment_of(plan) == LONE), None):
         chosen, count = replace(chosen, player=lone.players[0].name), lone.games
 
-    games, level = [], Level.stored(folder, manifest.study)
+    games, level = [], Level.stored(folder, manifest.study).at(pace)
     for label, stored in by_label.items():
-        measuring = Measuring(label, stored[0][1].game, chosen, own, level=level)
-        trial = stored_trial(folder, manifest.study, label, measuring.terms.side_count)
-        measuring = replace(measuring, trial=trial)
+        measuring = Measuring(label, stored[0][1].game, chosen, own, level=level).as_stored(
+            folder, manifest.study
+        )
         games.append(measuring.measured(measuring.read(folder, *each) for each in stored))
     return Comparison(tuple(games), count, plans[0].seed, chosen)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cardsim.engine import Game
 from cardsim.errors import UsageError
+from cardsim.measures.pace import GivenPace
 from cardsim.records.files import path_of
 from cardsim.records.manifest import Manifest
 from cardsim.studies.compare import result
@@ -47,9 +48,11 @@ def stored_remedies(
     return found
 
 
-def reopen(folder: Path, measures: Given = None, sweeps: Folders = None) -> result.Comparison:
+def reopen(
+    folder: Path, measures: Given = None, sweeps: Folders = None, pace: GivenPace = None
+) -> result.Comparison:
     """A stored comparison, with the remedies that these sweeps have shown."""
-    comparison = result.reopen(folder, measures)
+    comparison = result.reopen(folder, measures, pace)
     games = {game.label: game.game for game in comparison.games}
     return replace(comparison, remedies=stored_remedies(sweeps, games, measures))
 

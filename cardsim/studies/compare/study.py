@@ -9,6 +9,7 @@ from typing import Any, Literal
 from cardsim.engine import load
 from cardsim.errors import UsageError
 from cardsim.language.files import with_all
+from cardsim.measures.pace import GivenPace
 from cardsim.players import Player
 from cardsim.records.outputs import refuse_others
 from cardsim.studies.arguments import GameLike, distinct_labels, one_or_more
@@ -16,6 +17,7 @@ from cardsim.studies.compare.baseline import against_baseline, beside
 from cardsim.studies.compare.result import Comparison
 from cardsim.studies.compare.stored_sweeps import Folders, stored_remedies
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.answers import Asked
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.experiments import experiments, games_for, trace_games_for
 from cardsim.studies.measuring.own_measures import Given, own_measures
@@ -46,6 +48,7 @@ def compare(
     player: str | Player | None = None,
     level: str | None = None,
     training: int | None = None,
+    pace: GivenPace = None,
     skill_trace: int = 0,
     measures: Given = None,
     seats: int | None = None,
@@ -61,6 +64,7 @@ def compare(
 
     `level` is the strongest play to judge the seats by: `random`, `mc`, `expert` (the default) or `search`.
     The last two train players first, in three runs of `training` decisions.
+    `pace` turns decisions into minutes, as in `{"move": 3, "think": 4, "shuffle": 1}`, which are seconds.
     `player` replaces the convention's skilled player. `skill_trace` plays that many games at each of the
     skill trace's eight levels. `measures` are functions of your own, each giving a number for each game.
     With a `baseline`, the result is that of `sweep`: it has each game's `differences` from that one.
@@ -77,7 +81,7 @@ def compare(
         load(game, seats, settings, engine=engine, limits=limits) for game in with_all(one_or_more(rules))
     ]
     chosen, skilled = thinking_player(convention, player)
-    asked = Level.asked(level, training, chosen, out)
+    asked = Level.asked(level, training, chosen, out, pace)
     if figures and out is None:
         raise UsageError("figures are saved in the run's folder, so give `out` as well")
     if baseline is not None:
@@ -101,7 +105,7 @@ def compare(
         publish = _publisher(runner, labels, figures)
         planned = [
             (
-                Measuring(label, game, chosen, own, level=asked),
+                Measuring(label, game, chosen, own, level=asked, asked=Asked(everything=True)),
                 experiments(game, label, count, runner.seed, chosen, player=skilled, trace_games=trace_games),
             )
             for game, label in zip(loaded, labels, strict=True)

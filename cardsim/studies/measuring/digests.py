@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,12 +10,14 @@ from typing import Any
 
 from cardsim.engine import Game
 from cardsim.measures.conventions import Convention
+from cardsim.measures.definitions.table import at_pace
 from cardsim.measures.experiments import SEARCH, TRAINED
 from cardsim.measures.figures import figure_needs
 from cardsim.measures.footing import LEARNED, TRAINED_LEVELS, Footing
 from cardsim.measures.games import Games, Terms
 from cardsim.measures.measure import Formula, Measure, Summary
 from cardsim.measures.registry import MEASURES
+from cardsim.measures.sittings import SITTINGS
 from cardsim.measures.sums import added
 from cardsim.measures.tracked import tracked_measures
 from cardsim.players import parse_player
@@ -27,13 +29,16 @@ from cardsim.runs.outcome import Outcome
 from cardsim.runs.plan import Plan
 from cardsim.runs.reader import stored_outcome
 from cardsim.runs.searches import AT_RANDOM
+from cardsim.studies.card_worth.measures import card_measures, card_values
 from cardsim.studies.level import UNTRAINED, Level
+from cardsim.studies.measuring.answers import NO_ANSWERS, NOT_ASKED, Answers, Asked, stored_answers
 from cardsim.studies.measuring.experiments import experiment_of
 from cardsim.studies.measuring.matches import with_own_deals
 from cardsim.studies.measuring.measured_game import MeasuredGame
 from cardsim.studies.measuring.own_measures import OwnMeasure
 from cardsim.studies.measuring.results import FEWEST_GAMES, Results
-from cardsim.studies.measuring.trial import Trial
+from cardsim.studies.measuring.sitting import Seated
+from cardsim.studies.measuring.trial import Trial, stored_trial
 
 Digest = tuple[Any, ...]  # the sum of each summary
 
@@ -51,6 +56,8 @@ class Measuring:
     only: Sequence[Measure] | None = None  # by default, every measure and what the report draws
     level: Level = UNTRAINED
     trial: Trial | None = None
+    asked: Asked = NOT_ASKED
+    answers: Answers = NO_ANSWERS
 
     @cached_property
     def terms(self) -> Terms:
@@ -59,7 +66,8 @@ class Measuring:
         budget = player.rollouts_each if player and is_native(player) and player.rollouts_each(1) else None
         sides = convention.sides(game.sides)
         facts = game.higher_wins, game.winning_score, budget, self.is_paired, game.tracked
-        return Terms(convention, sides, *facts, self._footing)
+        cards = () if self.asked.cards is None else tuple(card_values(self.answers.cards))
+        return Terms(convention, sides, *facts, self._footing, cards)
 
     @property
     def _footing(self) -> Footing:
@@ -71,12 +79,21 @@ class Measuring:
     @property
     def needs_trial(self) -> bool:
         measures = MEASURES.values() if self.only is None else self.only
-        return self.level.name in TRAINED_LEVELS and any(
-            one.goes_by_footing and isinstance(one.formula_for(self.terms), Formula) for one in measures
+        return self.level.name in TRAINED_LEVELS and (
+            self.asked.is_any
+            or any(
+                one.goes_by_footing and isinstance(one.formula_for(self.terms), Formula) for one in measures
+            )
         )
 
+    def as_stored(self, folder: Path, study: Mapping[str, Any]) -> Measuring:
+        """With the trial and the answers that a manifest has for it."""
+        trial = stored_trial(folder, study, self.label, self.terms.side_count)
+        return replace(self, trial=trial, answers=stored_answers(folder, study, self.label))
+
     def digest(self, plan: Plan) -> Callable[[Batch], Digest]:
-        own = {measure.name: measure for measure in self.own}
+        own: dict[str, OwnMeasure | Seated] = {measure.name: measure for measure in self.own}
+        own[SITTINGS] = Seated(self.level.pace)
         summaries = [own[one].summary(plan) if isinstance(one, str) else one for one in self._summaries(plan)]
         name = experiment_of(plan)
         if name not in TRAINED + SEARCH:
@@ -106,9 +123,20 @@ class Measuring:
             any(map(self._shows_no_skill, by_name.values())),
         )
         played = tuple(replace(outcome, digests=[]) for outcome in by_name.values())
-        built_in, own = tuple(MEASURES.values()), tuple(one.measure for one in self.own)
+        built_in = tuple(at_pace(one, self.level.pace) for one in MEASURES.values())
+        own = tuple(one.measure for one in self.own)
         return MeasuredGame(
-            self.game, self.label, self.convention, results, played, built_in, own, self.level, self.trial
+            self.game,
+            self.label,
+            self.convention,
+            results,
+            played,
+            built_in,
+            own,
+            self.level,
+            self.trial,
+            self.answers,
+            card_measures(self.asked.cards),
         )
 
     def _summaries(self, plan: Plan) -> list[Summary | str]:

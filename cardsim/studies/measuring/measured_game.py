@@ -23,6 +23,8 @@ from cardsim.measures.sides import members
 from cardsim.measures.tracked import tracked_measures
 from cardsim.runs.outcome import Outcome, Tally
 from cardsim.studies.level import Level
+from cardsim.studies.measuring.answers import Answers
+from cardsim.studies.measuring.at_table import AtTable
 from cardsim.studies.measuring.flow import Flow
 from cardsim.studies.measuring.level_results import LevelResult, level_results
 from cardsim.studies.measuring.results import NO_RANDOM_GAME, Results
@@ -42,6 +44,8 @@ class MeasuredGame:
     own_measures: Sequence[Measure]
     level: Level  # that was asked for
     trial: Trial | None
+    answers: Answers
+    card_measures: Sequence[Measure]
 
     @property
     def name(self) -> str:
@@ -118,7 +122,7 @@ class MeasuredGame:
     @cached_property
     def values(self) -> dict[str, Value]:
         """Every measure: main, further, tracked and the user's, which replace any of the same name."""
-        added = (*self.tracked_measures, *self.own_measures)
+        added = (*self.tracked_measures, *self.card_measures, *self.own_measures)
         return self.measures | self.further | {one.name: self.results.value(one) for one in added}
 
     def value_of(self, name: str) -> Value:
@@ -188,6 +192,10 @@ class MeasuredGame:
     def flow(self) -> Flow:
         return Flow.of(self.game.rules, self.outcomes[0].plan.seed)
 
+    @cached_property
+    def at_table(self) -> AtTable | None:
+        return AtTable.of(self.game, self.results, self.level.pace)
+
     @property
     def win_shares(self) -> list[Value]:
         """By side in random play, with shared wins counted as the convention says."""
@@ -209,6 +217,9 @@ class MeasuredGame:
             "levels": {name: level.to_json() for name, level in self.levels.items()},
             "verdict_level": self.verdict and self.verdict.name,
             "players": self._players(),
+            "cards": self.answers.cards and self.answers.cards.to_json(),
+            "strategies": self.answers.strategies and self.answers.strategies.to_json(),
+            "at_table": self.at_table and self.at_table.to_json(),
             **ending_counts(self.tally),
             "experiments": {name: ending_counts(tally) for name, tally in self.tallies.items()},
         }

@@ -13,7 +13,6 @@ from statistics import fmean
 
 from cardsim.cache import cached
 from cardsim.engine import Game
-from cardsim.learning.training import DEFAULT_DECISIONS
 from cardsim.measures.experiments import RANDOM, RUNS
 from cardsim.measures.footing import EXPERT, FULL_SEARCH, ISMCTS, LEARNED, MC, SOLUTION, Solved
 from cardsim.measures.games import Terms
@@ -27,7 +26,7 @@ from cardsim.records.batch import Batch
 from cardsim.runs.plan import Plan
 from cardsim.runs.writer import settings_of
 from cardsim.solvers import Solution
-from cardsim.studies.level import TRAINING_SHARE
+from cardsim.studies.experts import Experts, trained_player
 from cardsim.studies.measuring import sizes
 from cardsim.studies.measuring.matches import Pairing
 from cardsim.studies.measuring.trial import AHEAD, BEHIND, FAR_BEHIND, LEVEL, Match, Trial
@@ -35,13 +34,8 @@ from cardsim.studies.runner import Runner
 
 _PROBES = 24  # games of each run, which show how long a game is
 _TELLING = 240  # games, which nearly always show a gap of a quarter of one game's standard deviation
-_LARGEST = 4  # times the usual trial, however long the training
 
 Outcomes = Callable[[str, str], str]  # how a player did against a rival
-
-
-def trained_player(kind: str, training: int, run: int, *settings: str) -> Player:
-    return parse_player(":".join([kind, f"decisions={training}", f"seed={run}", *settings]))
 
 
 def trial_of(runner: Runner, game: Game, terms: Terms, training: int, *, whole: bool) -> Trial:
@@ -54,6 +48,12 @@ def trial_of(runner: Runner, game: Game, terms: Terms, training: int, *, whole: 
         return json.dumps(_Trying(runner, game, terms, training, whole).trial().to_json()).encode()
 
     return Trial.from_json(json.loads(cached(description, played)), terms.side_count)
+
+
+def experts_after(trial: Trial, training: int) -> Experts:
+    matches = (trial.match(LEARNED, rival) for rival in (RANDOM, MC))
+    is_beaten = any(match and match.outcome in (BEHIND, FAR_BEHIND) for match in matches)
+    return Experts(training, trial.solved is not None, not is_beaten, trial.length)
 
 
 def strongest(outcome: Outcomes, *, must_search: bool = False) -> str:
@@ -83,7 +83,7 @@ def strongest(outcome: Outcomes, *, must_search: bool = False) -> str:
 class _Trying:
     def __init__(self, runner: Runner, game: Game, terms: Terms, training: int, whole: bool) -> None:
         self._runner, self._game, self._terms, self._is_whole = runner, game, terms, whole
-        self._scale = min(training * TRAINING_SHARE / DEFAULT_DECISIONS, _LARGEST)
+        self._scale = sizes.scale_of(training)
         self._matches: dict[tuple[str, str], Match] = {}
         self._lengths = sizes.Lengths(1, 1)
 
