@@ -234,7 +234,7 @@ def test_text_from_a_game_stays_text(tmp_path):
     assert comment in page.text["games"] and comment in page.text["rules-1"] and "x" not in page.text
     assert sum(tag == "script" and not attributes for tag, attributes in page.tags) == 3
     files = list(tmp_path.glob("*.csv"))
-    assert len(files) == 11
+    assert len(files) == 13
     assert {row["game"] for file in files for row in rows(file)} == {"'" + name}
 
 
