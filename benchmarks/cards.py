@@ -87,7 +87,8 @@ def rows(seeds: int, training: int, games: int, workers: int | None) -> Iterator
                 wrong += any(verdicts.values())
                 others.update(f"{name} {verdict}" for name, verdict in verdicts.items() if verdict)
             named = f" ({', '.join(f'{words} in {count}' for words, count in others.items())})" * bool(others)
-            yield f"| {family} | {planted} | {f'{right} of {seeds}' * bool(case.card)} | {wrong} of {seeds}{named} |"
+            found = f"{right} of {seeds}" * bool(case.card)
+            yield f"| {family} | {planted} | {found} | {wrong} of {seeds}{named} |"
 
 
 if __name__ == "__main__":

@@ -209,6 +209,7 @@ def test_a_seat_counts_the_cards_that_it_put_in_its_own_deck():
     (game (dialect 2026) (use standard)
       (strategy TWO_REDS ((< (owned RED) 2) (GAIN RED)) (GAIN BLUE))
       (setup (create players 1) (repeat 5 (create deck (game vloc SUPPLY) (deck (COLOR (RED, BLUE))))))
-      (repeat 5 (do ((choice ((label GAIN (pick (game vloc SUPPLY) ((me) hloc DECK))))) (shuffle ((me) hloc DECK)))))
+      (repeat 5 (do ((choice ((label GAIN (pick (game vloc SUPPLY) ((me) hloc DECK)))))
+                     (shuffle ((me) hloc DECK)))))
       (scoring max (size (having ((me) hloc DECK) COLOR RED))))""")
     assert set(cardsim.simulate("deck.rcy", "TWO_REDS", games=20, seed=1, workers=1).games.score_0) == {2}

@@ -146,7 +146,7 @@ class Field:
         self.by_label[label_of(settings)] = self._untried(settings, refusal=reason)
 
     def ranked(self) -> list[Candidate]:
-        """The best first, then the doubtful, then those that break a card, then the flawed and the refused."""
+        """The best first, then the doubtful, those that break a card, the flawed and the refused."""
         return sorted(
             self.by_label.values(),
             key=lambda one: (

@@ -84,8 +84,8 @@ def _dead(game: Game, found: Appraisal, some: Sequence[Judged]) -> Finding:
         )
     else:
         evidence = (
-            f"The {found.experts.words} choose {one.title} at {words.rate(usage)} of their chances, where random "
-            f"play would at {percent(usage.by_chance)}. Being allowed it is worth {gain}."
+            f"The {found.experts.words} choose {one.title} at {words.rate(usage)} of their chances, "
+            f"where random play would at {percent(usage.by_chance)}. Being allowed it is worth {gain}."
         )
         if one.given:
             evidence += f" Being made to take it is worth {words.gain(found, found.judged(one.given))}."

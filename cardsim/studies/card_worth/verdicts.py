@@ -71,7 +71,7 @@ def with_verdict(
 
 
 def _balance(bar: float, one: Judged, worth: Value, usual: float, liked: float | None) -> Value:
-    """It falls as a card grows strong, and as it falls out of use. Its interval spans the runs of training."""
+    """It falls as a card grows strong or goes out of use. Its interval spans the runs of training."""
     assert worth.value is not None
     low, high = -inf if worth.low is None else worth.low, inf if worth.high is None else worth.high
     usage = one.choosing

@@ -15,7 +15,7 @@ NOTHING = "-"
 _MOMENTS = ((0.35, "early"), (0.65, "midway"), (1, "late"))
 _MOST_NAMED, _MOST_UNFOLDED, _AT_EACH_END = 6, 20, 4
 REMARKS = {
-    TOO_STRONG: "It is surely worth half an even share of the wins more than the usual card, and stands apart.",
+    TOO_STRONG: "It stands apart, surely worth half an even share of the wins more than the usual card.",
     DEAD: "Good players shun it and lose nothing without it, or it is by far the worst card to be dealt.",
     "the prize": "It is the hardest card to get. It is meant to be strong, so it gets no verdict.",
     "overlooked": "The networks shun it, yet a seat that is made to take it gains. Its worth is that gain.",
@@ -91,7 +91,8 @@ def verdict(found: Appraisal) -> Iterator[str]:
         yield f"{_are(strong)} too strong." if strong else "No card is clearly too strong."
         yield f"{_are(dead)} dead." if dead else "No card is clearly dead."
     if judged:
-        yield f"The strongest is {judged[0].title}, which is worth {gain(found, found.judged(judged[0].worth))}."
+        worth = gain(found, found.judged(judged[0].worth))
+        yield f"The strongest is {judged[0].title}, which is worth {worth}."
     for prize in (one for one in found.cards if one.is_prize):
         yield f"{prize.title} is the prize: it is the hardest card to get, so it is meant to be strong."
     for word in TOO_STRONG, DEAD:

@@ -53,7 +53,7 @@ class Runs:
 
 
 class Held:
-    """The replays on one page. Each is held once, however often it is cited. One that cannot be told is not."""
+    """The replays on one page. Each that can be told is held once, however often it is cited."""
 
     def __init__(self, page: Findings) -> None:
         self._page = page

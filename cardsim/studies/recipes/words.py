@@ -60,7 +60,8 @@ def evidence(found: Matchups) -> Iterator[str]:
     recipe = f"{best.name}, a list of {counted(best.rules, 'rule')},"
     if found.sides == 1:
         experts = cell(found, found.entrants[-1].results[0])[0]
-        yield f"{recipe} scores {own}, against {experts} for the {found.experts.words} and {random} for random play."
+        others = f"{experts} for the {found.experts.words} and {random} for random play"
+        yield f"{recipe} scores {own}, against {others}."
     else:
         result = f"ends {own} points from the average" if found.by_points else f"wins {own} of games"
         yield f"Among {found.experts.words}, {recipe} {result}, where random play gets {random}."
