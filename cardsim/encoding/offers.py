@@ -46,6 +46,7 @@ class Offers:
     passes: memoryview  # by statement
     _option: int
     _grouped: Mask  # the cards of the groups that it picks
+    _picks_seat: bool
     _real: World
     _blind: World
     _trial: World
@@ -95,7 +96,7 @@ class Offers:
         self._tried, self._moved, self._gained, self._stirs = ([0] * _KEPT for _ in range(4))
         self.seat = self.options = self.seen = self.own = self.hand = self._known = self._option = 0
         self.statement = self.picked = self._grouped = self.first_pick = self.first_member = 0
-        self._is_blind = self._is_certain = False
+        self._is_blind = self._is_certain = self._picks_seat = False
 
     def look(self) -> None:
         real = self._real
@@ -114,11 +115,12 @@ class Offers:
     def read(self, option: int) -> None:
         key, length = self._key, self._real.read_key(option, self._key)
         self._option, self.statement = option, self._firsts[choice_number(self._real)] + key[0]
-        self.picked, self._grouped, self.first_pick = 0, 0, Pick.NOTHING
+        self.picked, self._grouped, self.first_pick, self._picks_seat = 0, 0, Pick.NOTHING, False
         for depth in range(1, length):
             pick, member = self._picks[self.statement * (len(key) - 1) + depth - 1], key[depth]
             # Where an option's paths differ in their forks, a pick may be of another sort than was foreseen.
             is_card = pick == Pick.CARD and 0 <= member < self._deck and has(self._known, member)
+            self._picks_seat = self._picks_seat or pick == Pick.SEAT
             if is_card:
                 self.picked |= single(member)
             elif pick == Pick.NOTHING and self._deck <= _MOST_IN_A_KEY:
@@ -140,7 +142,8 @@ class Offers:
         return (self.picked if self.picked else self._gained[self._try()]) & ~self.own
 
     def played(self) -> Mask:
-        return self.subjects() & self.own
+        """Not those that it loses by picking a seat, as in a duel."""
+        return (self.picked if self._picks_seat else self.subjects()) & self.own
 
     def stirs(self) -> bool:
         """Whether it changes any pile."""

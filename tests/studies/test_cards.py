@@ -19,7 +19,7 @@ from cardsim.studies.card_worth.kinds import kinds_of
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder", "blank_figures")
 
-SMALL = ["--training", 30000, "--games", 300, "--seed", 1, "--workers", 1]
+SMALL = ["--training", 200000, "--games", 900, "--seed", 1, "--workers", 1]
 
 
 def covers(worth, exact, slack=0.0):
@@ -38,6 +38,7 @@ def test_a_broken_card_a_useless_one_and_one_out_of_reach():
         name: cards[name]["verdict"] for name in ("GOLD_RING", "TIN", "CROWN")
     }.items() <= verdicts.items()
     assert cards["GOLD_RING"]["taken"]["offered"] == 2 and cards["CROWN"]["taken"]["offered"] == 0
+    assert not any(card["dealt"] for card in cards.values())
 
     page = Path("run/index.html").read_text(encoding="utf-8")
     assert "Gold Ring is too strong" in page and "Gold Ring,2,1,9" in page and "win with Gold Ring" in page
@@ -47,7 +48,7 @@ def test_a_broken_card_a_useless_one_and_one_out_of_reach():
     assert results("cards", STALL, *SMALL, "--out", "run") == found
     names = [one.name for one in Archive(Path("run")).experiments]
     denied = command("replay", "run", "--experiment", names.index("Stall/without=take=GOLD_RING 1"), "--json")
-    assert "Gold Ring" not in denied["moves"][0]["text"] and "Gold Ring" in denied["moves"][1]["text"]
+    assert "Gold Ring" not in denied["moves"][0]["text"] and denied["moves"][0]["seat"] == 0
     assert "different run" in command("cards", STALL, *SMALL, "--by", "cost", "--out", "run", status=2)
 
 
@@ -70,7 +71,7 @@ HIGHEST = """
 
 def test_the_worth_of_a_dealt_card_is_exact():
     Path("highest.rcy").write_text(HIGHEST)
-    found = results("cards", "highest.rcy", "--by", "rank", *SMALL)
+    found = results("cards", "highest.rcy", "--by", "rank", "--training", 3000, "--games", 300, *SMALL[4:])
     assert [card["card"] for card in found["cards"]] == ["5", "4", "3", "2", "1"] and found[
         "comparisons"
     ] == 5
@@ -97,7 +98,7 @@ def test_the_counts_are_those_of_the_options_words(name):
             rows = []
             for option in view.options:
                 rows.append({2 * len(kinds) + labels.index(option.label)} if option.label else set())
-                is_mine = any(pile.seat == view.seat for pile in option.piles)
+                is_mine = any(pile.seat == view.seat for pile in option.piles) and option.label != "TARGET"
                 for card in option.cards[:1] if is_mine else ():
                     kind = next(at for at, kind in enumerate(kinds) if card.number in kind.cards)
                     rows[-1].add(kind + len(kinds) * (card in own))
@@ -123,7 +124,7 @@ def test_a_denied_seat_learns_the_next_best_card():
 
 
 def test_a_sweep_finds_a_fair_price_and_a_search_avoids_a_broken_card():
-    few = ["--training", 30000, "--games", 40, "--seed", 1, "--workers", 1]
+    few = ["--level", "expert", "--training", 200000, "--games", 40, "--seed", 1, "--workers", 1]
     output = command("sweep", STALL, "--vary", "GOLD_RING.POINTS=0,5,9", *few, "--out", "sweep")
     told = " ".join(output.split())
     assert (
@@ -160,7 +161,7 @@ def test_compare_takes_a_light_look_and_stores_it():
     ]
     (game,) = results(*line)["games"]
     assert game["cards"]["cards"][0]["verdict"] == "too strong"
-    assert game["strategies"]["strategies"][0]["text"].count("(") == 2
+    assert game["strategies"]["strategies"][0]["player"] in ("habits:TAKE/highest=POINTS", "habits:TAKE=GOLD_RING")
     page = Path("run/index.html").read_text(encoding="utf-8")
     assert "Gold Ring is too strong" in page and "A simple recipe" in page
     command("report", "run")

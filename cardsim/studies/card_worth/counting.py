@@ -151,6 +151,9 @@ class _Counter:
                 if decision == length - 1:
                     self._note_owners(game, True)
                 self._note_decision(game, choice, FIFTHS * decision // length)
+                if not is_dealt:  # a card that is chosen before any is dealt is no work of chance
+                    self._offers.read(choice)
+                    is_dealt = self._offers.taken() != 0
                 world.apply(world, choice)
             first += length
 
