@@ -64,6 +64,9 @@ class Proposals:
     def where(self, kept: NDArray[np.bool_]) -> Proposals:
         return Proposals(self.deals[kept], self.options[kept], self.proposed[:, kept], self.hits[:, kept])
 
+    def of_rules(self, rows: list[int]) -> Proposals:
+        return Proposals(self.deals, self.options, self.proposed[rows], self.hits[rows])
+
     def fit(self, rules: Sequence[int]) -> Fit:
         return Fit.of(self.options, *self._answers(rules))
 

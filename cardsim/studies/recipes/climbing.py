@@ -18,7 +18,7 @@ from cardsim.studies.recipes.imitation import Recipe, Stock
 HEATS = ((28, 1), (7, 4), (3, 16))  # the recipes in each heat of a race, and their games in units
 RACE = sum(recipes * games for recipes, games in HEATS)
 _RULE_COST, _STEP_COST = WIN // 200, WIN // 400  # what each must earn
-_PATIENCE = 3  # races without a better recipe
+_PATIENCE = 3  # it gives up when one part in so many of its races, in a row, finds no better recipe
 _MOST_TESTS = 2
 
 
@@ -37,7 +37,7 @@ class Climber:
         field = list(dict.fromkeys([*starts, *singles]))[: HEATS[0][0]]
         recipe, idle = self._race(field, rivals[0], has_holder=False), 0
         for race in range(1, races):
-            if idle < _PATIENCE:
+            if _PATIENCE * idle < races:
                 changed = dict.fromkeys(self._changed(recipe) for _ in range(4 * HEATS[0][0]))
                 field = list(dict.fromkeys([recipe, *filter(None, changed)]))[: HEATS[0][0]]
                 winner = self._race(field, rivals[race % len(rivals)], has_holder=True)
@@ -78,7 +78,7 @@ class Climber:
     def _changed(self, recipe: Recipe) -> Recipe:
         """With a rule added, replaced, moved or dropped, or with other tests on one. It may be empty."""
         draw, at = self.stream.draw, self.stream.draw(len(recipe))
-        way = draw(10)
+        way = draw(12)
         if way < 4:
             if len(recipe) == self.longest or way == 0:
                 recipe = _with(recipe, at)
@@ -87,7 +87,15 @@ class Climber:
             return _inserted(recipe, draw(len(recipe) + 1), habit)
         if way < 6:
             return _inserted(_with(recipe, at), draw(len(recipe)), recipe[at])
-        return _with(recipe, at) if way == 6 else _with(recipe, at, self._retested(recipe[at]))
+        if way < 10:
+            return _with(recipe, at) if way == 6 else _with(recipe, at, self._retested(recipe[at]))
+        # The first copies of a card are often more urgent than the rest, and either step alone may lose.
+        habit = recipe[at] if way == 10 else self.stock.habits[draw(len(self.stock.habits))]
+        subject = "owned", habit[0].subject
+        if not (caps := [one for one in self.stock.tests if one[:2] == subject and one.low is None]):
+            return ()
+        others = _with(recipe, at) if way == 10 or len(recipe) == self.longest else recipe
+        return _inserted(others, draw(at + 1), (habit[0], caps[draw(len(caps))]))
 
     def _retested(self, habit: Habit) -> Habit:
         """With a bound moved, a test dropped, or a new test, which is often on the habit's own card."""

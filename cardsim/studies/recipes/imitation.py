@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.engine import Game
-from cardsim.language.habits import Habit, Step
+from cardsim.language.habits import TESTS, Habit, Step
 from cardsim.measures.habits import Proposals
 from cardsim.players.habits.candidates import gauges, general_rules, particular_habits
 from cardsim.players.habits.compiled import Compiled
@@ -73,7 +73,13 @@ def stock_from(game: Game, games: Iterable[Recalled], decisions: int, longest: i
         np.vstack([proposed, *(proposed[row] * met[test] for row, test in pairs)]),
         np.vstack([hits, *(hits[row] & met[test] for row, test in pairs)]),
     )
-    seeds = [tuple(habits[row] for row in rules) for rules in proposals.best_lists(longest, _BEAM)[1:]]
+    # A rule such as "the dearest card" describes much at once, and so crowds out the cards' own rules.
+    named = [row for row, habit in enumerate(habits) if _is_named(habit)]
+    seeds = [
+        tuple(habits[rows[at]] for at in rules)
+        for rows in (named, list(range(len(habits))))
+        for rules in proposals.of_rules(rows).best_lists(longest, _BEAM)[1:]
+    ]
     # Each decision's credit is shared out among the options that a habit proposed.
     following = (proposals.hits * (2520 // np.maximum(proposals.proposed, 1))).sum(axis=1)
     return Stock(seeds, [habits[row] for row in np.argsort(-following, kind="stable")], tests)
@@ -87,3 +93,8 @@ def _distinct(proposals: Proposals) -> list[int]:
             first.setdefault(proposed.tobytes() + hits.tobytes(), row)
     telling = (proposals.hits * (2520 // np.maximum(proposals.proposed, 1))).sum(axis=1)
     return sorted(sorted(first.values(), key=lambda row: -telling[row])[:_MOST_PLAIN])
+
+
+def _is_named(habit: Habit) -> bool:
+    """Whether it speaks only of an option's label and of a card, as the rule book does."""
+    return habit[0].word.isupper() and all(step.word in TESTS for step in habit[1:])

@@ -34,7 +34,7 @@ _SURE = 3  # standard errors by which an answer must beat the recipe before it
 class Effort(NamedTuple):
     watched: int  # decisions of the experts
     race: int  # decisions in one race
-    races: int  # for the first recipe; each answer gets half as many
+    races: int  # for the first recipe. An answer gets twice as many, as games between recipes are cheap
     answers: int
 
 
@@ -57,7 +57,7 @@ def search(runner: Runner, game: Game, experts: Experts, effort: Effort, longest
         return []
     trainer = trainer_for(runner.workers if isinstance(runner.workers, int) else None, runner.progress)
     answers, done = effort.answers * any(game.sides), count(1)
-    races = effort.races + answers * (effort.races // 2)
+    races = effort.races * (1 + 2 * answers)
 
     def advance() -> None:
         trainer.progress(Step(f"searching for strategies in {game.name}", min(next(done) / races, 1)))
@@ -70,7 +70,7 @@ def search(runner: Runner, game: Game, experts: Experts, effort: Effort, longest
         found = [climber.best(stock.seeds, [outcome.plan.players[0] for outcome in outcomes], effort.races)]
         for _ in range(answers):
             rival = HabitPlayer.of(found[-1])
-            answer = climber.best([*found, *stock.seeds], [rival], effort.races // 2)
+            answer = climber.best([*found, *stock.seeds], [rival], 2 * effort.races)
             own, theirs = arena.marks([answer, found[-1]], rival, HEATS[-1][1] * unit)
             if answer in found or (own - theirs).sum() <= _SURE * isqrt(int(np.square(own - theirs).sum())):
                 break

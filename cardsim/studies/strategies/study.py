@@ -34,7 +34,7 @@ KIND = "strategies"
 _MOST_RULES, _MOST_EFFORT = 20, 1000
 # At the usual effort of 10: the experts' decisions that are read, and the decisions in a race.
 _WATCHED, _RACE = 4000, 800_000
-_RACES, _ANSWERS = 12, 3
+_RACES, _ANSWERS = 9, 3
 _SEARCHED = 2  # decisions of the expert that searches, for each game of a matchup
 
 
