@@ -161,7 +161,10 @@ def test_compare_takes_a_light_look_and_stores_it():
     ]
     (game,) = results(*line)["games"]
     assert game["cards"]["cards"][0]["verdict"] == "too strong"
-    assert game["strategies"]["strategies"][0]["player"] in ("habits:TAKE/highest=POINTS", "habits:TAKE=GOLD_RING")
+    assert game["strategies"]["strategies"][0]["player"] in (
+        "habits:TAKE/highest=POINTS",
+        "habits:TAKE=GOLD_RING",
+    )
     page = Path("run/index.html").read_text(encoding="utf-8")
     assert "Gold Ring is too strong" in page and "A simple recipe" in page
     command("report", "run")

@@ -23,11 +23,13 @@ from cardsim.studies.card_worth.counting import labels_of
 from cardsim.studies.card_worth.kinds import kinds_of
 from cardsim.studies.card_worth.result import DEALT, DENIED, GIVEN, TOO_STRONG, Appraisal, Effect, Judged
 from cardsim.studies.card_worth.verdicts import OFTEN, popularity, with_verdict
-from cardsim.studies.duels import Results, Stages, reading_of, readings_of, seed_of, value_of
+from cardsim.studies.duels import Results, Stages, readings_of, seed_of, value_of
 from cardsim.studies.experts import Experts
 
 _NO_EFFECT = Effect(Value(), Value())
 _WORTH_ADAPTING = 0.25  # of the bar. Adapting lowers a worth, so it would tell little of a smaller one
+
+Runs = Sequence[Results]
 
 
 class Sizes(NamedTuple):
@@ -88,7 +90,7 @@ class Appraiser:
             name = self._labels[at - count]
             return Judged(name, name, census.usage(count + at), None, 0.0, method, rule, _NO_EFFECT)
         kind, uses = self._kinds[at], (census.usage(at), census.usage(count + at), census.copies_dealt(at))
-        return Judged(kind.name, kind.title, *uses, method, rule, _NO_EFFECT, is_prize=at == census.prize)
+        return Judged(kind.name, kind.title, *uses, method, rule, _NO_EFFECT, role=census.role(at))
 
     def _weigh_deals(self, items: list[Judged]) -> None:
         census, is_trained = self._census, not self.experts.is_solved
@@ -130,13 +132,12 @@ class Appraiser:
             for at, one in enumerate(items)
             if one.method == DENIED
             and (found.judged(one.worth).value or 0) > found.bar * (_WORTH_ADAPTING if is_whole else 1)
-            and (is_whole or not one.is_prize)
+            and (is_whole or not one.role)
         }
         adapted = self._restrained({-1: (further,), **settings} if settings else {})
-        for at in settings:
-            items[at] = replace(
-                items[at], worth=self._gain(adapted[at], adapted[-1]), unadapted=items[at].worth
-            )
+        worths = self._gains([(adapted[at], adapted[-1]) for at in settings])
+        for at, worth in zip(settings, worths, strict=True):
+            items[at] = replace(items[at], worth=worth, unadapted=items[at].worth)
 
     def _judged(self, found: Appraisal, at: int, items: Sequence[Judged]) -> Judged:
         census, one, count = self._census, items[at], len(self._kinds)
@@ -187,19 +188,24 @@ class Appraiser:
         most = int(self._census.dealt[:, :, kind].min())
         return (*self._habit(kind), Step("owned", self._kinds[kind].subject, high=most))
 
-    def _gain(self, before: Sequence[Results], after: Sequence[Results]) -> Effect:
+    def _gain(self, before: Runs, after: Runs) -> Effect:
+        return self._gains([(before, after)])[0]
+
+    def _gains(self, pairs: Sequence[tuple[Runs, Runs]]) -> list[Effect]:
+        """They share one estimate of the luck of training, which three runs alone show poorly."""
         games = self.sizes.paired
 
-        def gaps(points: bool) -> list[Floats]:
+        def gaps(before: Runs, after: Runs, points: bool) -> list[Floats]:
             return [
                 second.of_first_player(points=points)[:games] - first.of_first_player(points=points)[:games]
                 for first, second in zip(before, after, strict=True)
             ]
 
-        bounded = ((False, (-1, 1)), (True, (-inf, inf)))
-        return self._effect(
-            [reading_of(gaps(each), ends, is_trained=True) for each, ends in bounded], RUNS * games
+        in_wins, in_points = (
+            readings_of([gaps(*pair, points) for pair in pairs], ends, is_trained=True)
+            for points, ends in ((False, (-1, 1)), (True, (-inf, inf)))
         )
+        return [self._effect(readings, RUNS * games) for readings in zip(in_wins, in_points, strict=True)]
 
     def _effect(self, readings: Sequence[Reading | None], games: int) -> Effect:
         (wins, points), census = readings, self._census

@@ -17,12 +17,13 @@ from cardsim.records.batch import Batch
 from cardsim.runs.plan import Plan
 from cardsim.studies.card_worth.counting import WHOLE, Counted, Counts, Use, counted
 from cardsim.studies.card_worth.kinds import Kind
-from cardsim.studies.card_worth.result import Usage
+from cardsim.studies.card_worth.result import PRIZE, STAPLE, Usage
 from cardsim.studies.duels import WATCHABLE, Example, Results, Stages, Stakes
 
 _UNCHOSEN = 0.25  # copies in a game that seats own without having chosen them
 # A prize is within reach at under this share of the decisions to take a card, and is taken so often a game.
 _PRIZE_REACH, _PRIZE_TAKEN = 0.5, 0.25
+_STAPLE = 3  # times the copies of the usual kind
 
 
 class Run(NamedTuple):
@@ -36,6 +37,7 @@ class Census:
     def __init__(self, stages: Stages, plans: Sequence[Plan], kinds: Sequence[Kind]) -> None:
         """There is a plan for each run of training."""
         self.stakes, self._kinds = Stakes.of(plans[0].game), len(kinds)
+        self._copies = np.array([len(kind.cards) for kind in kinds])
         played = stages.play(plans, [partial(_digest, plan.game, kinds, plan.seed) for plan in plans])
         self.runs = [
             Run(
@@ -81,8 +83,17 @@ class Census:
 
         return list(map(row, range(count)))
 
+    def role(self, kind: int) -> str | None:
+        """A staple is plentiful, and the average seat takes some, as it does money."""
+        wanted = self.counts.games * self.dealt.shape[1]
+        is_plentiful = self._copies[kind] >= _STAPLE * np.median(self._copies)
+        is_staple = (
+            is_plentiful and self.choices[kind] == kind and self.counts.uses[kind, Use.CHOSEN] >= wanted
+        )
+        return PRIZE if kind == self._prize else STAPLE if is_staple else None
+
     @cached_property
-    def prize(self) -> int | None:
+    def _prize(self) -> int | None:
         """The kind that is hardest to get, of those that are often taken."""
         taken = self.counts.uses[: self._kinds, Use.CHOSEN] >= _PRIZE_TAKEN * self.counts.games
         reach = np.where(taken & (self._in_sight > 0), self._in_reach / np.maximum(self._in_sight, 1), 1)

@@ -11,6 +11,7 @@ from cardsim.studies.duels import Example
 from cardsim.studies.experts import Experts
 
 TOO_STRONG, DEAD = "too strong", "dead"
+PRIZE, STAPLE = "the prize", "a staple"  # the cards that are meant to be strong
 NO_VALUE = Value()
 DENIED, GIVEN, DEALT = "denied", "given", "dealt"  # how a worth was found
 
@@ -73,7 +74,7 @@ class Judged:
     worth: Effect
     unadapted: Effect | None = None  # if the denied seat was trained further: the worth before that
     given: Effect | None = None  # of being made to take it
-    is_prize: bool = False  # it is the hardest card to get, and so is meant to be strong
+    role: str | None = None  # with one, it is never too strong
     verdict: str | None = None
     balance: Value = NO_VALUE  # from 0 to 1
     example: Example | None = None
@@ -96,7 +97,7 @@ class Judged:
             **{name: effect and effect.wins.to_json() for name, effect in further.items()},
             **{name: usage.to_json() for name, usage in uses.items()},
             **(
-                {"dealt": self.dealt, "prize": self.is_prize, "balance": self.balance.to_json()}
+                {"dealt": self.dealt, "role": self.role, "balance": self.balance.to_json()}
                 if self.played
                 else {}
             ),

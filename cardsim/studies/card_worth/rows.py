@@ -18,6 +18,7 @@ def _row(one: Judged) -> dict[str, Any]:
         "name": one.name,
         "sort": "card" if one.played else "option",
         "verdict": one.verdict,
+        "role": one.role,
     }
     values = {"worth": one.worth.wins, "points": one.worth.points, "balance": one.balance}
     values |= {name: getattr(getattr(one, name), "wins", Value()) for name in ("unadapted", "given")}

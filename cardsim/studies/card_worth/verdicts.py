@@ -15,6 +15,7 @@ from cardsim.studies.card_worth.result import DEAD, DEALT, GIVEN, TOO_STRONG, Ap
 SELDOM = 0.2  # of the liking for a popular card, or of chance if that is less
 OFTEN = 0.5  # likewise; a card that is chosen so often is fully in the game
 _NEGLIGIBLE, _HARMFUL = 0.2, 0.6  # of the bar: the worth of a card, and the loss from having to take it
+_SURE = 0.5  # of the bar, which the whole interval must clear
 _FENCE = 1.5  # Tukey's, in interquartile ranges
 _FEWEST_PEERS = 2
 _FEWEST_EXPECTED = 50  # choices that chance would have made, for their lack to mean anything
@@ -56,9 +57,9 @@ def with_verdict(
     worth = found.judged(one.worth)
     if is_out_of_reach:
         return replace(one, verdict=DEAD if found.experts.is_sound else None, balance=Value(0, 0, 0))
-    if worth.value is None or one.is_prize:
+    if worth.value is None or one.role:
         return one
-    others = (found.judged(other.worth).value for other in among if other is not one and not other.is_prize)
+    others = (found.judged(other.worth).value for other in among if other is not one and not other.role)
     # A dealt pack is often a ladder of ranks. Its top rung is meant to be best, so it must break the ladder.
     peers = Peers.of([value for value in others if value is not None], found.bar * (one.method == DEALT))
     # A dealt card that is seldom played may be worth keeping, so that counts only against a poor one.
@@ -94,10 +95,16 @@ def _verdict(
 ) -> str | None:
     if worth.value is None or worth.low is None or worth.high is None:
         return None
-    if peers and worth.low > peers.median + found.bar and worth.value > peers.high:
-        return TOO_STRONG
-    if one.method == DEALT and peers and worth.high < peers.median - found.bar and worth.value < peers.low:
-        return DEAD
+    if peers:
+        usual, bar = peers.median, found.bar
+        if worth.value > max(usual + bar, peers.high) and worth.low > usual + _SURE * bar:
+            return TOO_STRONG
+        if (
+            one.method == DEALT
+            and worth.value < min(usual - bar, peers.low)
+            and worth.high < usual - _SURE * bar
+        ):
+            return DEAD
     if liked is None or worth.low > 0 or worth.value > _NEGLIGIBLE * found.bar:
         return None
     given = found.judged(one.given) if one.given else Value()

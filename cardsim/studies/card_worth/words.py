@@ -9,15 +9,26 @@ from cardsim.language.suggestions import listed
 from cardsim.measures.intervals import Value
 from cardsim.report.text import counted
 from cardsim.report.words import fixed, percent
-from cardsim.studies.card_worth.result import DEAD, DEALT, GIVEN, TOO_STRONG, Appraisal, Judged, Usage
+from cardsim.studies.card_worth.result import (
+    DEAD,
+    DEALT,
+    GIVEN,
+    PRIZE,
+    STAPLE,
+    TOO_STRONG,
+    Appraisal,
+    Judged,
+    Usage,
+)
 
 NOTHING = "-"
 _MOMENTS = ((0.35, "early"), (0.65, "midway"), (1, "late"))
 _MOST_NAMED, _MOST_UNFOLDED, _AT_EACH_END = 6, 20, 4
 REMARKS = {
-    TOO_STRONG: "It stands apart, surely worth half an even share of the wins more than the usual card.",
+    TOO_STRONG: "It stands apart, and is worth half an even share of the wins more than the usual card.",
     DEAD: "Good players shun it and lose nothing without it, or it is by far the worst card to be dealt.",
-    "the prize": "It is the hardest card to get. It is meant to be strong, so it gets no verdict.",
+    PRIZE: "It is the hardest card to get. It is meant to be strong, so it gets no verdict.",
+    STAPLE: "It is plentiful, and the seats take it. They are meant to need it, so it gets no verdict.",
     "overlooked": "The networks shun it, yet a seat that is made to take it gains. Its worth is that gain.",
 }
 
@@ -49,9 +60,7 @@ def gain(found: Appraisal, value: Value) -> str:
 
 
 def remark(one: Judged) -> str:
-    if one.verdict or one.is_prize:
-        return one.verdict or "the prize"
-    return "overlooked" * (one.method == GIVEN)
+    return one.verdict or one.role or "overlooked" * (one.method == GIVEN)
 
 
 def moment(usage: Usage) -> str:
@@ -74,7 +83,7 @@ def columns(items: Sequence[Judged]) -> list[Column]:
     found = [
         Column("Dealt", "Copies in a game that the seats begin with.", lambda one: _amount(one.dealt)),
         *_columns_of("Offered", chosen, lambda one: one.taken),
-        *_columns_of("Playable", "Played", lambda one: one.played),
+        *_columns_of("Playable", "Played", lambda one: one.played, "played or discarded"),
     ]
     return [column for column in found if any(column.cell(one) != NOTHING for one in items)]
 
@@ -83,7 +92,7 @@ def verdict(found: Appraisal) -> Iterator[str]:
     """A few sentences on which cards are too strong, and which are dead."""
     if not found.experts.is_sound:
         yield "The networks lost to an untrained player, so no card is judged. Try a larger --training."
-    judged = [one for one in found.cards if found.judged(one.worth).value is not None and not one.is_prize]
+    judged = [one for one in found.cards if found.judged(one.worth).value is not None and not one.role]
     strong, dead = found.with_verdict(TOO_STRONG), found.with_verdict(DEAD)
     if not (judged or dead):
         yield "No seat is dealt a card or chooses one, so no card has a worth of its own."
@@ -93,8 +102,9 @@ def verdict(found: Appraisal) -> Iterator[str]:
     if judged:
         worth = gain(found, found.judged(judged[0].worth))
         yield f"The strongest is {judged[0].title}, which is worth {worth}."
-    for prize in (one for one in found.cards if one.is_prize):
-        yield f"{prize.title} is the prize: it is the hardest card to get, so it is meant to be strong."
+    if meant := [one for one in found.cards if one.role]:
+        named = listed((f"{one.title} ({one.role})" for one in meant), most=_MOST_NAMED)
+        yield f"That leaves aside {named}, which the seats are meant to need."
     for word in TOO_STRONG, DEAD:
         if options := [one for one in found.options if one.verdict == word]:
             yield f"Among the options, {_are(options)} {word}."
@@ -120,11 +130,13 @@ def method(found: Appraisal) -> Iterator[str]:
     yield f"The 95% intervals {together}."
 
 
-def _columns_of(offered: str, chosen: str, usage: Callable[[Judged], Usage | None]) -> list[Column]:
+def _columns_of(
+    offered: str, chosen: str, usage: Callable[[Judged], Usage | None], verb: str = ""
+) -> list[Column]:
     def cell(show: Callable[[Usage], str]) -> Callable[[Judged], str]:
         return lambda one: show(found) if (found := usage(one)) else NOTHING
 
-    verb = chosen.lower()
+    verb = verb or chosen.lower()
     return [
         Column(
             offered,
@@ -134,7 +146,7 @@ def _columns_of(offered: str, chosen: str, usage: Callable[[Judged], Usage | Non
         Column(
             chosen, f"The share of the decisions in the column before at which it was {verb}.", cell(rate)
         ),
-        Column(f"When {verb}", f"How far into the game it is {verb}, on average.", cell(moment)),
+        Column(f"When {chosen.lower()}", f"How far into the game it is {verb}, on average.", cell(moment)),
     ]
 
 
