@@ -1,10 +1,13 @@
 """What any release has stored still opens, replays and gives its report."""
 
 import json
+import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
-from support.formats import EXPECTED, KINDS, RUNS, tables, unpack
+from support.formats import EXPECTED, KINDS, RUNS, TRAINED_KINDS, tables, unpack
+from support.paths import FORMATS
 
 import cardsim
 from cardsim.records.manifest import FORMAT_VERSION
@@ -14,7 +17,7 @@ STORED = [path.name.removesuffix(".tar.xz") for path in sorted(RUNS.glob("*.tar.
 
 
 def test_there_is_a_run_of_each_kind_in_each_format():
-    assert set(rebuildable()) <= set(KINDS)
+    assert set(rebuildable()) <= {*KINDS, *TRAINED_KINDS}
     assert {f"{kind}-{version}" for kind in KINDS for version in range(1, FORMAT_VERSION + 1)} <= set(STORED)
 
 
@@ -49,3 +52,17 @@ def test_a_stored_run_opens_replays_and_reports(stored, command):
         page = Path(command(f"report {folder} --json").json["report"])
         assert "duel" in page.read_text(encoding="utf-8").lower()
         assert tables(folder) == found
+
+
+@pytest.mark.parametrize(
+    ("sample", "kind"), [*((f"{one}-2", one) for one in TRAINED_KINDS), ("answers-1", "compare")]
+)
+def test_stored_answers_on_cards_and_strategies_open(sample, kind, command):
+    shutil.unpack_archive(FORMATS / "levels" / f"{sample}.tar.xz", filter="data")
+    found = import_module(f"cardsim.studies.{kind}.study").reopen(Path("run")).to_json()
+    found, expected = (
+        found["games"][0] if kind == "compare" else found,
+        json.loads(Path(EXPECTED).read_bytes()),
+    )
+    assert expected and {key: found[key] for key in expected} == expected
+    assert "Stall" in Path(command("report run --json").json["report"]).read_text(encoding="utf-8")

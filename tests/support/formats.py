@@ -29,6 +29,8 @@ KINDS = {
     "handicap": "handicap duel.rcy --vary START=0,1 --games 4",
     "play": "play duel.rcy --terminal",
 }
+# These came after version 1, and need trained players. Their samples are in `levels/`.
+TRAINED_KINDS = ("cards", "strategies")
 SCRIPTED_MOVES = b"1 a scripted note\n1\n1\n"
 
 
