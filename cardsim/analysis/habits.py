@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from cardsim.analysis import analyse
@@ -11,7 +12,7 @@ from cardsim.analysis.options import option_names, statements_of
 from cardsim.analysis.places import Place
 from cardsim.errors import UsageError
 from cardsim.language import tree as t
-from cardsim.language.habits import OF_CARDS, PLAIN, Part, Step
+from cardsim.language.habits import GRADED, OF_CARDS, PLAIN, Habit, Part, Step
 from cardsim.language.suggestions import did_you_mean, listed
 from cardsim.language.table_names import is_statement
 
@@ -30,7 +31,7 @@ class Meaning(NamedTuple):
 
 
 def meaning_of(rules: t.Rules, step: Step) -> Meaning:
-    """It raises `UsageError` for a name that the game lacks."""
+    """It raises `UsageError` for a name that the game lacks, but for a card's: a setting may remove that."""
     word, subject = step.word, step.subject
     name = subject[0].value if subject else ""
     if word in PLAIN:
@@ -57,14 +58,31 @@ def meaning_of(rules: t.Rules, step: Step) -> Meaning:
     return _labelled(rules, step)
 
 
+def lack_of_cards(rules: t.Rules, step: Step) -> str:
+    """What to say if no card is such as the step names."""
+    meaning, subject = meaning_of(rules, step), step.subject[step.word == "size" :]
+    is_picked = meaning.name >= 0 or meaning.number is not None
+    if not subject or step.word in (*GRADED, "cell", "total") or is_picked or any(meaning.weights):
+        return ""
+    for part in subject:
+        if not any(cards_meant(rules, [part])):
+            columns = [_column(rules, part.attribute)] if part.attribute else columns_of(rules).values()
+            return str(_unknown("card with the value", part.value, filter(None, chain(*columns))))
+    return f"no card is at once {listed(part.value for part in subject)}; write a rule for each"
+
+
+def require_meaning(rules: t.Rules, habit: Habit) -> None:
+    for step in habit:
+        if lack := lack_of_cards(rules, step):
+            raise UsageError(lack)
+
+
 def cards_meant(rules: t.Rules, subject: Sequence[Part]) -> list[int]:
     """1 for each card that has all these values."""
-    columns = columns_of(rules)
     meant = [1] * len(rules.cards)
     for value, attribute in subject:
-        keys = [attribute] if attribute else sorted(columns, key=lambda key: key != t.NAME)
-        if not (column := next((one for key in keys if value in (one := _column(rules, key))), None)):
-            raise _unknown("card with the value", value, (one for key in keys for one in columns[key] if one))
+        keys = [attribute] if attribute else sorted(columns_of(rules), key=lambda key: key != t.NAME)
+        column = next((one for key in keys if value in (one := _column(rules, key))), [None] * len(meant))
         meant = [is_meant and own == value for is_meant, own in zip(meant, column, strict=True)]
     return list(map(int, meant))
 
@@ -74,7 +92,11 @@ def columns_of(rules: t.Rules) -> dict[str, list[str]]:
     """Each attribute's value on each card, less the effects in a table."""
     keys = dict.fromkeys(key for card in rules.cards for key in card.attributes)
     columns = {key: [card.attributes.get(key, "") for card in rules.cards] for key in keys}
-    return {key: column for key, column in columns.items() if not any(map(is_statement, set(column)))}
+    return {
+        key: cells
+        for key, cells in columns.items()
+        if key == t.NAME or not any(map(is_statement, set(cells)))
+    }
 
 
 def point_maps(rules: t.Rules) -> list[str]:

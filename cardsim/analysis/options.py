@@ -17,10 +17,7 @@ class Statement(NamedTuple):
     node: t.Stmt
     choice: int
     names: tuple[str, ...]
-
-    @property
-    def is_labelled(self) -> bool:
-        return not self.names[0].startswith(UNLABELLED)
+    is_labelled: bool  # or is a pass
 
 
 @t.once_per_game
@@ -31,8 +28,8 @@ def statements_of(rules: t.Rules) -> list[Statement]:
         for node in choice.statements:
             actions = [part for part in t.walk(node) if isinstance(part, t.Action)]
             names = _labels(rules, node) or [PASS] * all(isinstance(one, t.Pass) for one in actions)
-            names = names or [f"{UNLABELLED}{next(numbers)}"]
-            found.append(Statement(node, number, tuple(dict.fromkeys(names))))
+            known_as = tuple(dict.fromkeys(names)) or (f"{UNLABELLED}{next(numbers)}",)
+            found.append(Statement(node, number, known_as, bool(names)))
     return found
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardsim.analysis.habits import meaning_of
+from cardsim.analysis.habits import lack_of_cards
 from cardsim.errors import UsageError
 from cardsim.language.findings import Findings
 from cardsim.language.tree import Rules
@@ -13,6 +13,7 @@ def check_strategies(rules: Rules, findings: Findings) -> None:
         for habit, position in zip(strategy.habits, strategy.positions, strict=True):
             try:
                 for step in habit:
-                    meaning_of(rules, step)
+                    if lack := lack_of_cards(rules, step):
+                        findings.warn(position, lack)
             except UsageError as error:
                 findings.error(position, str(error))

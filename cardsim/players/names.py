@@ -40,7 +40,7 @@ def parse_player(spec: str | Player) -> Player:
 def _made(spec: str) -> Player:
     head, *parts = (part.strip() for part in spec.split(":"))
     if head == HEAD or _is_stated(head, parts):
-        listed = HabitPlayer(parts) if head == HEAD else StatedPlayer(head)
+        listed = HabitPlayer(parts) if head == HEAD else StatedPlayer(head, built_in_players())
         listed.name = spec.strip()
         return listed
     if head in built_in_players():
@@ -80,7 +80,7 @@ def _is_built_in(spec: str) -> bool:
 
 def _is_stated(head: str, parts: list[str]) -> bool:
     """A strategy that the rules state goes by its name, which is in capitals."""
-    return not parts and is_name(head) and head.lower() not in built_in_players()
+    return not parts and is_name(head)
 
 
 def _import_class(module: str, name: str) -> type[Player]:

@@ -9,6 +9,7 @@ from cardsim.errors import Cause
 from cardsim.language.limits import Limits
 from cardsim.measures.intervals import Value
 
+NOTHING = "-"  # in a cell that has no figure
 _FAULTS = {
     Cause.NO_CARD: "a card was needed where there was none",
     Cause.NO_OPTION: "a choice had no options",

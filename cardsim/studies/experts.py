@@ -8,6 +8,8 @@ from cardsim.engine import Game, load
 from cardsim.measures.footing import EXPERT, LEARNED
 from cardsim.players import Player, parse_player
 
+MORE_TRAINING = " Try a larger --training."
+
 
 @dataclass(frozen=True)
 class Experts:

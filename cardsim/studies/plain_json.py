@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
 from functools import cache
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
+
+from cardsim.errors import StorageError
+from cardsim.records.manifest import MANIFEST
 
 _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
@@ -26,3 +30,11 @@ def from_plain(kind: Any, plain: Any) -> Any:
     if is_number or (kind in (str, bool) and type(plain) is kind):
         return plain
     raise ValueError(f"{plain!r:.40} does not belong there")
+
+
+def part_of(folder: Path, study: Mapping[str, Any], key: str, kind: Any) -> Any:
+    """Of the `study` in that folder's manifest."""
+    try:
+        return from_plain(kind, study.get(key))
+    except ValueError as error:
+        raise StorageError(f"{folder / MANIFEST} is damaged: {error}") from None

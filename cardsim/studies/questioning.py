@@ -20,7 +20,7 @@ from cardsim.studies.experts import Experts
 from cardsim.studies.level import Level
 from cardsim.studies.measuring.digests import Measuring
 from cardsim.studies.measuring.trying import experts_after, trial_of
-from cardsim.studies.plain_json import from_plain
+from cardsim.studies.plain_json import part_of
 from cardsim.studies.runner import Runner, check_report
 
 _EXPERTS = "experts"  # in a manifest's `study`
@@ -41,13 +41,6 @@ class Stored(NamedTuple):
         if min(experts.length, experts.training) < 1:
             raise StorageError(f"{folder / MANIFEST} is damaged: its experts have not played")
         return cls(stored_plans(folder, manifest)[0], experts, manifest.study)
-
-
-def part_of(folder: Path, study: Mapping[str, Any], key: str, kind: Any) -> Any:
-    try:
-        return from_plain(kind, study.get(key))
-    except ValueError as error:
-        raise StorageError(f"{folder / MANIFEST} is damaged: {error}") from None
 
 
 def games_each_run(games: object) -> int:

@@ -59,7 +59,11 @@ def test_a_stored_run_opens_replays_and_reports(stored, command):
 )
 def test_stored_answers_on_cards_and_strategies_open(sample, kind, command):
     shutil.unpack_archive(FORMATS / "levels" / f"{sample}.tar.xz", filter="data")
-    found = import_module(f"cardsim.studies.{kind}.study").reopen(Path("run")).to_json()
+    found = (
+        import_module(f"cardsim.studies.{kind}.{'result' if kind == 'compare' else 'study'}")
+        .reopen(Path("run"))
+        .to_json()
+    )
     found, expected = (
         found["games"][0] if kind == "compare" else found,
         json.loads(Path(EXPECTED).read_bytes()),

@@ -89,7 +89,6 @@ def test_a_stated_strategy_plays_as_it_reads_on_both_engines():
     ("rule", "words"),
     [
         ("(BUYS CAMEL)", "no option BUYS; did you mean BUY?"),
-        ("(BUY CAMLE)", "did you mean CAMEL?"),
         ("(BUY (PRICE : 2))", "no attribute PRICE"),
         ("(lowst COST)", "did you mean lowest?"),
         ("((< (cell TURN) 3) (WORK))", "did you mean TURNS?"),
@@ -106,6 +105,19 @@ def test_a_mistake_is_placed_and_explained(rule, words):
         cardsim.load(bazaar_with(f"  (strategy BAD\n {rule})"))
     (error,) = refusal.value.diagnostics
     assert words in error.message and error.position.line == 18
+
+
+def test_a_rule_for_a_card_that_is_not_there_is_silent_and_warned_of():
+    path = bazaar_with("(strategy RANDOM (BUY CAMEL) (BUY CAMLE) (BUY SALT SILK) (WORK))")
+    typo, both = (one.message for one in cardsim.load(path).warnings)
+    assert "did you mean CAMEL?" in typo and "write a rule for each" in both
+    runs = [
+        cardsim.simulate(path, [player, "random"], games=5, seed=1, workers=1, settings={"CAMEL.COPIES": 0})
+        for player in ("RANDOM", "habits:WORK")
+    ]
+    assert runs[0].games.score_0.eq(0).all() and runs[0].games.score_1.equals(runs[1].games.score_1)
+    assert "did you mean mc?" in command("simulate", path, "--players", "MC", status=2)
+    assert "did you mean CAMEL?" in command("simulate", path, "--players", "habits:BUY=CAMLE", status=2)
 
 
 def test_a_games_own_rule_called_strategy_keeps_its_meaning():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.commands import command, results
+from support.commands import command, results, run
 from support.paths import BAZAAR, STALL
 
 import cardsim
@@ -59,6 +59,23 @@ def test_a_card_that_has_an_equal_is_not_too_strong():
     table = found.table.loc[["GOLD_RING", "SILVER", "AMBER"]]
     assert table.verdict.isna().all() and (table.worth.abs() < 0.1).all() and (table.taken_rate > 0.1).all()
     assert found.table.verdict["TIN"] == "dead"
+
+
+def test_beside_a_card_that_takes_every_choice_the_rest_are_dead():
+    Path("Stall.rcy").write_text(STALL.read_text())
+    names = ["(a) ring", "a/b", "a:b", "=1+1", "2", "<i>", "\u00e9"]
+    rows = [f"{name},2,1,{0 if at else 9}" for at, name in enumerate(names)]
+    Path("Stall.csv").write_text("\n".join(["Name,Copies,Cost,Points", *rows]), encoding="utf-8")
+    found = cardsim.cards("Stall.rcy", training=20000, games=30, seed=1, workers=1)
+    assert len(found.table) == 8 and found.table.verdict.eq("dead").sum() == 6
+    assert found.to_json()["card_balance"]["value"] < 0.15
+
+
+def test_nothing_is_judged_by_games_that_do_not_finish():
+    ran = run("cards", STALL, "--limit", "decisions=1", "--training", 500, "--games", 30, *SMALL[4:])
+    assert (
+        ran.output.startswith("No card is judged, as most games did not finish.") and "dead" not in ran.output
+    )
 
 
 HIGHEST = """
@@ -115,9 +132,9 @@ def test_the_counts_are_those_of_the_options_words(name):
 def test_a_denied_seat_learns_the_next_best_card():
     def wins(player):
         players, settings = [player, "learned:decisions=1"], {"AMBER.POINTS": 0}
-        run = cardsim.simulate(STALL, players, games=400, seed=1, workers=1, settings=settings)
-        assert run.games.score_0.max() < 9
-        return run.games.score_0.ge(5).mean()
+        games = cardsim.simulate(STALL, players, games=400, seed=1, workers=1, settings=settings).games
+        assert games.score_0.max() < 9
+        return games.score_0.ge(5).mean()
 
     denied = "learned:decisions=1:without=take=GOLD_RING"
     assert wins(denied) < 0.6 < 0.8 < wins(f"{denied}:adapt=300000")
@@ -141,6 +158,7 @@ def test_a_sweep_finds_a_fair_price_and_a_search_avoids_a_broken_card():
     assert found["settings"] != {"GOLD_RING.POINTS": 9} and found["candidates"][-1]["too_strong"] == [
         "GOLD_RING"
     ]
+    assert results(*search, "--target", "card_balance=max")["settings"] == {"GOLD_RING.POINTS": 5}
     assert "trains none" in command(*search[:4], "--target", "card_balance=max", "--level", "mc", status=2)
 
 

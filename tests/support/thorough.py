@@ -8,7 +8,7 @@ SKIPPED_GAMES = () if IS_THOROUGH else ("dominion", "gin-rummy", "hearts-100")
 
 # Patterns of test ids.
 SLOW = [
-    r"test_cards.py::test_planted_cards_are_found",
+    r"test_cards.py::test_(planted_cards_are_found|a_sweep_finds_a_fair_price)",
     r"test_recipes.py::test_it_finds_big_money",
     r"test_at_table.py::test_(the_experts_figures|a_search_aims)",
     r"report/test_browser.py::test_in_another_browser",

@@ -23,8 +23,10 @@ def stated_strategies(checker: Checker, forms: Sequence[Form]) -> dict[str, Stra
     for form in forms:
         with checker.recovering():
             name, rules = form.word(1), form.items[2:]
-            if not (rules and is_atom(form.items[1], "NAME")):
-                raise Mistake(form.position, "write (strategy NAME RULE ...), with the name in capitals")
+            if not (rules and is_atom(form.items[1], "NAME") and isinstance(rules[0], Form)):
+                raise Mistake(
+                    form.position, "write (strategy NAME (RULE) ...), with a name such as BIG_MONEY"
+                )
             if name in found:
                 line = checker.findings.bundle.line_of(found[name].position)
                 raise Mistake(form.position, f"the strategy {name} is already stated on {line}; rename one")

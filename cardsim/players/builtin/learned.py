@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from os import PathLike
 from typing import ClassVar
 
-from cardsim.analysis.habits import meaning_of
+from cardsim.analysis.habits import require_meaning
 from cardsim.engine.turn import Policy, Turn
 from cardsim.errors import UsageError
 from cardsim.language.habits import parse_habit
@@ -58,8 +58,7 @@ class LearnedPlayer(TrainedPlayer):
         return with_own_dice(RestrainedPolicy(turn, trained, restraint), turn, self.seed)
 
     def _check(self, rules: Rules) -> None:
-        for step in self._habit or ():
-            meaning_of(rules, step)
+        require_meaning(rules, self._habit or ())
 
     def _learn(self, rules: Rules, trainer: Trainer) -> Basis:
         free = self._train(rules, trainer)

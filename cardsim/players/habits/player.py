@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from importlib import import_module
 from traceback import walk_tb
 
-from cardsim.analysis.habits import meaning_of
+from cardsim.analysis.habits import require_meaning
 from cardsim.encoding.proposer import Proposer
 from cardsim.engine import Random, View
 from cardsim.engine.snapshot import Decision
@@ -52,9 +52,8 @@ class HabitPlayer(BuiltInPlayer):
         return self._habits
 
     def _check(self, rules: Rules) -> None:
-        for habit in self.habits_in(rules):
-            for step in habit:
-                meaning_of(rules, step)
+        for habit in self._habits:
+            require_meaning(rules, habit)
 
     def policy(self, turn: Turn) -> Policy:
         return _Following(turn, self.habits_in(turn.rules))
@@ -74,8 +73,9 @@ class HabitPlayer(BuiltInPlayer):
 class StatedPlayer(HabitPlayer):
     """It follows the list that a game's rules state under its name."""
 
-    def __init__(self, strategy: str) -> None:
+    def __init__(self, strategy: str, built_in: Iterable[str]) -> None:
         super().__init__([])
+        self._built_in = tuple(built_in)
         self.name, self._strategy, self.memory = strategy, strategy, Memory.SEEN
 
     @property
@@ -88,8 +88,11 @@ class StatedPlayer(HabitPlayer):
         known = f"; it states {listed(rules.strategies) or 'none'}"
         raise UsageError(
             f"there is no player {self.name!r:.60}, as {rules.name} states no such strategy"
-            + (did_you_mean(self._strategy, rules.strategies) or known)
+            + (did_you_mean(self._strategy, [*rules.strategies, *self._built_in]) or known)
         )
+
+    def _check(self, rules: Rules) -> None:
+        self.habits_in(rules)
 
 
 class _Following:

@@ -15,7 +15,7 @@ from cardsim.measures.sums import added
 from cardsim.runs.outcome import Tally
 from cardsim.studies.balance.targets import WORST, Loss, Target, loss
 from cardsim.studies.card_worth.result import TOO_STRONG
-from cardsim.studies.measuring.card_questions import varied_cards
+from cardsim.studies.measuring.card_questions import cards_set_by
 from cardsim.studies.measuring.key_measures import is_free
 from cardsim.studies.measuring.results import Results
 from cardsim.studies.measuring.variant_runs import Played
@@ -37,7 +37,7 @@ class Candidate:
 
     def after(self, played: Played) -> Candidate:
         results = added(self.results, played.game.results)
-        found, varied = played.game.answers.cards, varied_cards(self.settings)
+        found, varied = played.game.answers.cards, cards_set_by(self.settings)
         strong = (
             tuple(one.name for one in found.with_verdict(TOO_STRONG) if one.name in varied) if found else ()
         )

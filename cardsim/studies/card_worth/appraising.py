@@ -22,7 +22,7 @@ from cardsim.studies.card_worth.census import Census
 from cardsim.studies.card_worth.counting import labels_of
 from cardsim.studies.card_worth.kinds import kinds_of
 from cardsim.studies.card_worth.result import DEALT, DENIED, GIVEN, TOO_STRONG, Appraisal, Effect, Judged
-from cardsim.studies.card_worth.verdicts import OFTEN, popularity, with_verdict
+from cardsim.studies.card_worth.verdicts import is_shunned, with_verdict
 from cardsim.studies.duels import Results, Stages, readings_of, seed_of, value_of
 from cardsim.studies.experts import Experts
 
@@ -66,7 +66,7 @@ class Appraiser:
     def appraisal(self) -> Appraisal:
         census, count = self._census, len(self._kinds)
         bar = (census.spread or 1) / 2 if census.stakes.by_points else census.stakes.even / 2
-        games = census.counts.games, RUNS * self.sizes.paired
+        games = census.counts.games, census.finished, RUNS * self.sizes.paired
         found = Appraisal(self.experts, self.by, census.stakes.by_points, bar, *games, self._among, (), ())
         items = [self._counted(at) for at in range(count + len(self._labels))]
         self._weigh_deals(items)
@@ -112,7 +112,7 @@ class Appraiser:
         shunned = [
             at
             for at, row in self._rows.items()
-            if at == row < count and (popularity(items[at], items[:count], found.games) or 0) < OFTEN
+            if at == row < count and is_shunned(items[at], items[:count], found.games)
         ]
         denied = self._restrained({at: (f"without={items[at].rule}",) for at in missed})
         given = self._restrained({at: (f"prefer={habit_text(self._gift(at))}",) for at in shunned})

@@ -56,6 +56,10 @@ class Census:
             table[is_source].sum(axis=0) for table in (self.counts.in_sight, self.counts.in_reach)
         )
 
+    @property
+    def finished(self) -> int:
+        return sum(int((~np.isnan(run.results.points[:, 0])).sum()) for run in self.runs)
+
     @cached_property
     def spread(self) -> float:
         """The standard deviation of the points."""

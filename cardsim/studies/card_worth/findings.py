@@ -21,7 +21,7 @@ from cardsim.studies.card_worth.measures import BALANCE, CARD_BALANCE
 from cardsim.studies.card_worth.result import DEAD, DEALT, GIVEN, TOO_STRONG, Appraisal, Judged
 
 SECTION = "card_worth"
-_MOST_APART, _MOST_NAMED = 2, 5  # any more dead cards share one finding
+_MOST_NAMED = 5
 
 
 def card_findings(game: Game, found: Appraisal) -> Iterator[Finding]:
@@ -29,15 +29,13 @@ def card_findings(game: Game, found: Appraisal) -> Iterator[Finding]:
         if one.verdict == TOO_STRONG:
             yield _too_strong(game, found, one)
     dead = [one for one in (*reversed(found.cards), *found.options) if one.verdict == DEAD]
-    for some in [dead] if dead[_MOST_APART:] else [[one] for one in dead]:
-        yield _dead(game, found, some)
-    if not any(one.verdict for one in (*found.cards, *found.options)) and found.balance.value is not None:
-        claim = (
-            "No card is clearly too strong or dead"
-            if found.experts.is_sound
-            else "The cards cannot be judged"
-        )
-        evidence = " ".join(one for one in words.verdict(found) if not one.startswith("No card"))
+    if dead:
+        yield _dead(game, found, dead)
+    if not any(one.verdict for one in (*found.cards, *found.options)) and (
+        found.obstacle or found.balance.value is not None
+    ):
+        claim = "The cards cannot be judged" if found.obstacle else "No card is clearly too strong or dead"
+        evidence = " ".join(one for one in words.verdict(found) if not one.startswith("No card is clearly"))
         yield Finding(claim, evidence, SECTION, False, graded(REMARK, 0.2), "cards", CARD_BALANCE)
 
 
@@ -96,7 +94,8 @@ def _dead(game: Game, found: Appraisal, some: Sequence[Judged]) -> Finding:
         SECTION,
         True,
         graded(FLAW, len(some) / max(len(found.cards), 1)),
-        *(("dead cards", CARD_BALANCE) if some[1:] else _keys(one)),
+        "dead cards",
+        CARD_BALANCE if some[1:] else _keys(one)[1],
         _lines(game.rules, found, some),
         _watch(game, one, shown),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -85,7 +86,7 @@ class Judged:
         is_played = self.method == DEALT or (self.rule or "").startswith("play")
         return self.played if self.played and is_played else self.taken
 
-    def to_json(self, noun: str) -> dict[str, Any]:
+    def to_json(self, noun: str, judged: Callable[[Effect], Value]) -> dict[str, Any]:
         uses = {"taken": self.taken, "played": self.played} if self.played else {"chosen": self.taken}
         further = {"unadapted": self.unadapted, "given": self.given}
         return {
@@ -94,7 +95,7 @@ class Judged:
             "verdict": self.verdict,
             "points": self.worth.points.to_json(),
             "method": self.method,
-            **{name: effect and effect.wins.to_json() for name, effect in further.items()},
+            **{name: effect and judged(effect).to_json() for name, effect in further.items()},
             **{name: usage.to_json() for name, usage in uses.items()},
             **(
                 {"dealt": self.dealt, "role": self.role, "balance": self.balance.to_json()}
@@ -111,10 +112,18 @@ class Appraisal:
     by_points: bool  # verdicts go by points, and not by wins
     bar: float  # how far above the usual card one must be to be too strong
     games: int  # that were counted
+    finished: int  # of those
     paired: int  # games for each card that was denied
     comparisons: int  # that the intervals allow for
     cards: tuple[Judged, ...]  # the strongest first
     options: tuple[Judged, ...]
+
+    @property
+    def obstacle(self) -> str:
+        """Why nothing gets a verdict, if that is so."""
+        if 2 * self.finished < self.games:
+            return "most games did not finish"
+        return "" if self.experts.is_sound else "the networks lost to an untrained player"
 
     def judged(self, effect: Effect) -> Value:
         return effect.points if self.by_points else effect.wins
@@ -136,8 +145,8 @@ class Appraisal:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "cards": [card.to_json("card") for card in self.cards],
-            "options": [option.to_json("option") for option in self.options],
+            "cards": [card.to_json("card", self.judged) for card in self.cards],
+            "options": [option.to_json("option", self.judged) for option in self.options],
             "judged_by": "points" if self.by_points else "worth",
             "card_balance": self.balance.to_json(),
             "comparisons": self.comparisons,

@@ -10,10 +10,10 @@ from cardsim.studies.card_worth.result import Appraisal, Judged
 
 def rows_of(found: Appraisal) -> list[dict[str, Any]]:
     """For an option, `taken` is how it is chosen."""
-    return [_row(one) for one in (*found.cards, *found.options)]
+    return [_row(found, one) for one in (*found.cards, *found.options)]
 
 
-def _row(one: Judged) -> dict[str, Any]:
+def _row(found: Appraisal, one: Judged) -> dict[str, Any]:
     row: dict[str, Any] = {
         "name": one.name,
         "sort": "card" if one.played else "option",
@@ -21,7 +21,8 @@ def _row(one: Judged) -> dict[str, Any]:
         "role": one.role,
     }
     values = {"worth": one.worth.wins, "points": one.worth.points, "balance": one.balance}
-    values |= {name: getattr(getattr(one, name), "wins", Value()) for name in ("unadapted", "given")}
+    for name, effect in ("unadapted", one.unadapted), ("given", one.given):
+        values[name] = found.judged(effect) if effect else Value()
     for name, value in values.items():
         row |= {name: value.value, f"{name}_low": value.low, f"{name}_high": value.high}
     row |= {"method": one.method, "dealt": one.dealt}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ OFTEN = 0.5  # likewise; a card that is chosen so often is fully in the game
 _NEGLIGIBLE, _HARMFUL = 0.2, 0.6  # of the bar: the worth of a card, and the loss from having to take it
 _SURE = 0.5  # of the bar, which the whole interval must clear
 _FENCE = 1.5  # Tukey's, in interquartile ranges
-_FEWEST_PEERS = 2
+_FEWEST_PEERS, _FEWEST_RUNGS = 2, 4
 _FEWEST_EXPECTED = 50  # choices that chance would have made, for their lack to mean anything
 
 
@@ -31,7 +32,7 @@ class Peers(NamedTuple):
     @classmethod
     def of(cls, worths: Sequence[float], gap: float) -> Peers | None:
         """With a `gap`, the fences lie at least so far from all but the most extreme sixteenth."""
-        if len(worths) < _FEWEST_PEERS:
+        if len(worths) < (_FEWEST_RUNGS if gap else _FEWEST_PEERS):
             return None
         first, median, third = map(float, np.quantile(worths, [0.25, 0.5, 0.75]))
         low, high = first - _FENCE * (third - first), third + _FENCE * (third - first)
@@ -43,11 +44,20 @@ class Peers(NamedTuple):
 
 def popularity(one: Judged, among: Sequence[Judged], games: int) -> float | None:
     """Its liking, beside that for a popular one. Penalty cards are all shunned, and are not dead for that."""
-    usage, likings = one.choosing, [other.choosing.liking for other in among]
+    usage, likings = (
+        one.choosing,
+        [liking for other in among if (liking := other.choosing.liking) is not None],
+    )
     if usage.liking is None or usage.offered * games * (usage.by_chance or 0) < _FEWEST_EXPECTED:
         return None
-    popular = float(np.quantile([liking for liking in likings if liking is not None], 0.75, method="higher"))
+    # The mean is the higher where one card has nearly all the choices.
+    popular = max(float(np.quantile(likings, 0.75, method="higher")), fmean(likings))
     return usage.liking / min(popular, 1) if popular else None
+
+
+def is_shunned(one: Judged, among: Sequence[Judged], games: int) -> bool:
+    liked = popularity(one, among, games)
+    return ((one.choosing.liking or 0) if liked is None else liked) < OFTEN
 
 
 def with_verdict(
@@ -56,7 +66,7 @@ def with_verdict(
     """`among` holds its sort, itself included. A card that comes unchosen `may_be_shunned`, as may a pass."""
     worth = found.judged(one.worth)
     if is_out_of_reach:
-        return replace(one, verdict=DEAD if found.experts.is_sound else None, balance=Value(0, 0, 0))
+        return replace(one, verdict=None if found.obstacle else DEAD, balance=Value(0, 0, 0))
     if worth.value is None or one.role:
         return one
     others = (found.judged(other.worth).value for other in among if other is not one and not other.role)
@@ -67,7 +77,7 @@ def with_verdict(
     is_spare = may_be_shunned or one.method == GIVEN or (one.method == DEALT and not is_poor)
     liked = None if is_spare else popularity(one, among, found.games)
     balance = _balance(found.bar, one, worth, peers.median if peers and one.method == DEALT else 0, liked)
-    verdict = _verdict(found, one, worth, peers, liked) if found.experts.is_sound else None
+    verdict = None if found.obstacle else _verdict(found, one, worth, peers, liked)
     return replace(one, verdict=verdict, balance=balance)
 
 

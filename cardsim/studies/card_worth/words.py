@@ -8,10 +8,11 @@ from typing import NamedTuple
 from cardsim.language.suggestions import listed
 from cardsim.measures.intervals import Value
 from cardsim.report.text import counted
-from cardsim.report.words import fixed, percent
+from cardsim.report.words import NOTHING, fixed, percent
 from cardsim.studies.card_worth.result import (
     DEAD,
     DEALT,
+    DENIED,
     GIVEN,
     PRIZE,
     STAPLE,
@@ -20,12 +21,12 @@ from cardsim.studies.card_worth.result import (
     Judged,
     Usage,
 )
+from cardsim.studies.experts import MORE_TRAINING
 
-NOTHING = "-"
 _MOMENTS = ((0.35, "early"), (0.65, "midway"), (1, "late"))
 _MOST_NAMED, _MOST_UNFOLDED, _AT_EACH_END = 6, 20, 4
 REMARKS = {
-    TOO_STRONG: "It stands apart, and is worth half an even share of the wins more than the usual card.",
+    TOO_STRONG: "It stands apart from the others, and is worth far more than the usual card.",
     DEAD: "Good players shun it and lose nothing without it, or it is by far the worst card to be dealt.",
     PRIZE: "It is the hardest card to get. It is meant to be strong, so it gets no verdict.",
     STAPLE: "It is plentiful, and the seats take it. They are meant to need it, so it gets no verdict.",
@@ -90,13 +91,14 @@ def columns(items: Sequence[Judged]) -> list[Column]:
 
 def verdict(found: Appraisal) -> Iterator[str]:
     """A few sentences on which cards are too strong, and which are dead."""
-    if not found.experts.is_sound:
-        yield "The networks lost to an untrained player, so no card is judged. Try a larger --training."
+    if found.obstacle:
+        yield f"No card is judged, as {found.obstacle}." + MORE_TRAINING * (not found.experts.is_sound)
+        return
     judged = [one for one in found.cards if found.judged(one.worth).value is not None and not one.role]
     strong, dead = found.with_verdict(TOO_STRONG), found.with_verdict(DEAD)
     if not (judged or dead):
-        yield "No seat is dealt a card or chooses one, so no card has a worth of its own."
-    elif found.experts.is_sound:
+        yield "No experiment could give any card a worth of its own."
+    else:
         yield f"{_are(strong)} too strong." if strong else "No card is clearly too strong."
         yield f"{_are(dead)} dead." if dead else "No card is clearly dead."
     if judged:
@@ -108,6 +110,9 @@ def verdict(found: Appraisal) -> Iterator[str]:
     for word in TOO_STRONG, DEAD:
         if options := [one for one in found.options if one.verdict == word]:
             yield f"Among the options, {_are(options)} {word}."
+    denied = (one for one in (*found.cards, *found.options) if one.method == DENIED)
+    if misused := [one for one in denied if (found.judged(one.worth).high or 0) < 0]:
+        yield f"The networks do better without {_listed(misused)}, so they have more to learn.{MORE_TRAINING}"
 
 
 def method(found: Appraisal) -> Iterator[str]:
@@ -123,11 +128,13 @@ def method(found: Appraisal) -> Iterator[str]:
         yield (
             "The worth of a card or an option that is chosen is what a seat loses when it alone may not "
             f"choose it, in {counted(found.paired, 'pair')} of games on the same deals."
+            + " Those games are between trained networks."
+            * found.experts.is_solved
         )
     if adapted := [one for one in items if one.unadapted]:
         yield f"The seat was first trained to do without {_listed(adapted)}."
-    together = f"hold for all {found.comparisons} at once" if found.comparisons > 1 else "are of the worth"
-    yield f"The 95% intervals {together}."
+    if found.comparisons > 1:
+        yield f"The 95% intervals hold for all {found.comparisons} at once."
 
 
 def _columns_of(

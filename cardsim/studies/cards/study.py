@@ -17,7 +17,8 @@ from cardsim.studies.card_worth.result import Appraisal
 from cardsim.studies.card_worth.rows import rows_of
 from cardsim.studies.duels import Stages
 from cardsim.studies.experts import Experts, compiled
-from cardsim.studies.questioning import Stored, experts_for, games_each_run, part_of
+from cardsim.studies.plain_json import part_of
+from cardsim.studies.questioning import Stored, experts_for, games_each_run
 from cardsim.studies.runner import running
 from cardsim.workers.execute import Progress, Workers
 

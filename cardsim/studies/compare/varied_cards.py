@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardsim.language.suggestions import listed
-from cardsim.report.words import measured
+from cardsim.report.words import NOTHING, measured
 from cardsim.studies.card_worth import words
 from cardsim.studies.card_worth.measures import BALANCE
 from cardsim.studies.card_worth.result import DEAD, TOO_STRONG, Appraisal, Judged
@@ -27,8 +27,8 @@ class Priced(NamedTuple):
         return [
             words.signed(self.found, self.found.judged(self.card.worth)),
             (words.rate(self.card.choosing), ""),
-            (words.NOTHING, "") if balance.value is None else measured(balance),
-            (words.remark(self.card) or words.NOTHING, ""),
+            (NOTHING, "") if balance.value is None else measured(balance),
+            (words.remark(self.card) or NOTHING, ""),
         ]
 
 
@@ -54,9 +54,7 @@ def fair_prices(sweep: Sweep) -> Iterator[str]:
                 )
                 yield f"{title} is {verdict} {where}."
         sound = [
-            row
-            for row in rows
-            if not row.card.verdict and row.card.balance.value and row.found.experts.is_sound
+            row for row in rows if not row.card.verdict and row.card.balance.value and not row.found.obstacle
         ]
         if sound and len(rows) > 1:
             best = max(sound, key=lambda row: row.card.balance.value or 0)

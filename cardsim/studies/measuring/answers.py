@@ -23,7 +23,7 @@ from cardsim.studies.card_worth.result import Appraisal
 from cardsim.studies.duels import Stages
 from cardsim.studies.experts import Experts
 from cardsim.studies.measuring.sizes import games_within, scale_of
-from cardsim.studies.plain_json import from_plain
+from cardsim.studies.plain_json import from_plain, part_of
 from cardsim.studies.recipes.matchups import matchups
 from cardsim.studies.recipes.result import Matchups
 from cardsim.studies.recipes.search import LONGEST, Effort, search
@@ -53,10 +53,7 @@ class Asked(NamedTuple):
 
     @classmethod
     def stored(cls, folder: Path, study: Mapping[str, Any]) -> Asked:
-        try:
-            return cls(from_plain(tuple[str, ...] | None, study.get(CARDS)))
-        except ValueError as error:
-            raise StorageError(f"{folder / MANIFEST} is damaged: {error}") from None
+        return cls(part_of(folder, study, CARDS, tuple[str, ...] | None))
 
 
 @dataclass(frozen=True)

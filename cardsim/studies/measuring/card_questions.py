@@ -16,7 +16,7 @@ _AIM = re.compile(
 )
 
 
-def varied_cards(settings: Iterable[str]) -> list[str]:
+def cards_set_by(settings: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name.rpartition(".")[0] for name in settings if "." in name))
 
 
@@ -27,7 +27,7 @@ def cards_to_measure(
     aims = [found for target in targets if (found := _AIM.match(str(target)))]
     if not base.level.training and (is_asked or aims):
         raise UsageError(f"cards are judged by experts, and the level {base.level.name} trains none")
-    varied = varied_cards(settings) if base.level.training else []
+    varied = cards_set_by(settings) if base.level.training else []
     if not (is_asked or aims or varied):
         return None
     named = [*varied, *(name_of(aim[2]) for aim in aims if aim[2])]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.engine import Game
 from cardsim.language.habits import TESTS, Habit, Step
@@ -20,6 +21,7 @@ Recipe = tuple[Habit, ...]
 _BOUNDS = 6  # on each side of a gauge
 _TESTS_EACH, _MOST_TESTED, _MOST_PLAIN = 3, 150, 250
 _BEAM = 6
+_CREDIT = 2520  # it splits evenly among up to ten options
 
 
 class Stock(NamedTuple):
@@ -80,9 +82,13 @@ def stock_from(game: Game, games: Iterable[Recalled], decisions: int, longest: i
         for rows in (named, list(range(len(habits))))
         for rules in proposals.of_rules(rows).best_lists(longest, _BEAM)[1:]
     ]
-    # Each decision's credit is shared out among the options that a habit proposed.
-    following = (proposals.hits * (2520 // np.maximum(proposals.proposed, 1))).sum(axis=1)
-    return Stock(seeds, [habits[row] for row in np.argsort(-following, kind="stable")], tests)
+    return Stock(seeds, [habits[row] for row in np.argsort(-_following(proposals), kind="stable")], tests)
+
+
+def _following(proposals: Proposals) -> NDArray[np.int64]:
+    """By rule. Each decision's credit is shared out among the options that it proposed."""
+    credit: NDArray[np.int64] = (proposals.hits * (_CREDIT // np.maximum(proposals.proposed, 1))).sum(axis=1)
+    return credit
 
 
 def _distinct(proposals: Proposals) -> list[int]:
@@ -91,7 +97,7 @@ def _distinct(proposals: Proposals) -> list[int]:
     for row, (proposed, hits) in enumerate(zip(proposals.proposed, proposals.hits, strict=True)):
         if ((proposed > 0) & (proposed < proposals.options)).any():
             first.setdefault(proposed.tobytes() + hits.tobytes(), row)
-    telling = (proposals.hits * (2520 // np.maximum(proposals.proposed, 1))).sum(axis=1)
+    telling = _following(proposals)
     return sorted(sorted(first.values(), key=lambda row: -telling[row])[:_MOST_PLAIN])
 
 

@@ -10,7 +10,8 @@ from cardsim.language.suggestions import listed
 from cardsim.language.tree import Rules
 from cardsim.measures.intervals import Value
 from cardsim.report.text import counted
-from cardsim.report.words import measured, percent, stated
+from cardsim.report.words import NOTHING, measured, percent, stated
+from cardsim.studies.experts import MORE_TRAINING
 from cardsim.studies.recipes.result import (
     AS_GOOD,
     BEATEN,
@@ -22,7 +23,6 @@ from cardsim.studies.recipes.result import (
     Matchups,
 )
 
-NOTHING = "-"
 CLAIMS = {
     BETTER: "A simple recipe beats the experts",
     AS_GOOD: "A simple recipe does as well as thinking",
@@ -46,7 +46,7 @@ def unit(found: Matchups) -> str:
         return "Its mean score, turned so that more is better."
     result = "its points ahead of the average" if found.by_points else "its share of the wins"
     even = "0" if found.by_points else percent(1 / found.sides)
-    return f"Each row takes every seat in turn at a table of the column. A cell is {result}; even is {even}."
+    return f"Each row takes every side in turn at a table of the column. A cell is {result}; even is {even}."
 
 
 def evidence(found: Matchups) -> Iterator[str]:
@@ -71,12 +71,12 @@ def evidence(found: Matchups) -> Iterator[str]:
         where = " at a table of that recipe" * (found.sides > 1)
         yield f"The expert that also searches gets {stated(found.searched, _form(found))}{where}."
     if not found.experts.is_sound:
-        yield "These networks lost to an untrained player, so they are no standard. Try a larger --training."
+        yield "These networks lost to an untrained player, so they are no standard." + MORE_TRAINING
 
 
 def claim(found: Matchups) -> str:
     if not found.verdict:
-        return "No recipe could be tried, as the players have no choice to make"
+        return "No recipe could be tried, as no finished game had a choice in it"
     if not found.experts.is_sound:
         return "No recipe can be held against good play"
     return CLAIMS.get(found.verdict, CLAIMS[UNCLEAR])

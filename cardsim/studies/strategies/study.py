@@ -18,7 +18,8 @@ from cardsim.runs.plan import whole_number
 from cardsim.studies.arguments import GameLike
 from cardsim.studies.duels import Stages
 from cardsim.studies.experts import Experts, compiled
-from cardsim.studies.questioning import Stored, experts_for, games_each_run, part_of, stored_in
+from cardsim.studies.plain_json import part_of
+from cardsim.studies.questioning import Stored, experts_for, games_each_run, stored_in
 from cardsim.studies.recipes.imitation import Recipe
 from cardsim.studies.recipes.matchups import MOST_STATED, matchups
 from cardsim.studies.recipes.result import Matchups
