@@ -35,7 +35,7 @@ def particular_habits(rules: t.Rules) -> list[Habit]:
     """Each kind of option: alone, with its highest or lowest card, and with each card, name or number."""
     habits: dict[Habit, None] = {}
     places, values = analyse(rules).places, _card_values(rules)
-    for node, _, names in statements_of(rules):
+    for node, _, names, _ in statements_of(rules):
         forks = [one for one in t.walk(node) if isinstance(one, t.Fork)]
         told = (one for one in forks if one.binding.type in (t.Type.CARD, t.Type.STR, t.Type.INT))
         fork, subjects = next(told, None), values
