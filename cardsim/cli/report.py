@@ -18,9 +18,8 @@ def report(
     """Write a stored run's report again, from its records alone."""
     from cardsim.studies.rebuild import rebuild
 
-    given = {
-        name: value for name, value in (("measures", measures), ("sweeps", sweeps), ("pace", pace)) if value
-    }
+    asked = {"measures": measures or None, "sweeps": sweeps or None, "pace": pace}
+    given = {name: value for name, value in asked.items() if value is not None}
     page = rebuild(folder, figures=figures, **given)
     if as_json:
         show_json({"report": str(page)})

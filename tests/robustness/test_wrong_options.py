@@ -26,6 +26,7 @@ def test_every_option_refuses_nonsense(command, stored):
         "check": lambda: [FERRY],
         "solve": lambda: [FERRY],
         "train": lambda: [FERRY],
+        **dict.fromkeys(["cards", "strategies"], lambda: [FERRY, "--seed", "1", "--workers", "1"]),
         "rate": lambda: ["club.csv"],
         "review": lambda: [stored("play")],
         **dict.fromkeys(["replay", "habits"], lambda: [stored("simulate")]),
@@ -37,7 +38,9 @@ def test_every_option_refuses_nonsense(command, stored):
         if name in UNTRIED or getattr(parameter, "is_flag", False):
             continue
         for value in WRONG:
-            if name.startswith("-"):
+            if name == "--sweep":  # a folder that holds no run has the status of any such
+                assert run(command, *first, *as_json, name, value)[0] in (1, 2), value
+            elif name.startswith("-"):
                 assert run(command, *first, *as_json, name, value)[0] == 2, (name, value)
             else:
                 assert run(command, *as_json, *first[1:], "--", value)[0] in (1, 2), value

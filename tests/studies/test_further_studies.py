@@ -144,7 +144,7 @@ def test_a_player_without_estimates_leaves_those_measures_undefined(tmp_path):
     why = "the player First records no estimates"
     assert {name for name, value in ferry.values.items() if value.reason == why} == {
         *("spread", "drama", "security", "lead_change", "decisiveness", "decisive_level", "stability"),
-        *("clarity_narrowness", "clarity_variance", "decision_spread"),
+        *("clarity_narrowness", "clarity_variance", "decision_spread", "lead_settled", "leader_wins"),
     }
     assert ferry.measures["order"].value is not None and ferry.notable["typical"] is not None
     assert reopen(tmp_path).games[0].values == ferry.values

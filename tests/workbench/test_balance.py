@@ -21,6 +21,7 @@ from cardsim.studies.balance.candidates import Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
 from cardsim.studies.measuring.key_measures import variant_measures
+from cardsim.studies.measuring.answers import NO_ANSWERS
 from cardsim.studies.measuring.results import Results
 from cardsim.studies.measuring.variant_runs import Played
 from cardsim.studies.variants import original
@@ -82,7 +83,7 @@ def test_the_optimiser_homes_in():
         for variant in variants:
             mean = Mean.of(np.arange(games), np.full(games, distance(variant.settings)))
             results = Results(terms(2), {"random": {branching: mean}}, {"random": Tally(games)})
-            yield Played(variant, SimpleNamespace(results=results))
+            yield Played(variant, SimpleNamespace(results=results, answers=NO_ANSWERS))
 
     base = original(cardsim.load(HIGH_CARD), "default", None)
     axes, near = {name: list(range(100)) for name in ("TURNS", "REST")}, 0

@@ -130,8 +130,8 @@ class Appraisal:
 
     @property
     def balance(self) -> Value:
-        """The mean of the cards'."""
-        known = [one for card in self.cards if (one := card.balance).value is not None]
+        """The mean of those of the cards that have no role."""
+        known = [one for card in self.cards if (one := card.balance).value is not None and not card.role]
         if not known:
             return NO_VALUE
         value, low, high = (fmean(getattr(one, end) for one in known) for end in ("value", "low", "high"))

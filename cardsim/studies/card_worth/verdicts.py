@@ -67,7 +67,7 @@ def with_verdict(
     worth = found.judged(one.worth)
     if is_out_of_reach:
         return replace(one, verdict=None if found.obstacle else DEAD, balance=Value(0, 0, 0))
-    if worth.value is None or one.role:
+    if worth.value is None:
         return one
     others = (found.judged(other.worth).value for other in among if other is not one and not other.role)
     # A dealt pack is often a ladder of ranks. Its top rung is meant to be best, so it must break the ladder.
@@ -77,7 +77,7 @@ def with_verdict(
     is_spare = may_be_shunned or one.method == GIVEN or (one.method == DEALT and not is_poor)
     liked = None if is_spare else popularity(one, among, found.games)
     balance = _balance(found.bar, one, worth, peers.median if peers and one.method == DEALT else 0, liked)
-    verdict = None if found.obstacle else _verdict(found, one, worth, peers, liked)
+    verdict = None if found.obstacle or one.role else _verdict(found, one, worth, peers, liked)
     return replace(one, verdict=verdict, balance=balance)
 
 

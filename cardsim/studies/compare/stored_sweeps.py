@@ -31,7 +31,7 @@ def stored_remedies(
     """By the game's label and the finding's topic. Each folder must have played one of these games."""
     shown: list[tuple[Help, str, str, str]] = []
     several = folders if isinstance(folders, Iterable) and not isinstance(folders, str) else [folders]
-    for folder in map(path_of, filter(None, several)):
+    for folder in map(path_of, (one for one in several if one is not None)):
         kind, sweep = _read(folder, measures)
         places = {label: place for label, game in games.items() if (place := _place(sweep, game)) is not None}
         if not places:
