@@ -20,8 +20,8 @@ from cardsim.studies.balance import search
 from cardsim.studies.balance.candidates import Field
 from cardsim.studies.balance.search import Search
 from cardsim.studies.balance.targets import Target, parse_targets
-from cardsim.studies.measuring.key_measures import variant_measures
 from cardsim.studies.measuring.answers import NO_ANSWERS
+from cardsim.studies.measuring.key_measures import variant_measures
 from cardsim.studies.measuring.results import Results
 from cardsim.studies.measuring.variant_runs import Played
 from cardsim.studies.variants import original

@@ -72,6 +72,8 @@ def _fair(games: Sequence[Judged]) -> Iterator[Words]:
     if even := [one for one, finding in judged if finding.claim.startswith("No ")]:
         others = len(even) > 1 and len(even) + len(uneven) == len(games) > len(even)
         where = [f"the other {len(even)} games"] if others else _named(even, games, SEATS)
+        if len(even) == len(games) > 1:
+            where = ["either game" if len(games) == 2 else f"any of the {len(games)} games"]
         yield ["No seat shows a clear advantage in ", *where, "."]
     for basis in RANDOM, MC:
         if weak := [one for one, _ in judged if one.game.basis == basis]:

@@ -67,6 +67,8 @@ def evidence(found: Matchups) -> Iterator[str]:
         yield f"Among {found.experts.words}, {recipe} {result}, where random play gets {random}."
     if best.gain.value is not None:
         yield f"That is {stated(best.gain, 'share')} of what they gain over random play."
+    if best.rules == 1:
+        yield f"Its one rule is {best.text.splitlines()[-1].strip().removesuffix(')')}."
     if found.searched.value is not None:
         where = " at a table of that recipe" * (found.sides > 1)
         yield f"The expert that also searches gets {stated(found.searched, _form(found))}{where}."
