@@ -10,6 +10,13 @@ SKIPPED_GAMES = () if IS_THOROUGH else ("dominion", "gin-rummy", "hearts-100")
 SLOW = [
     r"test_cards.py::test_(planted_cards_are_found|a_sweep_finds_a_fair_price)",
     r"test_recipes.py::test_it_finds_big_money",
+    r"test_random_games.py::test_(a_game_stops_only|every_cause_is_met|shrinking_keeps|the_engines_agree\[1\])",
+    r"engine/test_no_peeking.py::test_random_games",
+    r"test_awkward_games.py::test_every_command_copes_with\[endless\]",
+    r"test_cluster.py::test_every_study_gives_the_local_results\[tournament",
+    r"test_server.py::test_no_reply_holds_a_hidden_card\[golf",
+    r"test_expert.py::test_the_folder_keeps_its_opponents",
+    r"test_published.py::test_the_published_table\[StealingBundles",
     r"test_at_table.py::test_(the_experts_figures|a_search_aims)",
     r"report/test_browser.py::test_in_another_browser",
     r"test_effects.py::test_(coverage_counts_each|a_great_depth)",
