@@ -8,7 +8,7 @@ SKIPPED_GAMES = () if IS_THOROUGH else ("dominion", "gin-rummy", "hearts-100")
 
 # Patterns of test ids.
 SLOW = [
-    r"test_cards.py::test_(planted_cards_are_found|a_sweep_finds_a_fair_price)",
+    r"test_cards.py::test_(planted_cards_are_found(?!\[dealt-useless)|a_sweep_finds_a_fair_price)",
     r"test_recipes.py::test_it_finds_big_money",
     r"test_random_games.py::test_(a_game_stops_only|every_cause_is_met|shrinking_keeps|the_engines_agree\[1\])",
     r"engine/test_no_peeking.py::test_random_games",

@@ -14,6 +14,7 @@ from cardsim.measures.intervals import Value
 from cardsim.studies.card_worth.result import DEAD, DEALT, GIVEN, TOO_STRONG, Appraisal, Judged
 
 SELDOM = 0.2  # of the liking for a popular card, or of chance if that is less
+_HARDLY_EVER = 0.1  # likewise, for a dealt card: the low cards of any pack are seldom the best to play
 OFTEN = 0.5  # likewise; a card that is chosen so often is fully in the game
 _NEGLIGIBLE, _HARMFUL = 0.2, 0.6  # of the bar: the worth of a card, and the loss from having to take it
 _SURE = 0.5  # of the bar, which the whole interval must clear
@@ -74,7 +75,7 @@ def with_verdict(
     peers = Peers.of([value for value in others if value is not None], found.bar * (one.method == DEALT))
     # A dealt card that is seldom played may be worth keeping, so that counts only against a poor one.
     is_poor = peers is not None and worth.high is not None and worth.high < peers.median
-    is_spare = may_be_shunned or one.method == GIVEN or (one.method == DEALT and not is_poor)
+    is_spare = not is_poor if one.method == DEALT else may_be_shunned or one.method == GIVEN
     liked = None if is_spare else popularity(one, among, found.games)
     balance = _balance(found.bar, one, worth, peers.median if peers and one.method == DEALT else 0, liked)
     verdict = None if found.obstacle or one.role else _verdict(found, one, worth, peers, liked)
@@ -119,4 +120,5 @@ def _verdict(
         return None
     given = found.judged(one.given) if one.given else Value()
     is_harmful = (given.high or 0) < 0 and (given.value or 0) < -_HARMFUL * found.bar
-    return DEAD if liked < (OFTEN if is_harmful else SELDOM) else None
+    least = _HARDLY_EVER if one.method == DEALT else OFTEN if is_harmful else SELDOM
+    return DEAD if liked < least else None

@@ -27,7 +27,7 @@ _MOMENTS = ((0.35, "early"), (0.65, "midway"), (1, "late"))
 _MOST_NAMED, _MOST_UNFOLDED, _AT_EACH_END = 6, 20, 4
 REMARKS = {
     TOO_STRONG: "It stands apart from the others, and is worth far more than the usual card.",
-    DEAD: "Good players shun it and lose nothing without it, or it is by far the worst card to be dealt.",
+    DEAD: "Good players shun it and lose nothing without it, or it is a burden to be dealt.",
     PRIZE: "It is the hardest card to get. It is meant to be strong, so it gets no verdict.",
     STAPLE: "It is plentiful, and the seats take it. They are meant to need it, so it gets no verdict.",
     "overlooked": "The networks shun it, yet a seat that is made to take it gains. Its worth is that gain.",
