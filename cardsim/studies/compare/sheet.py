@@ -40,6 +40,7 @@ class Section(NamedTuple):
     title: str
     # The template gets the result as `content`. If that is None, the game has no such section.
     content: Callable[[MeasuredGame], object] = lambda game: game
+    command: str = ""  # that goes deeper
 
 
 def _with_recipes(game: MeasuredGame) -> object:
@@ -55,8 +56,8 @@ SECTIONS = (
             level_tables(game) if game.convention.by_sides and not game.results.is_unplayable else None
         ),
     ),
-    Section("card_worth", "The cards", lambda game: game.answers.cards),
-    Section("recipes", "Simple strategies", _with_recipes),
+    Section("card_worth", "The cards", lambda game: game.answers.cards, "cards"),
+    Section("recipes", "Simple strategies", _with_recipes, "strategies"),
     Section("table", "At the table", TableSection.of),
     Section("figures", "Figures"),
     Section("numbers", "All the measures"),
