@@ -25,15 +25,12 @@ _MOST_NAMED = 5
 
 
 def card_findings(game: Game, found: Appraisal) -> Iterator[Finding]:
-    for one in (*found.cards, *found.options):
-        if one.verdict == TOO_STRONG:
-            yield _too_strong(game, found, one)
+    strong = [one for one in (*found.cards, *found.options) if one.verdict == TOO_STRONG]
+    yield from (_too_strong(game, found, one) for one in strong)
     dead = [one for one in (*reversed(found.cards), *found.options) if one.verdict == DEAD]
     if dead:
         yield _dead(game, found, dead)
-    if not any(one.verdict for one in (*found.cards, *found.options)) and (
-        found.obstacle or found.balance.value is not None
-    ):
+    if not (strong or dead) and (found.obstacle or found.balance.value is not None):
         claim = "The cards cannot be judged" if found.obstacle else "No card is clearly too strong or dead"
         evidence = " ".join(one for one in words.verdict(found) if not one.startswith("No card is clearly"))
         yield Finding(claim, evidence, SECTION, False, graded(REMARK, 0.2), "cards", CARD_BALANCE)
@@ -59,7 +56,8 @@ def _too_strong(game: Game, found: Appraisal, one: Judged) -> Finding:
         SECTION,
         True,
         graded(GRAVE_FLAW if size > 0.75 else FLAW, size),
-        *_keys(one),
+        f"{'card' if one.played else 'option'} {one.name}",
+        _measure(one),
         _lines(game.rules, found, [one]),
         _watch(game, one, "{seat} win with {title}"),
     )
@@ -95,7 +93,7 @@ def _dead(game: Game, found: Appraisal, some: Sequence[Judged]) -> Finding:
         True,
         graded(FLAW, len(some) / max(len(found.cards), 1)),
         "dead cards",
-        CARD_BALANCE if some[1:] else _keys(one)[1],
+        CARD_BALANCE if some[1:] else _measure(one),
         _lines(game.rules, found, some),
         _watch(game, one, shown),
     )
@@ -105,9 +103,9 @@ def _subject(one: Judged) -> str:
     return one.title if one.played else f"The option {one.title}"
 
 
-def _keys(one: Judged) -> tuple[str, str]:
-    """The finding's topic and its measure."""
-    return (f"card {one.name}", BALANCE + one.name) if one.played else (f"option {one.name}", "")
+def _measure(one: Judged) -> str:
+    """An option has none."""
+    return BALANCE + one.name if one.played else ""
 
 
 def _watch(game: Game, one: Judged, what: str) -> Watch | None:

@@ -75,7 +75,7 @@ class Judged:
     worth: Effect
     unadapted: Effect | None = None  # if the denied seat was trained further: the worth before that
     given: Effect | None = None  # of being made to take it
-    role: str | None = None  # with one, it is never too strong
+    role: str | None = None  # with one, it gets no verdict
     verdict: str | None = None
     balance: Value = NO_VALUE  # from 0 to 1
     example: Example | None = None
