@@ -18,8 +18,9 @@ import numpy as np
 from benchmarks.bench import Bench
 from cardsim.core.world import World
 from cardsim.engine import Game
+from cardsim.engine.native.code import compiled
 from cardsim.engine.native.snapshot import NativeSnapshot
-from cardsim.engine.native.workspace import Workspace, compiled
+from cardsim.engine.native.workspace import Workspace
 from cardsim.jit.types import INT
 from cardsim.players import parse_player
 from cardsim.runs.play import play_batch
@@ -80,7 +81,7 @@ class _Replays:
 
 def playouts(game: Game) -> Side:
     """Random playouts after the deal, from each of many deals with fresh streams. Counts decisions."""
-    space, source = Workspace(compiled(game.rules)[0]), random.Random(1)
+    space, source = Workspace(compiled(game.rules).program), random.Random(1)
     snapshots = [game.new_state(1, deal).snapshot for deal in range(DEALS)]
     states = [
         snapshot.state for snapshot in snapshots if isinstance(snapshot, NativeSnapshot) and snapshot.keys

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from cardsim._version import __version__
 
 if TYPE_CHECKING:
+    from cardsim.adapters.vector import Step, VectorEnv, vector_env
     from cardsim.engine import Card, Cell, Game, Option, Pile, State, View, load
     from cardsim.errors import CardsimError, GameStopped, RulesError, StorageError, UsageError
     from cardsim.players import Player
@@ -45,8 +46,10 @@ __all__ = [
     "Run",
     "RunningHandicap",
     "State",
+    "Step",
     "StorageError",
     "UsageError",
+    "VectorEnv",
     "View",
     "__version__",
     "balance",
@@ -64,10 +67,12 @@ __all__ = [
     "sweep",
     "tournament",
     "train",
+    "vector_env",
 ]
 
 # Any other public name is the call of the study that has its name.
 _HOMES = {
+    "adapters.vector": ("Step", "VectorEnv", "vector_env"),
     "engine": ("Card", "Cell", "Game", "Option", "Pile", "State", "View", "load"),
     "errors": ("CardsimError", "GameStopped", "RulesError", "StorageError", "UsageError"),
     "players": ("Player",),

@@ -6,9 +6,8 @@ Importing this module also lets `pyspiel.load_game("cardsim(game=kuhn-poker)")` 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from math import inf, isfinite
 from numbers import Real
 from typing import Any, NamedTuple
@@ -16,12 +15,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsim._extras import missing
-from cardsim.adapters.actions import Actions
-from cardsim.adapters.histories import Node, Tree
-from cardsim.adapters.observations import Observations
-from cardsim.adapters.parameters import DEFAULTS, game_of, parameters_of
-from cardsim.adapters.rewards import check_reward, default_reward, reward_range, rewards
+from cardsim.adapters.rewards import Rewards
+from cardsim.adapters.spiel.parameters import DEFAULTS, game_of, parameters_of
+from cardsim.adapters.spiel.resampling import Resampling
+from cardsim.adapters.spiel.survey import tried, walked
+from cardsim.adapters.spiel.tensor import Tensor, shown
+from cardsim.adapters.spiel.tree import CHANCE, TERMINAL, Node, Tree
+from cardsim.adapters.spiel.words import Words
 from cardsim.analysis import analyse
+from cardsim.core.naming import Naming
+from cardsim.encoding.vocabulary import numbered
 from cardsim.engine import Game
 from cardsim.engine import load as load_rules
 from cardsim.errors import UsageError
@@ -36,8 +39,6 @@ except ImportError as error:
 __all__ = ["load"]
 
 MOST_OUTCOMES = 100_000  # of one draw
-MOST_SURVEYED = 5_000  # nodes in a tree that is walked, to learn its utilities and length exactly
-_MOST_MOVES = INT_MAX // 4  # OpenSpiel adds up the bounds on decisions and on draws, in 32 bits
 _NO_BOUND = -INT_MAX // 2  # a lowest reward below this says only that scores fit in 32 bits
 
 
@@ -45,6 +46,7 @@ class _Payoff(NamedTuple):
     reward: str = ""  # the default for the game
     zero_sum: bool = False
     unfinished: float = -inf  # the lowest reward that there is
+    general_sum: bool = False
 
 
 _PARAMETERS = DEFAULTS | _Payoff()._asdict()
@@ -57,17 +59,19 @@ def load(
     *,
     reward: str | None = None,
     zero_sum: bool = False,
+    general_sum: bool = False,
     unfinished: float | None = None,
 ) -> SpielGame:
     """A game, given as for `cardsim.load`, as a `pyspiel.Game`. `reward` is "score", "rank" or "win".
 
     Without a reward, it is the payoff that the rules declare, or else the score.
-    `zero_sum` declares that the rewards always add up to 0, in a game too large for that to be found out.
+    `zero_sum` declares that the rewards always add up to 0, and `general_sum` that their sum can vary.
     `unfinished` is what every seat gets if the game reaches a limit: by default, the lowest reward.
     """
     if unfinished is not None and not (isinstance(unfinished, Real) and isfinite(unfinished)):
         raise UsageError(f"unfinished must be a number, not {unfinished!r}")
-    payoff = _Payoff(reward or "", bool(zero_sum), -inf if unfinished is None else float(unfinished))
+    paid = -inf if unfinished is None else float(unfinished)
+    payoff = _Payoff(reward or "", bool(zero_sum), paid, bool(general_sum))
     return SpielGame(load_rules(game, seats, settings), payoff)
 
 
@@ -84,57 +88,67 @@ def _game_type(utility: Any, fewest: int, most: int) -> Any:
         max_num_players=most,
         min_num_players=fewest,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=_PARAMETERS,
     )
 
 
-@dataclass(frozen=True)
-class _Survey:
-    """What holds of every game: exactly, if the tree was walked."""
-
-    lowest: float  # of the rewards of finished games
-    highest: float
-    decisions: int
-    draws: int
-    ends: list[Node] | None = None
-
-
 class _Model:
     """All that the states of one game share."""
 
     def __init__(self, game: Game, payoff: _Payoff) -> None:
-        self.reward = payoff.reward or default_reward(game)
-        check_reward(game, self.reward)
-        self.game, self.payoff = game, payoff
-        self.outcomes = _most_outcomes(game.rules)
-        self.actions = Actions(game.rules)
-        self.observations = Observations(game.rules, self.actions)
-        self.tree = Tree(game.rules, self.actions)
-        self.survey = survey = self._walked() or self._assumed()
+        if payoff.zero_sum and payoff.general_sum:
+            raise UsageError("a game cannot be both zero_sum and general_sum")
+        self.game, self.payoff, self.rewards = game, payoff, Rewards(game, payoff.reward or None)
+        self.tree, self.words = Tree(game.rules), Words(game.rules)
+        self.actions, self.outcomes = self.tree.spaces.actions, len(game.cards) + _most_numbers(game.rules)
+        self.survey = survey = walked(self.tree, self.rewards) or tried(
+            game, self.rewards, self.actions.longest
+        )
         self.unfinished = payoff.unfinished if isfinite(payoff.unfinished) else survey.lowest
-        # The sum of the seats' rewards, if that is always the same. Any large game may reach a limit.
-        totals = {round(sum(self.returns(end)), 9) for end in survey.ends or ()}
-        self.total = 0.0 if payoff.zero_sum else totals.pop() if len(totals) == 1 else None
+        self.total = None if payoff.general_sum else 0.0 if payoff.zero_sum else survey.total
+        if payoff.zero_sum and self.tree.root.children is not None:
+            self._check_every_end(self.tree.root)
+        elif survey.meets_limit and not payoff.zero_sum and self.unfinished * game.seats != self.total:
+            self.total = None
+
+    @cached_property
+    def tensor(self) -> Tensor:
+        return Tensor(self.tree)
 
     def returns(self, node: Node) -> list[float]:
-        game = self.game
-        if node.actions:
-            return [0.0] * game.seats
-        if node.result is None:
+        if node.player != TERMINAL:
+            return [0.0] * self.game.seats
+        if not (earned := self.rewards.of(node.prompt.snapshot)):
             return self._at_a_limit()
-        earned = rewards(game, *node.result, self.reward)
-        if self.payoff.zero_sum and sum(earned) != 0:
-            raise UsageError(f"{game.name} is not zero-sum: it can end with the rewards {earned}")
-        return earned
+        if self.total is None or round(sum(earned), 9) == self.total:
+            return earned
+        if self.payoff.zero_sum:
+            raise UsageError(f"{self.game.name} is not zero-sum: it can end with the rewards {earned}")
+        raise UsageError(
+            f"the rewards of {self.game.name} added up to {self.total:g} in all the games that were tried, "
+            f"but it can end with {earned}; load it with general_sum=True"
+        )
 
     def name_of(self, player: int, action: int) -> str:
-        is_draw = player == pyspiel.PlayerId.CHANCE
+        is_draw, deck = player == CHANCE, len(self.game.cards)
         if not 0 <= action < (self.outcomes if is_draw else len(self.actions.names)):
             raise UsageError(f"{self.game.name} has no {'outcome' if is_draw else 'action'} {action}")
-        return f"draw {action}" if is_draw else self.actions.names[action]
+        if not is_draw:
+            return self.actions.names[action]
+        return f"deal {self._card_names[action]}" if action < deck else f"draw {action - deck}"
+
+    @cached_property
+    def _card_names(self) -> tuple[str, ...]:
+        return numbered(map(Naming(self.game.rules).card, range(len(self.game.cards))))
+
+    def _check_every_end(self, root: Node) -> None:
+        waiting = [root]
+        while waiting:
+            self.returns(node := waiting.pop())
+            waiting += (node.children or {}).values()
 
     def _at_a_limit(self) -> list[float]:
         """OpenSpiel cannot truncate, so stalling must pay no better than losing."""
@@ -148,29 +162,6 @@ class _Model:
             )
         return [self.unfinished] * self.game.seats
 
-    def _walked(self) -> _Survey | None:
-        ends, most_decisions, most_draws = [], 0, 0
-        waiting = [(self.tree.root, 0, 0, 1)]
-        for _ in range(MOST_SURVEYED):
-            node, decisions, draws, siblings = waiting.pop()
-            actions = node.actions
-            if (siblings := siblings * len(actions)) > MOST_SURVEYED:
-                return None  # as the tree is surely too large, or nearly so
-            decisions, draws = decisions + (node.decision is not None), draws + (node.outcomes > 0)
-            waiting += [(self.tree.after(node, action), decisions, draws, siblings) for action in actions]
-            if not actions:
-                ends.append(node)
-                most_decisions, most_draws = max(most_decisions, decisions), max(most_draws, draws)
-            if not waiting:
-                paid = [rewards(self.game, *end.result, self.reward) for end in ends if end.result]
-                lowest, highest = min(map(min, paid), default=0.0), max(map(max, paid), default=0.0)
-                return _Survey(lowest, highest, most_decisions, most_draws, ends)
-        return None
-
-    def _assumed(self) -> _Survey:
-        decisions = min(self.game.rules.limits.decisions * self.actions.longest, _MOST_MOVES)
-        return _Survey(*reward_range(self.game, self.reward), decisions, _MOST_MOVES)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return _model, (self.game, self.payoff)
 
@@ -183,14 +174,17 @@ def _model(game: Game, payoff: _Payoff) -> _Model:
     return _Model(game, payoff)
 
 
-def _most_outcomes(rules: t.Rules) -> int:
-    facts, most = analyse(rules), len(rules.cards)
+def _most_numbers(rules: t.Rules) -> int:
+    """That one draw can give: of `random`, among tied cards, or in the shuffle of a `mem` pile."""
+    facts, most = analyse(rules), 0
     for node in facts.places.nodes:
-        if isinstance(node, t.Shuffle):
+        if isinstance(node, t.Shuffle) and facts.places.is_memory(node.pile):
             most = max(most, facts.bounds.size(node.pile))
         elif isinstance(node, t.Random):
             low, high = facts.bounds.span(node)
             most = max(most, min(high - low + 1, MOST_OUTCOMES))
+        elif isinstance(node, t.BestCard):
+            most = max(most, len(rules.cards))
     return most
 
 
@@ -203,8 +197,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         else:
             utility = kinds.GENERAL_SUM if any(game.sides) or game.seats == 1 else kinds.IDENTICAL
         facts = pyspiel.GameInfo(
-            num_distinct_actions=max(1, len(model.actions.names)),
-            max_chance_outcomes=model.outcomes,
+            num_distinct_actions=model.actions.count,
+            max_chance_outcomes=max(1, model.outcomes),
             num_players=game.seats,
             min_utility=min(model.survey.lowest, model.unfinished),
             max_utility=max(model.survey.highest, model.unfinished),
@@ -212,10 +206,15 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=model.survey.decisions,
         )
         # OpenSpiel reads a serialised game back from these alone.
-        parameters = parameters_of(game) | payoff._replace(reward=model.reward)._asdict()
+        parameters = parameters_of(game) | payoff._replace(reward=model.rewards.name)._asdict()
         if not isfinite(payoff.unfinished):
             del parameters["unfinished"]
         super().__init__(_game_type(utility, game.seats, game.seats), facts, parameters)
+
+    @property
+    def information_state_layout(self) -> dict[str, slice]:
+        """The slice of an information-state tensor that holds each thing, by name."""
+        return dict(self.model.tensor.layout)
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
@@ -242,29 +241,47 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
+    has_history = True  # False after a resampling that no history was found for
+
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
         self.model: _Model = game.model
         self.node = game.model.tree.root
 
     def current_player(self) -> int:
-        if self.node.decision:
-            return self.node.state.seat
-        return int(pyspiel.PlayerId.CHANCE if self.node.outcomes else pyspiel.PlayerId.TERMINAL)
+        return self.node.player
 
     def is_terminal(self) -> bool:
-        return not (self.node.decision or self.node.outcomes)
+        return self.node.player == TERMINAL
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        if self.node.outcomes > self.model.outcomes:
+        outcomes = self.node.draw.outcomes if self.node.draw else ()
+        if len(outcomes) > MOST_OUTCOMES:
             raise UsageError(f"{self.model.game.name} draws from more than {MOST_OUTCOMES:,} numbers at once")
-        return [(outcome, 1 / self.node.outcomes) for outcome in range(self.node.outcomes)]
+        return [(outcome, 1 / len(outcomes)) for outcome in outcomes]
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
+        """A state that the player cannot tell from this one. The sampler gives numbers from 0 to 1."""
+        _check_seat(self.model.game, player)
+        if self.node.player < 0:
+            raise UsageError("only a state in which a seat is to move can be resampled")
+        resampling = Resampling(self.model.tree, self.node, player, int(sampler() * 2**53))
+        state: SpielState = self.get_game().new_initial_state()
+
+        def play(action: int) -> Node:
+            state.apply_action(action)
+            return state.node
+
+        if not (self.has_history and resampling.replay(self.history(), play)):
+            state = self.get_game().new_initial_state()
+            state.node, state.has_history = resampling.grafted(), False
+        return state
 
     def returns(self) -> list[float]:
         return self.model.returns(self.node)
 
     def _legal_actions(self, player: int) -> list[int]:
-        return self.node.decision.legal if self.node.decision else []
+        return list(self.node.actions)
 
     def _apply_action(self, action: int) -> None:
         self.node = self.model.tree.after(self.node, action)
@@ -282,6 +299,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     __copy__ = __deepcopy__
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if not self.has_history:
+            raise UsageError("this resampled state has no history, so it cannot be pickled")
         return _replayed, (self.model.game, self.model.payoff, self.history())
 
 
@@ -295,32 +314,26 @@ def _replayed(game: Game, payoff: _Payoff, history: Sequence[int]) -> SpielState
 class _Observer:
     def __init__(self, model: _Model, *, recall: bool) -> None:
         self._model, self._recall = model, recall
-        self.tensor = None if recall else np.zeros(model.observations.size, np.float32)
-        self.dict = {} if recall else {"observation": self.tensor}
+        self.tensor = np.zeros(model.tensor.size if recall else model.tree.spaces.blueprint.size, np.float32)
+        self.dict = {"info_state" if recall else "observation": self.tensor}
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if self.tensor is None:
-            raise UsageError(
-                "cardsim's games have no information-state tensor, as a seat's history has no fixed size; "
-                "use information_state_string(), or observation_tensor() for what the seat sees now"
-            )
-        self._check(player)
-        node = state.node
-        self.tensor[:] = self._model.observations.of(
-            node.state, player, node.decision.taken if node.decision else None
-        )
-
-    def _check(self, player: int) -> None:
-        """At a draw the current player is -1, which as an index would show the last seat's cards."""
-        if not 0 <= player < self._model.game.seats:
-            raise UsageError(f"there is no seat {player}; the seats are 0 to {self._model.game.seats - 1}")
+        _check_seat(self._model.game, player)
+        if self._recall:
+            self._model.tensor.fill(self.tensor, state.node, player)
+        else:
+            self.tensor[:] = shown(state.node).observe(player)[0]
 
     def string_from(self, state: SpielState, player: int) -> str:
-        self._check(player)
-        node = state.node
-        if self._recall:
-            return "\n".join(node.seen[player])
-        return "\n".join(self._model.tree.present(node, player))
+        _check_seat(self._model.game, player)
+        words = self._model.words
+        return words.recalled(state.node, player) if self._recall else words.present(state.node, player)
+
+
+def _check_seat(game: Game, player: int) -> None:
+    """At a draw the current player is -1, which as an index would show the last seat's cards."""
+    if not 0 <= player < game.seats:
+        raise UsageError(f"there is no seat {player}; the seats are 0 to {game.seats - 1}")
 
 
 class _FromParameters(SpielGame):

@@ -41,7 +41,7 @@ def likeness_of(rules: t.Rules) -> list[int]:
     elif not facts.places.every(t.Distinct) and not _hides_what_was_seen(facts):
         traits = list(_traits(rules))
         for create in facts.places.every(t.Create):
-            for number in create.cards if _starts_mixed(rules, create) else ():
+            for number in create.cards if starts_mixed(rules, create) else ():
                 card = rules.cards[number]
                 looks[number] = t.outline(create.pile), card.back, *(trait(card) for trait in traits)
     classes: dict[Hashable, int] = {}
@@ -178,7 +178,7 @@ def _hides_what_was_seen(facts: Analysis) -> bool:
     return shows_cards(facts)
 
 
-def _starts_mixed(rules: t.Rules, create: t.Create) -> bool:
+def starts_mixed(rules: t.Rules, create: t.Create) -> bool:
     """Whether no seat can tell the new cards apart by where they lie, if they lie out of sight."""
     facts = analyse(rules)
     places: frozenset[Place] = facts.places.of(create.pile)

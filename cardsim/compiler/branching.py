@@ -52,7 +52,7 @@ class Brancher(Watcher):
 
     def begin(self, statement: t.Stmt) -> None:
         writer = self._writer
-        self._tell_if_open(statement)
+        super().begin(statement)
         if not drawn_from(writer.facts, statement).isdisjoint(stocks_of(writer.rules)):
             assert isinstance(statement, t.Move) and isinstance(statement.card, t.CardAt)
             steps = writer.steps.get()

@@ -42,11 +42,6 @@ class StateReader:
     def seat(self) -> int:
         return self.read(f"seat {self.place()[0]}")
 
-    def choice(self) -> int:
-        """As `World.choice` gives it, of a state at a decision."""
-        resume = self.read("resume")
-        return -resume if self._layout.decisions[resume // 2].choice.is_secret else resume
-
     def tracked(self) -> dict[str, int]:
         return {name: self.read("tracked", index) for index, name in enumerate(self._layout.rules.tracked)}
 

@@ -2,30 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from cardsim.compiler.layout import CallFrame
+from cardsim.compiler.packets import Packer
 from cardsim.compiler.program import Program
 from cardsim.compiler.world import CompiledWorld
-from cardsim.core.keys import OptionKey
-from cardsim.core.world import Status
-from cardsim.jit.heap import Heap, Placed, address_of
+from cardsim.jit.heap import Heap, Placed, address_of, raise_if_failed
 from cardsim.jit.machine import Library
 from cardsim.jit.typed import buffer
 
-
-class Outcome(NamedTuple):
-    """Where a native call left a game."""
-
-    status: int
-    state: bytes
-    chance: int
-    keys: list[OptionKey]
-    scores: tuple[int, ...]
-    ranks: tuple[int, ...]  # only if there are tie-breaks
+_READERS = "digests", "read_pile", "read_table", "read_points", "read_memory", "read_slot", "redeal"
 
 
 class Scratch:
@@ -48,9 +38,8 @@ class Handle:
         self._program, self._scratch, self.placed = program, scratch, heap.place(self.world)
         self._hooks: int | None = None
         self._frame = np.frombuffer(self.placed.bytes, np.uint64)
-        self.streams, self._scores = self.placed.words("streams", np.uint64), self.placed.words("scores")
-        self._ranks = self.placed.words("ranks")[: None if program.rules.tie_breaks else 0]
-        self._rows = np.frombuffer(self.world.rows, np.int64).reshape(-1, layout.key_width)
+        self.streams = self.placed.words("streams", np.uint64)
+        self.packer, self._heap = Packer(layout, self.world), heap
         # Asking NumPy for an address takes longer than most native calls.
         self._at_state, self._at_rows = address_of(self.world.state), address_of(self.world.rows)
 
@@ -71,8 +60,16 @@ class Handle:
             library.address(apply),
         )
         self.placed["stepping_scratch"] = self._scratch.address(library)
-        for function in ("digests", "read_pile", "read_table", "read_points", "redeal"):
-            self.placed[f"{function}_code"] = self._program.stepping.address(function)
+        stepping = self._program.stepping
+        self.placed["listing_code"] = stepping.address("advance")
+        self.placed["listing_scratch"] = self._scratch.address(stepping)
+        for function in _READERS:
+            self.placed[f"{function}_code"] = stepping.address(function)
+
+    def link_tracing(self) -> None:
+        """Let `read_picks` be called."""
+        self.placed["picks_code"] = self._program.tracing.address("read_picks")
+        self.placed["tracing_scratch"] = self._scratch.address(self._program.tracing)
 
     def link_branching(self, hooks: Placed) -> int:
         """Step by the module that branches. Give the address of its function `state_digest`."""
@@ -86,15 +83,18 @@ class Handle:
     def load(self, state: bytes, chance: int) -> None:
         self.world.state[:], self._frame[CallFrame.CHANCE] = state, chance
 
-    def offer(self, seat: int, keys: Sequence[OptionKey]) -> None:
-        """Stand at a decision with these options, as if `advance` had listed them."""
-        self._frame[CallFrame.SEAT], self._frame[CallFrame.OPTION_COUNT] = seat, len(keys)
-        for row, key in enumerate(keys):
-            self._write(row, key)
+    def unpack(self, packet: bytes) -> None:
+        self.packer.room[: len(packet)] = packet
+        raise_if_failed(self._unpack())
 
-    def take(self, key: OptionKey) -> None:
-        self._write(0, key)
-        self._call(*self._stepper(), self._at_rows)
+    def packet(self, status: int) -> bytes:
+        """Where the world stands, after a call that gave this status."""
+        self.packer.asked[0] = status
+        raise_if_failed(self._pack())
+        return self.packer.room[: self.packer.size[0]].tobytes()
+
+    def take(self, option: int) -> None:
+        self._call(*self._stepper(), self._at_rows + 8 * option * self._program.layout.key_width)
 
     def advance(self) -> int:
         return self._call(self._stepper()[0], "advance", self._at_rows)
@@ -102,18 +102,13 @@ class Handle:
     def play_out(self) -> int:
         return self._call(self._program.playing, "playout")
 
-    def outcome(self, status: int) -> Outcome:
-        """A copy of where the world stands, after a call that gave this status."""
-        keys: list[OptionKey] = []
-        scores: tuple[int, ...] = ()
-        ranks: tuple[int, ...] = ()
-        if status == Status.DECIDING:
-            rows = self._rows[: int(self._frame[CallFrame.OPTION_COUNT])].tolist()
-            keys = [(row[0], *row[2 : 2 + row[1]]) for row in rows]
-        elif status == Status.FINISHED:
-            scores, ranks = tuple(self._scores.tolist()), tuple(self._ranks.tolist())
-        chance = int(self._frame[CallFrame.CHANCE])
-        return Outcome(status, self.world.state.tobytes(), chance, keys, scores, ranks)
+    @cached_property
+    def _pack(self) -> Callable[[], int]:
+        return self._heap.place(self.packer).method("pack", self.packer.size)
+
+    @cached_property
+    def _unpack(self) -> Callable[[], int]:
+        return self._heap.place(self.packer).method("unpack", self.packer.size)
 
     def _stepper(self) -> tuple[Library, str]:
         """The module that steps this world, and its function that carries out an option."""
@@ -121,6 +116,3 @@ class Handle:
 
     def _call(self, library: Library, name: str, *more: int) -> int:
         return library.call(name, self._at_state, self.placed.address, self._scratch.address(library), *more)
-
-    def _write(self, row: int, key: OptionKey) -> None:
-        self._rows[row, : len(key) + 1] = key[0], len(key) - 1, *key[1:]

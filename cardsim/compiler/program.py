@@ -32,6 +32,10 @@ class Program:
         return self._load("branching")
 
     @cached_property
+    def tracing(self) -> Library:
+        return self._load("tracing")
+
+    @cached_property
     def deducing(self) -> Library | None:
         return self._load("deducing") if inferences_of(self.rules) else None
 

@@ -38,6 +38,12 @@ class CompiledWorld(World):
     read_points_code: int
     redeal_code: int
     stepping_scratch: int
+    listing_code: int  # the `advance` that nobody watches
+    listing_scratch: int
+    read_memory_code: int
+    read_slot_code: int
+    picks_code: int
+    tracing_scratch: int
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout.rules, layout.most_options)
@@ -52,12 +58,17 @@ class CompiledWorld(World):
         )
         self._is_open = np.array(names_no_secret(layout.facts), np.int64).data
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
-        self.read_points_code = 0
+        self.read_points_code = self.read_memory_code = self.read_slot_code = 0
+        self.listing_code = self.listing_scratch = self.picks_code = self.tracing_scratch = 0
         self.advance_code = self.apply_code = self.digests_code = self.read_pile_code = self.redeal_code = 0
 
     def start(self, key: Word) -> None:
         self.seed(key)
         self.state[:] = self._empty
+
+    def list_again(self) -> None:
+        """List the options of a state that stands at a decision, without telling those who watch it."""
+        call(self.listing_code, self.state, self, self.listing_scratch, self.rows)
 
     def advance(self) -> int:
         return call(self.advance_code, self.state, self, self.stepping_scratch, self.rows)
@@ -84,6 +95,19 @@ class CompiledWorld(World):
 
     def read_points(self, point_map: int, points: memoryview) -> None:
         call(self.read_points_code, self.state, point_map, points)
+
+    def read_memory(self, memory: int, cards: memoryview) -> int:
+        return call(self.read_memory_code, self.state, memory, cards)
+
+    def read_slot(self, slot: int, members: memoryview) -> int:
+        return call(self.read_slot_code, self.state, slot, members)
+
+    def read_picks(self, option: int, picks: memoryview) -> int:
+        row = self.rows[option * self._row_width :]
+        return call(self.picks_code, self.state, self, self.tracing_scratch, row, picks)
+
+    def key_part(self, option: int, place: int) -> int:
+        return self._keys[option * self._row_width + place + (place > 0)]
 
     def read_key(self, option: int, key: list[int]) -> int:
         row = self._keys[option * self._row_width :]

@@ -1,4 +1,4 @@
-"""Random streams (wyrand). `Stream` and `word_at` are in typed Python (see `jit/typed.py`)."""
+"""Random streams (wyrand). `Stream`, `word_at` and `deal_key` are in typed Python (see `jit/typed.py`)."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def _scrambled(state: Word) -> Word:
     return (product >> 64) ^ (product & WORD)
 
 
-def deal_key(seed: int, deal: int) -> int:
+def deal_key(seed: Word, deal: int) -> Word:
     """The number from which all the streams of one game are made."""
     return word_at(word_at(seed, 0), deal)
 

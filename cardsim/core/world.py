@@ -115,6 +115,26 @@ class World(ABC):
         """Give what each card scores in one of the point maps that `analysis/numbers.py` lists."""
 
     @abstractmethod
+    def read_memory(self, memory: int, cards: memoryview) -> int:
+        """List the cards that a `mem` pile refers to, from the bottom up. The first such pile is 0."""
+
+    @abstractmethod
+    def read_slot(self, slot: int, members: memoryview) -> int:
+        """List what a slot holds, if that is a list or a card, and give the count."""
+
+    @abstractmethod
+    def read_picks(self, option: int, picks: memoryview) -> int:
+        """List the picks of a listed option, and give the count of words.
+
+        A pick is the fork's place among all the forks of the rules, a count, and so many numbers. Those are
+        the cards of a group that is known by its content, from the lowest, or else the member's key alone.
+        """
+
+    @abstractmethod
+    def key_part(self, option: int, place: int) -> int:
+        """One number of a listed option's key, which must have so many."""
+
+    @abstractmethod
     def read_key(self, option: int, key: list[int]) -> int:
         """Give as much of a listed option's key as fits, and the length of that."""
 

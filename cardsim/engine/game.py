@@ -7,9 +7,8 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
-from operator import index as as_index
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from cardsim.analysis import analyse
@@ -18,7 +17,7 @@ from cardsim.engine import lookup
 from cardsim.engine.encoded import Encoded, encoded, features_of, information_key
 from cardsim.engine.history import memory_named
 from cardsim.engine.interpreted import InterpretedSnapshot
-from cardsim.engine.option import Option, options_at
+from cardsim.engine.option import Option, index_at, options_at
 from cardsim.engine.random import Random, random_key
 from cardsim.engine.searches import MOST_ROLLOUTS
 from cardsim.engine.sides import payoff_of, sides_of
@@ -35,6 +34,8 @@ from cardsim.narration.pieces import Card, Cell, Pile, cards_of, seen_cells, see
 from cardsim.narration.questions import seen_variables
 
 ENGINES = ("native", "interpreter")
+
+_Deal = tuple[int, int]  # a seed, and the number of a game
 
 
 class Game:
@@ -116,20 +117,29 @@ class Game:
     def new_state(self, seed: int | None = None, game: int = 0) -> State:
         """Deal, and run to the first decision. It starts as game number `game` of a run with this seed."""
         seed = secrets.randbits(63) if seed is None else seed
-        for name, number in (("seed", seed), ("game", game)):
-            if not (hasattr(number, "__index__") and 0 <= number < 2**63):
-                raise UsageError(f"{name} must be a whole number from 0 to 2**63 - 1, not {number!r}")
-        chance, streams = split(deal_key(int(seed), int(game)), self.seats)
-        state = State(self, self.first_snapshot(chance), streams)
-        state.snapshot.raise_if_stopped()
-        return state
+        if not (type(seed) is type(game) is int and 0 <= seed | game < 2**63):
+            seed, game = deal_number("seed", seed), deal_number("game", game)
+        snapshot = self._dealer(seed, game)
+        if not snapshot.option_count:
+            snapshot.raise_if_stopped()
+        return State(self, snapshot, (seed, game))
 
     def first_snapshot(self, chance: Stream) -> Snapshot:
         if self.engine == "interpreter":
-            return InterpretedSnapshot.first(self.rules, chance)
+            return InterpretedSnapshot.first(self.rules, chance.state)
         from cardsim.engine.native.snapshot import NativeSnapshot
 
-        return NativeSnapshot.first(self.rules, chance)
+        return NativeSnapshot.first(self.rules, chance.state)
+
+    @cached_property
+    def _dealer(self) -> Callable[[int, int], Snapshot]:
+        """It gives the first snapshot for a seed and a game's number."""
+        if self.engine == "interpreter":
+            return lambda *deal: self.first_snapshot(split(deal_key(*deal), 0)[0])
+        from cardsim.engine.native.code import compiled
+        from cardsim.engine.native.snapshot import dealt
+
+        return partial(dealt, compiled(self.rules))
 
     def __repr__(self) -> str:
         return f"<Game {self.name}, {self.seats} seats>"
@@ -146,17 +156,29 @@ class State:
     """
 
     def __init__(
-        self, game: Game, snapshot: Snapshot, streams: list[Stream], listed: Sequence[Option] = ()
+        self,
+        game: Game,
+        snapshot: Snapshot,
+        streams: list[Stream] | _Deal,
+        listed: Sequence[Option] = (),
     ) -> None:
+        """In place of the streams, it may be given the deal that they come from."""
         self.game = game
         self.snapshot = snapshot
-        self.streams = streams  # one for each seat
-        self._listed = snapshot, listed  # the options last handed out, which their holder may have rearranged
+        self._streams = streams
+        self._listed = listed  # the options last handed out, which their holder may have rearranged
+
+    @property
+    def streams(self) -> list[Stream]:
+        """One for each seat."""
+        if isinstance(self._streams, tuple):
+            self._streams = split(deal_key(*self._streams), self.game.seats)[1]
+        return self._streams
 
     @property
     def is_over(self) -> bool:
         """Whether no decision is left to make."""
-        return not self.snapshot.keys
+        return not self.snapshot.option_count
 
     @property
     def seat(self) -> int:
@@ -166,8 +188,7 @@ class State:
     @property
     def options(self) -> list[Option]:
         """What the seat that is to decide may do. It is a new list each time."""
-        options = options_at(self.snapshot)
-        self._listed = self.snapshot, options
+        self._listed = options = options_at(self.snapshot)
         return options
 
     @property
@@ -197,26 +218,18 @@ class State:
 
         Raises GameStopped if the game then meets a fault or a limit.
         """
-        keys = self.snapshot.keys
-        if not keys:
-            raise UsageError("the game is over, so there is no option to apply")
-        if isinstance(option, Option) and option.key in keys:
-            key = option.key
-        elif not isinstance(option, Option) and hasattr(option, "__index__") and 0 <= option < len(keys):
-            key = keys[as_index(option)]
-            self._refuse_if_moved(as_index(option))
-        else:
-            raise UsageError(f"{option!r} is not an option here; give an index from 0 to {len(keys) - 1}")
-        self.snapshot = self.snapshot.after(key)
-        self.snapshot.raise_if_stopped()
+        self.snapshot = snapshot = self.snapshot.take(index_at(self.snapshot, option, self._listed))
+        self._listed = ()
+        if not snapshot.option_count:
+            snapshot.raise_if_stopped()
 
     def playout(self, rng: Any = None) -> None:
         """Play at random to the end. Given a generator or a seed, all further chance comes from that."""
         chance = self.snapshot.chance
         if rng is not None:
-            stream, self.streams = split(random_key(rng), self.game.seats)
+            stream, self._streams = split(random_key(rng), self.game.seats)
             chance = stream.state
-        self.snapshot = self.snapshot.played_out(chance, self.streams)
+        self.snapshot, self._listed = self.snapshot.played_out(chance, self.streams), ()
         self.snapshot.raise_if_stopped()
 
     def view(self, seat: int) -> View:
@@ -226,27 +239,17 @@ class State:
 
     def copy(self) -> State:
         """The same game, which can be played on without changing this one."""
-        twin = State(self.game, self.snapshot, [stream.copy() for stream in self.streams])
-        twin._listed = self._listed
-        return twin
+        streams = self._streams if isinstance(self._streams, tuple) else [one.copy() for one in self._streams]
+        return State(self.game, self.snapshot, streams, self._listed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self.game, self.snapshot.under(None), self.streams)
 
-    def _refuse_if_moved(self, index: int) -> None:
-        snapshot, listed = self._listed
-        meant = listed[index] if snapshot is self.snapshot and index < len(listed) else None
-        if isinstance(meant, Option) and meant.key != snapshot.keys[index]:
-            raise UsageError(
-                f"the list of options has been rearranged, so the index {index} could mean two moves; "
-                "apply the option itself"
-            )
-
     def _final_scores(self) -> tuple[int, ...]:
-        self.snapshot.raise_if_stopped()
-        if self.snapshot.scores is None:
+        if (scores := self.snapshot.scores) is None:
+            self.snapshot.raise_if_stopped()
             raise UsageError("the game is not over yet, so it has no scores or ranks")
-        return self.snapshot.scores
+        return scores
 
 
 class View:
@@ -271,7 +274,7 @@ class View:
     @property
     def turn(self) -> int | None:
         """The seat that is to decide; None once the game is over."""
-        return self._snapshot.seat if self._snapshot.keys else None
+        return self._snapshot.seat if self._snapshot.option_count else None
 
     @cached_property
     def piles(self) -> tuple[Pile, ...]:
@@ -295,7 +298,7 @@ class View:
 
         A player or a team is given as its number, and a card that this seat cannot see as None.
         """
-        if not self._snapshot.keys:
+        if not self._snapshot.option_count:
             return {}
         return seen_variables(self.game.rules, self._snapshot.game_state(), self.seat)
 
@@ -354,7 +357,7 @@ class View:
         the others' moves prove. Where the rules let the options depend on unseen cards, a rare state may
         still lack some of `options`.
         """
-        if not self._snapshot.keys:
+        if not self._snapshot.option_count:
             raise UsageError("the game is over, so there is nothing to sample")
         world, streams = self._snapshot.sample(self.seat, memory_named(memory), random_key(rng))
         if not self._is_mover:
@@ -362,7 +365,7 @@ class View:
         # Its options come in the order of this view's.
         if (keys := [option.key for option in self.options]) != self._snapshot.keys:
             places = {key: place for place, key in enumerate(keys)}
-            world.keys = sorted(world.keys, key=lambda key: places.get(key, len(keys)))
+            world = world.offering(sorted(world.keys, key=lambda key: places.get(key, len(keys))))
         return State(self.game, world, streams, self.options if world.keys[: len(keys)] == keys else ())
 
     def estimates(self, rng: Any, rollouts: int, memory: str = "seen") -> list[Estimate]:
@@ -437,6 +440,13 @@ def load(
         asked = game.asked_seats if seats is None else seats
         rules = check_bundle(rules.bundle, asked, merged, Limits.of(limits or rules.limits))
     return Game(rules, merged, engine or game.engine, seats=game.asked_seats if seats is None else seats)
+
+
+def deal_number(name: str, number: int) -> int:
+    """A seed, or the number of a game."""
+    if not (hasattr(number, "__index__") and 0 <= number < 2**63):
+        raise UsageError(f"{name} must be a whole number from 0 to 2**63 - 1, not {number!r}")
+    return int(number)
 
 
 def _restored(game: Game, snapshot: Snapshot, streams: list[Stream]) -> State:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from cardsim.core.keys import OptionKey
 from cardsim.errors import UsageError
 from cardsim.knowledge.belief import Memory
 
@@ -26,14 +25,43 @@ class Standing(NamedTuple):
     beliefs: Mapping[int, Any]  # by seat, and then the onlooker's; a seat without one starts afresh
 
 
-class History(NamedTuple):
-    start: Standing
-    keys: tuple[OptionKey, ...]  # the options taken since
-    watched: dict[Memory, tuple[int, Standing]]  # the latest standing worked out, after so many of them
+# The latest move, in the engine's own form, after the trail before it. Adding a move copies nothing.
+Trail = tuple["Trail", Any] | None
 
-    @classmethod
-    def at(cls, start: Standing) -> History:
-        return cls(start, (), {})
 
-    def then(self, key: OptionKey) -> History:
-        return History(self.start, (*self.keys, key), self.watched.copy())
+class History:
+    """All the snapshots that follow from one start share this."""
+
+    def __init__(self, find_start: Callable[..., Standing], *given: Any) -> None:
+        """Most games are over before anyone has asked for their start."""
+        self._find_start, self._given = find_start, given
+        self.watched: dict[Memory, tuple[Trail, Standing]] = {}  # the latest that was worked out, and where
+
+    @property
+    def start(self) -> Standing:
+        return self._find_start(*self._given)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return History, (Standing, *self.start)
+
+    def nearest(self, trail: Trail, memory: Memory) -> tuple[Standing | None, list[Any]]:
+        """A standing on the way here whose beliefs are known, if there is one, and the moves since."""
+        since, standing = self.watched.get(memory, (None, None))
+        moves, reached = traced_back(trail, since)
+        return standing if reached is since else None, moves
+
+
+def traced_back(trail: Trail, since: Trail = None) -> tuple[list[Any], Trail]:
+    """The moves in their order, from `since` if the trail passes it, and where they begin."""
+    moves = []
+    while trail and trail is not since:
+        trail, move = trail
+        moves.append(move)
+    return moves[::-1], trail
+
+
+def trail_of(moves: Iterable[Any]) -> Trail:
+    trail: Trail = None
+    for move in moves:
+        trail = trail, move
+    return trail

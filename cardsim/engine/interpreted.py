@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from typing import Any
 
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
@@ -24,6 +26,7 @@ from cardsim.knowledge.seating import first_beliefs, fresh_belief
 from cardsim.knowledge.watching import watch
 from cardsim.language.tree import Rules
 from cardsim.narration.stops import explain
+from cardsim.spaces.presenter import Presenter, Spaces
 
 
 class InterpretedSnapshot(Snapshot):
@@ -38,11 +41,13 @@ class InterpretedSnapshot(Snapshot):
         if stop := world.stop:
             self.halt = Halt(stop.cause, stop.node.position, explain(rules, state, stop))
         self.seat, self.decisions, self.chance = state.seat, state.decisions, world.chance
+        self.option_count = len(self.keys)
+        self.begin_history({})
 
     @classmethod
-    def first(cls, rules: Rules, chance: Stream) -> Snapshot:
-        history = History.at(Standing(GameState(), chance.state, {}))
-        snapshot = cls(rules, GameState(), chance)
+    def first(cls, rules: Rules, chance: int) -> Snapshot:
+        history = History(Standing, GameState(), chance, {})
+        snapshot = cls(rules, GameState(), Stream(chance))
         snapshot.history = history
         return snapshot
 
@@ -55,14 +60,26 @@ class InterpretedSnapshot(Snapshot):
     def _readable(self, belief: Belief) -> Belief:
         return belief.copy()
 
-    def _after(self, key: OptionKey) -> Snapshot:
-        return InterpretedSnapshot(self.rules, self._state.copy(), Stream(self.chance), key)
+    def take(self, option: int) -> Snapshot:
+        snapshot = InterpretedSnapshot(self.rules, self._state.copy(), Stream(self.chance), self.keys[option])
+        snapshot.history, snapshot.trail = self.history, (self.trail, self.keys[option])
+        return snapshot
+
+    def under(self, rules: Rules | None) -> Snapshot:
+        twin = copy(self)
+        vars(twin)["rules"] = rules
+        return twin
+
+    def offering(self, keys: Sequence[OptionKey]) -> Snapshot:
+        twin = copy(self)
+        twin.keys, twin.option_count = list(keys), len(keys)
+        return twin
 
     def _redealt(self, seat: int, chance: Stream, belief: Belief | None) -> Snapshot:
         world = redealt(self.rules, self._state, seat, belief, chance.state)
         return InterpretedSnapshot(self.rules, world.state, Stream(world.chance))
 
-    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[Belief]:
+    def _watch(self, start: Standing, moves: Sequence[OptionKey], memory: Memory) -> list[Belief]:
         rules, onlooker = self.rules, start.beliefs.get(self.rules.seats)
         beliefs = [
             start.beliefs[seat].copy()
@@ -70,7 +87,7 @@ class InterpretedSnapshot(Snapshot):
             else fresh_belief(rules, start.state, seat, onlooker)
             for seat in range(rules.seats + 1)
         ]
-        watch(rules, start.state.copy(), Stream(start.chance), keys, beliefs, memory)
+        watch(rules, start.state.copy(), Stream(start.chance), moves, beliefs, memory)
         return beliefs
 
     def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:
@@ -78,18 +95,30 @@ class InterpretedSnapshot(Snapshot):
         if self.keys and chance != self.chance:
             snapshot = InterpretedSnapshot(self.rules, self._state.copy(), Stream(chance))
         while snapshot.keys:
-            snapshot = snapshot._after(snapshot.keys[streams[snapshot.seat].draw(len(snapshot.keys))])
+            snapshot = snapshot.take(streams[snapshot.seat].draw(snapshot.option_count))
+        if snapshot is not self:
+            snapshot.begin_history({})  # as the native playout keeps no moves
         return snapshot
 
     def ask(self, thinker: Thinker, stream: Stream, read: Callable[[Turn, int, int], Answer]) -> Answer:
-        real = InterpretedWorld(self.rules, self._state)
-        real.offer(self.seat, self.keys)
-        real.note(current_choice(self.rules, self._state))
-        turn = Turn(self.rules, real, _Supplies(real, self.beliefs_for(thinker.memory), self.history))
+        real = self._world()
+        turn = Turn(self.rules, real, _Supplies(real, self.beliefs_for(thinker.memory), self))
         turn.begin()
         turn.stream, policy = stream, thinker.policy(turn)
         choice = policy.choose() if policy else stream.draw(len(self.keys))
         return read(turn, choice, turn.tried)
+
+    def presenter(self, spaces: Spaces, beliefs: Mapping[int, Any]) -> tuple[Presenter, Callable[[], int]]:
+        real = self._world()
+        presenter = Presenter(self.rules, spaces, real, _Supplies(real, dict(beliefs)).observers())
+        return presenter, presenter.answer
+
+    def _world(self) -> InterpretedWorld:
+        real = InterpretedWorld(self.rules, self._state, self.chance)
+        if self.keys:
+            real.offer(self.seat, self.keys)
+            real.note(current_choice(self.rules, self._state))
+        return real
 
 
 def redealt(
@@ -112,16 +141,16 @@ def turn_without_game(rules: Rules) -> Turn:
 
 class _Supplies:
     def __init__(
-        self, real: InterpretedWorld, beliefs: dict[int, Belief], history: History | None = None
+        self, real: InterpretedWorld, beliefs: dict[int, Belief], snapshot: Snapshot | None = None
     ) -> None:
         self._real, self._beliefs, self.sample = real, beliefs, InterpretedWorld(real.rules, GameState())
-        self._history = history
+        self._snapshot = snapshot
 
     def recall(self) -> Recall:
         rules = self._real.rules
         recall = Recall(rules, self._real, Action(Capacities.of(rules)))
-        if self._history:
-            replayed = recalled(rules, self._history).recall
+        if self._snapshot:
+            replayed = recalled(self._snapshot).recall
             recall.keys, recall.present = replayed.keys, replayed.present
         return recall
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import Any, Self
 
 from cardsim.analysis import analyse
+from cardsim.analysis.forks import Key
 from cardsim.analysis.numbers import numbers_of
 from cardsim.analysis.picks import names_no_secret
 from cardsim.analysis.slots import is_listed
@@ -16,10 +18,10 @@ from cardsim.core.world import Status, World, mixed
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
 from cardsim.interpreter.ending import final_result
-from cardsim.interpreter.options import list_options
+from cardsim.interpreter.options import carry_out, list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.jit.typed import WORD, Mask, Word, single
-from cardsim.language.tree import Choice, Rules, Type
+from cardsim.language.tree import Choice, Fork, Rules, Type
 
 
 class InterpretedWorld(World):
@@ -106,6 +108,24 @@ class InterpretedWorld(World):
         for card in range(len(self.rules.cards)):
             points[card] = scores[card] if isinstance(scores, tuple) else 0
 
+    def read_memory(self, memory: int, cards: memoryview) -> int:
+        return _listed(self.state.piles.get(analyse(self.rules).piles.real_count + memory, ()), cards)
+
+    def read_slot(self, slot: int, members: memoryview) -> int:
+        return _listed(self.state.slots.get(slot, ()), members)
+
+    def read_picks(self, option: int, picks: memoryview) -> int:
+        facts, key, words = analyse(self.rules), self.keys[option], []
+        trial = Interpreter(self.rules, self.state.copy(), Stream(self.chance))
+        taken = carry_out(trial, control.current_choice(self.rules, self.state), key) or []
+        for (fork, member), number in zip(taken, key[1:], strict=True):
+            numbers = sorted(member) if facts.forks.keys[fork.binding] is Key.CONTENT else [number]
+            words += [facts.places.every(Fork).index(fork), len(numbers), *numbers]
+        return _listed(words, picks)
+
+    def key_part(self, option: int, place: int) -> int:
+        return self.keys[option][place]
+
     def read_key(self, option: int, key: list[int]) -> int:
         parts = self.keys[option][: len(key)]
         key[: len(parts)] = parts
@@ -159,3 +179,9 @@ class InterpretedWorld(World):
     def _stopped(self, stop: Stop) -> int:
         self.stop = stop
         return -stop.cause
+
+
+def _listed(numbers: Sequence[int], room: memoryview) -> int:
+    for place, number in enumerate(numbers):
+        room[place] = number
+    return len(numbers)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from cardsim.core.keys import OptionKey
 from cardsim.core.streams import Stream
 from cardsim.engine.snapshot import Snapshot
-from cardsim.narration.options import Description, describe
+from cardsim.errors import UsageError
+from cardsim.narration.options import describe
 from cardsim.narration.pieces import Card, Pile, cards_of, seen_pile
 
 
@@ -21,25 +23,28 @@ class _Details(NamedTuple):
     values: tuple[int | str, ...]
 
 
+class _Detached(NamedTuple):
+    """Stands in for the snapshot of an option that has been put in words."""
+
+    keys: list[OptionKey]
+    details: _Details
+    option_count: int = 1
+
+
 class _Menu:
     """The options of one decision. They are put in words together, and only once someone asks."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self._rules, self._state, self._seat = snapshot.rules, snapshot.game_state(), snapshot.seat
+        self._descriptions = describe(self._rules, self._state, Stream(snapshot.chance), snapshot.keys)
         self._piles: dict[int, Pile] = {}
 
-    @cached_property
-    def _descriptions(self) -> dict[OptionKey, Description]:
-        snapshot = self._snapshot
-        described = describe(snapshot.rules, snapshot.game_state(), Stream(snapshot.chance), snapshot.keys)
-        return dict(zip(snapshot.keys, described, strict=True))
-
-    def details(self, key: OptionKey) -> _Details:
-        text, label, account = self._descriptions[key]
+    def details(self, option: int) -> _Details:
+        text, label, account = self._descriptions[option]
         return _Details(
             text,
             label,
-            tuple(cards_of(self._snapshot.rules)[card] for card in dict.fromkeys(account.cards)),
+            tuple(cards_of(self._rules)[card] for card in dict.fromkeys(account.cards)),
             tuple(map(self._pile, dict.fromkeys(account.piles))),
             tuple((self._pile(pile), position) for pile, position in account.places),
             tuple(dict.fromkeys(account.values)),
@@ -47,9 +52,11 @@ class _Menu:
 
     def _pile(self, pile: int) -> Pile:
         if pile not in self._piles:
-            snapshot = self._snapshot
-            self._piles[pile] = seen_pile(snapshot.rules, snapshot.game_state(), pile, snapshot.seat)
+            self._piles[pile] = seen_pile(self._rules, self._state, pile, self._seat)
         return self._piles[pile]
+
+
+_MENUS: WeakKeyDictionary[Snapshot, _Menu] = WeakKeyDictionary()
 
 
 class Option:
@@ -58,12 +65,14 @@ class Option:
     Nothing about it tells of an unseen card or a coming random draw.
     """
 
-    __slots__ = ("_source", "key")
+    __slots__ = ("_index", "_source")
+    _source: Snapshot | _Detached
+    _index: int
 
-    def __init__(self, source: _Menu | _Details, key: OptionKey) -> None:
-        self._source = source
-        #: It names the same move in every sampled world. Options with the same key are equal.
-        self.key = key
+    @property
+    def key(self) -> OptionKey:
+        """It names the same move in every sampled world. Options with the same key are equal."""
+        return self._source.keys[self._index]
 
     @property
     def label(self) -> str | None:
@@ -91,9 +100,11 @@ class Option:
         return self._details().values
 
     def _details(self) -> _Details:
-        if isinstance(self._source, _Menu):
-            self._source = self._source.details(self.key)
-        return self._source
+        if isinstance(source := self._source, Snapshot):
+            menu = _MENUS.get(source) or _MENUS.setdefault(source, _Menu(source))
+            source = _Detached([self.key], menu.details(self._index))
+            self._source, self._index = source, 0
+        return source.details
 
     def __str__(self) -> str:
         return self._details().text
@@ -108,9 +119,40 @@ class Option:
         return hash(self.key)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Option, (self._details(), self.key)
+        return _unpickled, (_Detached([self.key], self._details()),)
 
 
-def options_at(snapshot: Snapshot) -> list[Option]:
-    menu = _Menu(snapshot)
-    return [Option(menu, key) for key in snapshot.keys]
+def options_at(source: Snapshot | _Detached) -> list[Option]:
+    options = []
+    for index in range(source.option_count):
+        option = Option()  # an `__init__` would take as long as the native step
+        option._source, option._index = source, index
+        options.append(option)
+    return options
+
+
+def _unpickled(source: _Detached) -> Option:
+    return options_at(source)[0]
+
+
+def index_at(snapshot: Snapshot, option: int | Option, listed: Sequence[object]) -> int:
+    """Of an option or an index. `listed` was handed out for this decision, and may have been rearranged."""
+    count = snapshot.option_count
+    if isinstance(option, Option):
+        if option._source is snapshot:
+            return option._index
+        if option.key in snapshot.keys:
+            return snapshot.keys.index(option.key)
+    elif (type(option) is int or hasattr(option, "__index__")) and 0 <= option < count:
+        meant = listed[option] if option < len(listed) else None
+        if not isinstance(meant, Option) or (meant._source is snapshot and meant._index == option):
+            return int(option)
+        if meant.key == snapshot.keys[option]:
+            return int(option)
+        raise UsageError(
+            f"the list of options has been rearranged, so the index {option} could mean two moves; "
+            "apply the option itself"
+        )
+    if not count:
+        raise UsageError("the game is over, so there is no option to apply")
+    raise UsageError(f"{option!r} is not an option here; give an index from 0 to {count - 1}")

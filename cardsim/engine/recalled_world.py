@@ -8,8 +8,9 @@ from cardsim.core.streams import Stream
 from cardsim.core.world import Status
 from cardsim.encoding.recall import Heard, Recall
 from cardsim.encoding.recalling import RecallWatcher, notes_digest
-from cardsim.engine.history import History
+from cardsim.engine.history import traced_back
 from cardsim.engine.interpreted_world import InterpretedWorld
+from cardsim.engine.snapshot import Snapshot
 from cardsim.interpreter.actions import Interpreter
 from cardsim.knowledge.belief import Action
 from cardsim.knowledge.capacities import Capacities
@@ -39,11 +40,12 @@ class RecalledWorld(InterpretedWorld):
         return Interpreter(self.rules, self.state, chance, watcher.hear)
 
 
-def recalled(rules: Rules, history: History) -> RecalledWorld:
-    """The world at the end of a history of the interpreter's."""
-    world = RecalledWorld(rules, history.start.state.copy(), history.start.chance)
+def recalled(snapshot: Snapshot) -> RecalledWorld:
+    """The world that has come the way of one of the interpreter's snapshots."""
+    start = snapshot.history.start
+    world = RecalledWorld(snapshot.rules, start.state.copy(), start.chance)
     world.advance()
-    for key in history.keys:
+    for key in traced_back(snapshot.trail)[0]:
         world.take(key)
         world.advance()
     return world

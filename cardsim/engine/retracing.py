@@ -147,13 +147,13 @@ def _interpreted(rules: Rules, make: Callable[[World], Retracer]) -> Iterator[_D
 
 @contextmanager
 def _compiled(rules: Rules, make: Callable[[World], Retracer]) -> Iterator[_Driven]:
+    from cardsim.engine.native.code import compiled, workspace_for
     from cardsim.engine.native.snapshot import NativeSnapshot
-    from cardsim.engine.native.workspace import workspace_for
 
     with workspace_for(rules) as space:
 
         def standing() -> Moment:
-            snapshot = NativeSnapshot(rules, space.real.outcome(Status.DECIDING))
+            snapshot = NativeSnapshot.of(compiled(rules), space.real.packet(Status.DECIDING))
             return Moment(snapshot.game_state(), snapshot.chance, snapshot.keys)
 
         space.real.link_steps()

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from copy import copy
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from cardsim.core.keys import OptionKey
-from cardsim.core.ranks import ranks_of
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream, split
-from cardsim.engine.history import History, Standing
+from cardsim.engine.history import History, Standing, Trail, traced_back, trail_of
 from cardsim.engine.turn import Estimator, Thinker, Turn
 from cardsim.errors import Cause, GameStopped, Position
 from cardsim.knowledge.belief import Belief, Memory
@@ -21,6 +18,7 @@ from cardsim.knowledge.seating import fresh_belief
 from cardsim.language.tree import Rules
 from cardsim.narration.stops import limit_passed
 from cardsim.records.rows import RANK_SUMS, ROLLOUTS, SCORE_SUM
+from cardsim.spaces.presenter import Presenter, Spaces
 
 _SAMPLE_ATTEMPTS = 64  # worlds drawn in search of one with the very same options
 
@@ -34,6 +32,12 @@ class Halt(NamedTuple):
     cause: Cause
     position: Position
     message: str | None
+
+    def error(self, rules: Rules) -> GameStopped:
+        cause, position, message = self
+        if message is None:
+            message = limit_passed(rules, cause) if cause.is_limit else cause.name.lower().replace("_", " ")
+        return GameStopped(cause, rules.bundle.diagnostic("error", position, message))
 
 
 @dataclass
@@ -65,64 +69,67 @@ class Snapshot(ABC):
     seat: int
     decisions: int
     chance: int  # the state of the stream for chance in the rules
+    option_count: int  # 0 once it is over
     keys: list[OptionKey]
     scores: tuple[int, ...] | None
+    ranks: tuple[int, ...] | None
     halt: Halt | None
+    history: History
+    trail: Trail  # from the start of the history
 
     @abstractmethod
     def game_state(self) -> GameState:
         """The piles, cells and turn. The caller must not change it."""
 
-    @cached_property
-    def ranks(self) -> tuple[int, ...] | None:
-        """An engine gives these to a snapshot where the scores alone do not settle them."""
-        return self.scores and ranks_of(self.scores, higher_wins=self.rules.higher_wins)
-
-    @cached_property
-    def history(self) -> History:
-        """Unless one is given to it, a snapshot has none, and its seats know only what they see."""
-        return History.at(self._standing())
+    @abstractmethod
+    def take(self, option: int) -> Snapshot:
+        """The next snapshot, once the option with this index is carried out."""
 
     def after(self, key: OptionKey) -> Snapshot:
-        """The next snapshot, once one of `keys` is carried out."""
-        snapshot = self._after(key)
-        snapshot.history = self.history.then(key)
-        return snapshot
+        return self.take(self.keys.index(key))
 
+    @abstractmethod
     def under(self, rules: Rules | None) -> Snapshot:
         """A copy with these equal rules, or with none. A pickle leaves them to the `Game` beside it."""
-        twin = copy(self)
-        vars(twin)["rules"] = rules
+
+    @abstractmethod
+    def offering(self, keys: Sequence[OptionKey]) -> Snapshot:
+        """A copy with only these of its options, in this order."""
+
+    def begin_history(self, beliefs: Mapping[int, Any]) -> None:
+        """Forget the way here. A seat without one of these beliefs knows only what it sees."""
+        self.history, self.trail = History(Standing, *self._standing()._replace(beliefs=beliefs)), None
+
+    def assume(self, memory: Memory, beliefs: Mapping[int, Any]) -> None:
+        """Begin the history here, with the beliefs of all the seats and of the onlooker."""
+        self.begin_history(beliefs)
+        self.history.watched[memory] = None, self.history.start
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         return twin
 
-    def offering(self, keys: Sequence[OptionKey]) -> Snapshot:
-        """A copy with only these options, in this order."""
-        twin = copy(self)
-        twin.keys = list(keys)
-        return twin
+    def __getstate__(self) -> dict[str, Any]:
+        """A long trail is nested too deeply to pickle."""
+        return {**vars(self), "trail": traced_back(self.trail)[0]}
+
+    def __setstate__(self, parts: dict[str, Any]) -> None:
+        vars(self).update(parts, trail=trail_of(parts["trail"]))
 
     def raise_if_stopped(self) -> None:
-        if self.halt:
-            cause, position, message = self.halt
-            if message is None:
-                message = (
-                    limit_passed(self.rules, cause)
-                    if cause.is_limit
-                    else cause.name.lower().replace("_", " ")
-                )
-            raise GameStopped(cause, self.rules.bundle.diagnostic("error", position, message))
+        if halt := self.halt:
+            raise halt.error(self.rules)
 
     def belief(self, seat: int, memory: Memory) -> Any:
         """What the seat knows, in the form that this engine's redeal takes; None without memory."""
         if memory is Memory.NONE:
             return None
-        start, keys, watched = self.history
-        done, latest = watched.get(memory, (0, start))
-        if memory not in watched or done < len(keys):
-            latest = self._standing()._replace(
-                beliefs=dict(enumerate(self._watch(latest, keys[done:], memory)))
-            )
-            watched[memory] = len(keys), latest
+        latest, moves = self.history.nearest(self.trail, memory)
+        if moves or not latest:
+            beliefs = dict(enumerate(self._watch(latest or self.history.start, moves, memory)))
+            latest = self._standing()._replace(beliefs=beliefs)
+            self.history.watched[memory] = self.trail, latest
         return latest.beliefs[seat]
 
     def beliefs_for(self, memory: Memory) -> dict[int, Any]:
@@ -160,7 +167,7 @@ class Snapshot(ABC):
         kept = (
             {} if belief is None else {seat: belief, self.rules.seats: self.belief(self.rules.seats, memory)}
         )
-        world.history = History.at(world._standing()._replace(beliefs=kept))
+        world.begin_history(kept)
         return world
 
     @abstractmethod
@@ -173,6 +180,10 @@ class Snapshot(ABC):
 
         `read` gets the turn while it is still as the policy left it, the choice, and the rollouts begun.
         """
+
+    @abstractmethod
+    def presenter(self, spaces: Spaces, beliefs: Mapping[int, Any]) -> tuple[Presenter, Callable[[], int]]:
+        """One that stands at this snapshot, with its `answer`. It serves until the engine's next call."""
 
     def think(self, thinker: Thinker, stream: Stream) -> Decision:
         return self.ask(
@@ -191,11 +202,8 @@ class Snapshot(ABC):
     def _readable(self, belief: Any) -> Belief: ...
 
     @abstractmethod
-    def _after(self, key: OptionKey) -> Snapshot: ...
-
-    @abstractmethod
     def _redealt(self, seat: int, chance: Stream, belief: Any) -> Snapshot: ...
 
     @abstractmethod
-    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> Sequence[Any]:
-        """The beliefs of the seats and the onlooker, once these options have led here from the start."""
+    def _watch(self, start: Standing, moves: Sequence[Any], memory: Memory) -> Sequence[Any]:
+        """The beliefs of the seats and the onlooker, once these moves have led here from the start."""

@@ -44,7 +44,7 @@ class Cell(NamedTuple):
 def field(record: Record, address: Value, name: str) -> Cell:
     """A field of the object at this address. The IR builder's code reaches objects through this too."""
     kind, offset = record.fields[name]
-    bits = 8 * size_of(kind.item if isinstance(kind, ListOf) else kind)
+    bits = 8 * (kind.item_size if isinstance(kind, ListOf) else size_of(kind))
     return Cell(kind, address.f.array_at(address, 8).at(offset).viewed(bits, tag=f"{record.name}.{name}"))
 
 
@@ -56,7 +56,7 @@ def items(sequence: Operand) -> tuple[Cell, Value]:
     """The first item of a list or a memoryview, and how many there are."""
     kind, value = sequence
     if isinstance(kind, ListOf):
-        memory = value.f.array_at(value).viewed(8 * size_of(kind.item), tag=kind.name)
+        memory = value.f.array_at(value).viewed(8 * kind.item_size, signed=True, tag=kind.name)
         return Cell(kind.item, memory), value.f.constant(kind.length)
     if not isinstance(kind, BufferOf):
         raise NotTypedPython(f"{kind.name} has no items")

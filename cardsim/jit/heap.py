@@ -6,8 +6,8 @@ import builtins
 import ctypes
 import struct
 import sys
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -73,6 +73,8 @@ class Heap:
         match kind:
             case ListOf(item, length) if len(value) != length:
                 raise ValueError(f"{kind.name} must keep its length")
+            case ListOf(item_size=2):
+                return struct.pack(f"{len(value)}h", *value).ljust(size_of(kind), b"\0")
             case ListOf(item) if item in (INT, FLOAT):
                 return struct.pack(f"{len(value)}{'q' if item == INT else 'd'}", *value)
             case ListOf(item):
@@ -124,16 +126,35 @@ class Placed:
         for name in self.record.fields:
             self[name] = getattr(instance, name)
 
+    def lend(self, name: str, owner: object, address: int, length: int) -> None:
+        """Point a memoryview at the owner's memory, for code that cannot afford to have it checked."""
+        struct.pack_into("Qq", self.bytes, self.record.fields[name].offset, address, length)
+        self._held[name] = owner
+
     def drop_buffers(self) -> None:
         """Leave its memoryviews empty, so that their memory can be freed."""
         for name, (kind, offset) in self.record.fields.items():
             if isinstance(kind, BufferOf):
                 self.bytes[offset : offset + size_of(kind)], self._held[name] = bytes(size_of(kind)), None
 
-    def words(self, name: str, dtype: type = np.int64) -> NDArray[Any]:
+    def words(self, name: str, dtype: type | str = np.int64) -> NDArray[Any]:
         """A field's own memory, for code that cannot afford to look it up each time."""
         kind, offset = self.record.fields[name]
         return self._memory[offset // 8 : (offset + size_of(kind)) // 8].view(dtype)
+
+    def span(self, first: str, last: str) -> memoryview:
+        """The bytes of these two fields, and of those between them."""
+        (_, start), (kind, offset) = self.record.fields[first], self.record.fields[last]
+        return self.bytes[start : offset + size_of(kind)]
+
+    def method(self, name: str, result: memoryview) -> Callable[[], int]:
+        """For a method that takes nothing and gives an int, where even a call in Python would be felt.
+
+        The function leaves that int in `result`, and gives what `raise_if_failed` takes.
+        """
+        entry: Any = ctypes.CFUNCTYPE(ctypes.c_int64)(self.compile(name, 0, INT).address(_ENTRY))
+        entry.argtypes, entry.owner = None, self  # checking the arguments takes as long as the call
+        return partial(entry, *(ctypes.byref(ctypes.c_char.from_buffer(one)) for one in (result, self.bytes)))
 
     def compile(self, method: str, arguments: int = 0, result: Type = NOTHING) -> Library:
         if method not in self._methods:
@@ -154,8 +175,8 @@ def address_of(view: memoryview[Any]) -> int:
 
 def unpacked(kind: Type, data: memoryview) -> Any:
     if isinstance(kind, ListOf):
-        size = size_of(kind.item)
-        return [unpacked(kind.item, data[start : start + size]) for start in range(0, len(data), size)]
+        size = kind.item_size
+        return [unpacked(kind.item, data[place * size : (place + 1) * size]) for place in range(kind.length)]
     if kind == FLOAT:
         return struct.unpack("d", data)[0]
     number = int.from_bytes(data, "little", signed=kind == INT)

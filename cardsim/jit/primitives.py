@@ -28,6 +28,7 @@ class Primitives:
             min: lambda first, second, *more: self._extreme("<", first, second, *more),
             math.sqrt: self._sqrt,
             typed.call: self._call,
+            typed.clear: self._clear,
             typed.count: lambda members: Operand(INT, bits.count(self.members(members))),
             typed.has: lambda members, member: Operand(
                 BOOL, bits.has(self.members(members), self._member(member))
@@ -107,6 +108,14 @@ class Primitives:
 
     def _look_again(self) -> Operand:
         self._f.line('fence syncscope("singlethread") seq_cst')
+        return Operand(NOTHING, self._f.constant(0))
+
+    def _clear(self, view: Operand) -> Operand:
+        if not isinstance(view.type, BufferOf):
+            raise NotTypedPython("clear takes a memoryview")
+        (_, memory), length = items(view)
+        self._f.module.declare("void @llvm.memset.p0.i64(ptr, i8, i64, i1)")
+        self._f.line(f"call void @llvm.memset.p0.i64({memory}, i8 0, {length * (memory.bits // 8)}, i1 0)")
         return Operand(NOTHING, self._f.constant(0))
 
     def _overwrite(self, target: Operand, source: Operand) -> Operand:

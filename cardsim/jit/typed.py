@@ -25,6 +25,8 @@ from typing import Any, TypeVar
 Word = int  # 64 bits
 Mask = int  # a set of small numbers, with as many bits as the translator is told
 
+Small = int  # in a list it takes 16 bits, which suits objects that are often copied
+
 WORD = 2**64 - 1
 WIDTH = 64  # of a `Vector`
 
@@ -73,6 +75,10 @@ def overwrite(target: _Object, source: _Object) -> None:
             getattr(target, name)[:] = field
         else:
             setattr(target, name, field)
+
+
+def clear(view: memoryview[Any]) -> None:
+    view.cast("B")[:] = bytes(view.nbytes)
 
 
 def look_again() -> None:

@@ -51,6 +51,7 @@ class ListOf:
     item: Type
     length: int
     name: str  # of its class and field; lists with different names never overlap
+    item_size: int  # in bytes
     bits = 64
 
 
@@ -118,7 +119,7 @@ def is_value(kind: Type | None) -> bool:
 
 def size_of(kind: Type) -> int:
     """The bytes that a field takes."""
-    return kind.length * size_of(kind.item) if isinstance(kind, ListOf) else max(kind.bits, 64) // 8
+    return -(-kind.length * kind.item_size // 8) * 8 if isinstance(kind, ListOf) else max(kind.bits, 64) // 8
 
 
 def annotated(node: ast.expr | None, names: Mapping[str, Any], mask_bits: int) -> Type | None:
@@ -128,8 +129,8 @@ def annotated(node: ast.expr | None, names: Mapping[str, Any], mask_bits: int) -
             return NOTHING
         case ast.Name(id="Word" | "Mask" as name):
             return Unsigned(64 if name == "Word" else mask_bits)
-        case ast.Name(id="int" | "float" | "bool" | "Vector" as name):
-            return {"int": INT, "float": FLOAT, "bool": BOOL, "Vector": VECTOR}[name]
+        case ast.Name(id="int" | "Small" | "float" | "bool" | "Vector" as name):
+            return {"int": INT, "Small": INT, "float": FLOAT, "bool": BOOL, "Vector": VECTOR}[name]
         case ast.Name(id=name) if isinstance(names.get(name), type) and issubclass(names[name], int):
             return INT
     return None
@@ -178,7 +179,7 @@ class Shapes:
                 items = {known} if known else {self._field(name, one, item, names) for one in value}
                 if len(items) != 1 or isinstance(only := items.pop(), ListOf):
                     raise NotTypedPython(f"the items of {name} must be alike, and not be lists")
-                return ListOf(only, len(value), name)
+                return ListOf(only, len(value), name, 2 if ast.unparse(item) == "Small" else size_of(only))
             case ast.Subscript(
                 value=ast.Name(id="Callable"), slice=ast.Tuple(elts=[ast.List(given), result])
             ):

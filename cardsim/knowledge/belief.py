@@ -13,7 +13,7 @@ from copy import copy
 from enum import IntEnum
 
 from cardsim.analysis.visibility import ANY, UNKNOWN
-from cardsim.jit.typed import Mask, count, has, single
+from cardsim.jit.typed import Mask, Small, count, has, single
 from cardsim.knowledge.capacities import Capacities
 
 END = -1  # of a chain
@@ -50,19 +50,19 @@ class Belief:
     deck: int
     piles: int
     backs: int
-    sees: list[int]
-    ordered: list[int]
-    back_of: list[int]
+    sees: list[Small]
+    ordered: list[Small]
+    back_of: list[Small]
     with_back: list[Mask]
     # What it knows.
     hidden: Mask  # a slot's other cards do not count, and are swept away before one of them is hidden again
-    below: list[int]  # for each slot, and then for each pile its top slot
+    below: list[Small]  # for each slot, and then for each pile its top slot
     may_be: list[Mask]
-    back: list[int]
-    loose: list[int]
+    back: list[Small]
+    loose: list[Small]
     spare: int  # the chain of slots not in use
     # Working space.
-    lane: list[int]
+    lane: list[Small]
     held: list[Mask]
 
     def __init__(self, capacities: Capacities) -> None:
@@ -133,7 +133,9 @@ class Belief:
 
     def narrow(self, pile: int, action: Action) -> None:
         """The pile is proved to hold only cards that the action allows."""
-        slot = self.below[self._head(pile)]
+        slot = (
+            self.below[self._head(pile)] if count(action.allowed) < self.deck else END
+        )  # most prove nothing
         while slot != END:
             self.may_be[slot] &= action.allowed
             slot = self.below[slot]
@@ -221,7 +223,8 @@ class Belief:
         """Remove a slot, and give the cards that it may be."""
         above = self._above(pile, depth, back)
         slot = self.below[above]
-        if depth == UNKNOWN or self.loose[slot]:
+        is_plain = depth == UNKNOWN and face != UNSEEN and not self.ordered[pile] and self._are_alike(slot)
+        if (depth == UNKNOWN or self.loose[slot]) and not is_plain:
             size = self.list_lane(pile, back, depth != UNKNOWN)
             if face == UNSEEN:
                 self._blur(size)
@@ -236,6 +239,13 @@ class Belief:
                 self.may_be[tightest] = self.may_be[slot]
         self._drop(above)
         return self.may_be[slot]
+
+    def _are_alike(self, slot: int) -> bool:
+        """Whether the slots from this one down allow the same cards, as in most hands. Any may then go."""
+        cards = self.may_be[slot]
+        while slot != END and self.may_be[slot] == cards:
+            slot = self.below[slot]
+        return slot == END
 
     def _drop(self, above: int) -> None:
         slot = self.below[above]

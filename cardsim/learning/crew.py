@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from cardsim.encoding.vocabulary import Vocabulary
 from cardsim.engine.encoded import features_of
-from cardsim.engine.native.workspace import Workspace, compiled
+from cardsim.engine.native.code import compiled
+from cardsim.engine.native.workspace import Workspace
 from cardsim.jit.typed import buffer
 from cardsim.knowledge.belief import Memory
 from cardsim.language.tree import Rules, once_per_game
@@ -46,7 +47,7 @@ class _Worker:
         tallies: memoryview[float],
         adaptation: Adaptation | None,
     ) -> None:
-        self.space = space = Workspace(compiled(rules)[0])
+        self.space = space = Workspace(compiled(rules).program)
         turn = space.turn(Memory.INFER)
         space.watch(Memory.INFER)
         table, rewards = Table(space.real.world, space.observers), Rewards(rules)

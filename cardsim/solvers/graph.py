@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.layout import stop_parts
-from cardsim.engine.native.workspace import Workspace, compiled
+from cardsim.engine.native.code import compiled
+from cardsim.engine.native.workspace import Workspace
 from cardsim.errors import Cause, Position
 from cardsim.jit.heap import Heap, raise_if_failed
 from cardsim.jit.types import INT
@@ -61,7 +62,7 @@ class Graph:
 
 def explore(rules: Rules, kinds: Sequence[int], most: int) -> Graph:
     """With at most so many positions. The seats' memories count only if something is hidden."""
-    space = Workspace(compiled(rules)[0])
+    space = Workspace(compiled(rules).program)
     walker, turn = Walker(space, kinds), space.turn(Memory.NONE)
     walker.hooks["recalls"], recalls = 1, False
     for room in sorted({min(_FIRST_ROOM, most), most}):

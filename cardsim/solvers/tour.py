@@ -13,7 +13,8 @@ import numpy as np
 from cardsim.core.streams import word_at
 from cardsim.core.world import Status, World
 from cardsim.encoding.recall import Recall
-from cardsim.engine.native.workspace import Workspace, compiled
+from cardsim.engine.native.code import compiled
+from cardsim.engine.native.workspace import Workspace
 from cardsim.engine.turn import Turn
 from cardsim.jit.typed import buffer
 from cardsim.knowledge.belief import Memory
@@ -60,7 +61,7 @@ def tour(
     memory: Memory = Memory.NONE,
 ) -> Met:
     """Play until the wanted situations have all come up, or it has taken too long."""
-    space = Workspace(compiled(rules)[0])
+    space = Workspace(compiled(rules).program)
     space.real.link_steps()
     space.recall = Recall(rules, space.real.world, space.observers.action, kinds)
     turn = space.turn(memory)

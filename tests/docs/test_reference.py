@@ -10,7 +10,7 @@ from support.order_oracle import with_every_order_read
 import cardsim
 from cardsim import Game, GameStopped
 from cardsim._extras import EXTRAS
-from cardsim.adapters import actions, openspiel
+from cardsim.adapters.spiel import survey
 from cardsim.analysis.bounds import CARDS_PER_GROUP
 from cardsim.analysis.steps import FREE_WORK
 from cardsim.core.state import GameState
@@ -29,6 +29,7 @@ from cardsim.language.templates import CELL_TYPES, EXPRESSIONS, PILE_KINDS, STAT
 from cardsim.learning.training import DEFAULT_DECISIONS
 from cardsim.loading import parse_rules
 from cardsim.runs import referee
+from cardsim.spaces import actions
 
 LANGUAGE, LIMITS = "reference/language.md", "reference/limits.md"
 SAMPLE = next(block.text for block in blocks(LANGUAGE) if block.language == "recycle")
@@ -130,7 +131,7 @@ def test_the_figures_in_sentences():
         f"{SAMPLE_ATTEMPTS} sampled worlds",
         f"over {actions.MOST_ACTIONS:,} actions",
         f"over {actions._MOST_WHOLE:,} options",
-        f"up to {openspiel.MOST_SURVEYED:,} nodes",
+        f"up to {survey.MOST_SURVEYED:,} nodes",
         f"up to {snapshot._SAMPLE_ATTEMPTS} worlds",
         f"first {referee.TIMEOUTS_FROM_THE_START} games, or later in {referee.TIMEOUTS_IN_A_ROW} in a row",
         "Gymnasium from {}, PettingZoo from {} and OpenSpiel from {}.".format(*floors),

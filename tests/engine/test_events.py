@@ -6,10 +6,9 @@ from typing import get_args
 
 import pytest
 from support.agreement import rules_of
+from support.game_tree import Tree
 from support.paths import TESTS
 
-from cardsim.adapters.actions import Actions
-from cardsim.adapters.histories import Tree
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.engine import Game
@@ -111,7 +110,7 @@ def charted(game):
 
 
 def in_a_history(game):
-    tree = Tree(game.rules, Actions(game.rules))
+    tree = Tree(game.rules)
     return tree.after(tree.root, tree.root.actions[0])
 
 

@@ -1,12 +1,11 @@
 """`show`, `hint` and `say` in words: in mistakes, options, narration, pages and environments."""
 
 import pytest
+from support.game_tree import Tree
 from support.games import MARKUP, game_with, options_of
 from support.trees import errors, game
 
 import cardsim
-from cardsim.adapters.actions import Actions
-from cardsim.adapters.histories import Tree
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
 from cardsim.engine.chronicled import ChronicledGame
@@ -147,7 +146,7 @@ def test_the_playout_has_no_code_for_them():
 
 def test_an_information_state_has_what_its_seat_was_shown():
     rules = game_with("(turn pass)", f"(shuffle 'STOCK) (show (top 'STOCK) to {ME})").rules
-    tree = Tree(rules, Actions(rules))
+    tree = Tree(rules)
     deals = [tree.after(tree.root, outcome) for outcome in tree.root.actions]
     assert [len({deal.seen[seat] for deal in deals}) for seat in (0, 1)] == [2, 1]
 

@@ -17,6 +17,7 @@ from cardsim.analysis import analyse
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
 from cardsim.engine import Game
+from cardsim.engine.history import traced_back
 from cardsim.engine.interpreted import redealt
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
@@ -180,7 +181,8 @@ def test_inference_leaves_just_the_deals_that_the_rules_allow(way):
         for pile, cards in snapshot.game_state().piles.items()
         if len(cards) == 1 and analyse(rules).piles.is_seen(pile, 0)
     )
-    worlds = first_trick_worlds(rules, (*own, snapshot.history.keys[0][1]), snapshot.history.keys)
+    keys = tuple(traced_back(snapshot.trail)[0])
+    worlds = first_trick_worlds(rules, (*own, keys[0][1]), keys)
     assert len(worlds) < 24
     assert_uniform(
         [arrangement(snapshot.redealt(0, Stream(seed), Memory.INFER).game_state()) for seed in range(400)],

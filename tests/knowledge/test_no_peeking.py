@@ -18,6 +18,7 @@ from cardsim.core.streams import Stream
 from cardsim.encoding.recall import Recall
 from cardsim.engine import Game
 from cardsim.engine.encoded import encoded
+from cardsim.engine.history import traced_back
 from cardsim.engine.interpreted import InterpretedSnapshot, redealt
 from cardsim.interpreter import control
 from cardsim.interpreter.actions import Interpreter
@@ -86,7 +87,7 @@ def pairs_compared(rules, decisions):
     played = list(snapshots(game, 1, decisions))
     if not played:
         return 0
-    start, keys = played[0], played[-1].history.keys
+    start, keys = played[0], traced_back(played[-1].trail)[0]
     first, last = course(game, start.game_state(), start.chance, keys)
     witness, compared = Witness(first, keys), 0
     noted = {

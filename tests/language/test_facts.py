@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from support.trees import KINDS_OF_NODE, game
 
-from cardsim.adapters.actions import Actions
 from cardsim.analysis import analyse
 from cardsim.analysis.inference import inferences_of
 from cardsim.analysis.visibility import Visibility
@@ -18,6 +17,7 @@ from cardsim.language.findings import Findings
 from cardsim.lints import find_lints
 from cardsim.lints.secrets import revealing_options
 from cardsim.loading import parse_rules
+from cardsim.spaces.actions import literal_actions
 from cardsim.studies.coverage import sites
 
 MOVE = "(move (top (game vloc S)) (top (game hloc AWAY)))"
@@ -115,7 +115,7 @@ def test_each_analysis_of_the_flow_refuses_a_new_form_of_control(part, monkeypat
         "inference": lambda: inferences_of(rules),
         "lints": lambda: find_lints(rules, analysis, Findings(rules.bundle)),
         "layout": lambda: Layout(rules),
-        "actions": lambda: Actions(rules),
+        "actions": lambda: literal_actions(rules),
         "sites": lambda: sites.sites(rules, Counter(), Counter()),
     }
     with pytest.raises(t.UnknownNode, match="of a node While"):

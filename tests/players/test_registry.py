@@ -7,7 +7,7 @@ from support.paths import EXACT
 
 import cardsim
 from cardsim.compiler.layout import CallFrame
-from cardsim.engine.native.workspace import workspace_for
+from cardsim.engine.native.code import workspace_for
 from cardsim.players import builtin
 from cardsim.players.registry import built_in_players
 

@@ -15,7 +15,7 @@ from support.paths import FERRY
 import cardsim
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.modules import module_text
-from cardsim.engine.native.workspace import workspace_for
+from cardsim.engine.native.code import workspace_for
 from cardsim.jit import machine
 from cardsim.jit.translator import translate
 from cardsim.jit.types import INT, Routine

@@ -7,8 +7,8 @@ cards, and has information states of its own.
 import random
 from collections import defaultdict
 
-from cardsim.adapters.actions import Actions
-from cardsim.adapters.histories import Tree
+from support.game_tree import Tree
+
 from cardsim.loading import parse_rules
 
 WORDS = {
@@ -83,17 +83,9 @@ def tiny_game(seed):
 
 def oracle(rules):
     """Under random play: the mean scores, what each seat's best response wins, and the count of states."""
-    tree, seats = Tree(rules, Actions(rules)), range(rules.seats)
+    tree, seats = Tree(rules), range(rules.seats)
     scores, after = [0.0 for _ in seats], defaultdict(dict)
     worth = defaultdict(float)  # of the ends that follow a seat's latest action
-
-    def whole_options(node, actions=()):
-        for action in node.actions:
-            child = tree.after(node, action)
-            if child.decision and child.decision.taken:
-                yield from whole_options(child, (*actions, action))
-            else:
-                yield (*actions, action), child
 
     def walk(node, chance, shares, latest):
         if node.result:
@@ -103,7 +95,10 @@ def oracle(rules):
                     chance / shares[seat] * (node.result.ranks[seat] == 1) / node.result.ranks.count(1)
                 )
         elif node.decision:
-            seat, options = node.state.seat, list(whole_options(node))
+            seat, options = (
+                node.state.seat,
+                [(key, tree.after(node, at)) for at, key in enumerate(node.decision)],
+            )
             after[latest[seat]][node.seen[seat]] = [(node.seen[seat], option) for option, _ in options]
             own = [share / len(options) if one == seat else share for one, share in enumerate(shares)]
             for option, child in options:

@@ -64,7 +64,7 @@ def sampled(view, memory="none"):
 
 
 def information_key(snapshot, seat):
-    return recalled(snapshot.rules, snapshot.history).recall.keys[seat]
+    return recalled(snapshot).recall.keys[seat]
 
 
 def noted_statements(state):

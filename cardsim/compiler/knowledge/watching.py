@@ -63,9 +63,6 @@ class Watcher:
 
         if proofs := proofs_of(self._writer.rules).get(statement, ()):
             self._writer.announce(prove)
-        self._tell_if_open(statement)
-
-    def _tell_if_open(self, statement: t.Stmt) -> None:
         if statement in open_pauses(self._writer.rules):
             self._writer.announce(lambda _: recall(self._f, self._watch, Heard.OPEN))
 

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.layout import stop_parts
-from cardsim.encoding.recall import Recalling
+from cardsim.engine.native.code import workspace_for
 from cardsim.engine.native.loops import Games, SteppedGames
-from cardsim.engine.native.workspace import Workspace, workspace_for
+from cardsim.engine.native.seats import Seats, seated
+from cardsim.engine.native.workspace import Workspace
 from cardsim.engine.turn import Estimator, Thinker, Turn
 from cardsim.jit.heap import Placed
 from cardsim.knowledge.belief import Memory
@@ -70,17 +71,15 @@ def _place(
     space: Workspace, turn: Turn, players: Sequence[Thinker], keep_decisions: bool
 ) -> tuple[Placed, Placed | None, bool]:
     """The games; a loop to step through them, unless the fused playout will do; and whether to recall."""
-    # A player in several seats has one policy, since a network's weights are large.
-    policies = {key: one.policy(turn) for key, one in {id(player): player for player in players}.items()}
-    seated, heap = [(policies[id(player)], player.memory) for player in players], space.heap.child()
+    everyone, heap = seated(players, turn), space.heap.child()
     games = Games(space.real.world, turn, 0, _no_games(turn.rules))
-    if not (keep_decisions or any(policy for policy, _ in seated)):
+    if not (keep_decisions or any(one.policy for one in everyone)):
         space.real.link_playout()
         return heap.place(games), None, False
     space.real.link_steps()
     observers = space.observers if any(player.memory for player in players) else None
-    recalls = any(isinstance(policy, Recalling) for policy, _ in seated)
-    return heap.place(games), heap.place(SteppedGames(games, seated, observers, keep_decisions)), recalls
+    loop = SteppedGames(games, Seats(turn, everyone, observers), keep_decisions)
+    return heap.place(games), heap.place(loop), any(one.recalls for one in everyone)
 
 
 def _step_through(

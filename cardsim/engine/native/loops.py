@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-
 from cardsim.core.streams import word_at
 from cardsim.core.world import Status, World
-from cardsim.engine.searches import fruitless_after, is_worth_searching
-from cardsim.engine.turn import Policy, Turn
+from cardsim.engine.native.seats import Count, Seats
+from cardsim.engine.turn import Turn
 from cardsim.jit.typed import Word, buffer
-from cardsim.knowledge.belief import Memory
-from cardsim.knowledge.observers import Observers
 from cardsim.records.batch import GameColumns
 from cardsim.records.rows import DECISION_WIDTH
-
-_ROUNDED_TO = 8  # players, so that most runs share the same native code
 
 
 class Games:
@@ -66,6 +60,11 @@ class Games:
         self.world.start(word_at(self._key, self._deals[self.played]))
         return True
 
+    def record_counted(self, status: int, counts: memoryview) -> None:
+        self.rollouts[self.played] = counts[Count.TRIED]
+        self.failed_rollouts[self.played] = counts[Count.TRIED] - counts[Count.FINISHED]
+        self.record(status, counts[Count.DECISIONS], counts[Count.OPTIONS])
+
     def record(self, status: int, decisions: int, options: int) -> None:
         game, seats = self.played, len(self.world.scores)
         self._decisions[game], self._options[game] = decisions, options
@@ -90,23 +89,10 @@ class SteppedGames:
     estimate_words: int
     _games: Games
     _keeps_rows: bool
-    _policies: list[Callable[[], int] | None]
-    _memories: list[Memory]
-    _begin_belief: Callable[[int, Memory], None] | None
-    _fruitless: list[int]  # by seat
+    _seats: Seats
 
-    def __init__(
-        self,
-        games: Games,
-        players: Sequence[tuple[Policy | None, Memory]],
-        observers: Observers | None,
-        keeps_rows: bool,
-    ) -> None:
-        padded = [*players] + [(None, Memory.NONE)] * (-len(players) % _ROUNDED_TO)
-        self._policies = [policy.choose if policy else None for policy, _ in padded]
-        self._memories = [memory for _, memory in padded]
-        self._begin_belief = observers.begin if observers else None
-        self._games, self._keeps_rows, self._fruitless = games, keeps_rows, [0] * len(games.world.scores)
+    def __init__(self, games: Games, seats: Seats, keeps_rows: bool) -> None:
+        self._games, self._seats, self._keeps_rows = games, seats, keeps_rows
         self.decision_rows = self.estimate_rows = buffer(0)
         self.decision_words = self.estimate_words = 0
 
@@ -120,43 +106,18 @@ class SteppedGames:
                 return
 
     def _play_one(self, game: int) -> bool:
-        games, world, turn = self._games, self._games.world, self._games.turn
-        seating = games.seating[game * len(self._fruitless) :]
-        onlooker = Memory.NONE  # it observes only for those who infer
-        for seat in range(len(self._fruitless)):
-            self._fruitless[seat], memory = 0, self._memories[seating[seat]]
-            onlooker = memory if memory == Memory.INFER else onlooker
-            if self._begin_belief:
-                self._begin_belief(seat, memory)
-        if self._begin_belief:
-            self._begin_belief(len(self._fruitless), onlooker)
-        decisions = options = tried = finished = 0
+        games, world, seats = self._games, self._games.world, len(self._games.world.scores)
+        seating = games.seating[game * seats : (game + 1) * seats]
+        self._seats.begin(seating)
         status = world.advance()
         while status == Status.DECIDING:
-            turn.stop_if_interrupted()
-            choice = self._decide(seating[world.seat])
-            finished_now = turn.finished()
-            self._fruitless[turn.seat] = fruitless_after(self._fruitless[turn.seat], turn.tried, finished_now)
-            decisions, options = decisions + 1, options + turn.options
-            tried, finished = tried + turn.tried, finished + finished_now
+            choice = self._seats.decide(seating[world.seat])
             if self._keeps_rows and not self._keep(games.numbers[game], choice):
                 return False
             world.apply(world, choice)
             status = world.advance()
-        games.rollouts[game], games.failed_rollouts[game] = tried, tried - finished
-        games.record(status, decisions, options)
+        games.record_counted(status, self._seats.counts)
         return True
-
-    def _decide(self, player: int) -> int:
-        turn, choose = self._games.turn, self._policies[player]
-        turn.begin()
-        if choose and is_worth_searching(self._fruitless[turn.seat]):
-            choice = choose()
-            assert 0 <= choice < turn.options
-        else:
-            choice = turn.stream.draw(turn.options)
-        turn.end()
-        return choice
 
     def _keep(self, number: int, choice: int) -> bool:
         """Add the decision's row and its estimates, if there is room."""

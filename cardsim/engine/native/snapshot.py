@@ -2,69 +2,129 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
+from typing import Any
 
 from cardsim.compiler.codec import StateReader, empty_state
-from cardsim.compiler.handle import Outcome
 from cardsim.compiler.layout import stop_parts
+from cardsim.compiler.packets import Head
 from cardsim.core.keys import OptionKey
 from cardsim.core.state import GameState
-from cardsim.core.streams import Stream
-from cardsim.core.world import Status
+from cardsim.core.streams import Stream, deal_key, word_at
 from cardsim.encoding.recall import Heard, Recalling
-from cardsim.engine.history import History, Standing
-from cardsim.engine.native.workspace import Workspace, compiled, workspace_for
+from cardsim.engine.history import History, Standing, Trail, traced_back
+from cardsim.engine.native.code import Code, compiled, workspace_for
+from cardsim.engine.native.stepper import Stepper
+from cardsim.engine.native.workspace import Workspace
 from cardsim.engine.snapshot import Answer, Halt, Snapshot
 from cardsim.engine.turn import Thinker, Turn
 from cardsim.errors import Cause, Position
+from cardsim.jit.heap import raise_if_failed
 from cardsim.jit.types import INT
 from cardsim.knowledge.belief import Belief, Memory
 from cardsim.knowledge.seating import fresh_belief
 from cardsim.language.tree import Rules
+from cardsim.spaces.presenter import Presenter, Spaces
+
+_OPTION_COUNT = int(Head.OPTION_COUNT)
+_SEAT_BYTE = 8 * Head.SEAT  # a game has at most 250 seats
 
 
 class NativeSnapshot(Snapshot):
-    def __init__(self, rules: Rules, outcome: Outcome) -> None:
-        self.rules, self.state, self.chance, self.keys = rules, outcome.state, outcome.chance, outcome.keys
-        self.scores = outcome.scores if outcome.status == Status.FINISHED else None
-        self.halt = None
-        if outcome.ranks:
-            self.ranks = outcome.ranks
-        if outcome.status < 0:
-            cause, line, column = stop_parts(outcome.status)
-            self.halt = Halt(Cause(cause), Position.unpacked(line, column), None)
-        self._game_state: GameState | None = None
+    """All but its count of options is read from the packet only on demand. A move is an option's index."""
 
-    # A search passes through most snapshots without asking for these two.
-    @cached_property
+    _listed_as: Sequence[int] = ()  # for rearranged options, their indexes as the rules list them
+
+    def __init__(self, code: Code, packet: bytes, option_count: int, history: History, trail: Trail) -> None:
+        self._code, self.packet, self.option_count = code, packet, option_count
+        self.history, self.trail = history, trail
+
+    @classmethod
+    def first(cls, rules: Rules, chance: int) -> Snapshot:
+        real = (code := compiled(rules)).steppers.own.borrowed()
+        real.load(code.empty_state, chance)
+        snapshot = cls.of(code, real.packet(real.advance()))
+        snapshot.history = History(Standing, code.empty_state, chance, {})
+        return snapshot
+
+    @classmethod
+    def of(cls, code: Code, packet: bytes) -> NativeSnapshot:
+        """Its history begins here."""
+        read = code.format
+        history = History(Standing, read.state(packet), read.head(packet, Head.CHANCE), {})
+        return cls(code, packet, read.head(packet, Head.OPTION_COUNT), history, None)
+
+    def take(self, option: int) -> Snapshot:
+        stepper = self._code.steppers.own
+        if stepper.loaded is not self.packet:
+            stepper.load(self.packet)
+        stepper.asked[0] = option
+        trail = self.trail, self._listed_as[option] if self._listed_as else option
+        return _stepped(self._code, stepper, stepper.take, self.history, trail)
+
+    @property
+    def rules(self) -> Rules:  # type: ignore[override]
+        return self._code.program.rules
+
+    @property
+    def state(self) -> bytes:
+        return self._code.format.state(self.packet)
+
+    @property
+    def chance(self) -> int:  # type: ignore[override]
+        return self._code.format.head(self.packet, Head.CHANCE)
+
+    @property
     def seat(self) -> int:  # type: ignore[override]
-        return self._reader().seat()
+        return self.packet[_SEAT_BYTE] if self.option_count else self._reader().seat()
 
-    @cached_property
+    @property
     def decisions(self) -> int:  # type: ignore[override]
         return self._reader().read("decisions")
 
-    @classmethod
-    def first(cls, rules: Rules, chance: Stream) -> Snapshot:
-        with workspace_for(rules) as space:
-            start = Standing(empty_state(space.program.layout), chance.state, {})
-            space.real.load(start.state, start.chance)
-            snapshot = cls(rules, space.real.outcome(space.real.advance()))
-        snapshot.history = History.at(start)
-        return snapshot
+    @cached_property
+    def keys(self) -> list[OptionKey]:  # type: ignore[override]
+        return self._code.format.keys(self.packet[self._code.format.tail :]) if self.option_count else []
+
+    @property
+    def scores(self) -> tuple[int, ...] | None:  # type: ignore[override]
+        return self._code.format.results(self.packet, 0)
+
+    @property
+    def ranks(self) -> tuple[int, ...] | None:  # type: ignore[override]
+        return self._code.format.results(self.packet, 1)
+
+    @property
+    def halt(self) -> Halt | None:  # type: ignore[override]
+        return halt_of(self._code.format.status(self.packet))
 
     def game_state(self) -> GameState:
-        self._game_state = self._game_state or self._reader().game_state()
         return self._game_state
 
+    def under(self, rules: Rules | None) -> Snapshot:
+        twin = copy(self)
+        vars(twin)["_code"] = rules and compiled(rules)
+        return twin
+
+    def offering(self, keys: Sequence[OptionKey]) -> Snapshot:
+        if keys == self.keys:
+            return copy(self)
+        places = {key: place for place, key in enumerate(self.keys)}
+        options = [places[key] for key in keys]
+        packet = self._code.format.offering(self.packet, options)
+        twin = NativeSnapshot(self._code, packet, len(options), self.history, self.trail)
+        twin._listed_as = [self._listed_as[option] for option in options] if self._listed_as else options
+        return twin
+
     def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:
-        if not self.keys:
+        if not self.option_count:
             return self
-        with workspace_for(self.rules) as space:
-            space.real.load(self.state, chance)
-            space.real.streams[:] = [stream.state for stream in streams]
-            return NativeSnapshot(self.rules, space.real.outcome(space.real.play_out()))
+        real = self._code.steppers.own.borrowed()
+        real.load(self.state, chance)
+        real.streams[:] = [stream.state for stream in streams]
+        return NativeSnapshot.of(self._code, real.packet(real.play_out()))
 
     def ask(self, thinker: Thinker, stream: Stream, read: Callable[[Turn, int, int], Answer]) -> Answer:
         beliefs = self.beliefs_for(thinker.memory)
@@ -73,14 +133,20 @@ class NativeSnapshot(Snapshot):
             if issubclass(policy.record.kind, Recalling):
                 self._recall(space)
             self._load(space, beliefs)
-            space.real.offer(self.seat, self.keys)
-            space.real.placed["choice"] = self._reader().choice()
             placed, own_stream = space.heap.place(turn), space.heap.place(turn.stream)
-            placed["seat"], placed["options"], placed["tried"] = self.seat, len(self.keys), 0
+            placed["seat"], placed["options"], placed["tried"] = self.seat, self.option_count, 0
             own_stream["state"] = stream.state
             choice = space.call_long(policy, "choose", turn, INT)
             stream.state = own_stream["state"]
             return read(turn, choice, placed["tried"])
+
+    def presenter(self, spaces: Spaces, beliefs: Mapping[int, Any]) -> tuple[Presenter, Callable[[], int]]:
+        stepper = self._code.steppers.own
+        if stepper.loaded is not self.packet:
+            stepper.load(self.packet)
+        for seat, belief in beliefs.items():
+            stepper.space.beliefs[seat].bytes[:] = belief
+        return stepper.presenters.get(spaces) or stepper.add_presenter(spaces)
 
     def _standing(self) -> Standing:
         return Standing(self.state, self.chance, {})
@@ -89,53 +155,78 @@ class NativeSnapshot(Snapshot):
         with workspace_for(self.rules) as space:
             return _in_python(space, belief)
 
-    def _after(self, key: OptionKey) -> Snapshot:
-        with workspace_for(self.rules) as space:
-            space.real.load(self.state, self.chance)
-            space.real.take(key)
-            return NativeSnapshot(self.rules, space.real.outcome(space.real.advance()))
-
     def _redealt(self, seat: int, chance: Stream, belief: bytes | None) -> Snapshot:
         with workspace_for(self.rules) as space:
             redeal = space.heap.place(space.redeal(remembers=belief is not None))
             self._load(space, {} if belief is None else {seat: belief})
-            space.real.offer(self.seat, [])
             space.sample.load(self.state, chance.state)
             redeal.call("plan_and_deal", seat)
-            return NativeSnapshot(self.rules, space.sample.outcome(space.sample.advance()))
+            return NativeSnapshot.of(self._code, space.sample.packet(space.sample.advance()))
 
-    def _watch(self, start: Standing, keys: Sequence[OptionKey], memory: Memory) -> list[bytes]:
+    def _watch(self, start: Standing, moves: Sequence[int], memory: Memory) -> list[bytes]:
         with workspace_for(self.rules) as space:
             space.watch(memory)
             _set_beliefs(space, start)
             space.set_memories(dict.fromkeys(range(len(space.beliefs)), memory))
-            _replay(space, start, keys)
+            _replay(space, start, moves)
             return [belief.bytes.tobytes() for belief in space.beliefs]
 
     def _recall(self, space: Workspace) -> None:
         """Bring the workspace's `recall` to this point."""
         space.watch(Memory.NONE, recalls=True)
         space.heap.place(space.recall).call("hear", Heard.START, 0, 0, 0)
-        _replay(space, self.history.start, self.history.keys)
+        _replay(space, self.history.start, traced_back(self.trail)[0])
         space.unwatch()
 
     def _load(self, space: Workspace, beliefs: dict[int, bytes]) -> None:
         """Make this the real world, whose redeals agree with these seats' beliefs."""
-        space.real.load(self.state, self.chance)
+        space.real.unpack(self.packet)
         for seat, belief in beliefs.items():
             space.beliefs[seat].bytes[:] = belief
         if beliefs:
             space.set_memories(dict.fromkeys(beliefs, Memory.SEEN))
 
+    @cached_property
+    def _game_state(self) -> GameState:
+        return self._reader().game_state()
+
     def _reader(self) -> StateReader:
-        return StateReader(compiled(self.rules)[0].layout, self.state)
+        return StateReader(self._code.program.layout, self.state)
 
 
-def _replay(space: Workspace, start: Standing, keys: Sequence[OptionKey]) -> None:
+def dealt(code: Code, seed: int, number: int) -> Snapshot:
+    """As `NativeSnapshot.first`, but it is far quicker to make the stream natively."""
+    stepper = code.steppers.own
+    stepper.asked[0], stepper.asked[1] = seed, number
+    return _stepped(code, stepper, stepper.deal, History(_before_the_deal, code, seed, number), None)
+
+
+def _stepped(
+    code: Code, stepper: Stepper, step: Callable[[], int], history: History, trail: Trail
+) -> Snapshot:
+    stepper.loaded = b""  # in case of an interruption
+    if error := step():
+        raise_if_failed(error)
+    packet = stepper.loaded = stepper.room[: stepper.size[0]].tobytes()
+    return NativeSnapshot(code, packet, stepper.head[_OPTION_COUNT], history, trail)
+
+
+def _before_the_deal(code: Code, seed: int, number: int) -> Standing:
+    return Standing(code.empty_state, word_at(deal_key(seed, number), 0), {})
+
+
+def halt_of(status: int) -> Halt | None:
+    if status >= 0:
+        return None
+    cause, line, column = stop_parts(status)
+    return Halt(Cause(cause), Position.unpacked(line, column), None)
+
+
+def _replay(space: Workspace, start: Standing, moves: Sequence[int]) -> None:
     space.real.load(start.state, start.chance)
     space.real.advance()
-    for key in keys:
-        space.real.take(key)
+    for move in moves:
+        space.real.take(move)
         space.real.advance()
 
 

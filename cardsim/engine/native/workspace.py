@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from cardsim.compiler.handle import Handle, Scratch
@@ -14,46 +13,16 @@ from cardsim.compiler.program import Program
 from cardsim.core.world import World
 from cardsim.encoding.recall import Recall
 from cardsim.engine.turn import Thinker, Turn
-from cardsim.errors import UsageError
 from cardsim.jit.heap import Heap, Placed, address_of, raise_if_failed
-from cardsim.jit.machine import Target, host
 from cardsim.jit.types import NOTHING, Type
 from cardsim.knowledge.belief import Memory
 from cardsim.knowledge.capacities import Capacities
 from cardsim.knowledge.observers import Observers
 from cardsim.knowledge.redeal import Redeal
 from cardsim.knowledge.seating import first_beliefs
-from cardsim.language.tree import Rules
 
 _MOST_KEPT = 8
 _Made = TypeVar("_Made")
-
-
-@contextmanager
-def workspace_for(rules: Rules) -> Iterator[Workspace]:
-    program, idle = compiled(rules)
-    try:
-        try:
-            space = idle.pop()
-        except IndexError:
-            space = Workspace(program)
-        yield space
-    except MemoryError:
-        raise UsageError(
-            "this game's limits call for more memory than there is; lower --limit members or options"
-        ) from None
-    space.unwatch()
-    idle.append(space)  # not after an interruption, when native code may still be using it
-
-
-def compiled(rules: Rules) -> tuple[Program, list[Workspace]]:
-    """A game's code for this processor, and those of its workspaces that are not in use."""
-    return _compiled(rules, host())
-
-
-@lru_cache(maxsize=64)
-def _compiled(rules: Rules, target: Target) -> tuple[Program, list[Workspace]]:
-    return Program(rules, target), []
 
 
 class Workspace:
@@ -133,18 +102,21 @@ class Workspace:
             hooks["recalls"] = int(recalls)
             if recalls:
                 hooks["recall"], hooks["rows"] = self.recall.hear, address_of(self.real.world.rows)
-            self._link(hooks, memory)
+            self.link_inference(hooks, memory)
             self.set_memories({})
             action = self.heap.place(self.observers.action)
             action["size"] = action["in_hand"] = 0  # a fault may have cut one short
             self.real.link_steps(hooks.address)
 
     def unwatch(self) -> None:
-        if hooks := self._hooks:
+        self.raise_if_failed()
+        if self._hooks:
             self._hooks = None
             self.real.link_steps()
-            raise_if_failed(hooks["error"])
-        for hooks in self._other_hooks:
+
+    def raise_if_failed(self) -> None:
+        """What a belief has raised in the middle of a step."""
+        for hooks in filter(None, [self._hooks, *self._other_hooks]):
             raise_if_failed(hooks["error"])
 
     def new_world(self, observers: Observers | None) -> World:
@@ -153,7 +125,7 @@ class Workspace:
         handle, address = Handle(self.program, self.heap, self._scratch), 0
         if observers:
             self._other_hooks.append(hooks := self.heap.place(Hooks(observers)))
-            self._link(hooks, Memory.INFER)
+            self.link_inference(hooks, Memory.INFER)
             address = hooks.address
         handle.link_steps(address)
         return handle.world
@@ -161,6 +133,7 @@ class Workspace:
     def call_long(self, placed: Placed, method: str, turn: Turn, result: Type = NOTHING) -> Any:
         """Call a method on a thread, as Python handles Ctrl-C only between its own instructions."""
         placed.compile(method, 0, result)
+        self.heap.place(turn)["is_interrupted"] = False
         results: list[Any] = []
         done = threading.Event()  # an interrupted `join` can take the thread for finished
 
@@ -189,7 +162,7 @@ class Workspace:
     def _placed_hooks(self) -> Placed:
         return self.heap.place(Hooks(self.observers))
 
-    def _link(self, hooks: Placed, memory: Memory) -> None:
+    def link_inference(self, hooks: Placed, memory: Memory) -> None:
         deducing = self.program.deducing if memory is Memory.INFER else None
         hooks["infers"] = int(memory is Memory.INFER)
         hooks["deduce_code"] = deducing.address("deduce") if deducing else 0

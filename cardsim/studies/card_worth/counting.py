@@ -18,7 +18,7 @@ from cardsim.core.world import Status, World
 from cardsim.encoding.deck import numbers
 from cardsim.encoding.offers import Offers
 from cardsim.engine import Game
-from cardsim.engine.native.workspace import workspace_for
+from cardsim.engine.native.code import workspace_for
 from cardsim.engine.turn import Turn
 from cardsim.jit.typed import Mask, Word, buffer, each
 from cardsim.knowledge.belief import Memory

@@ -1,20 +1,21 @@
-"""A game as a tree with a node for each random draw, and all that each seat has seen on the way."""
+"""A game as a tree, by the interpreter, with all that each seat has seen on the way in words.
+
+It shares nothing with `Recall` or the module that branches, so it is an oracle for both.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, assert_never
+from typing import assert_never
 
-from cardsim.adapters.actions import Actions, Decision
-from cardsim.adapters.kept import slot_name
 from cardsim.analysis import analyse
 from cardsim.core.keys import OptionKey
 from cardsim.core.naming import Naming
 from cardsim.core.state import GameState
 from cardsim.core.streams import Stream
-from cardsim.errors import GameStopped, Position, UsageError
+from cardsim.errors import GameStopped
 from cardsim.interpreter import control, slots
 from cardsim.interpreter import events as e
 from cardsim.interpreter.actions import Interpreter
@@ -22,13 +23,10 @@ from cardsim.interpreter.ending import Result, final_result
 from cardsim.interpreter.options import list_options
 from cardsim.interpreter.stop import Stop
 from cardsim.language import tree as t
-from cardsim.lints.secrets import COMING_DRAW
 from cardsim.narration import speech
 from cardsim.narration.stops import explain
 from cardsim.narration.taking import Taken, Taking, visible
 
-_OWN_ACTION = "took action"
-_MOST_KEPT = 150_000  # nodes, of a few kilobytes each
 _TRIAL_CHANCE = 0  # options are listed with draws of no consequence; the one taken is run with real ones
 
 
@@ -99,28 +97,17 @@ class Node:
     key: OptionKey | None = None  # the option that is being carried out
     draws: tuple[int, ...] = ()
     outcomes: int = 0
-    decision: Decision | None = None
+    decision: list[OptionKey] | None = None
     result: Result | None = None
 
     @property
     def actions(self) -> Sequence[int]:
-        return self.decision.legal if self.decision else range(self.outcomes)
-
-    def __deepcopy__(self, memo: Any) -> Node:
-        return self
-
-
-def _no_tree(rules: t.Rules, at: Position) -> UsageError:
-    line = rules.bundle.line_of(at)
-    return UsageError(f"{rules.name} has no game tree: its options at {line} depend on a draw still to come")
+        return range(len(self.decision) if self.decision else self.outcomes)
 
 
 class Tree:
-    def __init__(self, rules: t.Rules, actions: Actions) -> None:
-        self._rules, self._actions, self._facts, self._words = rules, actions, analyse(rules), Naming(rules)
-        for note in rules.warnings:
-            if COMING_DRAW in note.message:
-                raise _no_tree(rules, note.at)
+    def __init__(self, rules: t.Rules) -> None:
+        self._rules, self._facts, self._words = rules, analyse(rules), Naming(rules)
         self._has_backs = len({card.back for card in rules.cards}) > 1
         self._spots: dict[t.Choice, str] = {}
         copies = Counter[str]()
@@ -128,43 +115,13 @@ class Tree:
             copies[spot := rules.bundle.spot(choice.position)] += 1
             self._spots[choice] = spot + f" ({copies[spot]})" * (copies[spot] > 1)
         self.root = self._run(Node(GameState(), tuple((f"seat {seat}",) for seat in range(rules.seats))))
-        self._kept: dict[tuple[Node, int], Node] = {}
-        self._is_small = self._breadth() <= _MOST_KEPT
 
     def after(self, node: Node, action: int) -> Node:
-        """Solvers walk a small tree again and again, so its nodes are kept."""
-        child = self._kept.get((node, action)) or self._child(node, action)
-        if self._is_small and len(self._kept) < _MOST_KEPT:
-            self._kept[node, action] = child
-        return child
-
-    def present(self, node: Node, seat: int) -> list[str]:
-        """What a seat sees now, without the way there."""
-        lines = node.seen[seat]
-        latest = next(line for line in reversed(lines) if not line.startswith(_OWN_ACTION))
-        begun = node.decision.taken if node.decision and seat == node.state.seat else ()
-        steps = [f"begun {' '.join(map(str, begun))}"] if begun else []
-        kept = self._kept_values(node.state, seat)
-        return [lines[0], *self._changes(GameState(), node.state, seat), *kept, latest, *steps]
-
-    def _breadth(self) -> int:
-        """A rough count of the ends, from one path. It is not followed once the count is large."""
-        node, ends = self.root, 1
-        while ends <= _MOST_KEPT and node.actions:
-            node, ends = self._child(node, node.actions[-1]), ends * len(node.actions)
-        return ends
-
-    def _child(self, node: Node, action: int) -> Node:
         if node.decision is None:
-            if action not in range(node.outcomes):
-                raise UsageError(f"{action!r} is not an outcome here; there are {node.outcomes}")
             return self._run(replace(node, draws=(*node.draws, action)))
-        result = node.decision.after(action)
-        own = (f"{_OWN_ACTION} {action}",)
+        own = (f"took {node.decision[action]}",)
         seen = tuple(lines + own * (seat == node.state.seat) for seat, lines in enumerate(node.seen))
-        if isinstance(result, Decision):
-            return Node(node.state, seen, decision=result)
-        return self._run(Node(node.state, seen, result))
+        return self._run(Node(node.state, seen, node.decision[action]))
 
     def _run(self, node: Node) -> Node:
         """From the last decision, with the draws made since, to the next draw, decision or end."""
@@ -174,14 +131,11 @@ class Tree:
         interpreter.listener = log.hear
         decision, result, public = None, None, ""
         try:
-            if node.key is not None and not control.decide(interpreter, node.key):
-                raise _no_tree(rules, control.current_choice(rules, node.state).position)
+            assert node.key is None or control.decide(interpreter, node.key)
             if choice := control.advance(interpreter):
                 trial = Interpreter(rules, state, Stream(_TRIAL_CHANCE))
                 trial.meter = interpreter.meter
-                decision = Decision(
-                    self._actions.spellings(state, _TRIAL_CHANCE, list_options(trial, choice))
-                )
+                decision = list_options(trial, choice)
                 public = f"seat {state.seat} to choose at {self._spots[choice]}"
             else:
                 result = final_result(interpreter)
@@ -208,7 +162,7 @@ class Tree:
             news += self._kept_values(state, seat) if decision else []
             if seat == state.seat and decision:
                 # Where the rules let the options depend on unseen cards, they are news too.
-                news.append(f"options {decision.summary}")
+                news.append(f"options {sorted(decision)}")
             seen.append((*lines, *filter(None, news), public))
         return Node(state, tuple(seen), decision=decision, result=result)
 
@@ -233,7 +187,7 @@ class Tree:
         for number in sorted(state.slots):
             slot = self._facts.slots.all[number]
             if words := visible(self._rules, state, slot.type, slots.kept(self._facts, state, slot), seat):
-                lines.append(f"{slot_name(number, slot)} = {words}")
+                lines.append(f"kept {number} = {words}")
         return lines
 
     def _heard(self, told: e.Shown | e.Hinted | e.Said, state: GameState, seat: int) -> str:

@@ -1,0 +1,1 @@
+"""The parts of the OpenSpiel adapter that need no OpenSpiel."""
