@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cardsim.adapters.vector import Step, VectorEnv, vector_env
     from cardsim.engine import Card, Cell, Game, Option, Pile, State, View, load
     from cardsim.errors import CardsimError, GameStopped, RulesError, StorageError, UsageError
-    from cardsim.players import Player
+    from cardsim.players import BatchPlayer, Decisions, Player
     from cardsim.players.habits import HabitPlayer, RuleOfThumb
     from cardsim.ratings.handicap import RunningHandicap
     from cardsim.records.run import Run, open_run
@@ -32,9 +32,11 @@ if TYPE_CHECKING:
     from cardsim.studies.train.study import train
 
 __all__ = [
+    "BatchPlayer",
     "Card",
     "CardsimError",
     "Cell",
+    "Decisions",
     "Game",
     "GameStopped",
     "HabitPlayer",
@@ -75,7 +77,7 @@ _HOMES = {
     "adapters.vector": ("Step", "VectorEnv", "vector_env"),
     "engine": ("Card", "Cell", "Game", "Option", "Pile", "State", "View", "load"),
     "errors": ("CardsimError", "GameStopped", "RulesError", "StorageError", "UsageError"),
-    "players": ("Player",),
+    "players": ("BatchPlayer", "Decisions", "Player"),
     "players.habits": ("HabitPlayer", "RuleOfThumb"),
     "ratings.handicap": ("RunningHandicap",),
     "records.run": ("Run", "open_run"),

@@ -108,7 +108,7 @@ class Endless:
             turns = (table + game // len(self.games)) % seats if self._rotates else 0
             for seat in range(seats):
                 tables.seating[table * seats + seat] = seat - turns + seats * (seat < turns)
-            status = tables.deal(table, deal_key(self.seed, game))
+            status = tables.deal(table, deal_key(self.seed, game), game)
             if status == Status.DECIDING:
                 return Result.DONE
             if status != Status.FINISHED and not self._is_limit[-status & _CAUSE]:

@@ -16,11 +16,12 @@ import numpy as np
 
 from cardsim._extras import missing
 from cardsim.adapters.rewards import Rewards
+from cardsim.adapters.spiel.chance import Draw
 from cardsim.adapters.spiel.parameters import DEFAULTS, game_of, parameters_of
 from cardsim.adapters.spiel.resampling import Resampling
 from cardsim.adapters.spiel.survey import tried, walked
 from cardsim.adapters.spiel.tensor import Tensor, shown
-from cardsim.adapters.spiel.tree import CHANCE, TERMINAL, Node, Tree
+from cardsim.adapters.spiel.tree import CHANCE, TERMINAL, Node, tree_of
 from cardsim.adapters.spiel.words import Words
 from cardsim.analysis import analyse
 from cardsim.core.naming import Naming
@@ -102,8 +103,8 @@ class _Model:
         if payoff.zero_sum and payoff.general_sum:
             raise UsageError("a game cannot be both zero_sum and general_sum")
         self.game, self.payoff, self.rewards = game, payoff, Rewards(game, payoff.reward or None)
-        self.tree, self.words = Tree(game.rules), Words(game.rules)
-        self.actions, self.outcomes = self.tree.spaces.actions, len(game.cards) + _most_numbers(game.rules)
+        self.tree, self.words = tree_of(game), Words(game.rules)
+        self.actions, self.outcomes = self.tree.spaces.actions, _most_outcomes(game.rules)
         self.survey = survey = walked(self.tree, self.rewards) or tried(
             game, self.rewards, self.actions.longest
         )
@@ -132,13 +133,14 @@ class _Model:
             f"but it can end with {earned}; load it with general_sum=True"
         )
 
-    def name_of(self, player: int, action: int) -> str:
-        is_draw, deck = player == CHANCE, len(self.game.cards)
+    def name_of(self, player: int, action: int, draw: Draw | None = None) -> str:
+        is_draw = player == CHANCE
         if not 0 <= action < (self.outcomes if is_draw else len(self.actions.names)):
             raise UsageError(f"{self.game.name} has no {'outcome' if is_draw else 'action'} {action}")
         if not is_draw:
             return self.actions.names[action]
-        return f"deal {self._card_names[action]}" if action < deck else f"draw {action - deck}"
+        is_card = draw and action < len(draw.outcomes) and draw.outcomes[action] < len(self.game.cards)
+        return f"deal {self._card_names[draw.outcomes[action]]}" if draw and is_card else f"draw {action}"
 
     @cached_property
     def _card_names(self) -> tuple[str, ...]:
@@ -174,17 +176,14 @@ def _model(game: Game, payoff: _Payoff) -> _Model:
     return _Model(game, payoff)
 
 
-def _most_numbers(rules: t.Rules) -> int:
-    """That one draw can give: of `random`, among tied cards, or in the shuffle of a `mem` pile."""
-    facts, most = analyse(rules), 0
+def _most_outcomes(rules: t.Rules) -> int:
+    facts, most = analyse(rules), len(rules.cards)
     for node in facts.places.nodes:
-        if isinstance(node, t.Shuffle) and facts.places.is_memory(node.pile):
+        if isinstance(node, t.Shuffle):
             most = max(most, facts.bounds.size(node.pile))
         elif isinstance(node, t.Random):
             low, high = facts.bounds.span(node)
             most = max(most, min(high - low + 1, MOST_OUTCOMES))
-        elif isinstance(node, t.BestCard):
-            most = max(most, len(rules.cards))
     return most
 
 
@@ -241,8 +240,6 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    has_history = True  # False after a resampling that no history was found for
-
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
         self.model: _Model = game.model
@@ -255,7 +252,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self.node.player == TERMINAL
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        outcomes = self.node.draw.outcomes if self.node.draw else ()
+        outcomes = self.node.actions if self.node.draw else ()
         if len(outcomes) > MOST_OUTCOMES:
             raise UsageError(f"{self.model.game.name} draws from more than {MOST_OUTCOMES:,} numbers at once")
         return [(outcome, 1 / len(outcomes)) for outcome in outcomes]
@@ -265,16 +262,16 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         _check_seat(self.model.game, player)
         if self.node.player < 0:
             raise UsageError("only a state in which a seat is to move can be resampled")
-        resampling = Resampling(self.model.tree, self.node, player, int(sampler() * 2**53))
+        resampling = Resampling(self.node, player, int(sampler() * 2**53))
         state: SpielState = self.get_game().new_initial_state()
 
         def play(action: int) -> Node:
             state.apply_action(action)
             return state.node
 
-        if not (self.has_history and resampling.replay(self.history(), play)):
+        if not (self.node.has_history and resampling.replay(play)):
             state = self.get_game().new_initial_state()
-            state.node, state.has_history = resampling.grafted(), False
+            state.node = resampling.grafted()
         return state
 
     def returns(self) -> list[float]:
@@ -284,10 +281,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return list(self.node.actions)
 
     def _apply_action(self, action: int) -> None:
-        self.node = self.model.tree.after(self.node, action)
+        self.node = self.node.after(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return self.model.name_of(player, action)
+        return self.model.name_of(player, action, self.node.draw)
 
     def __str__(self) -> str:
         return " ".join(map(str, self.history()))
@@ -299,8 +296,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     __copy__ = __deepcopy__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self.has_history:
-            raise UsageError("this resampled state has no history, so it cannot be pickled")
+        self.node.require_history()
         return _replayed, (self.model.game, self.model.payoff, self.history())
 
 

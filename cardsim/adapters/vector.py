@@ -102,7 +102,7 @@ class VectorEnv:
         rewards, players = Rewards(game, reward), players_of(game, opponents)
         with refusing_too_much():
             self._space = space = Workspace(compiled(rules).program)
-            self._tables = Tables(space, spaces, players, count, counts=False)
+            self._tables = Tables(space, spaces, players, count)
             display = Display(space, spaces, self._tables)
             self._endless = Endless(self._tables, display, count, rewards, bool(rotate))
             self._placed = placed = space.heap.place(self._endless)
@@ -139,7 +139,10 @@ class VectorEnv:
 
     def step(self, actions: ArrayLike) -> Step:
         """Take one action in each game, and play on until each waits for another."""
-        given = np.asarray(actions)
+        try:
+            given = np.asarray(actions)
+        except ValueError:  # its rows differ in length
+            given = np.asarray(actions, object)
         if given.shape != (self.games,) or given.dtype.kind not in "iu":
             raise UsageError(
                 f"step takes {self.games:,} whole numbers, one action for each game, "

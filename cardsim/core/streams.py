@@ -12,6 +12,7 @@ STREAMS_VERSION = 1
 
 INCREMENT = 0xA0761D6478BD642F
 SCRAMBLER = 0xE7037ED1A0B428DB
+_FRACTIONS = 2.0**53
 
 
 class Chance(Protocol):
@@ -37,6 +38,10 @@ class Stream:
     def draw(self, count: int) -> int:
         """A number from 0 to count - 1. Its bias, count / 2**64, is too small to be worth a retry."""
         return self.next() * count >> 64
+
+    def fraction(self) -> float:
+        """From 0 to below 1."""
+        return int(self.next() >> 11) / _FRACTIONS
 
     def copy(self) -> Stream:
         return Stream(self.state)

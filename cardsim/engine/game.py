@@ -11,6 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cardsim.analysis import analyse
 from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine import lookup
@@ -18,6 +21,7 @@ from cardsim.engine.encoded import Encoded, encoded, features_of, information_ke
 from cardsim.engine.history import memory_named
 from cardsim.engine.interpreted import InterpretedSnapshot
 from cardsim.engine.option import Option, index_at, options_at
+from cardsim.engine.prompt import Prompt
 from cardsim.engine.random import Random, random_key
 from cardsim.engine.searches import MOST_ROLLOUTS
 from cardsim.engine.sides import payoff_of, sides_of
@@ -32,6 +36,8 @@ from cardsim.language.tree import Rules
 from cardsim.loading import check_bundle, read_rules
 from cardsim.narration.pieces import Card, Cell, Pile, cards_of, seen_cells, seen_pile, shown_piles
 from cardsim.narration.questions import seen_variables
+from cardsim.spaces.actions import compact_actions
+from cardsim.spaces.presenter import compact_spaces
 
 ENGINES = ("native", "interpreter")
 
@@ -108,6 +114,16 @@ class Game:
     def feature_names(self) -> tuple[str, ...]:
         """What each number of `View.encoded` stands for. Those of a situation come first."""
         return features_of(self.rules).names
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        """What each action of a view or of `vector_env` means."""
+        return tuple(compact_actions(self.rules).names)
+
+    @property
+    def observation_layout(self) -> dict[str, slice]:
+        """The slice of such an observation that holds each thing, by name."""
+        return dict(compact_spaces(self.rules).blueprint.layout)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -255,6 +271,8 @@ class State:
 class View:
     """A seat's side of the table. Players get this, never the true state."""
 
+    _begun = 0, 0  # toward an option of several actions, as a `Prompt` has it
+
     def __init__(self, game: Game, snapshot: Snapshot, seat: int) -> None:
         self._snapshot = snapshot
         #: The `Game` that is being played.
@@ -395,12 +413,44 @@ class View:
         by_key = dict(zip(self._snapshot.keys, options, strict=True))
         return Encoded(situation, [by_key[option.key] for option in self.options])
 
+    @property
+    def observation(self) -> NDArray[np.float32]:
+        """What the seat knows, in the very numbers that `vector_env` would give it here."""
+        return self._prompt().observe(self.seat)[0]
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        """True for each of its legal actions, likewise."""
+        return self._prompt().mask(self.seat)
+
+    @property
+    def actions(self) -> list[tuple[int, ...]]:
+        """For each of `options`, the actions that make it. Nearly always there is just one."""
+        prompt = self._prompt()
+        return [prompt.spelling(index_at(self._snapshot, option, ())) for option in self.options]
+
+    def take(self, action: int) -> Option | View:
+        """The option that an action stands for. The game does not change.
+
+        If more actions are needed, it is a view whose `observation`, `mask` and `take` go on from there.
+        """
+        if self.turn != self.seat:
+            raise UsageError(f"seat {self.seat} is not to move, so it has no actions")
+        if isinstance(result := self._prompt().after(action), int):
+            return options_at(self._snapshot)[result]
+        view = View(self.game, self._snapshot, self.seat)
+        view._begun = result.example, result.depth
+        return view
+
     def information_key(self) -> int | None:
         """A digest of all that the seat has seen and done, in 63 bits. It is None unless it is to decide.
 
         Cards that play alike count as the same, as they do for `cardsim.solve`.
         """
         return information_key(self._snapshot) if self.turn == self.seat else None
+
+    def _prompt(self) -> Prompt:
+        return Prompt(self._snapshot, compact_spaces(self.game.rules), *self._begun)
 
     def __str__(self) -> str:
         shown = [*(pile for pile in self.piles if pile.size), *(cell for cell in self.storage if cell.value)]

@@ -34,6 +34,9 @@ class Prompt(NamedTuple):
         is_mover = snapshot.option_count and seat == snapshot.seat
         return presenter.vector.copy(), presenter.mask.copy() if is_mover else np.zeros_like(presenter.mask)
 
+    def mask(self, seat: int) -> NDArray[np.bool_]:
+        return np.where(seat == self.snapshot.seat, self._ask(_MASK, 0, {})[0].mask, False)
+
     def legal(self) -> list[int]:
         return self._ask(_MASK, 0, {})[0].mask.nonzero()[0].tolist()
 

@@ -21,7 +21,7 @@ class Random(random.Random):
         self.stream.state = random.Random(a).getrandbits(64)
 
     def random(self) -> float:
-        return (self.stream.next() >> 11) / 2**53
+        return self.stream.fraction()
 
     def getrandbits(self, k: int, /) -> int:
         words = -(-k // 64)

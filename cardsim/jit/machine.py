@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
+from llvmlite.binding.newpassmanagers import NewPassManager
 
 from cardsim.errors import CardsimError
 
@@ -80,21 +81,26 @@ def _machine(target: Target) -> Any:
     )
 
 
-def optimised(text: str, target: Target) -> Any:
-    module, machine = llvm.parse_assembly(text), _machine(target)
-    module.triple, module.data_layout = target.triple, str(machine.target_data)
-    module.verify()
+def machine_code(text: str, target: Target) -> bytes:
+    # A context keeps every constant that it has ever seen, so each module gets its own.
+    with COMPILING, llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+        machine = _machine(target)
+        module.triple, module.data_layout = target.triple, str(machine.target_data)
+        module.verify()
+        _optimise(module, machine)
+        return bytes(machine.emit_object(module))
+
+
+def _optimise(module: Any, machine: Any) -> None:
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     # Wide loads of values that were just stored one by one stall, and loops here are short.
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    return module
-
-
-def machine_code(text: str, target: Target) -> bytes:
-    with COMPILING:
-        return bytes(_machine(target).emit_object(optimised(text, target)))
+    builder = llvm.create_pass_builder(machine, tuning)
+    passes = builder.getModulePassManager()
+    passes.run(module, builder)
+    # llvmlite never frees a pass manager itself: the wrong one of its base classes is asked to.
+    NewPassManager._dispose(passes)
+    passes.detach()
 
 
 class Library:

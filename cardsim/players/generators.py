@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 import random
 import sys
 from collections.abc import Iterator
@@ -35,3 +36,13 @@ def globals_kept() -> Iterator[None]:
 def _torch() -> Any:
     """PyTorch's generator for the CPU, if anyone has imported it."""
     return getattr(sys.modules.get("torch"), "default_generator", None)
+
+
+def globals_state() -> object:
+    """It changes with any draw."""
+    torch = _torch()
+    return (
+        random.getstate(),
+        pickle.dumps(np.random.get_state(legacy=False)),
+        torch and torch.get_state().numpy().tobytes(),
+    )

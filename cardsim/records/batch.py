@@ -84,3 +84,23 @@ def decision_numbers(lengths: NDArray[Any]) -> NDArray[np.int64]:
     """Each decision's number within its game, from 0. Lengths 3 and 2 give 0, 1, 2, 0, 1."""
     firsts: NDArray[np.int64] = np.repeat(np.cumsum(lengths) - lengths, lengths)
     return np.arange(len(firsts), dtype=np.int64) - firsts
+
+
+def in_order(batch: Batch) -> Batch:
+    """With its games by their numbers, and each game's decisions together in the order of play."""
+
+    def taken(table: Any, rows: NDArray[Any]) -> Any:
+        return type(table)(*(getattr(table, column.name)[rows] for column in fields(table)))
+
+    decisions = batch.decisions
+    estimated = np.repeat(decisions.game, decisions.options * decisions.estimated)
+    return Batch(
+        *(
+            taken(table, np.argsort(numbers, kind="stable"))
+            for table, numbers in (
+                (batch.games, batch.games.game),
+                (decisions, decisions.game),
+                (batch.estimates, estimated),
+            )
+        )
+    )

@@ -1,25 +1,27 @@
-"""Playing a batch of games: natively where every player is built in, else decision by decision."""
+"""Playing a batch of games, each in the quickest way that its players allow."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.streams import deal_key, split
+from cardsim.core.streams import Stream, deal_key, split
 from cardsim.engine import Game, Random, State
 from cardsim.engine.searches import fruitless_after, is_worth_searching
 from cardsim.engine.snapshot import Decision, Snapshot
-from cardsim.errors import Diagnostic, GameStopped, PlayerError, Position
+from cardsim.errors import Diagnostic, GameStopped, PlayerError, Position, UsageError
 from cardsim.interpreter.control import current_choice
 from cardsim.players import Player
 from cardsim.players.builtin.random import RandomPlayer
 from cardsim.players.registry import is_native
-from cardsim.records.batch import Batch, GameColumns, RefereedBatch
+from cardsim.records.batch import Batch, GameColumns, RefereedBatch, in_order, joined
 from cardsim.records.rows import blank_games, decision_columns, estimate_columns
 from cardsim.runs.referee import Referee
+from cardsim.spaces.presenter import compact_spaces
 
 
 def prepare(game: Game, players: Sequence[Player], keep_decisions: bool) -> None:
@@ -38,6 +40,8 @@ def prepare_views(game: Game) -> None:
         from cardsim.engine.native import batches
 
         batches.prepare_views(game.rules)
+        with suppress(UsageError):  # it is too wide for a fixed observation
+            game.first_snapshot(Stream(0)).presenter(compact_spaces(game.rules), {})
 
 
 def play_batch(
@@ -51,15 +55,52 @@ def play_batch(
     referee: Referee | None = None,
 ) -> Batch:
     """Play one game for each number. `seating` gives, for each game and seat, an index into `players`."""
-    games = blank_games(numbers, deals, seating, len(game.tracked))
-    built_in = list(filter(is_native, players))
-    if game.engine == "native" and len(built_in) == len(players):
+    referee, is_built_in = referee or Referee(players), np.array(list(map(is_native, players)))
+    parts, left = [], np.arange(len(numbers))
+
+    def games_of(rows: NDArray[np.int64]) -> GameColumns:
+        return blank_games(numbers[rows], deals[rows], seating[rows], len(game.tracked))
+
+    if game.engine == "native":
         from cardsim.engine.native import batches
 
-        return batches.play(game.rules, built_in, seed, games, keep_decisions)
-    referee = referee or Referee(players)
+        built_in = [player if is_native(player) else RandomPlayer() for player in players]
+        if is_built_in.all():
+            games = blank_games(numbers, deals, seating, len(game.tracked))
+            return batches.play(game.rules, built_in, seed, games, keep_decisions)
+        if len(own := left[is_built_in[seating].all(axis=1)]):
+            parts.append(batches.play(game.rules, built_in, seed, games_of(own), keep_decisions))
+            left = np.setdiff1d(left, own)
+        for rows in _batchable(game, referee, is_built_in, seating, left):
+            if batch := referee.play_at_once(game, seed, games_of(rows), keep_decisions):
+                parts.append(batch)
+                left = np.setdiff1d(left, rows)
     with referee.playing():
-        return _refereed_batch(game, referee, seed, games, keep_decisions)
+        refereed = _refereed_batch(game, referee, seed, games_of(left), keep_decisions)
+    if not parts:
+        return refereed
+    batch = in_order(joined([*parts, refereed]))
+    return replace(refereed, games=batch.games, decisions=batch.decisions, estimates=batch.estimates)
+
+
+def _batchable(
+    game: Game,
+    referee: Referee,
+    is_built_in: NDArray[np.bool_],
+    seating: NDArray[np.int16],
+    rows: NDArray[np.int64],
+) -> Iterator[NDArray[np.int64]]:
+    """In parts of a fit size, the rows whose Python players all choose for many games at once."""
+    from cardsim.engine.native.rounds import most_at_once
+
+    while referee.batched:
+        can_batch = is_built_in | np.isin(np.arange(len(is_built_in)), list(referee.batched))
+        rows = rows[can_batch[seating[rows]].all(axis=1)]
+        if not len(rows):
+            return
+        most = most_at_once(game.rules)
+        yield rows[:most]
+        rows = rows[most:]
 
 
 def _refereed_batch(
@@ -76,12 +117,12 @@ def _refereed_batch(
         for snapshot, decision in play:
             choices.append(decision.choice)
             games.decisions[row] += 1
-            games.options[row] += len(snapshot.keys)
+            games.options[row] += snapshot.option_count
             games.rollouts[row] += decision.rollouts
             games.failed_rollouts[row] += decision.rollouts - sum(one.rollouts for one in decision.estimates)
             if keep_decisions:
                 decisions.append(
-                    (number, snapshot.seat, len(snapshot.keys), decision.choice, bool(decision.estimates))
+                    (number, snapshot.seat, snapshot.option_count, decision.choice, bool(decision.estimates))
                 )
                 estimates += [[one.rollouts, one.score_sum, *one.rank_sums] for one in decision.estimates]
         if play.forfeit:
@@ -129,7 +170,7 @@ class Playthrough:
                 if is_worth_searching(fruitless[seat]):
                     decision = referee.decide(int(self._seating[seat]), state.view(seat), generators[seat])
                 else:
-                    decision = Decision(generators[seat].stream.draw(len(state.snapshot.keys)))
+                    decision = Decision(generators[seat].stream.draw(state.snapshot.option_count))
             except PlayerError as error:
                 self.forfeit = error
                 return

@@ -5,15 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, Protocol
 
-from cardsim.engine import Random, View
+from cardsim.engine import Game, Random, View
 from cardsim.engine.snapshot import Decision
 from cardsim.errors import Cause, PlayerError
+from cardsim.players.batch_player import chooses_in_batches
 from cardsim.players.generators import globals_kept
 from cardsim.players.guard import ask, fresh, has_own, is_built_in
 from cardsim.players.player import Player
+from cardsim.records.batch import Batch, GameColumns
 from cardsim.runs.heartbeat import NOBODY, Heartbeat
+
+if TYPE_CHECKING:
+    from cardsim.runs.batching import Batcher
 
 # After so many timeouts a player is no longer waited for, and forfeits at its first move of each game.
 TIMEOUTS_FROM_THE_START = 3  # without ever playing a game to its end
@@ -72,9 +78,25 @@ class Referee:
         # These two tell of a task's games, for comparing what different processes play.
         self.events: list[TimingEvent] = []
         self.hashes: dict[int, int] = {}  # of the first games, a hash of the moves
+        # Those who may be asked about many games at once. A timed player has its own time for each move.
+        self.batched = {at for at, one in enumerate(players) if chooses_in_batches(one) and not move_timeout}
         self._seconds, self._timer = move_timeout, timer
         self._seated: dict[int, Player] = {}
         self._moved: dict[int, int] = {}  # the timed player in each seat that has moved in this game
+
+    def play_at_once(self, game: Game, seed: int, games: GameColumns, keep_decisions: bool) -> Batch | None:
+        """Games whose Python players are all `batched`. None if they must be played one by one after all."""
+        if batch := self._batcher.play(game, seed, games, keep_decisions, self.heartbeat):
+            for row, number in enumerate(games.game[:HASHED_GAMES].tolist()):
+                # The moves are not at hand, but these hardly ever agree unless they do.
+                self.hash_moves(number, [games.options[row], *games.scores[row]], int(games.cause[row]))
+        return batch
+
+    @cached_property
+    def _batcher(self) -> Batcher:
+        from cardsim.runs.batching import Batcher
+
+        return Batcher(self.players, self.batched)
 
     @contextmanager
     def playing(self) -> Iterator[None]:

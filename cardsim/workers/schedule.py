@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from time import perf_counter
 
+from cardsim.players.batch_player import chooses_in_batches
 from cardsim.players.trained.trainer import Step
 from cardsim.runs.plan import Plan
 from cardsim.workers.tasks import Done, Task
@@ -19,6 +20,7 @@ LONGEST_SECONDS = 2.0
 SHARE_OF_ELAPSED = 0.05
 MOST_ROWS = 500_000  # bounds a worker's memory
 GROWTH = 32  # how far the games timed so far are trusted to predict others
+FEWEST_BATCHED = 256  # games, as a player that chooses for many at once takes nearly as long over one
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class _Queue:
     keep_decisions: bool
     waiting: deque[range]
     left: int  # waiting or under way
+    fewest: int  # games in a task, after the first
     started: bool = False
     played: int = 0
     seconds: float = 0.0
@@ -52,9 +55,12 @@ class Schedule:
         self._queues: dict[tuple[int, bool], _Queue] = {}
         for job, plan in enumerate(plans):
             kept = plan.keep_decisions
+            fewest = (
+                FEWEST_BATCHED if any(map(chooses_in_batches, plan.players)) and not plan.move_timeout else 1
+            )
             for keep, games in (True, range(kept)), (False, range(kept, plan.games)):
                 if waiting := deque(_gaps(games, stored[job])):
-                    queue = _Queue(job, id(plan.game), keep, waiting, sum(map(len, waiting)))
+                    queue = _Queue(job, id(plan.game), keep, waiting, sum(map(len, waiting)), fewest)
                     self._queues[job, keep] = queue
         self._total = sum(plan.games for plan in plans)
         self._stored_share = 1 - self.games_left / self._total
@@ -124,7 +130,9 @@ class Schedule:
             # Tasks shrink toward the end, so that the workers finish together.
             left = sum(q.left * q.seconds / q.played for q in self._queues.values() if q.played)
             seconds = max(SHORTEST_SECONDS, handover * slots / 2, min(seconds, left / (2 * slots)))
-        return max(1, int(queue.played * min(seconds / queue.seconds, MOST_ROWS / queue.rows, GROWTH)))
+        return max(
+            queue.fewest, int(queue.played * min(seconds / queue.seconds, MOST_ROWS / queue.rows, GROWTH))
+        )
 
 
 def _cut(queue: _Queue, size: int) -> Task:

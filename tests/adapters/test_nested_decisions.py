@@ -8,7 +8,7 @@ from support.games import game_of, game_with
 from support.paths import TESTS
 
 from cardsim import load
-from cardsim.adapters.actions import Actions
+from cardsim.spaces.actions import literal_actions
 
 RAID = TESTS / "cases" / "Raid.rcy"
 END, OFFERS = 6, (4, 5)  # among the first options
@@ -116,22 +116,10 @@ def test_a_pick_is_hidden_until_all_have_picked(zoo, spiel, raid):
     assert (one == other).all()
 
 
-def test_branches_add_their_actions_and_cards_alike_share_one():
+def test_branches_add_their_actions():
     branch = "(any (range 1 .. 60) 'N (inc (game sto M) 'N))"
-    actions = Actions(game_with(f"(case (game sto M) (0 {branch}) (1 {branch}) (2 {branch}))").rules)
+    actions = literal_actions(game_with(f"(case (game sto M) (0 {branch}) (1 {branch}) (2 {branch}))").rules)
     assert len(actions.names) == 180 and not actions.parts
-    game = game_of(
-        """(game (setup (create players 1) (repeat 9 (create deck (game vloc ROW) (deck (RANK (A, B))))))
-             (repeat 4 (choice ((any (distinct (game vloc ROW)) 'C (move 'C (top (game vloc KEPT)))))))
-             (scoring max 0))"""
-    )
-    actions, state = Actions(game.rules), game.new_state(1)
-    assert [name[-1] for name in actions.names] == ["A", "B"]
-    while not state.is_over:
-        now = state.snapshot
-        spelt = actions.spellings(now.game_state(), now.chance, now.keys)
-        assert {action: game.cards[key[1]].name for (action,), key in spelt.items()} == {0: "A", 1: "B"}
-        state.apply(0)
 
 
 def test_a_fork_in_a_while_is_spelt_round_by_round(zoo):

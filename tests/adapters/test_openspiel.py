@@ -6,10 +6,14 @@ import pytest
 from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
 from open_spiel.python.policy import TabularPolicy, UniformRandomPolicy
 from support.games import game_with
+from support.thorough import IS_THOROUGH
 
 import cardsim
 from cardsim.adapters.openspiel import load
 from cardsim.language import bundled_games
+
+# Each has to be compiled, so the quick tests take one of each kind.
+GAMES = bundled_games() if IS_THOROUGH else ["kuhn-poker", "leduc-poker", "hanabi", "scopa"]
 
 
 def value(game, policy):
@@ -44,7 +48,7 @@ def test_kuhn_poker_is_openspiels_own():
     assert ours.get_type().utility == theirs.get_type().utility
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", GAMES)
 def test_openspiels_own_checks(name):
     game = load(name)
     # With `serialize` it writes the state out at every step, which is slow in a long game.
@@ -67,10 +71,6 @@ def test_what_there_is_not_is_refused():
     game = load("kuhn-poker")
     deal = game.new_initial_state()
     dealt = deal.child(0).child(0)
-    assert not game.get_type().provides_information_state_tensor
-    for ask in dealt.information_state_tensor, game.information_state_tensor_shape:
-        with pytest.raises(cardsim.UsageError, match="no information-state tensor"):
-            ask()
     with pytest.raises(cardsim.UsageError, match="no action -1"):
         dealt.action_to_string(0, -1)
     observer = game.make_py_observer()
@@ -93,7 +93,7 @@ def test_an_option_of_many_steps_is_within_the_declared_length_and_shows_them_al
     assert 7 <= len(state.history()) <= game.max_game_length()
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", GAMES)
 def test_a_seat_forgets_nothing(name):
     state, rng, latest = load(name).new_initial_state(), random.Random(1), defaultdict(str)
     decisions = 0

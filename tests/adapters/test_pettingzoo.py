@@ -10,13 +10,16 @@ from pettingzoo.test import api_test, seed_test
 from support import peeking
 from support.games import game_with
 from support.paths import FERRY, LEDGE
+from support.spaces import decisions
 
 import cardsim
-from cardsim.adapters.actions import Actions, Decision
-from cardsim.adapters.observations import Observations
 from cardsim.adapters.pettingzoo import env
+from cardsim.engine.prompt import Prompt
 from cardsim.language import bundled_games
 from cardsim.loading import parse_rules
+from cardsim.spaces.actions import literal_actions
+from cardsim.spaces.literal import literal_blueprint
+from cardsim.spaces.presenter import Spaces
 
 
 def interpreted(game, **options):
@@ -42,50 +45,14 @@ def test_pettingzoos_own_checks(game):
     seed_test(lambda: env(game), num_cycles=20)
 
 
-def reachable(decision):
-    for action in decision.legal:
-        result = decision.after(action)
-        yield from reachable(result) if isinstance(result, Decision) else [result]
-
-
 @pytest.mark.parametrize("name", bundled_games())
-def test_actions_reach_each_option_once_and_keep_their_meaning(name):
-    game, rng, meanings = interpreted(name), random.Random(1), {}
-    actions, state = Actions(game.rules), game.new_state(1)
-    observations = Observations(game.rules, actions)
-    merges_copies = "(distinct " in game.rules.source.text  # whose keys differ, while they share an action
-    for _ in range(40):
-        if state.is_over:
-            break
-        snapshot = state.snapshot
-        spellings = actions.spellings(snapshot.game_state(), snapshot.chance, snapshot.keys)
-        assert sorted(reachable(Decision(spellings))) == sorted(set(snapshot.keys))
-        for spelling, key in spellings.items():
-            option = str(state.options[snapshot.keys.index(key)]) if merges_copies else key
-            meaning = snapshot.game_state().block, option
-            assert meanings.setdefault(spelling, meaning) == meaning
+def test_an_observation_gives_no_hidden_card_away(name):
+    game, rng = interpreted(name), random.Random(1)
+    spaces = Spaces(literal_actions(game.rules), literal_blueprint(game.rules, remembers=False))
+    for state in decisions(game, 15):
         seat = rng.randrange(game.seats)
-        twin = peeking.rearranged(state, seat, rng).snapshot
-        assert np.array_equal(
-            observations.of(snapshot.game_state(), seat, ()), observations.of(twin.game_state(), seat, ())
-        )
-        state.apply(rng.randrange(len(snapshot.keys)))
-
-
-@pytest.mark.parametrize(
-    ("option", "count"),
-    [
-        ("(any (subsets (union 'HAND 'ROW)) 'G (turn pass))", 15),
-        ("(any (range (- (game sto N) 12) .. 120) 'N (turn pass))", 133),
-        ("(repeat 2 (any 'HAND 'C (turn pass)))", 4),
-        ("(do ((turn pass) (any 'HAND 'C ((== 'C (top 'HAND)) (any (A, B) 'S (turn pass))))))", 3),
-        ("(do (((> 1 2) (any (range 4 .. 5) 'N (turn pass))) ((< 1 2) (any 'HAND 'C (turn pass)))))", 2),
-    ],
-)
-def test_awkward_choices(option, count):
-    snapshot = game_with(option).new_state(1).snapshot
-    spellings = Actions(snapshot.rules).spellings(snapshot.game_state(), snapshot.chance, snapshot.keys)
-    assert len(set(reachable(Decision(spellings)))) == count
+        twins = state.snapshot, peeking.rearranged(state, seat, rng).snapshot
+        assert np.array_equal(*(Prompt(one, spaces).observe(seat)[0] for one in twins))
 
 
 def test_an_observation_and_its_actions_by_name():

@@ -15,7 +15,7 @@ from support.paths import FAULTS
 import cardsim
 from cardsim.adapters.openspiel import load
 from cardsim.adapters.pettingzoo import env
-from cardsim.adapters.rewards import rewards
+from cardsim.adapters.rewards import Rewards
 from cardsim.core.ranks import ranks_of
 
 TOGETHER = FAULTS / "Together2.rcy"
@@ -29,7 +29,11 @@ STALL = """(game (dialect 2025)
                   ({write} ((1 player) sto SCORE) 5)))
              (turn pass))))
   (scoring max ((current player) sto SCORE)))"""
-SMALL, LARGE = 2, 6000
+SMALL, LARGE = 2, 50_000
+
+
+def rewards(game, scores, ranks, reward):
+    return [Rewards(game, reward).earned(seat, scores, ranks) for seat in range(game.seats)]
 
 
 def stalling(faces, write):
@@ -116,7 +120,12 @@ def test_stalling_pays_no_better_than_losing(faces, write, reward, loss):
 
 
 def test_a_limit_without_a_lowest_score_needs_one():
-    rules = stalling(LARGE, "inc")
+    rules = game_of(
+        STALL.format(faces=LARGE, write="inc").replace(
+            "sto SCORE) 5)", "sto SCORE) 5) (while (> 0 1) (dec ((0 player) sto SCORE)))"
+        ),
+        decisions=3,
+    )
     assert returns(load(rules), 0) == [-5, 5]
     with pytest.raises(cardsim.UsageError, match="give that reward as `unfinished`"):
         returns(load(rules), -1)

@@ -35,7 +35,7 @@ def written(path):
 
 def midway(game):
     state = game.new_initial_state()
-    for _ in range(3):
+    for _ in range(2):  # a move, and the card that it turns up
         state.apply_action(state.legal_actions()[-1])
     return state
 

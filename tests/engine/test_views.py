@@ -61,7 +61,8 @@ def test_the_public_surface_is_deliberate(state):
 
     asked = {"pile", "stored", "points", "sample", "estimates", "known", "possible", "variables"}
     asked |= {"encoded", "information_key"}
-    assert names(state.view(0)) == {"game", "seat", "turn", "options", "piles", "storage", *asked}
+    numbers = {"observation", "mask", "actions", "take"}
+    assert names(state.view(0)) == {"game", "seat", "turn", "options", "piles", "storage", *asked, *numbers}
     assert names(state.options[0]) == {"key", "label", "cards", "piles", "places", "values"}
 
 

@@ -1,13 +1,16 @@
 """A compiled game's native memory is used again and again, so no call may leave anything behind in it."""
 
 import gc
+import pickle
 import weakref
 
 import numpy as np
+import pytest
 from support.paths import EXACT
 
 import cardsim
 from cardsim.engine import Game, Random
+from cardsim.jit.machine import host, machine_code
 from cardsim.loading import parse_rules
 from cardsim.players import parse_player
 from cardsim.players.builtin.mc import MonteCarloPlayer
@@ -66,3 +69,25 @@ def test_a_built_in_player_answers_for_the_list_as_it_is_now():
     plain, turned = state.view(state.seat), state.view(state.seat)
     turned.options.append(turned.options.pop(0))
     assert turned.options[player.choose(turned, Random(1))] == plain.options[player.choose(plain, Random(1))]
+
+
+def test_compiling_leaves_nothing_behind():
+    process, sizes = pytest.importorskip("psutil").Process(), []
+    for batch in range(3):
+        for number in range(30):
+            machine_code(f"define i64 @f() {{ ret i64 {100 * batch + number} }}", host())
+        gc.collect()
+        sizes.append(process.memory_info().rss)
+    assert sizes[2] - sizes[1] < 30 * 20_000  # a pass manager alone takes over 60 KB
+
+
+def test_a_long_game_pickles_and_remembers_from_where_it_was_copied():
+    text = CUT_SHORT.replace("(choice (", "(stage player (end (== 1 0)) (choice (").replace(
+        "D) 0))))", "D) 0)))))"
+    )
+    state = Game(parse_rules(text)).new_state(1)
+    early = state.copy()
+    for _ in range(3000):
+        state.apply(0)
+    twin = pickle.loads(pickle.dumps(state))
+    assert len({str(one.view(0).possible("HAND", 1)) for one in (state, early, twin)}) == 1

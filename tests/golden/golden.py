@@ -19,7 +19,7 @@ SEARCHERS = (
     "mc:playouts=9:memory=infer",
     "ismcts:iterations=20",
 )
-_STEPS = 25
+_STEPS, _VIEWS = 25, 6
 
 
 def digest(*parts):
@@ -40,22 +40,35 @@ def play(name):
 
 
 def environments(name):
-    env, seen = pettingzoo.env(name), []
+    env, seen = pettingzoo.env(game := cardsim.load(name, engine="interpreter")), []
     env.reset(seed=1)
     for step, _ in enumerate(env.agent_iter(_STEPS)):
         observation, reward, over, stopped, _ = env.last()
         legal = observation["action_mask"].nonzero()[0].tolist()
         seen.append((observation["observation"].tolist(), legal, float(reward)))
         env.step(None if over or stopped else legal[step % len(legal)])
+    state, views = game.new_state(1), []
+    while len(views) < _VIEWS and not state.is_over:
+        view = state.view(state.seat)
+        views.append((view.observation.tolist(), view.actions))
+        state.apply(len(views) % len(view.options))
+    compact = digest(game.action_names, game.observation_layout, views)
+    return {"actions": digest(env.action_names), "observations": digest(seen), "compact": compact}
+
+
+def information_states(name):
     state, known, step = openspiel.load(name).new_initial_state(), [], 0
     while len(known) < _STEPS and not state.is_terminal():
         legal, step = state.legal_actions(), step + 1
         if not state.is_chance_node():
-            known.append((legal, state.information_state_string()))
+            known.append((legal, state.information_state_string(), state.information_state_tensor()))
         state.apply_action(legal[step % len(legal)])
-    return {"actions": digest(env.action_names), "observations": digest(seen), "openspiel": digest(known)}
+    return digest(known)
 
 
 if __name__ == "__main__":
-    golden = {name: {"play": play(name), "environments": environments(name)} for name in GAMES}
+    golden = {
+        name: {"play": play(name), "environments": environments(name), "openspiel": information_states(name)}
+        for name in GAMES
+    }
     FILE.write_text(json.dumps(golden, indent=1) + "\n", encoding="utf-8")

@@ -97,7 +97,10 @@ def examples(tmp_path_factory):
     return {
         "Card": game.cards[0],
         "Cell": view.storage[0],
+        "Decisions": cardsim.Decisions(*[None] * 4),
         "Game": game,
+        "Step": cardsim.vector_env(game, 1).reset(),
+        "VectorEnv": cardsim.vector_env(game, 1),
         "Option": view.options[0],
         "Pile": view.piles[0],
         "Player": cardsim.HabitPlayer(["highest=RANK"]),

@@ -168,12 +168,12 @@ class Runner:
         nothing = (0,) * rules.seats
         self.first = Moment(space.real.packet(Status.APPLIED), 0, nothing, nothing, self._saved_beliefs())
 
-    def run(self, moment: Moment, option: int, answers: Sequence[int]) -> Moment | Draw:
-        """Take an option, or NO_OPTION at the start, and run on with these outcomes, by place."""
+    def run(self, moment: Moment, option: int, drawn: Sequence[tuple[int, int]]) -> Moment | Draw:
+        """Take an option, or NO_OPTION at the start, and run on with an outcome for each of these places."""
         with self._lock:
             self._load(moment)
-            self._packer.asked[0], self._known[0] = option, len(answers)
-            for place, outcome in enumerate(answers):
+            self._packer.asked[0], self._known[0] = option, drawn[-1][0] + 1 if drawn else 0
+            for place, outcome in drawn:
                 self._given[place] = outcome - self._deck * (outcome >= self._deck)
             raise_if_failed(self._run() or self._error[0])
             if (place := self._open[0]) >= 0:

@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
-from typing import NamedTuple
+from itertools import pairwise
 
 from cardsim.adapters.spiel.chance import Moment
-from cardsim.adapters.spiel.tree import Node, Tree
+from cardsim.adapters.spiel.tree import Node
 from cardsim.analysis import analyse
 from cardsim.core.streams import Stream
 from cardsim.engine.native.snapshot import NativeSnapshot
@@ -25,45 +25,31 @@ from cardsim.jit.typed import each, single
 from cardsim.language import tree as t
 
 
-class _Move(NamedTuple):
-    node: Node
-    action: int
-
-    @property
-    def player(self) -> int:
-        return self.node.player
-
-
-_Decision = list[_Move]  # the actions that made one option
-
-
 class Resampling:
-    def __init__(self, tree: Tree, node: Node, seat: int, key: int) -> None:
+    def __init__(self, node: Node, seat: int, key: int) -> None:
         """The node must be a decision."""
-        self._tree, self._node, self._seat, self._stream = tree, node, seat, Stream(key)
+        self._tree, self._node, self._seat, self._stream = (tree := node.tree), node, seat, Stream(key)
         self._world = node.prompt.snapshot.sample(seat, tree.memory, self._stream.next())[0]
         self._becomes = _exchanges(tree.rules, node.prompt.snapshot, self._world)
 
-    def replay(self, real: Sequence[int], play: Callable[[int], Node]) -> bool:
-        """Given the real history, `play` the new one from the root. False if it does not look the same."""
+    def replay(self, play: Callable[[int], Node]) -> bool:
+        """Make each move of the new history, from the root. False if it does not look the same in the end."""
         target, seat, node = self._node, self._seat, self._tree.root
-        actions, decisions = iter(real), _decisions(target)
-        secret_from = len(decisions) - self._open_picks(decisions)
+        line = target.line()
+        # Each is the last node of a decision, with the first of the next.
+        finished = [pair for pair in pairwise(line) if not pair[1].prompt.depth]
+        first_open = len(finished) - self._open_picks([last for last, _ in finished])
         try:
-            for number, decision in enumerate([*decisions, None]):
-                while node.draw and (outcome := next(actions, None)) is not None:
-                    node = play(self._becomes.get(outcome, outcome))
-                if not decision or node.player != decision[0].player:
-                    break
-                for _ in decision:
-                    next(actions, None)
-                is_open_pick = number >= secret_from and node.player != seat
-                node = self._decide(node, [] if is_open_pick else self._spelling(decision), play)
-            for action in (
-                actions if seat == node.player else ()
-            ):  # toward an option that it has yet to finish
-                node = play(action)
-        except (CardsimError, IndexError):  # the move is not there with these cards
+            node = self._deal(node, line[0], play)
+            for number, (last, following) in enumerate(finished):
+                if node.player != last.player:
+                    return False
+                is_free = number >= first_open and node.player != seat
+                node = self._decide(node, [] if is_free else self._spelling(last, following.action), play)
+                node = self._deal(node, following, play)
+            while node.player == seat and node.prompt.depth < target.prompt.depth:
+                node = play(target.prompt.begun()[node.prompt.depth])
+        except (CardsimError, IndexError, ValueError):  # the move is not there with these cards
             return False
         return node.player == target.player and node.moment.keys[seat] == target.moment.keys[seat]
 
@@ -94,16 +80,20 @@ class Resampling:
             if node.draw or not node.prompt.depth:
                 return node
 
-    def _spelling(self, decision: _Decision) -> list[int]:
-        last, option = decision[-1].node.prompt, decision[-1].node.prompt.after(decision[-1].action)
-        assert isinstance(option, int)
-        becomes = {} if decision[0].player == self._seat else self._becomes
-        return [self._tree.spaces.actions.with_cards(action, becomes) for action in last.spelling(option)]
+    def _deal(self, node: Node, real: Node, play: Callable[[int], Node]) -> Node:
+        for _, outcome in real.drawn:
+            node = play((node.draw.outcomes if node.draw else []).index(self._becomes.get(outcome, outcome)))
+        return node
 
-    def _open_picks(self, decisions: list[_Decision]) -> int:
+    def _spelling(self, last: Node, action: int) -> list[int]:
+        option, becomes = last.prompt.after(action), {} if last.player == self._seat else self._becomes
+        assert isinstance(option, int)
+        return [self._tree.spaces.actions.with_cards(one, becomes) for one in last.prompt.spelling(option)]
+
+    def _open_picks(self, decisions: list[Node]) -> int:
         """How many of the latest decisions are secret picks that have yet to run."""
         choice, later, count = self._choice(self._node), self._node.player, 0
-        for (node, _), *_ in reversed(decisions) if choice.is_secret else ():
+        for node in reversed(decisions) if choice.is_secret else ():
             if node.player >= later or self._choice(node) is not choice:
                 break
             later, count = node.player, count + 1
@@ -111,18 +101,6 @@ class Resampling:
 
     def _choice(self, node: Node) -> t.Choice:
         return current_choice(self._tree.rules, node.prompt.snapshot.game_state())
-
-
-def _decisions(node: Node) -> list[_Decision]:
-    """Those that were finished on the way here."""
-    decisions: list[_Decision] = []
-    while node.before:
-        if not node.prompt.depth:
-            decisions.append([])
-        if decisions:
-            decisions[-1].insert(0, _Move(node.before, node.action))
-        node = node.before
-    return decisions[::-1]
 
 
 def _exchanges(rules: t.Rules, real: Snapshot, world: Snapshot) -> dict[int, int]:

@@ -36,23 +36,26 @@ def walked(tree: Tree, rewards: Rewards) -> Survey | None:
     """None if the tree is too large. Otherwise its nodes are kept, as solvers walk it again and again."""
     paid: list[list[float]] = []
     most_decisions, most_draws, meets_limit = 0, 0, False
-    waiting = [(tree.root, 0, 0, 1)]
-    for _ in range(MOST_SURVEYED):
+    waiting, count = [(tree.root, 0, 0, 1)], 1
+    while True:
         node, decisions, draws, siblings = waiting.pop()
-        if (siblings := siblings * len(node.actions)) > _SURELY_TOO_WIDE:
-            break
+        siblings, count = siblings * len(node.actions), count + len(node.actions)
+        if siblings > _SURELY_TOO_WIDE or count > MOST_SURVEYED:
+            tree.root.children = None
+            return None
         if node.player == TERMINAL:
             most_decisions, most_draws = max(most_decisions, decisions), max(most_draws, draws)
             meets_limit |= node.prompt.snapshot.scores is None
             paid += filter(None, [rewards.of(node.prompt.snapshot)])
         else:
-            node.children, further = {}, (decisions + (not node.draw), draws + bool(node.draw), siblings)
-            waiting += [(tree.after(node, action), *further) for action in node.actions]
+            node.children, further = (
+                node.children or {},
+                (decisions + (not node.draw), draws + bool(node.draw), siblings),
+            )
+            waiting += [(node.after(action), *further) for action in node.actions]
         if not waiting:
             lowest, highest = min(map(min, paid), default=0.0), max(map(max, paid), default=0.0)
             return Survey(lowest, highest, most_decisions, most_draws, _one_total(paid), meets_limit)
-    tree.root.children = None
-    return None
 
 
 def tried(game: Game, rewards: Rewards, longest_option: int) -> Survey:

@@ -8,7 +8,6 @@ from cardsim.engine.native.seats import Count, Seats
 from cardsim.engine.turn import Turn
 from cardsim.jit.typed import Word, buffer
 from cardsim.records.batch import GameColumns
-from cardsim.records.rows import DECISION_WIDTH
 
 
 class Games:
@@ -57,8 +56,11 @@ class Games:
         self.turn.stop_if_interrupted()
         if self.played == len(self._deals):
             return False
-        self.world.start(word_at(self._key, self._deals[self.played]))
+        self.world.start(self.key(self.played))
         return True
+
+    def key(self, game: int) -> Word:
+        return word_at(self._key, self._deals[game])
 
     def record_counted(self, status: int, counts: memoryview) -> None:
         self.rollouts[self.played] = counts[Count.TRIED]
@@ -83,52 +85,31 @@ class Games:
 class SteppedGames:
     """Any built-in players, asked decision by decision."""
 
-    decision_rows: memoryview
-    estimate_rows: memoryview
-    decision_words: int  # those that are filled
-    estimate_words: int
     _games: Games
-    _keeps_rows: bool
     _seats: Seats
 
-    def __init__(self, games: Games, seats: Seats, keeps_rows: bool) -> None:
-        self._games, self._seats, self._keeps_rows = games, seats, keeps_rows
-        self.decision_rows = self.estimate_rows = buffer(0)
-        self.decision_words = self.estimate_words = 0
+    def __init__(self, games: Games, seats: Seats) -> None:
+        self._games, self._seats = games, seats
 
     def play(self) -> None:
-        """It returns early when the rows run out. The game that was cut short is then the next to play."""
-        self.decision_words = self.estimate_words = 0
+        """It returns early when the log is full. The game that was cut short is then the next to play."""
+        log = self._seats.log
         while self._games.start():
-            decision_words, estimate_words = self.decision_words, self.estimate_words
-            if not self._play_one(self._games.played):
-                self.decision_words, self.estimate_words = decision_words, estimate_words
+            decision_words, estimate_words = log.decision_words, log.estimate_words
+            self._play_one(self._games.played)
+            if log.is_full:
+                log.decision_words, log.estimate_words = decision_words, estimate_words
                 return
 
-    def _play_one(self, game: int) -> bool:
+    def _play_one(self, game: int) -> None:
         games, world, seats = self._games, self._games.world, len(self._games.world.scores)
         seating = games.seating[game * seats : (game + 1) * seats]
-        self._seats.begin(seating)
+        self._seats.begin(games.numbers[game], seating)
         status = world.advance()
         while status == Status.DECIDING:
             choice = self._seats.decide(seating[world.seat])
-            if self._keeps_rows and not self._keep(games.numbers[game], choice):
-                return False
+            if self._seats.log.is_full:
+                return
             world.apply(world, choice)
             status = world.advance()
         games.record_counted(status, self._seats.counts)
-        return True
-
-    def _keep(self, number: int, choice: int) -> bool:
-        """Add the decision's row and its estimates, if there is room."""
-        turn = self._games.turn
-        row, estimates = self.decision_rows[self.decision_words :], self.estimate_rows[self.estimate_words :]
-        words = turn.options * turn.width if turn.tried else 0
-        if len(row) < DECISION_WIDTH or len(estimates) < words:
-            return False
-        row[0], row[1], row[2], row[3], row[4] = number, turn.seat, turn.options, choice, turn.tried != 0
-        self.decision_words += DECISION_WIDTH
-        if words:
-            estimates[:words] = turn.estimates[:words]
-            self.estimate_words += words
-        return True

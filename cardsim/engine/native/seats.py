@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from cardsim.encoding.recall import Recalling
+from cardsim.engine.native.log import Log
 from cardsim.engine.searches import fruitless_after, is_worth_searching
 from cardsim.engine.turn import Policy, Thinker, Turn
 from cardsim.jit.typed import buffer, clear
@@ -17,9 +18,10 @@ _ROUNDED_TO = 8  # players, so that most runs share the same native code
 
 
 class Count(IntEnum):
-    """What is counted over a game."""
+    """What is noted over a game."""
 
-    DECISIONS = 0
+    GAME = 0  # its number
+    DECISIONS = auto()
     OPTIONS = auto()
     TRIED = auto()  # rollouts
     FINISHED = auto()
@@ -48,23 +50,25 @@ class Seats:
     """A player is given by its index."""
 
     turn: Turn
+    log: Log
     counts: memoryview
     _policies: list[Callable[[], int] | None]
     _memories: list[Memory]
     _needs_onlooker: list[int]
     _begin_belief: Callable[[int, Memory], None] | None
 
-    def __init__(self, turn: Turn, players: Sequence[Seated], observers: Observers | None) -> None:
+    def __init__(self, turn: Turn, players: Sequence[Seated], observers: Observers | None, log: Log) -> None:
         padded = [*players] + [Seated()] * (-len(players) % _ROUNDED_TO)
-        self.turn, self.counts = turn, buffer(Count.FRUITLESS + turn.rules.seats)
+        self.turn, self.log, self.counts = turn, log, buffer(Count.FRUITLESS + turn.rules.seats)
         self._policies = [one.policy.choose if one.policy else None for one in padded]
         self._memories = [one.memory for one in padded]
         self._needs_onlooker = [int(one.needs_onlooker) for one in padded]
         self._begin_belief = observers.begin if observers else None
 
-    def begin(self, seating: memoryview) -> None:
+    def begin(self, game: int, seating: memoryview) -> None:
         """Before a game, given the player in each seat."""
         clear(self.counts)
+        self.counts[Count.GAME] = game
         if self._begin_belief:
             onlooker = Memory.NONE
             for seat in range(len(seating)):
@@ -87,9 +91,12 @@ class Seats:
         self.counts[Count.FRUITLESS + turn.seat] = fruitless_after(fruitless, turn.tried, finished)
         self.counts[Count.TRIED] += turn.tried
         self.counts[Count.FINISHED] += finished
-        self.count_decision(turn.options)
+        self.note(choice)
         return choice
 
-    def count_decision(self, options: int) -> None:
+    def note(self, choice: int) -> None:
+        """A decision whose turn has begun."""
+        if self.log.is_on:
+            self.log.add(self.counts[Count.GAME], self.turn, choice)
         self.counts[Count.DECISIONS] += 1
-        self.counts[Count.OPTIONS] += options
+        self.counts[Count.OPTIONS] += self.turn.options

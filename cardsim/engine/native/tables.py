@@ -12,6 +12,7 @@ import numpy as np
 
 from cardsim.compiler.world import CompiledWorld
 from cardsim.core.world import Status
+from cardsim.engine.native.log import Log
 from cardsim.engine.native.seats import Seated, Seats, seated
 from cardsim.engine.native.workspace import Workspace
 from cardsim.engine.turn import Thinker
@@ -44,7 +45,14 @@ class Tables:
     _memories: memoryview  # by seat, and then the onlooker's: a belief without one is not copied
 
     def __init__(
-        self, space: Workspace, spaces: Spaces, players: Sequence[Thinker | None], count: int, *, counts: bool
+        self,
+        space: Workspace,
+        spaces: Spaces,
+        players: Sequence[Thinker | None],
+        count: int,
+        *,
+        counts: bool = False,
+        keeps_decisions: bool = False,
     ) -> None:
         """A player that is None is outside. With `counts`, the `counts` of the seats hold for each game."""
         rules, blueprint, self._space = space.program.rules, spaces.blueprint, space
@@ -58,7 +66,9 @@ class Tables:
         if spaces.actions.needs_tracing:
             space.real.link_tracing()
         self.world, self.menu = space.real.world, Menu(rules, spaces.actions, space.real.world)
-        self.seats = Seats(turn, everyone, space.observers if self._memory else None)
+        self.seats = Seats(
+            turn, everyone, space.observers if self._memory else None, Log(is_on=keeps_decisions)
+        )
         self._is_outside = np.array([player is None for player in players], np.int64).data
         self.seating, self._actions = buffer(count * rules.seats, "int16"), spaces.actions.count
         self.marks = buffer(count * self._actions, "uint8")
@@ -79,11 +89,11 @@ class Tables:
         """Before any play. This one is plain Python."""
         self._space.watch(self._memory, recalls=self._recalls)
 
-    def deal(self, table: int, key: Word) -> int:
+    def deal(self, table: int, key: Word, game: int) -> int:
         """Start a game at a table whose `seating` is set. Like `act`, it gives the status that it runs to."""
         seats = len(self.world.scores)
         self.world.start(key)
-        self.seats.begin(self.seating[table * seats : (table + 1) * seats])
+        self.seats.begin(game, self.seating[table * seats : (table + 1) * seats])
         self.menu.depth = 0
         return self._run(table)
 
@@ -96,7 +106,8 @@ class Tables:
         if option == UNFINISHED:
             return Status.DECIDING
         if self._has_extras:
-            self.seats.count_decision(world.option_count)
+            self.seats.turn.begin()
+            self.seats.note(option)
         world.apply(world, option)
         return self._run(table)
 

@@ -1,0 +1,100 @@
+"""The compact observation: it says what the view says, within bounds, and nothing more."""
+
+import numpy as np
+import pytest
+from support.agreement import rules_of
+from support.games import game_with
+from support.generator import generate
+from support.paths import EXACT
+from support.spaces import decisions
+from support.thorough import IS_THOROUGH, SKIPPED_GAMES
+
+import cardsim
+from cardsim.analysis.remembering import has_memory
+from cardsim.language import bundled_games
+
+GAMES = [name for name in bundled_games() if name not in SKIPPED_GAMES]
+
+
+def parts(view):
+    vector = view.observation
+    return {name: vector[part].tolist() for name, part in view.game.observation_layout.items()}
+
+
+def check(game, count):
+    for step, state in enumerate(decisions(game, count)):
+        view = state.view(state.seat)
+        assert np.abs(view.observation).max() <= 1
+        world = view.sample(step, "infer")
+        if world.seat == view.seat and not world.is_over and "together" not in game.rules.source.text:
+            assert np.array_equal(world.view(view.seat).observation, view.observation)
+        if not has_memory(game.rules):
+            hidden = [pile for pile in view.piles if pile.cards is None and pile.size]
+            seen = {card for pile in view.piles if pile.kind != "mem" for card in pile.cards or ()}
+            for pile in (one for one in hidden if one.team is None):
+                places = view.possible(pile.name, pile.seat, kind=pile.kind, index=pile.index, memory="infer")
+                unseen = {card for card in game.cards if card not in seen and card.back in pile.backs}
+                assert set().union(*places) == unseen
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_world_that_the_seat_cannot_tell_apart_looks_the_same(name):
+    check(cardsim.load(name, engine="interpreter"), 80 if IS_THOROUGH else 5)
+
+
+def test_generated_games():
+    for seed in range(400 if IS_THOROUGH else 12):
+        check(cardsim.Game(rules_of(generate(seed)), engine="interpreter"), 4)
+
+
+def test_an_observation_by_name():
+    before = "(set (game str TRUMP) HEARTS) (move (top 'ROW) (top 'ROW)) (set ((1 player) sto SCORE) (- 0 8))"
+    state = game_with("(any 'HAND 'C (move 'C (top 'ROW)))", before).new_state(1)
+    first, second = parts(state.view(0)), parts(state.view(1))
+    assert first["cards of seat +0's HAND"] == [0, 0, 0, 0, 1, 1, 0, 0]
+    assert second["cards of seat +0's HAND"] == [0, 0, 0, 0, 0, 0, 1, 1]
+    assert first["order of ROW"] == [0, 0, 0.5, 1, 0, 0, 0, 0] and first["size of ROW"] == [2 / 8]
+    assert first["known in seat +1's HAND"] == [-1, -1, 0, 0, 0, 0, 1, 1]  # it was dealt in the open
+    assert first["value of seat +1's SCORE"] == second["value of seat +0's SCORE"] == [-0.5]
+    assert (first["seat"], first["turn"], second["seat"], second["turn"]) == ([1, 0], [1, 0], [0, 1], [0, 1])
+    assert first["value of TRUMP"] == [1] and "points of WORTH" not in first
+
+
+@pytest.mark.parametrize(("name", "is_known"), [("Magpie2", True), ("MagpieDark2", False)])
+def test_it_holds_a_card_that_was_seen_to_go(name, is_known):
+    game = cardsim.load(EXACT / f"{name}.rcy", engine="interpreter")
+    for seed in range(5):
+        state = game.new_state(seed)
+        while state.seat == 1:
+            state.apply(0)
+        known = np.array(parts(state.view(0)).get("known in seat +1's NEST", []))
+        [stolen] = state.view(1).pile("NEST").cards
+        assert np.flatnonzero(known > 0).tolist() == [stolen.number] * is_known
+
+
+def test_it_holds_the_suits_that_a_seat_has_shown_that_it_lacks():
+    game, lacking, checked = cardsim.load("hearts"), set(), 0
+    state, led = game.new_state(2), None
+    for number in range(48):
+        seat, option = state.seat, state.options[-1]
+        led = option.cards[0]["SUIT"] if number % 4 == 0 else led
+        lacking |= {(seat, led)} if option.cards[0]["SUIT"] != led else set()
+        state.apply(option)
+        view = state.view(state.seat)
+        seen = {card for pile in view.piles for card in pile.cards or ()}
+        for other, suit in (one for one in lacking if one[0] != view.seat):
+            known = parts(view)[f"known in seat +{(other - view.seat) % 4}'s HAND"]
+            unseen = [card.number for card in game.cards if card["SUIT"] == suit and card not in seen]
+            assert all(known[card] == -1 for card in unseen)
+            checked += len(unseen)
+    assert checked > 20
+
+
+def test_it_holds_what_a_hint_told_each_seat():
+    state = cardsim.load("hanabi", 2, engine="interpreter").new_state(1)
+    before = parts(state.view(1))["places of seat +0's HAND"]
+    state.apply(next(option for option in state.options if option.values and not option.places))
+    told = parts(state.view(1))["places of seat +0's HAND"]
+    assert sum(told) < sum(before)
+    shared = parts(state.view(0))["told of seat +1's HAND"]
+    assert sum(shared) < 5 * 25 and all(np.array(shared) >= told)
