@@ -21,6 +21,7 @@ from benchmarks import (
     public_games,
     simulation,
     solving,
+    stepping,
     waiting,
     yardstick,
 )
@@ -34,6 +35,8 @@ SECTIONS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "yardstick": yardstick.measure,
     "mc": simulation.monte_carlo,
     "games": public_games.measure,
+    "vector": stepping.vector,
+    "stepping": stepping.single,
     "simulate": simulation.overhead,
     "workers": simulation.workers,
     "compare": comparison.measure,

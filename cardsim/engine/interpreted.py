@@ -79,7 +79,7 @@ class InterpretedSnapshot(Snapshot):
         world = redealt(self.rules, self._state, seat, belief, chance.state)
         return InterpretedSnapshot(self.rules, world.state, Stream(world.chance))
 
-    def _watch(self, start: Standing, moves: Sequence[OptionKey], memory: Memory) -> list[Belief]:
+    def _watch(self, start: Standing, moves: Sequence[OptionKey] | None, memory: Memory) -> list[Belief]:
         rules, onlooker = self.rules, start.beliefs.get(self.rules.seats)
         beliefs = [
             start.beliefs[seat].copy()
@@ -87,7 +87,8 @@ class InterpretedSnapshot(Snapshot):
             else fresh_belief(rules, start.state, seat, onlooker)
             for seat in range(rules.seats + 1)
         ]
-        watch(rules, start.state.copy(), Stream(start.chance), moves, beliefs, memory)
+        if moves is not None:
+            watch(rules, start.state.copy(), Stream(start.chance), moves, beliefs, memory)
         return beliefs
 
     def played_out(self, chance: int, streams: list[Stream]) -> Snapshot:

@@ -127,8 +127,11 @@ class Snapshot(ABC):
             return None
         latest, moves = self.history.nearest(self.trail, memory)
         if moves or not latest:
-            beliefs = dict(enumerate(self._watch(latest or self.history.start, moves, memory)))
-            latest = self._standing()._replace(beliefs=beliefs)
+            start, here = latest or self.history.start, self._standing()
+            # A playout's history begins at the end of the game, from where nothing can be run.
+            is_at_end = not (moves or self.option_count) and start.state == here.state
+            beliefs = self._watch(start, None if is_at_end else moves, memory)
+            latest = here._replace(beliefs=dict(enumerate(beliefs)))
             self.history.watched[memory] = self.trail, latest
         return latest.beliefs[seat]
 
@@ -205,5 +208,5 @@ class Snapshot(ABC):
     def _redealt(self, seat: int, chance: Stream, belief: Any) -> Snapshot: ...
 
     @abstractmethod
-    def _watch(self, start: Standing, moves: Sequence[Any], memory: Memory) -> Sequence[Any]:
+    def _watch(self, start: Standing, moves: Sequence[Any] | None, memory: Memory) -> Sequence[Any]:
         """The beliefs of the seats and the onlooker, once these moves have led here from the start."""

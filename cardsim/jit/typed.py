@@ -1,7 +1,7 @@
 """Typed Python: the part of Python that runs both as it is and as native code, with the same results.
 
-- **Values** are `int` (64 bits, and an OverflowError beyond), `bool`, `float`, `Word`, `Mask`, and the
-  `Vector` of `vectors.py`, which only a local, a parameter or a result can hold.
+- **Values** are `int` (64 bits, and an OverflowError beyond), `bool`, `float`, `Word`, `Mask`, `Small`,
+  and the `Vector` of `vectors.py`, which only a local, a parameter or a result can hold.
 - **Objects** are instances of plain classes. Native code sees the fields that the class annotates: values,
   other objects, lists whose length never changes, memoryviews (see `buffer`), and bound methods, which are
   annotated `Callable`, may be None, and are compiled apart. Objects are made beforehand by ordinary Python,

@@ -102,7 +102,7 @@ def test_resampling_leduc_is_uniform_and_gives_true_states():
     assert pickle.loads(pickle.dumps(samples[0])).history() == samples[0].history()
 
 
-@pytest.mark.parametrize("name", bundled_games() if IS_THOROUGH else ["go-fish"])
+@pytest.mark.parametrize("name", bundled_games() if IS_THOROUGH else ["go-fish", "president"])
 def test_a_resampled_state_looks_the_same_and_plays_on(name):
     game, rng = load(name), random.Random(1)
     for state in played(game, 30 if IS_THOROUGH else 12):

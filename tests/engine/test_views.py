@@ -110,3 +110,14 @@ def test_a_sample_has_the_options_even_where_they_depend_on_unseen_cards():
         cardsim.simulate(state.game, "mc:memory=none", games=20, seed=1, workers=1).to_json()["win_share"][0]
         == 1
     )
+
+
+def test_a_seat_remembers_nothing_after_a_playout():
+    """A playout keeps no moves, and its end must not be run again in search of them."""
+    seen = []
+    for engine in "native", "interpreter":
+        state = cardsim.load("go-fish", engine=engine).new_state(1)
+        state.apply(0)
+        state.playout()
+        seen.append((state.view(0).known(), state.view(0).observation.tolist()))
+    assert seen[0] == seen[1] and not seen[0][0]

@@ -24,8 +24,10 @@ from cardsim.jit.machine import host
 from cardsim.jit.typed import (
     WORD,
     Mask,
+    Small,
     Word,
     buffer,
+    clear,
     count,
     each,
     has,
@@ -223,11 +225,12 @@ class Examples:
     hook: Callable[[int], int] | None
     no_hook: Callable[[int], int] | None
     last: Word
+    shorts: list[Small]
 
     def __init__(self, members):
         self.stream, self.tallies, self.small = Stream(7), [Tally(), Tally(5)], buffer(8, "int8")
         self.same, self.hook, self.no_hook, self.last = self.tallies[1], self.tallies[0].add, None, 0
-        self.cards = sum(map(single, members))
+        self.cards, self.shorts = sum(map(single, members)), [1, -2, 3]
 
     def loops(self, number: int) -> int:
         total = 0
@@ -266,6 +269,17 @@ class Examples:
             total += one
         return total + len(self.small[:number])
 
+    def narrow(self, number: int) -> int:
+        self.shorts[number % 3] -= 1000 * number
+        self.small[number % 8] = number
+        clear(self.small[2:5])
+        return (
+            self.shorts[0] * self.shorts[1] + self.shorts[2] + self.small[1] + self.small[4] + self.small[5]
+        )
+
+    def shorten(self, number: int) -> None:
+        self.shorts[0] = number
+
     def masks(self, number: int) -> int:
         self.cards = (self.cards | single(number * 7)) & ~single(lowest(self.cards))
         total = count(self.cards) + has(self.cards, 63) + (self.cards < single(63))
@@ -287,7 +301,10 @@ class Examples:
 @pytest.mark.parametrize(
     ("method", "mask_bits"),
     [
-        *((name, 64) for name in ["loops", "recursion", "objects", "hooks", "slices", "masks", "draws"]),
+        *(
+            (name, 64)
+            for name in ["loops", "recursion", "objects", "hooks", "slices", "narrow", "masks", "draws"]
+        ),
         ("masks", 192),
     ],
 )
@@ -306,6 +323,9 @@ def test_what_native_code_cannot_follow_is_an_error_that_names_the_function():
     for index in (-1, 9):
         with pytest.raises(IndexError, match=r"Examples\.reaching"):
             native.call("reaching", index, result=INT)
+    native.call("shorten", 2**15 - 1)
+    with pytest.raises(OverflowError, match=r"Examples\.shorten"):
+        native.call("shorten", 2**15)
 
 
 def test_only_memoryviews_are_shared_with_the_original():

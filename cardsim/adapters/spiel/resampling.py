@@ -66,10 +66,10 @@ class Resampling:
         sights = tuple(node.moment.sights[seat] * (one == seat) for one in seats)
         beliefs = tuple(world.belief(one, tree.memory) for one in range(len(node.moment.beliefs)))
         unsettled = sum(single(self._becomes.get(card, card)) for card in each(node.moment.unsettled))
+        if seat != node.player or world.keys != node.prompt.snapshot.keys:
+            node = node.opening()  # the actions of an unfinished option are the mover's secret
         graft = tree.node_at(Moment(world.packet, unsettled, keys, sights, beliefs), node.before, node.action)
-        graft.only_past_of = seat
-        if seat == node.player and world.keys == node.prompt.snapshot.keys:
-            graft.prompt = node.prompt._replace(snapshot=graft.prompt.snapshot)
+        graft.only_past_of, graft.prompt = seat, node.prompt._replace(snapshot=graft.prompt.snapshot)
         return graft
 
     def _decide(self, node: Node, spelling: Sequence[int], play: Callable[[int], Node]) -> Node:

@@ -56,6 +56,13 @@ class Node:
     def past(self, seat: int) -> Node | None:
         return self.before if self.only_past_of in (None, seat) else None
 
+    def opening(self) -> Node:
+        """The node of the same decision at which no action had been taken."""
+        node = self
+        while node.prompt.depth and node.before:
+            node = node.before
+        return node
+
     def line(self) -> list[Node]:
         """The decisions on the way here, and then this node."""
         nodes = [self]

@@ -41,7 +41,7 @@ class Words:
         if node.draw:
             return self.recalled(node.before, seat) + self._own(node, seat) if node.before else f"seat {seat}"
         if node.prompt.depth:
-            return "\n".join([self._whole(_opening(node), seat), *self._begun(node, seat)])
+            return "\n".join([self._whole(node.opening(), seat), *self._begun(node, seat)])
         return self._whole(node, seat)
 
     def _whole(self, node: Node, seat: int) -> str:
@@ -49,7 +49,7 @@ class Words:
         unknown, text = [], None
         while (before := node.past(seat)) and (text := self._recall(node, seat)) is None:
             unknown.append(node)
-            node = _opening(before)
+            node = before.opening()
         if text is None:
             text = self._recall(node, seat) or self._keep(node, seat, f"seat {seat}", GameState())
         for later in reversed(unknown):
@@ -128,10 +128,3 @@ class Words:
     def _card(self, card: int, seen: bool) -> str:
         back = f" ({self._rules.cards[card].back})" * self._has_backs
         return (self._words.card(card) if seen else "a card") + back
-
-
-def _opening(node: Node) -> Node:
-    """The node of the same decision at which no action had been taken."""
-    while node.prompt.depth and node.before:
-        node = node.before
-    return node

@@ -163,12 +163,13 @@ class NativeSnapshot(Snapshot):
             redeal.call("plan_and_deal", seat)
             return NativeSnapshot.of(self._code, space.sample.packet(space.sample.advance()))
 
-    def _watch(self, start: Standing, moves: Sequence[int], memory: Memory) -> list[bytes]:
+    def _watch(self, start: Standing, moves: Sequence[int] | None, memory: Memory) -> list[bytes]:
         with workspace_for(self.rules) as space:
             space.watch(memory)
             _set_beliefs(space, start)
             space.set_memories(dict.fromkeys(range(len(space.beliefs)), memory))
-            _replay(space, start, moves)
+            if moves is not None:
+                _replay(space, start, moves)
             return [belief.bytes.tobytes() for belief in space.beliefs]
 
     def _recall(self, space: Workspace) -> None:
