@@ -324,7 +324,7 @@ def test_what_native_code_cannot_follow_is_an_error_that_names_the_function():
         with pytest.raises(IndexError, match=r"Examples\.reaching"):
             native.call("reaching", index, result=INT)
     native.call("shorten", 2**15 - 1)
-    with pytest.raises(OverflowError, match=r"Examples\.shorten"):
+    with pytest.raises(ValueError, match=r"Examples\.shorten"):
         native.call("shorten", 2**15)
 
 
