@@ -34,7 +34,7 @@ from cardsim.spaces.observer import Observer
 from cardsim.spaces.presenter import compact_spaces
 
 MOST_GAMES = 1_000_000
-MOST_BYTES = 2**32  # of the arrays of one step
+MOST_BYTES = 2**32  # of the games, with the arrays of one step
 _QUICK_SECONDS = 0.02  # a longer call goes on a thread, so that Ctrl-C can stop it
 
 
@@ -69,7 +69,7 @@ def vector_env(
     """So many games at once of a game that is given as for `load`. `reward` is "score", "rank" or "win".
 
     `opponents` seats built-in players: one player for every seat but seat 0, or a list with None for each
-    seat of your own. With `rotate`, everyone moves on by a seat after each game.
+    seat of your own. With `rotate`, the seating moves on by a seat from row to row and from game to game.
 
     >>> env = vector_env("hearts", 100, seed=1)
     >>> step = env.reset()
@@ -98,11 +98,13 @@ class VectorEnv:
         self.action_names = tuple(spaces.actions.names)
         #: The slice of an observation that holds each thing, by name.
         self.observation_layout = dict(spaces.blueprint.layout)
-        self._refuse_beyond(4 * spaces.blueprint.size + spaces.actions.count)
+        self._refuse_beyond(shown := 4 * spaces.blueprint.size + 2 * spaces.actions.count)
         rewards, players = Rewards(game, reward), players_of(game, opponents)
         with refusing_too_much():
             self._space = space = Workspace(compiled(rules).program)
-            self._tables = Tables(space, spaces, players, count)
+            self._tables = Tables(
+                space, spaces, players, count, vet=lambda kept: self._refuse_beyond(shown + kept)
+            )
             display = Display(space, spaces, self._tables)
             self._endless = Endless(self._tables, display, count, rewards, bool(rotate))
             self._placed = placed = space.heap.place(self._endless)
@@ -203,7 +205,7 @@ class VectorEnv:
     def _refuse_beyond(self, bytes_each: int) -> None:
         if self.games * bytes_each > MOST_BYTES:
             raise UsageError(
-                f"the arrays for {self.games:,} games of {self.game.name} would pass {MOST_BYTES >> 30} GiB; "
+                f"{self.games:,} games of {self.game.name} would take over {MOST_BYTES >> 30} GiB; "
                 f"play at most {MOST_BYTES // bytes_each:,} at once"
             )
 

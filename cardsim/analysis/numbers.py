@@ -35,7 +35,21 @@ def numbers_of(rules: t.Rules) -> Numbers:
     )
 
 
-def most_turns(blocks: Sequence[t.Block]) -> int:
-    """How deeply the players' turns nest."""
+@t.once_per_game
+def pending_turns(rules: t.Rules) -> list[tuple[t.Over, int]]:
+    """What `World.read_turns` lists, each with how many turns further out than the mover's it is.
+
+    For "player" it is the seat that `cycle next` has named, and for "team" the team whose turn it is.
+    """
+    names_next = any(cycle.which == "next" for cycle in analyse(rules).places.every(t.Cycle))
+    depths: dict[t.Over, int] = {
+        "player": names_next * (1 + most_turns(rules.blocks)),
+        "team": most_turns(rules.blocks, "team"),
+    }
+    return [(over, depth) for over, count in depths.items() for depth in range(count)]
+
+
+def most_turns(blocks: Sequence[t.Block], over: t.Over = "player") -> int:
+    """How deeply the turns nest."""
     compounds = (block for block in blocks if isinstance(block, t.Compound))
-    return max((most_turns(one.blocks) + (one.turn == "player") for one in compounds), default=0)
+    return max((most_turns(one.blocks, over) + (one.turn == over) for one in compounds), default=0)

@@ -36,9 +36,14 @@ def drawn_from(facts: Analysis, node: t.Node) -> frozenset[Place]:
 
 
 def fed_places(facts: Analysis) -> set[Place]:
-    """The piles that cards are moved to."""
+    """The piles that cards are moved or swapped into."""
     moves: list[t.Move | t.MoveAll] = [*facts.places.every(t.Move), *facts.places.every(t.MoveAll)]
-    return {place for move in moves for place in facts.places.of(move.to.cards)}
+    swaps: list[t.SwapCards | t.SwapPiles] = [
+        *facts.places.every(t.SwapCards),
+        *facts.places.every(t.SwapPiles),
+    ]
+    swapped = (facts.provenance.homes(side) for swap in swaps for side in (swap.first, swap.second))
+    return {place for move in moves for place in facts.places.of(move.to.cards)}.union(*swapped)
 
 
 def _drawn_before_a_pick(facts: Analysis, statement: t.Stmt) -> set[Place]:

@@ -15,7 +15,16 @@ from cardsim.jit.heap import Heap, Placed, address_of, raise_if_failed
 from cardsim.jit.machine import Library
 from cardsim.jit.typed import buffer
 
-_READERS = "digests", "read_pile", "read_table", "read_points", "read_memory", "read_slot", "redeal"
+_READERS = (
+    "digests",
+    "read_pile",
+    "read_table",
+    "read_points",
+    "read_memory",
+    "read_turns",
+    "read_slot",
+    "redeal",
+)
 
 
 class Scratch:

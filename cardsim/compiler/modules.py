@@ -11,7 +11,7 @@ from cardsim.compiler.knowledge.deduction import write_deduce
 from cardsim.compiler.knowledge.watching import Watcher, write_events, write_take
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower.functions import write_advance, write_apply, write_playout
-from cardsim.compiler.reading import write_read_memory, write_read_picks, write_read_slot
+from cardsim.compiler.reading import write_read_memory, write_read_picks, write_read_slot, write_read_turns
 from cardsim.compiler.sampling import (
     write_digests,
     write_read_pile,
@@ -33,6 +33,7 @@ CONTENTS: dict[str, list[Callable[[Module, Layout], None]]] = {
         write_read_table,
         write_read_points,
         write_read_memory,
+        write_read_turns,
         write_read_slot,
         write_redeal,
     ],

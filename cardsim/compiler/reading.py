@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from cardsim.analysis.forks import Key
+from cardsim.analysis.numbers import pending_turns
 from cardsim.analysis.slots import is_listed
 from cardsim.compiler.layout import Layout
 from cardsim.compiler.lower import sequences
@@ -24,6 +25,19 @@ def write_read_memory(module: Module, layout: Layout) -> None:
         with f.loop(size[0]) as place:
             f.array("cards")[place] = references[place]
         f.give(size[0])
+    f.give(0)
+
+
+def write_read_turns(module: Module, layout: Layout) -> None:
+    f = module.function("read_turns", "*state", "*owners")
+    storage, owners = Storage(f, layout, f.array("state")), f.array("owners")
+    for index, (over, depth) in enumerate(pending_turns(layout.rules)):
+        depths = [*(t.frames(decision.around, over) for decision in layout.decisions), 0]
+        frame, owners[index] = f.table(depths)[storage.field("resume")[0] >> 1] - depth, 0
+        for one in range(over == "team", max(depths) - depth + 1):
+            with f.when(frame.eq(one)):
+                held = storage.field(f"team {one}" if over == "team" else f"queued {one}")[0]
+                owners[index] = held + int(over == "team")
     f.give(0)
 
 

@@ -41,6 +41,7 @@ class CompiledWorld(World):
     listing_code: int  # the `advance` that nobody watches
     listing_scratch: int
     read_memory_code: int
+    read_turns_code: int
     read_slot_code: int
     picks_code: int
     tracing_scratch: int
@@ -58,7 +59,7 @@ class CompiledWorld(World):
         )
         self._is_open = np.array(names_no_secret(layout.facts), np.int64).data
         self.watch = self.playout_code = self.playing_scratch = self.stepping_scratch = 0
-        self.read_points_code = self.read_memory_code = self.read_slot_code = 0
+        self.read_points_code = self.read_memory_code = self.read_turns_code = self.read_slot_code = 0
         self.listing_code = self.listing_scratch = self.picks_code = self.tracing_scratch = 0
         self.advance_code = self.apply_code = self.digests_code = self.read_pile_code = self.redeal_code = 0
 
@@ -98,6 +99,9 @@ class CompiledWorld(World):
 
     def read_memory(self, memory: int, cards: memoryview) -> int:
         return call(self.read_memory_code, self.state, memory, cards)
+
+    def read_turns(self, owners: memoryview) -> None:
+        call(self.read_turns_code, self.state, owners)
 
     def read_slot(self, slot: int, members: memoryview) -> int:
         return call(self.read_slot_code, self.state, slot, members)

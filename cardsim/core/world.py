@@ -119,6 +119,10 @@ class World(ABC):
         """List the cards that a `mem` pile refers to, from the bottom up. The first such pile is 0."""
 
     @abstractmethod
+    def read_turns(self, owners: memoryview) -> None:
+        """Give the `pending_turns` of `analysis/numbers.py`: each seat or team plus 1, or 0 for none."""
+
+    @abstractmethod
     def read_slot(self, slot: int, members: memoryview) -> int:
         """List what a slot holds, if that is a list or a card, and give the count."""
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from cardsim.analysis import analyse
 from cardsim.analysis.forks import Key
-from cardsim.analysis.numbers import numbers_of
+from cardsim.analysis.numbers import numbers_of, pending_turns
 from cardsim.analysis.picks import names_no_secret
 from cardsim.analysis.slots import is_listed
 from cardsim.core.keys import OptionKey
@@ -110,6 +110,13 @@ class InterpretedWorld(World):
 
     def read_memory(self, memory: int, cards: memoryview) -> int:
         return _listed(self.state.piles.get(analyse(self.rules).piles.real_count + memory, ()), cards)
+
+    def read_turns(self, owners: memoryview) -> None:
+        state = self.state
+        held = {"player": [frame.queued for frame in state.frames], "team": [None, *state.team_frames[1:]]}
+        for index, (over, depth) in enumerate(pending_turns(self.rules)):
+            owner = held[over][-1 - depth] if depth < len(held[over]) else None
+            owners[index] = 0 if owner is None else owner + 1
 
     def read_slot(self, slot: int, members: memoryview) -> int:
         return _listed(self.state.slots.get(slot, ()), members)

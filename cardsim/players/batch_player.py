@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardsim.engine import Option, Random, View
+from cardsim.errors import Cause, PlayerError, UsageError
 from cardsim.players.player import Player
 
 
@@ -58,16 +59,21 @@ class BatchPlayer(Player):
             decisions = Decisions(
                 observation, mask, np.array([view.seat], np.int32), np.array([rng.random()])
             )
-            chosen = chosen.take(actions_of(self, decisions)[0].item())
+            action = actions_of(self, decisions)[0].item()
+            try:
+                chosen = chosen.take(action)
+            except UsageError as error:
+                raise PlayerError(Cause.PLAYER_ILLEGAL, f"answered {action}, but {error}") from None
         return chosen
 
 
 def actions_of(player: BatchPlayer, decisions: Decisions) -> NDArray[Any]:
     actions = np.asarray(player.choose_actions(decisions))
     if actions.shape != decisions.seat.shape or actions.dtype.kind not in "iu":
-        raise TypeError(
-            f"choose_actions must give one whole number for each row, not an array of {actions.dtype} "
-            f"with the shape {actions.shape} for {len(decisions.seat)} of them"
+        raise PlayerError(
+            Cause.PLAYER_ILLEGAL,
+            f"answered an array of {actions.dtype} with the shape {actions.shape}, not one whole number for "
+            "each row",
         )
     return actions
 

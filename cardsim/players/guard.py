@@ -59,6 +59,8 @@ def ask(player: Player, view: View, rng: Random) -> Decision:
     options = tuple(view.options)
     try:
         decision = player._decide(view, rng)
+    except PlayerError:
+        raise
     except (Exception, SystemExit) as error:
         frames = own_frames(traceback.walk_tb(error.__traceback__))
         raise PlayerError(Cause.PLAYER_RAISED, f"raised {in_brief(error)}{frames}") from None

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
-from hashlib import sha256
 from typing import Any
 
-import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,6 +18,7 @@ from cardsim.players.player import Player
 from cardsim.players.registry import is_native
 from cardsim.records.batch import Batch, GameColumns
 from cardsim.runs.heartbeat import NOBODY, Heartbeat
+from cardsim.runs.inventory import checksum
 
 
 class Batcher:
@@ -31,7 +29,7 @@ class Batcher:
         self._players, self._batched = players, batched
         with globals_kept():
             self._copies = {index: fresh(players[index], Random()) for index in batched}
-        self._digests = {index: _digest(player) for index, player in self._copies.items()}
+        self._checksums = {index: _checksum(player) for index, player in self._copies.items()}
 
     def play(
         self, game: Game, seed: int, games: GameColumns, keep_decisions: bool, heartbeat: Heartbeat
@@ -46,12 +44,12 @@ class Batcher:
             has_drawn = globals_state() != before
         seated = self._batched.intersection(np.unique(games.seating).tolist())
         for index in sorted(seated):
-            if has_drawn or _digest(self._copies[index]) != self._digests[index]:
+            if has_drawn or _checksum(self._copies[index]) != self._checksums[index]:
                 self._batched.remove(index)
                 why = (
                     "a player draws from a global random generator" if has_drawn else "it changes as it plays"
                 )
-                LOG.info(f"note: {self._players[index].name} chooses in one game at a time, because {why}")
+                LOG.warning(f"note: {self._players[index].name} chooses in one game at a time, because {why}")
         return batch if seated <= self._batched else None
 
     def _choose(self, waiting: rounds.Waiting, heartbeat: Heartbeat) -> NDArray[Any] | None:
@@ -72,8 +70,6 @@ class Batcher:
         return actions
 
 
-def _digest(player: Player) -> bytes | None:
-    """None for one that cannot be pickled, which has to be trusted."""
-    with suppress(Exception):
-        return sha256(cloudpickle.dumps(vars(player))).digest()
-    return None
+def _checksum(player: Player) -> int:
+    """Its own way of pickling may leave out a part that changes."""
+    return checksum((player, vars(player)))

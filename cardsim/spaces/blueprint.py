@@ -22,7 +22,7 @@ class Reading(IntEnum):
     """
 
     PILE = 0  # a real pile; where its cards go, or NOWHERE. Its size goes at the target
-    NUMBER = auto()  # an index into the numbers of `World.read_table`
+    NUMBER = auto()  # an index into the numbers of `World.read_table`, which those of `read_turns` follow
     ONE_HOT = auto()  # the same; a table by value
     POINTS = auto()  # a point map
     KEPT_NUMBER = auto()  # a slot with a list of numbers

@@ -17,6 +17,7 @@ def compact_blueprint(rules: t.Rules, actions: Actions, *, sees_all: bool = Fals
     draft.blueprint.memory = Memory.INFER if has_memory(rules) and not sees_all else Memory.NONE
     draft.add_turn(actions)
     draft.add_outer_turns()
+    draft.add_pending_turns()
     piles = _Piles(draft)
     for pile in range(len(draft.facts.piles.names)):
         piles.add(pile)

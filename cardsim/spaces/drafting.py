@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardsim.analysis import analyse
-from cardsim.analysis.numbers import numbers_of
+from cardsim.analysis.numbers import numbers_of, pending_turns
 from cardsim.analysis.places import Place
 from cardsim.analysis.slots import is_listed
 from cardsim.compiler.point_maps import computed_entries
@@ -101,6 +101,17 @@ class Draft:
         for depth in range(numbers_of(self.rules).turns):
             self.blueprint.reserve(f"turn {depth + 1} further out", self.rules.seats)
 
+    def add_pending_turns(self) -> None:
+        first = numbers_of(self.rules).size
+        for source, (over, depth) in enumerate(pending_turns(self.rules), start=first):
+            kind = t.Type.PLAYER if over == "player" else t.Type.TEAM
+            owners = range(self.facts.piles.owners[over])
+            name = ("next" if over == "player" else "team") + f" {depth} further out" * bool(depth)
+            target = self.blueprint.reserve(name, len(owners))
+            for seat in self.seats:
+                codes = [NOWHERE, *(self.owners.counted(seat, kind, owner) for owner in owners)]
+                self.add(seat, Reading.ONE_HOT, source, target, self.blueprint.table(codes))
+
     def add_kept(self) -> None:
         listed = numbers_of(self.rules)
         for index, number in enumerate(listed.slots, start=len(listed.cells)):
@@ -147,11 +158,17 @@ class Draft:
         return [places.name_numbers[name] for name in sorted(names)]
 
     def _is_fixed(self, point_map: Place) -> bool:
-        """Whether the rules only ever set it in one way."""
-        places = self.facts.places
-        writes = [one for one in places.every(t.SetMap) if point_map in places.of(one.cell)]
-        is_constant = not any(map(computed_entries, writes))
-        return is_constant and len(writes) <= 1 and point_map.owner == "game"
+        """Whether it is the same at every decision of every game."""
+        places, blocks = self.facts.places, list(self.rules.blocks)
+        while blocks and not _has_choice(blocks[-1:]):
+            blocks.pop()
+        in_play = {node for block in blocks for node in t.walk(block)}
+        writes = [
+            one for one in places.every(t.SetMap) if one in in_play and point_map in places.of(one.cell)
+        ]
+        if len(writes) != 1:
+            return not writes
+        return point_map.owner == "game" and not computed_entries(writes[0]) and _is_first(writes[0], blocks)
 
     def _members(self, slot: t.Binding, kind: t.Type) -> Sequence[int] | None:
         """What it can hold, unless that is a number or a card."""
@@ -166,3 +183,17 @@ class Draft:
             case t.Type.PILE:
                 return sorted(one for place in places.of(places.source(slot)) for one in piles.numbers(place))
         return None
+
+
+def _has_choice(blocks: Sequence[t.Node]) -> bool:
+    return any(isinstance(node, t.Choice) for block in blocks for node in t.walk(block))
+
+
+def _is_first(action: t.Action, blocks: Sequence[t.Node]) -> bool:
+    """Whether it is sure to have run before any choice of these blocks."""
+    at, block = next((at, block) for at, block in enumerate(blocks) if action in t.walk(block))
+    if _has_choice(blocks[:at]):
+        return False
+    if isinstance(block, t.Compound):
+        return not _has_choice(blocks[at + 1 :]) and _is_first(action, block.blocks)
+    return block is action or (isinstance(block, t.Do | t.Let) and _is_first(action, [*t.children(block)]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from cardsim.analysis.numbers import numbers_of
+from cardsim.analysis.numbers import numbers_of, pending_turns
 from cardsim.core.world import World, choice_number
 from cardsim.encoding.deck import numbers
 from cardsim.jit.typed import buffer, clear, count
@@ -37,8 +37,9 @@ class Observer:
     _scale: memoryview[float]
     _begun: memoryview
     _outer_turns: int
-    _first_turn: int  # among the numbers
     _numbers: memoryview
+    _turns: memoryview  # a part of the numbers, as is the next
+    _pending: memoryview
 
     def __init__(
         self, rules: Rules, blueprint: Blueprint, world: World, menu: Menu, observers: Observers
@@ -47,7 +48,9 @@ class Observer:
         self._codes, self._is_compact = numbers(blueprint.codes), blueprint.is_compact
         self._scale = floats(map(self._divided, range(-_TABLED, _TABLED)))
         self.remembers, listed = bool(blueprint.memory), numbers_of(rules)
-        self._numbers, self._first_turn = buffer(listed.size), listed.size - listed.turns
+        self._numbers = buffer(listed.size + blueprint.is_compact * len(pending_turns(rules)))
+        self._turns = self._numbers[listed.size - listed.turns : listed.size]
+        self._pending = self._numbers[listed.size :]
         self._begun, self._outer_turns = numbers(blueprint.begun), blueprint.outer_turns
         entries: list[Entry] = []
         starts = []
@@ -65,6 +68,8 @@ class Observer:
         sources, targets, extras = self._sources, self._targets, self._extras
         clear(vector)
         self._world.read_table(piles.masks, self._numbers)
+        if len(self._pending):
+            self._world.read_turns(self._pending)
         if self.remembers:
             piles.consult(seat)
         vector[seat] = 1.0
@@ -90,8 +95,8 @@ class Observer:
         vector[seats + self._counted(seat, world.seat)] = 1.0
         vector[2 * seats + choice_number(world)] = 1.0
         target = self._outer_turns
-        for depth in range(len(self._numbers) - self._first_turn if target != NOWHERE else 0):
-            outer = self._numbers[len(self._numbers) - 1 - depth]
+        for depth in range(len(self._turns) if target != NOWHERE else 0):
+            outer = self._turns[len(self._turns) - 1 - depth]
             if outer >= 0:
                 vector[target + self._counted(seat, outer)] = 1.0
                 target += seats

@@ -106,11 +106,21 @@ def _conditions(rules: t.Rules, statement: t.Stmt) -> Iterator[_Condition]:
             cards = cards.collection
     for whole, card in tests:
         for test, signs in () if analyse(rules).effects.draws(whole) else _comparisons(whole):
-            if test.left.type is not t.Type.CARD:  # one action can stand for several copies
+            if not (card and _has_copies(rules) and _tells_copies_apart(test, card)):
                 right = (
                     test.right if isinstance(test.right, t.Number | t.Name) else t.outline(test.right, card)
                 )
                 yield _Condition(t.outline(test.left, card), right, signs)
+
+
+def _tells_copies_apart(test: t.Expr, card: t.Binding) -> bool:
+    """Then it may hold of one copy and not of another, which the same action stands for."""
+    return any(
+        isinstance(operand, t.Var) and operand.binding is card
+        for user in t.walk(test)
+        if not isinstance(user, t.Attribute | t.Printed | t.Score)
+        for operand in t.children(user)
+    )
 
 
 def _comparisons(test: t.Expr, holds: bool = True) -> Iterator[tuple[t.Compare, set[int]]]:

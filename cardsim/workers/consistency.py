@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from cardsim.runs.heartbeat import LOADING, Heartbeat
-from cardsim.workers.inventory import Inventory, first_change
+from cardsim.runs.inventory import Inventory, first_change
 from cardsim.workers.tasks import Done, Job, Objection, Task, perform, played
 
 T = TypeVar("T")

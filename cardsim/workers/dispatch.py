@@ -9,8 +9,8 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from cardsim.players.patience import LOG
+from cardsim.runs.inventory import Inventory
 from cardsim.workers.executors import Executor, InProcess, NeedsOneProcess
-from cardsim.workers.inventory import Inventory
 from cardsim.workers.ordered import OrderedExecutor, Trials
 from cardsim.workers.schedule import Schedule
 from cardsim.workers.tasks import Done, Job, Task

@@ -13,7 +13,7 @@ from typing import Any
 import cloudpickle
 
 from cardsim.errors import UsageError, WorkerError
-from cardsim.workers.inventory import Holding, checksum
+from cardsim.runs.inventory import Holding, checksum
 
 _loading = False
 

@@ -26,9 +26,9 @@ from cardsim.errors import WorkerError
 from cardsim.players.guard import in_brief
 from cardsim.players.patience import TICK_SECONDS
 from cardsim.runs.heartbeat import LOADING, Activity, Heartbeat
+from cardsim.runs.inventory import Holding
 from cardsim.workers.consistency import ConsistencyChecker
 from cardsim.workers.executors import NeedsOneProcess
-from cardsim.workers.inventory import Holding
 from cardsim.workers.pickling import dump_with_globals, load_with_globals, pickled_error
 from cardsim.workers.processes import flush_output, leave_signals_to_parent, starting
 from cardsim.workers.tasks import Done, Job, Objection, Task

@@ -22,9 +22,9 @@ from cardsim.errors import Cause, PlayerError, WorkerError
 from cardsim.players.guard import ask, fresh, in_brief, is_built_in
 from cardsim.players.patience import LOG, frames_of, oversee
 from cardsim.players.player import Player
+from cardsim.runs.inventory import Inventory
 from cardsim.runs.play import prepare_views
 from cardsim.runs.referee import FIRST_MOVE_SECONDS
-from cardsim.workers.inventory import Inventory
 from cardsim.workers.pickling import dump_with_globals, load_with_globals
 from cardsim.workers.processes import flush_output, leave_signals_to_parent, starting
 

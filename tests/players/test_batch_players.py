@@ -1,7 +1,7 @@
 """A player that chooses for many games at once plays the games that it would play one at a time."""
 
-import logging
 import random
+import threading
 
 import numpy as np
 import pytest
@@ -57,10 +57,26 @@ class Own(cardsim.BatchPlayer):
         return np.array([self.rng.choice(row.nonzero()[0]) for row in decisions.mask])
 
 
-@pytest.mark.parametrize(("kind", "why"), [(Global, "global random generator"), (Own, "changes as it plays")])
+class Locked(Own):
+    """It cannot be pickled."""
+
+    def __init__(self):
+        self.lock, self.rng = threading.Lock(), random.Random(1)
+
+
+class Slotted(Own):
+    __slots__ = ("rng",)
+
+
+@pytest.mark.parametrize(
+    ("kind", "why"),
+    [
+        (Global, "global random generator"),
+        *((kind, "changes as it plays") for kind in (Own, Locked, Slotted)),
+    ],
+)
 def test_one_whose_rows_depend_on_each_other_is_asked_about_each_alone(kind, why, caplog):
-    with caplog.at_level(logging.INFO, "cardsim"):
-        assert tables(kind()) == tables(alone(kind)())
+    assert tables(kind()) == tables(alone(kind)())
     assert caplog.text.count(why) == 1
 
 
@@ -80,6 +96,7 @@ def test_a_failure_forfeits_only_the_games_that_it_would_alone(answer, words):
 
     records, findings = tables(Failing())
     assert records == tables(alone(Failing)())[0] and words in str(findings[0])
+    assert ("player_illegal" in records[0]) == (words in ("-1 is not legal", "one whole number for each row"))
 
 
 def test_sampling_follows_the_weights_of_the_legal_actions():

@@ -105,6 +105,15 @@ def test_copies_share_an_action_unless_their_places_matter():
     assert [name[-1] for name in literal_spaces(distinct.rules).actions.names] == ["A", "B"]
 
 
+def test_copies_that_a_test_tells_apart_keep_their_own_actions():
+    text = """(game (setup (create players 2) (create deck ((0 player) vloc OWN) (deck (RANK (A))))
+                                             (create deck ((1 player) vloc OWN) (deck (RANK (A)))))
+        (choice ((any (distinct ((0 player) vloc OWN)) 'C ((== (owner 'C) (0 player)) (inc (game sto N) 1)))
+                 (any (distinct ((1 player) vloc OWN)) 'C ((!= (owner 'C) (0 player)) (inc (game sto N) 9)))))
+        (scoring max (game sto N)))"""
+    assert game_of(text).new_state(1).view(0).actions == [(0,), (1,)]
+
+
 def test_seats_are_counted_from_the_mover():
     game = game_of(
         """(game (setup (create players 3) (create deck (game vloc ROW) (deck (RANK (A)))))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from support.agreement import rules_of
-from support.games import game_with
+from support.games import ENGINES, game_of, game_with
 from support.generator import generate
 from support.paths import EXACT
 from support.spaces import decisions
@@ -98,3 +98,48 @@ def test_it_holds_what_a_hint_told_each_seat():
     assert sum(told) < sum(before)
     shared = parts(state.view(0))["told of seat +1's HAND"]
     assert sum(shared) < 5 * 25 and all(np.array(shared) >= told)
+
+
+def after_each_option(blocks, engine="interpreter"):
+    """What seat 1 of three observes."""
+    text = f"""(game (dialect 2025) (setup (create players 3) (create teams (0) (1, 2))
+        (create deck (game hloc STOCK) (deck (RANK (A, B, C))))
+        (create deck (game vloc ROW) (deck (RANK (D)))))
+        {blocks} (scoring max (score (top (game hloc STOCK)) using (game points WORTH))))"""
+    states = [game_of(text, engine).new_state(1) for _ in range(2)]
+    for option, state in enumerate(states):
+        state.apply(option)
+    return [parts(state.view(1)) for state in states]
+
+
+WORTH, GO_ON = "(set (game points WORTH) (((RANK : A) 8)))", "(choice ((turn pass) (inc (game sto N))))"
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        f"(choice ({WORTH} (turn pass))) {GO_ON}",
+        f"{GO_ON} (do (((== (game sto N) 0) {WORTH}))) {GO_ON}",
+        f"{GO_ON} (stage player (end (> (game sto N) 0)) (do ({WORTH} (inc (game sto N))))) {GO_ON}",
+    ],
+)
+def test_it_holds_a_point_map_that_is_set_only_in_some_games(blocks):
+    assert [one["points of WORTH"] for one in after_each_option(blocks)] == [[0.5, 0, 0, 0], [0] * 4]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_it_holds_who_is_named_to_follow_and_the_team_whose_turn_it_is(engine):
+    naming = "(choice ((cycle next (1 player)) (cycle next (0 player))))"
+    teams = "(stage team (end (> (game sto N) 1)) (ask (2 player) ((turn pass) (inc (game sto N)))))"
+    first, second = after_each_option(f"(stage player (end (> (game sto N) 1)) {naming} {teams})", engine)
+    assert (first["next 1 further out"], second["next 1 further out"]) == ([1, 0, 0], [0, 0, 1])
+    assert first["next"] == first["next 2 further out"] == [0, 0, 0] and first["team"] == [0, 1]
+    assert after_each_option(f"{teams} (do ((inc (game sto N))))", engine)[0]["team"] == [1, 0]
+
+
+def test_it_holds_the_place_of_a_card_that_was_swapped_out_of_sight():
+    swap = "(swap (top (game vloc ROW)) (top (game hloc STOCK)))"
+    swapped, kept = after_each_option(
+        f"(do ((shuffle (game hloc STOCK)))) (choice ({swap} (turn pass))) {GO_ON}"
+    )
+    assert (swapped["order of STOCK"], kept["order of STOCK"]) == ([0, 0, 0, 1], [0] * 4)

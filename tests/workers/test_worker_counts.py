@@ -18,12 +18,12 @@ from support.processes import finish, python
 
 import cardsim
 from cardsim.runs.heartbeat import Heartbeat
+from cardsim.runs.inventory import Inventory, first_change
 from cardsim.runs.outcome import Tally
 from cardsim.runs.plan import Plan
 from cardsim.runs.referee import Lateness
 from cardsim.workers import ordered, processes, schedule, tasks, timed
 from cardsim.workers.consistency import ConsistencyChecker
-from cardsim.workers.inventory import Inventory, first_change
 
 HEAD = """
 import functools, itertools, multiprocessing, pathlib, queue, random, threading, time

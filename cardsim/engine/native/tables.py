@@ -6,7 +6,7 @@ The methods of `Tables` are in typed Python (see `jit/typed.py`).
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -53,8 +53,12 @@ class Tables:
         *,
         counts: bool = False,
         keeps_decisions: bool = False,
+        vet: Callable[[int], None] = lambda _: None,
     ) -> None:
-        """A player that is None is outside. With `counts`, the `counts` of the seats hold for each game."""
+        """A player that is None is outside. With `counts`, the `counts` of the seats hold for each game.
+
+        `vet` is told the bytes that each table needs, before they are taken.
+        """
         rules, blueprint, self._space = space.program.rules, spaces.blueprint, space
         built_in = [player for player in players if player]
         self._memory = max(blueprint.memory, *(player.memory for player in built_in), Memory.NONE)
@@ -83,6 +87,7 @@ class Tables:
         self._has_extras = bool(counts or built_in or self._memory)
         parts = [self._frame, self.world.state, *self._extras * self._has_extras, *self._beliefs]
         self._stride = sum(map(len, parts))
+        vet(self._stride)
         self._saved = buffer(count * self._stride, "uint8")
 
     def watch(self) -> None:
