@@ -3,6 +3,7 @@
 Every real pile has a mask of its cards. A pile whose order is read is also a ring through the `below`
 links, closed by a node of its own whose number follows the cards'; the top of an empty pile is thus
 a number that is no card. Piles that lose cards from the middle or use their bottom keep `above` too.
+The ring of a pile that never holds two cards stays empty.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from cardsim.analysis.piles import Family, group_places
 from cardsim.analysis.places import Place
 from cardsim.analysis.slots import is_listed
 from cardsim.compiler.point_maps import MapTables
+from cardsim.compiler.small_piles import single_card_families
 from cardsim.errors import Position
 from cardsim.knowledge.capacities import Capacities
 from cardsim.language import tree as t
@@ -101,10 +103,11 @@ class Layout:
         self._add_cells()
         if rules.tracked:
             self._add("tracked", 64, len(rules.tracked), signed=True)
+        self.singles = single_card_families(rules, facts)
         self.shapes = self._find_shapes()
         self.scanned = self._add_reaches()
         self._add("masks", self.mask_bits, facts.piles.real_count)
-        if Shape.STACK in self.shapes.values() or Shape.LIST in self.shapes.values():
+        if any(place.kind != "mem" for place in facts.order.piles):
             self._add("below", self.node_bits, self.nodes)
         if Shape.LIST in self.shapes.values():
             self._add("above", self.node_bits, self.nodes)
@@ -240,7 +243,7 @@ class Layout:
         for family in facts.piles.families.values():
             if family.places[0].kind == "mem":
                 shapes[family] = Shape.MEMORY
-            elif family.places[0] not in facts.order.piles:
+            elif family.places[0] not in facts.order.piles or family in self.singles:
                 shapes[family] = Shape.SET
             else:
                 shapes[family] = Shape.STACK if two_way.isdisjoint(family.places) else Shape.LIST

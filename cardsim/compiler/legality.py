@@ -86,7 +86,17 @@ def has_fork(statement: t.Node) -> bool:
 def surely_acts(statement: t.Stmt) -> bool:
     if isinstance(statement, t.Do):
         return any(map(surely_acts, statement.body))
-    return surely_acts(statement.body) if isinstance(statement, t.Let) else statement.always_acts
+    if isinstance(statement, t.Let) or (isinstance(statement, t.Repeat) and written_count(statement)):
+        return surely_acts(statement.body)
+    return statement.always_acts
+
+
+def written_count(repeat: t.Repeat) -> int | None:
+    return max(repeat.count.value, 0) if isinstance(repeat.count, t.Number) else None
+
+
+def is_every_seat(collection: t.Expr) -> bool:
+    return isinstance(collection, t.Everyone) and collection.type is t.Type.PLAYERS and not collection.others
 
 
 def flattened(statements: Sequence[t.Stmt]) -> list[t.Stmt]:
@@ -104,6 +114,13 @@ def leading_guards(statement: t.Stmt) -> tuple[list[t.Expr], t.Stmt]:
     return [], statement
 
 
+def conjuncts(test: t.Expr) -> list[t.Expr]:
+    """The tests that must all hold for this one to, in the order in which they are made."""
+    if isinstance(test, t.Logic) and test.operator == "and":
+        return [part for operand in test.operands for part in conjuncts(operand)]
+    return [test]
+
+
 class _Reducer:
     def __init__(self, facts: Analysis, hazards: Hazards) -> None:
         self._facts, self._hazards = facts, hazards
@@ -117,7 +134,7 @@ class _Reducer:
 
     def _statement(self, node: t.Stmt, acted: bool) -> list[t.Stmt]:
         if isinstance(node, t.Do):
-            return self.sequence(node.body, acted)
+            return self._branches(node, acted) if node.is_exclusive else self.sequence(node.body, acted)
         if isinstance(node, t.Guard | t.Let | t.Fork | t.ForEach | t.Repeat):
             return self._enclosing(node, acted)
         if isinstance(node, t.While):
@@ -131,11 +148,26 @@ class _Reducer:
                 self._filled[t.outline(handling.onto)] = self._facts.places.of(handling.onto)
         return steps
 
+    def _branches(self, node: t.Do, acted: bool) -> list[t.Stmt]:
+        """At most one of them runs, so none sees what another wrote."""
+        before, written = self._written, set(self._written)
+        steps = []
+        for branch in node.body:
+            is_apart = isinstance(branch, t.Guard) and written.isdisjoint(
+                self._facts.effects.reads(branch.test)
+            )
+            self._written = set(before if is_apart else written)
+            steps += self.sequence([branch], acted)
+            written |= self._written
+        self._written = written
+        return steps
+
     def _enclosing(self, node: t.Guard | t.Let | t.Fork | t.ForEach | t.Repeat, acted: bool) -> list[t.Stmt]:
         head = next(t.children(node))
         assert isinstance(head, t.Expr)
         head_is_known, head_can_stop = self._is_unchanged(head), self._can_stop(head)
-        self._note_writes(node if isinstance(node, t.ForEach | t.Repeat) else head)
+        comes_round = isinstance(node, t.ForEach) or (isinstance(node, t.Repeat) and written_count(node) != 1)
+        self._note_writes(node if comes_round else head)
         before = self._filled.copy()
         body = self.sequence([node.body], acted)
         self._filled = {pile: places for pile, places in self._filled.items() if pile in before}

@@ -6,7 +6,8 @@ scores, and a mask and a value for each of that statement's few computed entries
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cardsim.language import tree as t
@@ -72,12 +73,14 @@ class MapTables:
     def score_planes(self) -> list[list[int]]:
         """For each bit of (score - low), and each version, the cards that have it."""
         low = self.low
-        return _planes([[score - low for score in row] for row in self.scores])
+        return bit_planes([[score - low for score in row] for row in self.scores])
 
     def rank_planes(self) -> list[list[int]]:
         """The same for each score's rank among the map's scores, which takes fewer bits."""
         ranks = [{score: rank for rank, score in enumerate(sorted(set(row)))} for row in self.scores]
-        return _planes([[rank[score] for score in row] for rank, row in zip(ranks, self.scores, strict=True)])
+        return bit_planes(
+            [[rank[score] for score in row] for rank, row in zip(ranks, self.scores, strict=True)]
+        )
 
     def thresholds(self) -> list[int]:
         """For each version, and each score from low to high + 1, the cards that score at least that."""
@@ -85,6 +88,14 @@ class MapTables:
         return [
             mask_of(c for c, s in enumerate(row) if s >= least) for row in self.scores for least in scores
         ]
+
+    def neighbours(self, version: int, *, in_runs: bool) -> Iterator[tuple[int, int]]:
+        """The pairs of cards in which the second can follow the first in a run, or else in a tuple."""
+        row, levels = self.scores[version], defaultdict(list)
+        for card, score in enumerate(row):
+            levels[score].append(card)
+        for card, score in enumerate(row):
+            yield from ((card, other) for other in levels[score + in_runs] if in_runs or other > card)
 
     def level_bits(self) -> list[int] | None:
         """For each version and card, a bit for its score; neighbouring bits are consecutive scores."""
@@ -108,6 +119,6 @@ class MapTables:
         return order
 
 
-def _planes(rows: list[list[int]]) -> list[list[int]]:
+def bit_planes(rows: list[list[int]]) -> list[list[int]]:
     depth = max(max(row, default=0) for row in rows).bit_length()
     return [[mask_of(c for c, n in enumerate(row) if n >> bit & 1) for row in rows] for bit in range(depth)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -36,12 +36,18 @@ class Storage:
                 self._local[name] = Array(self.f, self.f.allocate(width), width)
                 self._local[name][0] = self._in_state(name)[0]
 
-    def write_back(self) -> None:
-        for name, local in self._local.items():
-            self._in_state(name)[0] = local[0]
+    def write_back(self, names: Iterable[str] | None = None) -> None:
+        """By default, all the fields."""
+        for name in self._local if names is None else names:
+            if name in self._local:
+                self._in_state(name)[0] = self._local[name][0]
 
     def shape(self, pile: Pile) -> Shape | None:
         return None if pile.family is None else self.layout.shapes[pile.family]
+
+    def is_single(self, pile: Pile) -> bool:
+        """Whether it is known never to hold two cards."""
+        return pile.family in self.layout.singles
 
     def masks(self, family: Family | None) -> Array:
         tag = None if family is None else f"masks {family.places[0]}"
@@ -62,10 +68,20 @@ class Storage:
     def top(self, pile: Pile) -> Value:
         return self.field("below")[self.ring(pile)]
 
+    def at_depth(self, pile: Pile, depth: Value) -> Value:
+        """The card that has so many above it."""
+        card = self.f.variable(self.top(pile))
+        with self.f.loop(depth):
+            card.set(self.field("below")[card.get()])
+        return card.get()
+
     def bottom(self, pile: Pile) -> Value:
         return self.field("above")[self.ring(pile)]
 
     def remove(self, pile: Pile, card: Value, *, is_top: bool = False) -> None:
+        if self.is_single(pile):
+            self.set_mask(pile, 0)
+            return
         self._flip(pile, card)
         shape = self.shape(pile)
         if shape is Shape.SET:
@@ -83,6 +99,9 @@ class Storage:
             self._link(upper.get(), below[card], shape)
 
     def add(self, pile: Pile, card: Value, *, on_top: bool = True) -> None:
+        if self.is_single(pile):
+            self.set_mask(pile, self.single(card))
+            return
         self._flip(pile, card)
         if self.shape(pile) is not Shape.SET:
             self.link_in(pile, card, on_top=on_top)
@@ -92,6 +111,18 @@ class Storage:
         upper, lower = (self.ring(pile), self.top(pile)) if on_top else (self.bottom(pile), self.ring(pile))
         self._link(card, lower, self.shape(pile))
         self._link(upper, card, self.shape(pile))
+
+    def swap(self, one: Pile, other: Pile) -> None:
+        """Two piles of one family, which is no STACK, exchange their cards."""
+        shape = self.shape(one)
+        masks = self.mask(other), self.mask(one)
+        ends = [(self.top(pile), self.bottom(pile)) for pile in (other, one) if shape is Shape.LIST]
+        for pile, mask in zip((one, other), masks, strict=True):
+            self.set_mask(pile, mask)
+        for pile, (top, bottom) in zip((one, other), ends, strict=False):
+            ring, is_empty = self.ring(pile), top >= self.layout.deck
+            self._link(ring, is_empty.choose(ring, top), shape)
+            self._link(is_empty.choose(ring, bottom), ring, shape)
 
     def clear(self, pile: Pile) -> None:
         self.set_mask(pile, 0)
@@ -126,7 +157,7 @@ class Storage:
         if shape is Shape.SET or "below" not in self.layout.fields:
             by_number()
         elif shape is None:
-            self.f.either(self.is_ordered(pile), by_links, by_number)
+            self.f.either(self._is_linked(pile), by_links, by_number)
         else:
             by_links()
         return count
@@ -137,7 +168,7 @@ class Storage:
             self._reload(pile, cards, count, mask, linked=self.shape(pile) not in (Shape.SET, None))
         else:
             self.f.either(
-                self.is_ordered(pile),
+                self._is_linked(pile),
                 lambda: self._reload(pile, cards, count, mask, linked=True),
                 lambda: self._reload(pile, cards, count, mask, linked=False),
             )
@@ -157,8 +188,15 @@ class Storage:
         self.set_mask(pile, found.get() if mask is None else mask)
 
     def is_ordered(self, pile: Pile) -> Value:
-        ordered = [self.layout.shape(name.place) is not Shape.SET for name in self.layout.facts.piles.names]
-        return self.f.table(ordered)[pile.number].ne(0)
+        """Whether the rules read its order."""
+        facts = self.layout.facts
+        return self.f.table([facts.is_ordered(one) for one in range(len(facts.piles.names))])[pile.number].ne(
+            0
+        )
+
+    def _is_linked(self, pile: Pile) -> Value:
+        linked = [self.layout.shape(name.place) is not Shape.SET for name in self.layout.facts.piles.names]
+        return self.f.table(linked)[pile.number].ne(0)
 
     def home(self, card: Value) -> Pile:
         """Search all the piles for a card."""
@@ -175,7 +213,7 @@ class Storage:
             storage, wanted = Storage(f, self.layout, f.array("state")), f.number("card")
             home = storage.home(wanted)
             if "below" in self.layout.fields:
-                with f.when(storage.is_ordered(home)):
+                with f.when(storage._is_linked(home)):
                     storage.remove(home, wanted)
                     f.give(0)
             storage._flip(home, wanted)
@@ -198,7 +236,7 @@ class Storage:
 
     def _flip(self, pile: Pile, card: Value) -> None:
         word = self._word(pile, card)
-        word[0] = word[0] ^ self.f.constant(1) << (card & 63)
+        word[0] = word[0] ^ bits.single(card if self.layout.mask_bits == 64 else card & 63, 64)
 
     def _link(self, upper: Value, lower: Value, shape: Shape | None) -> None:
         self.field("below")[upper] = lower

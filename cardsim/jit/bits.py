@@ -5,13 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cardsim.jit.ir import Value
+from cardsim.jit.ir import Array, Value
 
 _EACH_BYTE = 0x0101010101010101
-# For each k and byte, the place of the byte's k-th set bit.
+# For each byte and k, the place of the byte's k-th set bit.
 _IN_BYTE = [
-    ([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[k] for k in range(8) for byte in range(256)
+    ([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[k] for byte in range(256) for k in range(8)
 ]
+
+
+class Only(Value):
+    """The number of the only card in a mask, or `if_none`. It keeps the mask, to save making it again."""
+
+    __slots__ = ("mask",)
+
+    def __init__(self, mask: Value, if_none: int | None = None) -> None:
+        number = lowest(mask) if if_none is None else mask.eq(0).choose(if_none, lowest(mask))
+        super().__init__(mask.f, 64, number.text, number.known)
+        self.mask = mask
 
 
 def words(mask: Value) -> list[Value]:
@@ -20,6 +31,8 @@ def words(mask: Value) -> list[Value]:
 
 def single(card: Value, bits: int) -> Value:
     """The mask of one card."""
+    if isinstance(card, Only) and card.mask.bits == bits:
+        return card.mask
     if bits == 64:
         return card.f.constant(1) << card
     # A variable shift of a wide integer goes through memory, which is far slower.
@@ -30,7 +43,12 @@ def single(card: Value, bits: int) -> Value:
 
 
 def has(mask: Value, card: Value) -> Value:
-    return (mask & single(card, mask.bits)).ne(0)
+    if isinstance(card, Only) or mask.bits == 64:
+        return (mask & single(card, mask.bits)).ne(0)
+    word, *others = words(mask)
+    for number, other in enumerate(others, start=1):
+        word = (card >= 64 * number).choose(other, word)
+    return (word & mask.f.constant(1) << (card & 63)).ne(0)
 
 
 def count(mask: Value) -> Value:
@@ -48,8 +66,15 @@ def highest(mask: Value) -> Value:
     return mask.bits - 1 - mask.f.intrinsic(f"ctlz.i{mask.bits}", mask, mask.f.constant(0, 1)).resized(64)
 
 
-def nth(mask: Value, place: Value) -> Value:
-    """The card at this place from the lowest; the mask must have that many."""
+def nth(mask: Value, place: Value, width: int = 64) -> Value:
+    """The card at this place from the lowest; the mask must have that many.
+
+    It is quicker if only the mask's lowest `width` bits can be set, and those are few.
+    """
+    if mask.bits == 64 and mask.f.module.has_pdep:
+        return Only(deposit(mask.f.constant(1) << place, mask))
+    if width <= 8:
+        return _nth_in_byte(mask.resized(64), place)
     word, *others = words(mask)
     base, before = mask.f.constant(0), count(word)
     skipped = base
@@ -79,6 +104,9 @@ def deposit(chosen: Value, mask: Value) -> Value:
 @contextmanager
 def each(mask: Value, *, downward: bool = False) -> Iterator[Value]:
     f = mask.f
+    if not downward and 2 * 64 < mask.bits <= 64 * 64:
+        yield from _each_by_word(mask)
+        return
     rest = f.variable(mask)
     with f.forever() as end:
         left = rest.get()
@@ -88,15 +116,35 @@ def each(mask: Value, *, downward: bool = False) -> Iterator[Value]:
         yield card
 
 
+def _each_by_word(mask: Value) -> Iterator[Value]:
+    """Arithmetic on many words is slow, so they wait in memory, and one more word says which are left."""
+    f = mask.f
+    rest, filled = Array(f, f.allocate(mask.bits)), f.variable(0)
+    for number, word in enumerate(words(mask)):
+        rest[number] = word
+        filled.set(filled.get() | word.ne(0).resized() << number)
+    with f.forever() as end:
+        left = filled.get()
+        f.goto_if(left.eq(0), end)
+        place = lowest(left)
+        word = rest[place]
+        rest[place] = higher = word & (word - 1)
+        filled.set(higher.eq(0).choose(left & (left - 1), left))
+        yield place * 64 + lowest(word)
+
+
 def _nth_in_word(word: Value, place: Value) -> Value:
-    f = word.f
-    if f.module.has_pdep:
-        return lowest(f.intrinsic("x86.bmi.pdep.64", f.constant(1) << place, word))
+    if word.f.module.has_pdep:
+        return lowest(deposit(word.f.constant(1) << place, word))
     # Running totals of set bits by byte find the right byte, and a table finishes the job.
     sums = word - (word >> 1 & 0x5555555555555555)
     sums = (sums & 0x3333333333333333) + (sums >> 2 & 0x3333333333333333)
     totals = ((sums + (sums >> 4)) & 0x0F0F0F0F0F0F0F0F) * _EACH_BYTE
-    passed = ((place * _EACH_BYTE | _EACH_BYTE << 7) - totals) & _EACH_BYTE << 7
-    shift = ((passed >> 7) * _EACH_BYTE >> 53) & 56
+    unpassed = ~((place * _EACH_BYTE | _EACH_BYTE << 7) - totals) & _EACH_BYTE << 7
+    shift = lowest(unpassed) & 56
     within = place - ((totals << 8) >> shift & 255)
-    return shift + f.table(_IN_BYTE)[within << 8 | (word >> shift & 255)]
+    return shift + _nth_in_byte(word >> shift & 255, within)
+
+
+def _nth_in_byte(byte: Value, place: Value) -> Value:
+    return byte.f.table(_IN_BYTE).at(byte * 8)[place]

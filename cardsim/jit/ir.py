@@ -16,6 +16,7 @@ _UNPREDICTABLE = ", !unpredictable !{}"
 
 # Optimising takes more than linear time, so a huge function runs slowly instead of compiling for minutes.
 _MOST_OPTIMISED_LINES = 15_000
+_MOST_OPTIMISED_HOT_LINES = 20_000
 _MOST_OPTIMISED_LOOP_DEPTH = 12
 
 _FOLDS: dict[str, Callable[[int, int], int]] = {
@@ -194,10 +195,10 @@ class Array:
 
     def at(self, index: Value | int) -> Array:
         """The array from this index on."""
-        offset = self.f.value(index) * (self.bits // 8)
-        if offset.known == 0:
+        place = self.f.value(index)
+        if place.known == 0:
             return self
-        pointer = self.f.emit(64, f"getelementptr i8, ptr {self.pointer}, {offset}").text
+        pointer = self.f.emit(64, f"getelementptr [{self.bits // 8} x i8], ptr {self.pointer}, {place}").text
         return replace(self, pointer=pointer, known=None)
 
     def viewed(self, bits: int, *, signed: bool = False, tag: str | None = None) -> Array:
@@ -264,6 +265,7 @@ class Function:
         # It comes from Python, whose loops may never end, where a game's pay in steps.
         attributes = f"{'alwaysinline' if is_private else 'mustprogress'} {attributes}"
         self._head = f"{'internal ' * is_private}i64 @{name}({', '.join(declared)}) nounwind {attributes}"
+        self.is_hot = False  # whether it is worth a longer wait for optimised code
         self._locals: list[str] = []
         self._lines: list[str] = []
         self._count = self._loop_depth = self._deepest_loop = 0
@@ -395,7 +397,8 @@ class Function:
             counter.set(index + 1)
 
     def __str__(self) -> str:
-        huge = len(self._lines) > _MOST_OPTIMISED_LINES or self._deepest_loop > _MOST_OPTIMISED_LOOP_DEPTH
+        most_lines = _MOST_OPTIMISED_HOT_LINES if self.is_hot else _MOST_OPTIMISED_LINES
+        huge = len(self._lines) > most_lines or self._deepest_loop > _MOST_OPTIMISED_LOOP_DEPTH
         head = f"{self._head.replace('alwaysinline', '')} noinline optnone" if huge else self._head
         return "\n".join([f"define {head} {{", *self._locals, *self._lines, "unreachable\n}"])
 

@@ -1,6 +1,6 @@
 """Operations on masks against Python's integers, with and without pdep, for narrow and wide decks."""
 
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 import pytest
@@ -12,11 +12,21 @@ from cardsim.jit.ir import Module
 from cardsim.jit.machine import Library, host, machine_code
 
 
+def digest_of_each(mask, _):
+    digest = mask.f.variable(0)
+    with bits.each(mask) as card:
+        digest.set((digest.get() * 31 + card + 1) & 0xFFFFFF)
+    return digest.get()
+
+
 @cache
 def library(width, has_pdep):
     module = Module(has_pdep=has_pdep)
     operations = {
         "nth": bits.nth,
+        "narrow": lambda mask, place: bits.nth(mask & 255, place, 8),
+        "only": lambda mask, place: bits.lowest(bits.single(bits.nth(mask, place), width)),
+        "each": digest_of_each,
         "has": lambda mask, card: bits.has(mask, card).resized(),
         "lowest": lambda mask, _: bits.lowest(mask),
         "highest": lambda mask, _: bits.highest(mask),
@@ -40,6 +50,10 @@ def test_operations_on_a_mask(width, has_pdep, data):
         return library(width, has_pdep).call(name, mask.ctypes.data, number)
 
     assert [call("nth", place) for place in range(len(cards))] == cards
+    assert [call("only", place) for place in range(len(cards))] == cards
+    low = [card for card in cards if card < 8]
+    assert [call("narrow", place) for place in range(len(low))] == low
+    assert call("each") == reduce(lambda digest, card: (digest * 31 + card + 1) & 0xFFFFFF, cards, 0)
     assert [card for card in range(width) if call("has", card)] == cards
     assert (call("lowest"), call("highest")) == (cards[0], cards[-1])
     chosen = data.draw(st.integers(1, 2 ** min(len(cards), 20) - 1))

@@ -24,6 +24,7 @@ from cardsim.compiler.lower.forms import (
     cells,
     collections,
     control,
+    covers,
     faces,
     filters,
     groups,

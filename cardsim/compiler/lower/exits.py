@@ -30,12 +30,17 @@ class Exits:
             label = self._catcher or self._labels.setdefault(result, self.f.label())
             self.f.goto_if(test, label, rarely=True)
 
+    def pass_on(self, result: Value) -> None:
+        """Stop if a function that was called gave a stop code."""
+        self._result.set(result)
+        self.f.goto_if(result < 0, self._catcher or self._exit, rarely=True)
+
     @contextmanager
     def caught(self, label: str) -> Iterator[None]:
         """A fault or a limit in the block leads to this label, and the game goes on."""
-        self._catcher = label
+        before, self._catcher = self._catcher, label
         yield
-        self._catcher = None
+        self._catcher = before
 
     def stop_if(self, test: Value, cause: Cause, node: t.Node) -> None:
         self.leave_if(test, stop_code(cause, node.position))

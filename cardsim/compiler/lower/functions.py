@@ -20,6 +20,7 @@ from cardsim.language import tree as t
 def write_playout(module: Module, layout: Layout) -> None:
     """It leaves the scores, the decisions and the sum of their options in the call frame."""
     f = module.function("playout", "*state", "*frame", "*scratch", attributes="noinline")
+    f.is_hot = True
     writer = Writer(f, layout)
     options_seen = f.variable(0)
     whole_game(writer, lambda choice: options_seen.add(choose_at_random(writer, choice)))

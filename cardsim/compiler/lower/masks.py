@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from cardsim.compiler.lower import names
+from cardsim.compiler.lower import names, sequences
 from cardsim.compiler.lower.points import has_thresholds
 from cardsim.compiler.lower.values import Card, Cards, signed_sum
 from cardsim.compiler.lower.writer import Writer
@@ -45,7 +45,18 @@ def passing(writer: Writer, test: t.Expr, binding: t.Binding, cards: Cards) -> V
     return result.get()
 
 
+def sought_by(test: t.Expr) -> t.Expr | None:
+    """What a test looks for, if it asks whether any member of a collection is equal to something."""
+    if isinstance(test, t.Quantifier) and test.operator == "any":
+        match test.body:
+            case t.Compare(operator="==", left=sought, right=t.Var(binding=test.binding)):
+                return None if t.uses(sought, test.binding) else sought
+    return None
+
+
 def _fixed(writer: Writer, part: t.Expr) -> Value:
+    if part.type in t.CARD_SEQUENCES:
+        return sequences.support(writer, writer.unsorted(part))
     if part.type is t.Type.CARD:
         return writer.card(part).number
     return writer.value(part)
@@ -55,6 +66,9 @@ def _fixed_parts(writer: Writer, leaf: t.Expr, binding: t.Binding) -> list[t.Exp
     """The parts of a test that are the same for every card; None if it needs a look at each card."""
     if not t.uses(leaf, binding):
         return [leaf]
+    if isinstance(leaf, t.Quantifier) and isinstance(sought := sought_by(leaf), t.Var):
+        is_plain = sought.binding is binding and not writer.facts.steps.price(leaf)
+        return [leaf.collection] if is_plain and not t.uses(leaf.collection, binding) else None
     if not isinstance(leaf, t.Compare):
         return None
     parts = [term for side in (leaf.left, leaf.right) for _, term in t.terms(side)]
@@ -110,6 +124,8 @@ def _passing(
 def _leaf_mask(writer: Writer, test: t.Expr, values: dict[t.Expr, Value]) -> Value:
     if test in values:
         return values[test].choose(writer.mask(-1), 0)
+    if isinstance(test, t.Quantifier):
+        return values[test.collection]
     assert isinstance(test, t.Compare)
     signed = t.terms(test.left) + t.terms(test.right, -1)
     sign, varying = next(term for term in signed if term[1] not in values)

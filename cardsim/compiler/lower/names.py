@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import combinations
 
 from cardsim.compiler.layout import Layout
+from cardsim.compiler.lower import shifts
+from cardsim.compiler.point_maps import bit_planes
+from cardsim.jit import bits
 from cardsim.jit.ir import Array, Value
+from cardsim.jit.typed import each
 from cardsim.language import tree as t
 
 _WIDEST_TABLE = 256  # of masks, one for each number from the lowest on a card to the highest
+_MOST_PLANES = 6
 
 
 def by_name(layout: Layout, name: t.Expr, value: Value, results: Callable[[str], int]) -> Value:
@@ -66,6 +72,27 @@ def cards_alike(layout: Layout, key: t.Expr, key_value: Value) -> Array:
         return [masks[value] for value in values]
 
     return _row(layout, key, key_value, by_card, layout.mask_bits)
+
+
+def later_alike(layout: Layout, key: t.Expr) -> shifts.Shifts | None:
+    """From each card to the higher ones that share its value of the attribute, if that is quick."""
+    name, *others = layout.facts.places.names(key)
+    groups = _masks([card.attributes.get(name, "") for card in layout.rules.cards]).values()
+    return (
+        None if others else shifts.of_pairs(pair for mask in groups for pair in combinations(each(mask), 2))
+    )
+
+
+def printed_total(layout: Layout, key: t.Expr, cards: Value) -> Value | None:
+    """The sum of the numbers that an attribute is on a mask's cards, if a few counts give it."""
+    name, *others = layout.facts.places.names(key)
+    numbers = [int(card.attributes.get(name) or 0) for card in layout.rules.cards] if not others else []
+    low = min([0, *numbers])
+    planes = bit_planes([[number - low for number in numbers]])
+    if others or len(planes) > _MOST_PLANES:
+        return None
+    counts = (bits.count(cards & plane) << bit for bit, [plane] in enumerate(planes))
+    return sum(counts, bits.count(cards) * low)
 
 
 def _row(

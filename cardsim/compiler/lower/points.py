@@ -6,6 +6,7 @@ from itertools import product
 
 from cardsim.analysis.piles import Family
 from cardsim.compiler.layout import cell_field
+from cardsim.compiler.lower import shifts
 from cardsim.compiler.point_maps import MapTables
 from cardsim.compiler.storage import Storage
 from cardsim.jit import bits
@@ -86,13 +87,26 @@ class Points:
             result |= cards & table[needed.at_least(low).at_most(high + 1) - low]
         return result
 
-    def may_group(self, cards: Value | None, length: Value, *, in_runs: bool) -> Value:
-        """False if these cards surely make no run, or no tuple, of this length. Most hands make none."""
-        table = self._tables.level_bits()
-        if cards is None or table is None or length.known is None or not 2 <= length.known <= 8:
+    def groupable(self, cards: Value, length: Value, *, in_runs: bool) -> Value:
+        """The cards, less some that are in no run, or no tuple, of this length. Most cards are in none."""
+        if self._computed or length.known is None or not 2 <= length.known <= shifts.LONGEST_CHAIN:
+            return cards
+        versions = range(1, len(self._tables.scores))
+        found = [shifts.of_pairs(self._tables.neighbours(one, in_runs=in_runs)) for one in versions]
+        known = [one for one in found if one is not None]
+        differences = sorted({difference for one in known for difference in one})
+        if len(known) < len(found) or len(differences) > shifts.MOST_SHIFTS:
+            return self._may_group(cards, length.known, in_runs).choose(cards, 0)
+        step = {
+            amount: self._by_version([0, *(one.get(amount, 0) for one in known)]) for amount in differences
+        }
+        return self._version.eq(0).choose(cards, shifts.in_chains(cards, step, length.known))
+
+    def _may_group(self, cards: Value, length: int, in_runs: bool) -> Value:
+        if (table := self._tables.level_bits()) is None:
             return self._f.constant(1, 1)
         level_of = self._f.table(table, 64).at(self._version * self._layout.deck)
-        held = [self._f.variable(0) for _ in range(1 if in_runs else length.known)]  # once, twice, and so on
+        held = [self._f.variable(0) for _ in range(1 if in_runs else length)]  # once, twice, and so on
         with bits.each(cards) as card:
             level = level_of[card]
             for times in held:
@@ -100,7 +114,7 @@ class Points:
                 times.set(before | level)
                 level &= before
         found = held[-1].get()
-        for _ in range(length.known - 1 if in_runs else 0):
+        for _ in range(length - 1 if in_runs else 0):
             found &= found >> 1
         return found.ne(0)
 

@@ -82,10 +82,14 @@ def listed(context: Context, cards: Cards, expr: t.Expr) -> Listing:
             result[place.get()] = card
             place.add(1)
     elif isinstance(order, Pile):
-        with context.f.block() as done, context.storage.downward(context.storage.top(order)) as card:
-            context.f.goto_if(place.get().eq(count), done)
-            result[count - 1 - place.get()] = card
-            place.add(1 if cards.whole else bits.has(mask, card).resized())
+        with context.f.block() as done:
+            if not cards.whole:
+                result[0] = bits.lowest(mask)
+                context.f.goto_if(count < 2, done)
+            with context.storage.downward(context.storage.top(order)) as card:
+                result[count - 1 - place.get()] = card
+                place.add(1 if cards.whole else bits.has(mask, card).resized())
+                context.f.goto_if(place.get().eq(count), done)
     else:
         with context.f.loop(order.count) as index:
             result[place.get()] = order.cards[index]

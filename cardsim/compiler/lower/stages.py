@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from cardsim.compiler.layout import CallFrame, Layout
+from cardsim.compiler.legality import is_every_seat
 from cardsim.compiler.lower.choices import secrets
 from cardsim.compiler.lower.ties import break_ties
 from cardsim.compiler.lower.writer import Writer
@@ -91,12 +93,10 @@ class _Blocks:
                     writer.turns.begin("player", picker)
                     self._blocks(compound.blocks, around)
             case t.When():
-                with f.forever():
+                with f.forever() if compound.repeats else nullcontext():
                     f.goto_if(~writer.value(compound.test), ended)
                     writer.loops.pay(compound, lambda: f.constant(1))
                     self._blocks(compound.blocks, around)
-                    if not compound.repeats:
-                        f.goto(ended)
             case _:
                 raise t.UnknownNode(compound, "what the flow is")
 
@@ -104,7 +104,11 @@ class _Blocks:
         writer, first = self._writer, self._writer.turns.current(stage.over)
 
         def end_or_pay() -> None:
-            writer.f.goto_if(writer.value(stage.end), self._ends[stage])
+            with writer.f.block() as goes_on:
+                if end := self._test_of_every_seat(stage):  # the seat that is next to play mostly settles it
+                    writer.variables[end.binding] = writer.turns.next("player")
+                    writer.f.goto_if(~writer.value(end.body), goes_on)
+                writer.f.goto_if(writer.value(stage.end), self._ends[stage])
             writer.loops.pay(stage, lambda: writer.f.constant(1))
 
         with writer.turns.inside(around):
@@ -115,6 +119,12 @@ class _Blocks:
                     self._blocks(stage.blocks, around)
                 end_or_pay()
                 writer.turns.begin(stage.over, writer.turns.next(stage.over))
+
+    def _test_of_every_seat(self, stage: t.Stage) -> t.Quantifier | None:
+        end = stage.end
+        if not (isinstance(end, t.Quantifier) and end.operator == "all" and is_every_seat(end.collection)):
+            return None
+        return end if self._writer.rules.seats > 2 and self._writer.hazards.is_total(end) else None
 
 
 def _score(writer: Writer) -> None:

@@ -8,12 +8,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cardsim.compiler.lower import shifts
 from cardsim.compiler.storage import Pile
 from cardsim.jit import bits
 from cardsim.jit.ir import Array, Function, Value, Variable
 
 Homes = tuple[Pile, ...] | None  # the piles that cards were read from, if those are few and known
 Body = Callable[[Any, Value], None]  # given a member and its place
+
+MOST_CHOSEN = 64
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,10 @@ class Cards:
 
 
 class ShrinkingView:
-    """A view in a variable, which loses the cards that are moved off its ends."""
+    """A view in a variable, which loses the cards that are moved off its ends, perhaps all `at_once`."""
 
-    def __init__(self, cards: Cards) -> None:
-        self._cards = cards
+    def __init__(self, cards: Cards, *, at_once: bool) -> None:
+        self._cards, self._at_once = cards, at_once
         if cards.mask is not None:
             self.parts: list[Variable] = [cards.mask.f.variable(cards.mask)]
         else:
@@ -76,6 +79,8 @@ class ShrinkingView:
             self.parts = [count.f.variable(count), count.f.variable(0)]
 
     def now(self) -> Cards:
+        if self._at_once:  # it is read only before that
+            return self._cards
         if self._cards.mask is not None:
             return self._cards.only(self.parts[0].get())
         assert isinstance(self._cards.order, Listing)
@@ -112,8 +117,16 @@ class Members(ABC):
 
 
 class Counted(Members):
-    def __init__(self, count: Value, at: Callable[[Value], Any], homes: Homes = None) -> None:
-        self._count, self._at, self.homes = count, at, homes
+    """`has`, if it is given, tells whether a value is a member."""
+
+    def __init__(
+        self,
+        count: Value,
+        at: Callable[[Value], Any],
+        homes: Homes = None,
+        has: Callable[[Value], Value] | None = None,
+    ) -> None:
+        self._count, self._at, self.homes, self.has = count, at, homes, has
 
     def count(self) -> Value:
         return self._count
@@ -139,27 +152,56 @@ class CardsByNumber(Members):
             place.add(1)
 
 
-class MaskSubsets(Members):
-    def __init__(self, cards: Cards, mask: Value) -> None:
-        self._cards, self._mask = cards, mask
+class Chosen(Members):
+    """Some of at most `most` members, by a mask of their places."""
+
+    def __init__(self, among: Members, mask: Value, most: int) -> None:
+        self.among, self.mask, self.most = among, mask, most
 
     def count(self) -> Value:
-        return (self._mask.f.constant(1) << bits.count(self._mask)) - 1
+        return bits.count(self.mask)
 
-    def at(self, place: Value) -> Cards:
-        return self._cards.only(bits.deposit(place + 1, self._mask))
+    def at(self, place: Value) -> Any:
+        return self.among.at(bits.nth(self.mask, place, self.most))
 
     def each(self, body: Body) -> None:
-        f = self._mask.f
-        subset = f.variable(0, self._mask.bits)
+        place = self.mask.f.variable(0)
+        with bits.each(self.mask) as chosen:
+            body(self.among.at(chosen), place.get())
+            place.add(1)
+
+
+class MaskSubsets(Members):
+    def __init__(self, cards: Cards, mask: Value) -> None:
+        self.cards, self.mask = cards, mask
+
+    def count(self) -> Value:
+        return (self.mask.f.constant(1) << bits.count(self.mask)) - 1
+
+    def at(self, place: Value) -> Cards:
+        return self.cards.only(bits.deposit(place + 1, self.mask))
+
+    def each(self, body: Body) -> None:
+        f = self.mask.f
+        subset = f.variable(0, self.mask.bits)
         with f.loop(self.count()) as place:
-            subset.set((subset.get() - self._mask) & self._mask)
-            body(self._cards.only(subset.get()), place)
+            subset.set((subset.get() - self.mask) & self.mask)
+            body(self.cards.only(subset.get()), place)
 
 
 class MaskPartition(Members):
-    def __init__(self, cards: Cards, mask: Value, alike: Callable[[Value], Value]) -> None:
-        self._cards, self._mask, self._alike = cards, mask, alike
+    """`alike` gives the mask of a card's group, and `later` leads from each card to those above it there."""
+
+    def __init__(
+        self, cards: Cards, mask: Value, alike: Callable[[Value], Value], later: shifts.Shifts | None
+    ) -> None:
+        self._cards, self._mask, self._alike, self._later = cards, mask, alike, later
+
+    def of_at_least(self, size: int) -> MaskPartition:
+        """The same groups, less some that are smaller."""
+        if self._later is None or not 2 <= size <= shifts.LONGEST_CHAIN:
+            return self
+        return MaskPartition(self._cards, shifts.in_chains(self._mask, self._later, size), self._alike, None)
 
     def count(self) -> Value:
         count = self._mask.f.variable(0)

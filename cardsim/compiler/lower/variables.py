@@ -32,7 +32,7 @@ class Variables:
             if self._outlives_piles(binder):
                 value = sequences.lasting(self._context, value, self._facts.places.source(binder.binding))
             if binder.binding in self._facts.provenance.consumed:
-                value = ShrinkingView(value)
+                value = ShrinkingView(value, at_once=isinstance(binder.body, t.MoveAll))
         self._values[binder.binding] = value
 
     @contextmanager

@@ -117,8 +117,14 @@ class Writer(Context):
         self._listener = listener(self) if listener else None
         self.dealer = self._listener if isinstance(self._listener, Dealer) else None
         self.supposed: dict[t.Expr, Card] = {}  # cards to take for those in some places, to try a test on
+        self.given: dict[t.Expr, Cards] = {}  # cards that the caller of this function has evaluated
         self._hoisted: dict[t.Expr, Members] = {}
         self._acted: Variable | None = None  # only a path that acts is an option
+
+    @property
+    def is_heard(self) -> bool:
+        """Whether a listener follows the statements. None may then be left out."""
+        return self._listener is not None
 
     def _lower(self, node: t.Node, **settings: bool) -> Any:
         if isinstance(node, t.Var):
@@ -150,7 +156,9 @@ class Writer(Context):
         """The card, after stopping at its user if there is none."""
         card = self.card(expr)
         if not self.facts.bounds.is_sure(expr):
-            self.exits.stop_if(card.number >= self.layout.deck, Cause.NO_CARD, user)
+            number = card.number
+            is_missing = number.mask.eq(0) if isinstance(number, bits.Only) else number >= self.layout.deck
+            self.exits.stop_if(is_missing, Cause.NO_CARD, user)
         return card
 
     def pile(self, expr: t.Expr) -> Pile:
@@ -163,22 +171,27 @@ class Writer(Context):
 
     def unsorted(self, expr: t.Expr) -> Cards:
         """The cards, for a use that does not depend on their order."""
+        if expr in self.given:
+            return self.given[expr]
         return sequences.contents(self, self.pile(expr)) if expr.type is t.Type.PILE else self._lower(expr)
 
     def members(self, expr: t.Expr, *, lasting: bool = False) -> Members:
         """Any collection. `lasting` members stay right while cards move."""
         if expr.type in t.CARD_SEQUENCES:
-            cards = self.cards(expr)
-            if cards.order is None:
-                return CardsByNumber(sequences.support(self, cards), cards.homes)
-            listing = sequences.listed(self, sequences.lasting(self, cards, expr) if lasting else cards, expr)
-            return Counted(listing.count, lambda place: Card(listing.cards[place], cards.homes), cards.homes)
+            return self.members_of(self.cards(expr), expr, lasting=lasting)
         members: Members = self._lower(expr, lasting=lasting)
         # These two hand on the groups of another expression, whose order the rules may read elsewhere.
         hands_on = isinstance(expr, t.Var | t.Filter) and expr.type is t.Type.GROUPS
         if hands_on and expr not in self.facts.order.cards:
             return Counted(members.count(), lambda place: sequences.normal(self, members.at(place), expr))
         return members
+
+    def members_of(self, cards: Cards, expr: t.Expr, *, lasting: bool = False) -> Members:
+        """The same for cards that the expression has already given."""
+        if cards.order is None:
+            return CardsByNumber(sequences.support(self, cards), cards.homes)
+        listing = sequences.listed(self, sequences.lasting(self, cards, expr) if lasting else cards, expr)
+        return Counted(listing.count, lambda place: Card(listing.cards[place], cards.homes), cards.homes)
 
     def evaluate(self, expr: t.Expr, *, lasting: bool = False) -> object:
         """An expression of any type but a point map."""

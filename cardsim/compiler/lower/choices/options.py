@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from cardsim.analysis.effects import Resource
-from cardsim.compiler.legality import as_checks, flattened, has_fork, surely_acts
+from cardsim.compiler.legality import as_checks, flattened, has_fork, surely_acts, written_count
 from cardsim.compiler.lower.choices import forks, picks, undo
 from cardsim.compiler.lower.writer import Writer
 from cardsim.errors import Cause
@@ -19,6 +19,25 @@ _MOST_COPIES = 24  # of the end of a statement, before an odometer takes less co
 _MOST_SPLIT_GUARDS = 3
 
 AddOption = Callable[[Sequence[Value], Value], None]  # takes an option's keys, and whether it is one
+# Stands in for the loop over a fork's members. It is given the fork, a function that goes on with a body
+# once a member is bound, and one that goes on if there is no member, unless the path ends there.
+Visit = Callable[[t.Fork, Callable[[t.Stmt], None], Callable[[], None] | None], None]
+
+
+class Room:
+    """What the limit on options leaves for a statement, after those `taken` by others."""
+
+    def __init__(self, writer: Writer, choice: t.Choice, taken: Value | int = 0) -> None:
+        self._writer, self._choice, self._taken = writer, choice, taken
+        self._is_tight = writer.layout.paths(choice) > writer.rules.limits.options
+
+    def holds(self, count: Value) -> Value:
+        if not self._is_tight:
+            return self._writer.f.constant(1, 1)
+        return count + self._taken <= self._writer.rules.limits.options
+
+    def check(self, count: Value) -> None:
+        self._writer.exits.stop_if(~self.holds(count), Cause.OPTIONS, self._choice)
 
 
 @dataclass(frozen=True)
@@ -28,6 +47,7 @@ class _Path:
     add: AddOption
     acted: Value
     live: Value  # false on a path that is followed only to save a branch
+    visit: Visit | None
     keys: tuple[Value, ...] = ()
     only_checks: bool = False  # whether the actions to come have already been replaced by their checks
     undo: Callable[[], None] | None = None  # back to the game as it is now, after any trial
@@ -35,17 +55,17 @@ class _Path:
 
 def list_options(writer: Writer, choice: t.Choice, rows: Array) -> Value:
     """Give the count of rows. Each holds an option's statement, its number of keys, and those keys."""
-    count = writer.f.variable(0)
+    count, room = writer.f.variable(0), Room(writer, choice)
     with writer.silenced():
         for number, statement in enumerate(choice.statements):
-            append_rows(writer, choice, statement, rows, writer.layout.key_width, count, number)
+            append_rows(writer, room, statement, rows, writer.layout.key_width, count, number)
     writer.exits.stop_if(count.get().eq(0), Cause.NO_OPTION, choice)
     return count.get()
 
 
 def append_rows(
     writer: Writer,
-    choice: t.Choice,
+    room: Room,
     statement: t.Stmt,
     rows: Array,
     width: int,
@@ -57,8 +77,7 @@ def append_rows(
     def new_row(picks: Value | int, is_option: Value) -> Array:
         row = rows.at(count.get() * width)
         count.add(is_option.resized())
-        if writer.layout.paths(choice) > writer.rules.limits.options:
-            writer.exits.stop_if(count.get() > writer.rules.limits.options, Cause.OPTIONS, choice)
+        room.check(count.get())
         if number is None:
             return row
         row[0], row[1] = number, picks
@@ -75,26 +94,36 @@ def append_rows(
         with writer.f.loop(picks) as place:
             row[place] = keys[place]
 
-    if _can_list(writer, statement):
+    if can_list(writer, statement):
         each(writer, statement, add)
     else:
         forks.try_every_path(writer, statement, add_stored)
 
 
-def _can_list(writer: Writer, statement: t.Stmt) -> bool:
-    """Only if each fork is met at most once, by way of forms that the nested loops can follow."""
-    forking = filter(has_fork, t.walk(statement))
-    if not all(isinstance(node, t.Do | t.Guard | t.Let | t.Fork) for node in forking):
+def can_list(writer: Writer, statement: t.Stmt) -> bool:
+    """Only if each fork is reached by way of forms that the nested loops can follow."""
+
+    def is_followed(node: t.Node) -> bool:
+        if isinstance(node, t.Repeat):
+            return written_count(node) in (1, 2) and not writer.facts.steps.price(node)
+        return isinstance(node, t.Do | t.Guard | t.Let | t.Fork)
+
+    if not all(map(is_followed, filter(has_fork, t.walk(statement)))):
         return False
     return writer.layout.picks(statement) <= writer.rules.limits.picks and _copies(statement) <= _MOST_COPIES
 
 
-def each(writer: Writer, statement: t.Stmt, add: AddOption) -> None:
+def each(writer: Writer, statement: t.Stmt, add: AddOption, visit: Visit | None = None) -> None:
     """Call `add` for each path through the statement, and leave the game as it was."""
-    _list(writer, [statement], _Path(add, acted=writer.f.constant(0, 1), live=writer.f.constant(1, 1)))
+    _list(writer, [statement], _Path(add, writer.f.constant(0, 1), writer.f.constant(1, 1), visit))
 
 
 def _list(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> None:
+    with writer.variables.restored():  # the second round of a `repeat` binds the same variables again
+        _list_from_first(writer, statements, path)
+
+
+def _list_from_first(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> None:
     statements = flattened(statements)
     if not any(map(has_fork, statements)):
         _list_ending(writer, statements, path)
@@ -102,6 +131,9 @@ def _list(writer: Writer, statements: Sequence[t.Stmt], path: _Path) -> None:
     first, *rest = statements
     if not has_fork(first):
         _list_after_actions(writer, statements, path)
+        return
+    if isinstance(first, t.Repeat):
+        _list(writer, [first.body] * (written_count(first) or 0) + rest, path)
         return
     assert isinstance(first, t.Guard | t.Let | t.Fork)
     restore = undo.saved(writer, writer.facts.effects.writes(next(t.children(first))))
@@ -169,7 +201,7 @@ def _list_guarded(writer: Writer, guard: t.Guard, rest: Sequence[t.Stmt], path: 
         writer.f.either(
             holds, lambda: _list(writer, [guard.body, *rest], path), lambda: _list(writer, rest, path)
         )
-    elif _is_harmless(writer, guard.body, path):
+    elif not path.visit and _is_harmless(writer, guard.body, path):
         _list(writer, [guard.body], replace(path, live=path.live & holds))
     else:
         with writer.f.when(holds):
@@ -199,6 +231,9 @@ def _list_fork(writer: Writer, fork: t.Fork, rest: Sequence[t.Stmt], path: _Path
     def skip() -> None:
         _list(writer, rest, path)
 
+    if path.visit:
+        path.visit(fork, lambda body: _list(writer, [body, *rest], path), skip if goes_on else None)
+        return
     acted = path.acted.known
     if acted is not None and (pick := picks.find(writer, fork, rest, acted=bool(acted))):
         with bits.each(picks.option_mask(writer, pick, skip if goes_on else None)) as card:
@@ -256,4 +291,6 @@ def _copies(statement: t.Stmt) -> int:
     copies = 1
     for child in t.children(statement):
         copies *= _copies(child) if isinstance(child, t.Stmt) else 1
+    if isinstance(statement, t.Repeat):
+        return copies * copies if written_count(statement) == 2 else copies
     return copies + isinstance(statement, t.Guard | t.Fork)

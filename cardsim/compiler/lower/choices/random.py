@@ -1,31 +1,19 @@
-"""Making a choice at random on the spot, as a playout does, with as little listing as possible."""
+"""Making a choice at random on the spot, as a playout does."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable
 
 from cardsim.compiler.layout import CallFrame
-from cardsim.compiler.legality import has_fork, leading_guards
-from cardsim.compiler.lower.choices import forks, options, picks, secrets
+from cardsim.compiler.legality import conjuncts, leading_guards
+from cardsim.compiler.lower.choices import offers, options, secrets
 from cardsim.compiler.lower.draws import draw_from
 from cardsim.compiler.lower.writer import Writer
 from cardsim.errors import Cause
-from cardsim.jit import bits
-from cardsim.jit.ir import Array, Value, Variable
+from cardsim.jit.ir import Value
 from cardsim.language import tree as t
 
 _MOST_DOUBLED_WEIGHT = 1500
-
-
-@dataclass
-class _Offer:
-    """The options of one statement. `handle` is their mask of cards, or their first row of keys."""
-
-    count: Value
-    handle: Value
-    kind: Hashable  # offers of one kind share their code; any stop in it has come in their trials already
-    carry_out: Callable[[Value, Value], None]  # given the handle and the option's place in the offer
 
 
 def choose_at_random(writer: Writer, choice: t.Choice) -> Value:
@@ -50,8 +38,9 @@ def _dividing_test(writer: Writer, choice: t.Choice) -> t.Expr | None:
         return None
     users: dict[Hashable, list[t.Compare]] = {}
     for statement in choice.statements:
-        tests = [part for test in leading_guards(statement)[0] for part in _conjuncts(test)]
-        constant = [test for test in tests if isinstance(test.right, t.Number | t.Name)]
+        tests = [part for test in leading_guards(statement)[0] for part in conjuncts(test)]
+        compared = [test for test in tests if isinstance(test, t.Compare)]
+        constant = [test for test in compared if isinstance(test.right, t.Number | t.Name)]
         for subject, test in {t.outline(test.left): test for test in constant}.items():
             has_filter = any(isinstance(part, t.Filter) for part in t.walk(test))
             if writer.hazards.is_cheap(test) and not has_filter:
@@ -78,22 +67,14 @@ def _draw_and_note(writer: Writer, choice: t.Choice) -> Value:
 
 
 def _draw_and_carry_out(writer: Writer, choice: t.Choice) -> Value:
-    f = writer.f
-    width = min(max(map(writer.layout.picks, choice.statements), default=0), writer.layout.most_picks)
-    most = writer.layout.paths(choice)
-    rows, listed = writer.buffer((min(most, writer.rules.limits.options) + 2) * width), f.variable(0)
-    offers = [
-        (most <= writer.rules.limits.options and _direct_offer(writer, statement))
-        or _listed_offer(writer, choice, statement, rows, width, listed)
-        for statement in choice.statements
-    ]
-    total = sum((offer.count for offer in offers), f.constant(0))
+    f, found = writer.f, offers.of_choice(writer, choice)
+    total = sum((offer.count for offer in found), f.constant(0))
     writer.exits.stop_if(total.eq(0), Cause.NO_OPTION, choice)
     place = _draw(writer, total)
 
     # Which offer was drawn is hard to predict, so those of one kind are told apart without a branch.
-    kinds: dict[Hashable, tuple[_Offer, Value, Value, Value]] = {}
-    for offer in offers:
+    kinds: dict[Hashable, tuple[offers.Offer, Value, Value, Value]] = {}
+    for offer in found:
         drawn = place.is_index_into(offer.count)
         first, any_drawn, handle, within = kinds.get(offer.kind, (offer, drawn, offer.handle, place))
         any_drawn |= drawn
@@ -106,43 +87,3 @@ def _draw_and_carry_out(writer: Writer, choice: t.Choice) -> Value:
                 offer.carry_out(handle, within)
                 f.goto(done)
     return total
-
-
-def _direct_offer(writer: Writer, statement: t.Stmt) -> _Offer | None:
-    """For a statement without forks, or with one that picks a card from a mask."""
-    tests, body = leading_guards(statement)
-    if any(writer.facts.effects.draws(test) for test in tests):
-        return None
-    if not has_fork(body):
-        count = writer.f.variable(0)
-        options.each(writer, statement, lambda _, is_option: count.add(is_option.resized()))
-        return _Offer(count.get(), writer.f.constant(0), t.outline(body), lambda *_: writer.perform(body))
-    if not (isinstance(body, t.Fork) and (pick := picks.find(writer, body))):
-        return None
-    mask = picks.guarded_mask(writer, tests, pick)
-
-    def carry_out(cards: Value, place: Value) -> None:
-        writer.variables.bind(pick.fork, forks.named_by(writer, pick.fork, bits.nth(cards, place)))
-        writer.perform(pick.actions)
-
-    kind = t.outline(t.unfiltered(pick.fork.collection)), t.outline(pick.actions, pick.fork.binding)
-    return _Offer(bits.count(mask), mask, kind, carry_out)
-
-
-def _listed_offer(
-    writer: Writer, choice: t.Choice, statement: t.Stmt, rows: Array, width: int, listed: Variable
-) -> _Offer:
-    first = listed.get()
-    options.append_rows(writer, choice, statement, rows, width, listed, None)
-    return _Offer(
-        listed.get() - first,
-        first,
-        statement,
-        lambda start, place: forks.follow(writer, statement, rows.at((start + place) * width), None),
-    )
-
-
-def _conjuncts(test: t.Expr) -> list[t.Compare]:
-    if isinstance(test, t.Logic) and test.operator == "and":
-        return [part for operand in test.operands for part in _conjuncts(operand)]
-    return [test] if isinstance(test, t.Compare) else []

@@ -32,10 +32,10 @@ def best_card(writer: Writer, node: t.BestCard) -> Card:
     mask, points = sequences.support(writer, cards), writer.points(node.points)
     writer.exits.stop_if(mask.eq(0), Cause.NO_CARD, node)
     tied = points.best(mask, highest=node.operator == "max")
-    best = writer.f.variable(bits.lowest(tied))
+    best = writer.f.variable(tied)
     with writer.f.when((tied & (tied - 1)).ne(0)):
-        best.set(bits.nth(tied, writer.draw(bits.count(tied))))
-    return Card(best.get(), cards.homes)
+        best.set(writer.storage.single(bits.nth(tied, writer.draw(bits.count(tied)))))
+    return Card(bits.Only(best.get()), cards.homes)
 
 
 @lowers(t.Total)
@@ -85,6 +85,10 @@ def _end(writer: Writer, cards: Cards, node: t.CardAt) -> Value:
     f, order, mask, on_top = writer.f, cards.order, cards.mask, node.at == "top"
     if isinstance(order, Pile) and cards.whole and (on_top or writer.storage.shape(order) is Shape.LIST):
         return writer.storage.top(order) if on_top else writer.storage.bottom(order)
+    if order is None and mask is not None:
+        if node.cards.type is t.Type.PILE and any(map(writer.storage.is_single, cards.homes or ())):
+            return bits.Only(mask, writer.layout.deck)
+        return mask.eq(0).choose(writer.layout.deck, bits.highest(mask) if on_top else bits.lowest(mask))
     card = f.variable(writer.layout.deck)
     with f.when(~cards.is_empty()):
         if isinstance(order, Pile) and on_top and mask is not None:

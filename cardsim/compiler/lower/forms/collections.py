@@ -20,6 +20,8 @@ from cardsim.language import tree as t
 @lowers(t.Size)
 def size(writer: Writer, node: t.Size) -> Value:
     collection = node.collection
+    if collection.type is t.Type.PILE and writer.layout.family(collection) in writer.layout.singles:
+        return (~writer.unsorted(collection).is_empty()).resized()
     if collection.type in t.CARD_SEQUENCES:
         return writer.unsorted(collection).count()
     return writer.exits.checked(writer.members(collection).count(), node)
@@ -40,9 +42,9 @@ def group_at(writer: Writer, node: t.GroupAt) -> Any:
 def everyone(writer: Writer, node: t.Everyone, lasting: bool) -> Members:
     count = writer.f.constant(writer.facts.bounds.size(node))
     if not node.others:
-        return Counted(count, lambda place: place)
+        return Counted(count, lambda place: place, has=lambda _: writer.f.constant(1, 1))
     current = writer.turns.current(over_of(node))
-    return Counted(count, lambda place: place + (place >= current).resized())
+    return Counted(count, lambda place: place + (place >= current).resized(), has=current.ne)
 
 
 @lowers(t.SeatsAfter)
@@ -71,7 +73,9 @@ def name_list(writer: Writer, node: t.Names, lasting: bool) -> Members:
 @lowers(t.Range)
 def number_range(writer: Writer, node: t.Range, lasting: bool) -> Members:
     low, high = writer.value(node.low), writer.value(node.high)
-    return Counted((high - low + 1).at_least(0), lambda place: low + place)
+    return Counted(
+        (high - low + 1).at_least(0), lambda place: low + place, has=lambda one: (one >= low) & (one <= high)
+    )
 
 
 @lowers(t.Pile)

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from itertools import zip_longest
+
 from cardsim.compiler import legality
+from cardsim.compiler.lower.forms import moves
+from cardsim.compiler.lower.values import MaskPartition
 from cardsim.compiler.lower.writer import Writer, lowers
 from cardsim.language import tree as t
 
 
 @lowers(t.Do)
 def do(writer: Writer, node: t.Do) -> None:
-    for statement in node.body:
-        writer.perform(statement)
+    for statement, following in zip_longest(node.body, node.body[1:]):
+        if (
+            isinstance(statement, t.MoveAll)
+            and not writer.is_heard
+            and _is_shuffled_by(writer, statement, following)
+        ):
+            moves.move_all(writer, statement, keeps_order=False)
+        else:
+            writer.perform(statement)
 
 
 @lowers(t.Guard)
@@ -28,6 +39,8 @@ def let(writer: Writer, node: t.Let) -> None:
 @lowers(t.ForEach)
 def for_each(writer: Writer, node: t.ForEach) -> None:
     members = writer.rounds(node, lasting=writer.variables.is_disturbed(node))
+    if isinstance(members, MaskPartition) and not writer.is_heard:
+        members = members.of_at_least(_least_size(node))
     writer.loops.each(node, members, lambda *_: writer.perform(node.body))
 
 
@@ -74,3 +87,28 @@ def evaluate(writer: Writer, node: legality.Evaluate) -> None:
 @lowers(legality.NeedCard)
 def need_card(writer: Writer, node: legality.NeedCard) -> None:
     writer.present_card(node.card, node)
+
+
+def _is_shuffled_by(writer: Writer, statement: t.MoveAll, following: t.Stmt | None) -> bool:
+    """Whether the pile that it lays cards on is shuffled next."""
+    return (
+        isinstance(following, t.Shuffle)
+        and not writer.facts.effects.draws(statement)
+        and t.outline(statement.to.cards) == t.outline(following.pile)
+        and writer.facts.effects.writes(statement).isdisjoint(
+            writer.facts.effects.address_reads(following.pile)
+        )
+    )
+
+
+def _least_size(loop: t.ForEach) -> int:
+    """A loop over groups does nothing for any group that is smaller than this."""
+    tests, _ = legality.leading_guards(loop.body)
+    match legality.conjuncts(tests[0])[0] if tests else None:
+        case t.Compare(
+            operator="==" | ">=" | ">" as operator,
+            left=t.Size(collection=t.Var(binding=loop.binding)),
+            right=t.Number(value=size),
+        ):
+            return size + (operator == ">")
+    return 0

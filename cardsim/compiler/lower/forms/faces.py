@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from cardsim.analysis.picks import look_alikes
-from cardsim.compiler.lower import names, sequences
+from cardsim.compiler.lower import names, sequences, shifts
 from cardsim.compiler.lower.values import Cards, Listing
 from cardsim.compiler.lower.writer import Writer, lowers
 from cardsim.compiler.storage import Pile
 from cardsim.errors import Cause
 from cardsim.jit import bits
 from cardsim.jit.ir import Value
+from cardsim.jit.typed import each
 from cardsim.language import tree as t
 
 
@@ -29,7 +30,8 @@ def too_deep(writer: Writer, node: t.TooDeep) -> Value:
 def distinct(writer: Writer, node: t.Distinct) -> Cards:
     f, cards = writer.f, writer.cards(node.cards)
     alike = f.table(look_alikes(writer.rules), writer.layout.mask_bits)
-    left, kept = f.variable(sequences.support(writer, cards)), f.variable(writer.mask(0))
+    present = sequences.support(writer, cards)
+    left, kept = f.variable(present), f.variable(writer.mask(0))
 
     def meet(card: Value) -> None:
         """Keep the card if its kind is still left."""
@@ -37,17 +39,19 @@ def distinct(writer: Writer, node: t.Distinct) -> Cards:
         left.set(left.get() & ~bits.has(left.get(), card).choose(alike[card], 0))
 
     if cards.order is None or not writer.facts.order.goes_by_place(node):
-        with f.forever() as done:
-            f.goto_if(left.get().eq(0), done)
-            meet(bits.highest(left.get()))
+        highest = _highest_of_each_kind(writer, present)
         if cards.mask is not None:
-            return cards.only(kept.get())
-        left.set(kept.get())
+            return cards.only(highest)
+        left.set(highest)
     assert cards.order is not None
     if isinstance(cards.order, Pile):
-        with f.block() as done, writer.storage.downward(writer.storage.top(cards.order)) as card:
-            f.goto_if(left.get().eq(0), done)
-            meet(card)
+        with f.block() as done:
+            kept.set(present)
+            f.goto_if(bits.count(present) < 2, done)
+            kept.set(0)
+            with writer.storage.downward(writer.storage.top(cards.order)) as card:
+                meet(card)
+                f.goto_if(left.get().eq(0), done)
     elif cards.mask is not None:
         with cards.order.each(downward=True) as card:
             meet(card)
@@ -60,3 +64,32 @@ def distinct(writer: Writer, node: t.Distinct) -> Cards:
             meet(card)
         return Cards(kept.get(), Listing(result.at(start.get()), room - start.get()), homes=cards.homes)
     return cards.only(kept.get())
+
+
+def _highest_of_each_kind(writer: Writer, cards: Value) -> Value:
+    if (steps := _steps_down(writer.rules)) is not None:
+        shadowed = shifts.forward(cards, steps[0])
+        for step in steps:
+            shadowed |= shifts.forward(shadowed, step)
+        return cards & ~shadowed
+    f, alike = writer.f, writer.f.table(look_alikes(writer.rules), writer.layout.mask_bits)
+    left, kept = f.variable(cards), f.variable(writer.mask(0))
+    with f.forever() as done:
+        f.goto_if(left.get().eq(0), done)
+        card = bits.highest(left.get())
+        kept.set(kept.get() | writer.storage.single(card))
+        left.set(left.get() & ~alike[card])
+    return kept.get()
+
+
+@t.once_per_game
+def _steps_down(rules: t.Rules) -> list[shifts.Shifts] | None:
+    """From each card to the copy of it that is 1, 2, 4 and so on places lower, unless that takes long."""
+    kinds = [list(each(mask)) for mask in set(look_alikes(rules))]
+    steps = []
+    for doubling in range(max(map(len, kinds), default=1).bit_length()):
+        pairs = (pair for copies in kinds for pair in zip(copies[2**doubling :], copies, strict=False))
+        if (step := shifts.of_pairs(pairs)) is None:
+            return None
+        steps.append(step)
+    return steps if sum(map(len, steps)) <= 2 * shifts.MOST_SHIFTS else None

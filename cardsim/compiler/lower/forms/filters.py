@@ -4,8 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardsim.compiler.lower import masks, sequences
-from cardsim.compiler.lower.values import Card, Cards, Counted, Listing, Members
+from cardsim.compiler.lower import masks, names, sequences
+from cardsim.compiler.lower.forms import subsets
+from cardsim.compiler.lower.values import (
+    MOST_CHOSEN,
+    Card,
+    Cards,
+    CardsByNumber,
+    Counted,
+    Listing,
+    MaskSubsets,
+    Members,
+)
 from cardsim.compiler.lower.writer import Writer, lowers
 from cardsim.errors import Cause
 from cardsim.jit.ir import Value
@@ -29,6 +39,9 @@ def quantifier(writer: Writer, node: t.Quantifier) -> Value:
         passing = masks.passing(writer, node.body, node.binding, Cards(mask, homes=cards.homes))
         return passing.eq(mask) if is_all else passing.ne(0)
     members, result = writer.rounds(node), writer.f.variable(is_all, 1)
+    sought = masks.sought_by(node)
+    if sought and writer.hazards.is_total(sought) and isinstance(members, Counted) and members.has:
+        return members.has(writer.value(sought))
     branch_free = writer.hazards.is_cheap(node)
     with writer.f.block() as settled:
 
@@ -45,6 +58,13 @@ def quantifier(writer: Writer, node: t.Quantifier) -> Value:
 @lowers(t.SumOver)
 def sum_over(writer: Writer, node: t.SumOver) -> Value:
     members, total = writer.rounds(node), writer.f.variable(0)
+    match node.body:
+        case t.Printed(key=t.Name() as key, card=t.Var(binding=node.binding)) if isinstance(
+            members, CardsByNumber
+        ):
+            fits = writer.facts.bounds.raw_span(node).fits
+            if fits and (whole := names.printed_total(writer.layout, key, members.mask)) is not None:
+                return whole
 
     def add(*_: object) -> None:
         total.set(writer.exits.checked(writer.value(node.body) + total.get(), node))
@@ -85,8 +105,12 @@ def _cards(writer: Writer, node: t.Filter) -> Cards:
 
 
 def _members(writer: Writer, node: t.Filter, lasting: bool) -> Members:
-    members, kept = writer.rounds(node, lasting=lasting), writer.f.variable(0)
-    places = writer.buffer(writer.facts.bounds.size(node) + 1, 32)
+    members, most = writer.rounds(node, lasting=lasting), writer.facts.bounds.size(node.collection)
+    if most <= MOST_CHOSEN and node.type not in t.GROUP_SEQUENCES:
+        return writer.loops.chosen(node, members, node.body, writer.value)
+    if isinstance(members, MaskSubsets) and (cap := subsets.cap_of(writer, node)):
+        return subsets.filtered(writer, node, members, cap)
+    places, kept = writer.buffer(writer.facts.bounds.size(node) + 1, 32), writer.f.variable(0)
 
     def test(member: Any, place: Value) -> None:
         with writer.f.block() as dropped:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from cardsim.compiler.lower import covering, grouping, names, sequences
+from cardsim.compiler.lower import grouping, names, sequences
 from cardsim.compiler.lower.values import Cards, Counted, Homes, Listing, MaskPartition, MaskSubsets, Members
 from cardsim.compiler.lower.writer import Writer, lowers
 from cardsim.errors import Cause
@@ -21,18 +21,24 @@ def combine(writer: Writer, node: t.Combine) -> Cards:
     if node.operator == "union" and _as_masks(writer, node):
         return _union_of_masks(writer, node)
     joined, count = writer.card_buffer(writer.facts.bounds.volume(node.groups)), writer.f.variable(0)
-    groups = writer.f.variable(0)
+    groups, mask = writer.f.variable(0), writer.f.variable(writer.mask(0))
+    found: list[Cards] = []
 
     def append(group: Cards) -> None:
+        found.append(group)
+        if group.mask is not None:
+            mask.set(mask.get() | group.mask)
         listing = sequences.listed(writer, group, node.groups)
         with writer.f.loop(listing.count) as place:
             joined[count.get() + place] = listing.cards[place]
         count.add(listing.count)
         groups.add(1)
 
-    _each_group(writer, node.groups, append)
+    each_group(writer, node.groups, append)
     if node.operator == "union":
         writer.exits.stop_if(count.get() > writer.facts.bounds.members, Cause.MEMBERS, node)
+        if writer.facts.provenance.is_distinct(node) and all(group.mask is not None for group in found):
+            return Cards(mask.get(), Listing(joined, count.get()), homes=_homes(writer, node.groups, found))
     else:
         times = groups.get() if node.operator == "intersect" else writer.f.constant(1)
         tally = writer.buffer(writer.layout.deck)
@@ -50,7 +56,7 @@ def group_list(writer: Writer, node: t.GroupList | t.GroupEach, lasting: bool) -
             masks[count.get()] = sequences.support(writer, group)
             count.add(1)
 
-        _each_group(writer, node, keep_mask)
+        each_group(writer, node, keep_mask)
         return Counted(count.get(), lambda place: Cards(masks[place]))
     store = _group_store(writer, node)
 
@@ -58,7 +64,7 @@ def group_list(writer: Writer, node: t.GroupList | t.GroupEach, lasting: bool) -
         listing = sequences.listed(writer, group, node)
         store.append(listing.count, listing.cards.__getitem__)
 
-    _each_group(writer, node, keep)
+    each_group(writer, node, keep)
     return _stored(writer, store, node, None)
 
 
@@ -66,7 +72,8 @@ def group_list(writer: Writer, node: t.GroupList | t.GroupEach, lasting: bool) -
 def partition(writer: Writer, node: t.Partition, lasting: bool) -> Members:
     key, cards = writer.value(node.key), _source(writer, node, lasting)
     if cards.mask is not None and node not in writer.facts.order.groups:
-        return MaskPartition(cards, cards.mask, names.cards_alike(writer.layout, node.key, key).__getitem__)
+        alike = names.cards_alike(writer.layout, node.key, key).__getitem__
+        return MaskPartition(cards, cards.mask, alike, names.later_alike(writer.layout, node.key))
     store = _group_store(writer, node)
     listing = sequences.listed(writer, cards, node.cards)
     values = writer.buffer(writer.facts.bounds.size(node) + 1)
@@ -102,7 +109,9 @@ def tuples_or_runs(writer: Writer, node: t.Tuples | t.Runs, lasting: bool) -> Me
     most, store = sequences.capacity(writer, node.cards), _group_store(writer, node)
     buffers = sequences.buffer(writer, node.cards), *(writer.buffer(most + 2) for _ in range(4))
     levels = grouping.Levels(*buffers)
-    with writer.f.when(points.may_group(cards.mask, length, in_runs=isinstance(node, t.Runs))):
+    if cards.mask is not None:
+        cards = cards.only(points.groupable(cards.mask, length, in_runs=isinstance(node, t.Runs)))
+    with writer.f.when(~cards.is_empty()):
         levels.fill(sequences.listed(writer, cards, node.cards), points.score)
         if isinstance(node, t.Tuples):
             levels.tuples(length, store)
@@ -112,18 +121,7 @@ def tuples_or_runs(writer: Writer, node: t.Tuples | t.Runs, lasting: bool) -> Me
     return _stored(writer, store, node, cards)
 
 
-@lowers(t.Cover)
-def cover(writer: Writer, node: t.Cover, lasting: bool) -> Members:
-    cards = writer.unsorted(node.cards)
-    within, points = sequences.support(writer, cards), writer.points(node.points)
-    search = covering.Search(writer, sum(map(writer.facts.bounds.size, node.groups)))
-    for groups in node.groups:
-        _each_group(writer, groups, lambda group: search.offer(sequences.support(writer, group), within))
-    best, count = search.run(points.total, lambda steps: writer.loops.pay(node, lambda: steps))
-    return Counted(count, lambda place: Cards(best[place], homes=cards.homes))
-
-
-def _each_group(writer: Writer, groups: t.Expr, body: Callable[[Cards], None]) -> None:
+def each_group(writer: Writer, groups: t.Expr, body: Callable[[Cards], None]) -> None:
     """Write `body` for each group in turn. It must not change the state."""
     volume = writer.f.variable(0)
 
@@ -153,22 +151,24 @@ def _each_group(writer: Writer, groups: t.Expr, body: Callable[[Cards], None]) -
 
 def _union_of_masks(writer: Writer, node: t.Combine) -> Cards:
     mask = writer.f.variable(writer.mask(0))
-    found: list[Homes] = []
+    found: list[Cards] = []
 
     def add(group: Cards) -> None:
         mask.set(mask.get() | sequences.support(writer, group))
-        found.append(group.homes)
+        found.append(group)
 
-    _each_group(writer, node.groups, add)
-    # The piles of a group that was written inside a loop cannot be named after it.
-    groups = node.groups
+    each_group(writer, node.groups, add)
+    return Cards(mask.get(), homes=_homes(writer, node.groups, found))
+
+
+def _homes(writer: Writer, groups: t.Expr, written: list[Cards]) -> Homes:
+    """Of all the groups. The piles of a group that was written inside a loop cannot be named after it."""
     flat = isinstance(groups, t.GroupList) or (
         isinstance(groups, t.GroupEach)
         and writer.loops.unrolls(writer.loops.fixed_count(groups.collection), groups.body)
     )
-    homes = tuple(pile for piles in found for pile in piles or ())
-    known = flat and all(found) and len(homes) <= _MOST_HOMES
-    return Cards(mask.get(), homes=homes if known else None)
+    homes = tuple(pile for group in written for pile in group.homes or ())
+    return homes if flat and all(group.homes for group in written) and len(homes) <= _MOST_HOMES else None
 
 
 def _as_masks(writer: Writer, groups: t.Expr) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from cardsim.analysis.provenance import consumed_view
 from cardsim.compiler import legality
@@ -51,14 +51,15 @@ def move(writer: Writer, node: t.Move) -> None:
 
 
 @lowers(t.MoveAll)
-def move_all(writer: Writer, node: t.MoveAll) -> None:
+def move_all(writer: Writer, node: t.MoveAll, *, keeps_order: bool = True) -> None:
+    """Unless it keeps their order, the cards may be left out of the ring, for a shuffle to make it anew."""
     source = node.source.cards
     cards = writer.cards(source)
     pile, slot = _destination(writer, node.to)
     writer.note_action(~cards.is_empty())
     at_home = cards.homes and writer.facts.provenance.is_fresh(source)
     if cards.mask is not None and at_home and isinstance(slot, str):
-        _move_together(writer, node, cards, cards.mask, pile, on_top=slot == "top")
+        _move_together(writer, node, cards, cards.mask, pile, slot if keeps_order else None)
     else:
         listing = sequences.listed(writer, sequences.lasting(writer, cards, source), source)
         with listing.each(downward=node.source.at == "top") as card:
@@ -147,6 +148,9 @@ def swap_cards(writer: Writer, node: t.SwapCards) -> None:
 @lowers(t.SwapPiles)
 def swap_piles(writer: Writer, node: t.SwapPiles) -> None:
     piles = [writer.pile(node.first), writer.pile(node.second)]
+    if writer.storage.shape(piles[0]) is not Shape.STACK:
+        writer.storage.swap(*piles)
+        return
     contents = [(*_unloaded(writer, pile), writer.storage.mask(pile)) for pile in piles]
     for pile, (cards, count, mask) in zip(piles, reversed(contents), strict=True):
         writer.storage.reload(pile, cards, count, mask)
@@ -217,38 +221,48 @@ def _insert_listed(writer: Writer, card: Value, cards: Array, count: Value, slot
 
 
 def _move_together(
-    writer: Writer, node: t.MoveAll, cards: Cards, mask: Value, pile: Pile, *, on_top: bool
+    writer: Writer, node: t.MoveAll, cards: Cards, mask: Value, pile: Pile, end: t.End | None
 ) -> None:
-    """Take all the cards out of their known homes, then put them in."""
+    """Take the cards out of their known homes, and put them in the pile: in its ring too, given an end."""
     storage, source = writer.storage, node.source.cards
     whole = source.type is t.Type.PILE
-    linked = storage.shape(pile) is not Shape.SET
-    link_all = _linker(writer, node, cards, pile, on_top) if linked else None
-    for home in cards.homes or ():
+    linked = storage.shape(pile) is not Shape.SET and end is not None
+    arrivals = _in_order(writer, node, cards) if linked else None
+    homes = cards.homes or ()
+    # One loop takes the cards out and puts them in, if they come from one ring.
+    in_one_loop = linked and not whole and len(homes) == 1 and storage.shape(homes[0]) is not Shape.SET
+    for home in () if in_one_loop else homes:
         if whole:
             storage.clear(home)
-        elif storage.shape(home) is Shape.SET:
-            storage.set_mask(home, storage.mask(home) & ~mask)
         else:
-            with bits.each(storage.mask(home) & mask) as card:
-                storage.remove(home, card)
+            _take_all(writer, home, mask)
+    if arrivals:
+        with arrivals as card:
+            if in_one_loop:
+                storage.remove(homes[0], card)
+            storage.link_in(pile, card, on_top=end == "top")
     storage.set_mask(pile, storage.mask(pile) | mask)
-    if link_all:
-        link_all()
 
 
-def _linker(writer: Writer, node: t.MoveAll, cards: Cards, pile: Pile, on_top: bool) -> Callable[[], None]:
-    """Read the cards' order now, and give the function that links them in once they have left home."""
+def _take_all(writer: Writer, home: Pile, cards: Value) -> None:
+    """Take those of the cards out of a pile that lie in it."""
+    storage = writer.storage
+    if storage.shape(home) is Shape.SET:
+        storage.set_mask(home, storage.mask(home) & ~cards)
+        return
+
+    def one_by_one() -> None:
+        with bits.each(storage.mask(home) & cards) as card:
+            storage.remove(home, card)
+
+    writer.f.either((storage.mask(home) & ~cards).eq(0), lambda: storage.clear(home), one_by_one)
+
+
+def _in_order(writer: Writer, node: t.MoveAll, cards: Cards) -> AbstractContextManager[Value]:
+    """Read the cards' order now, and give a loop over them that can run once they have left home."""
     source, from_top, order = node.source.cards, node.source.at == "top", cards.order
     if isinstance(order, Pile) and source.type is t.Type.PILE and from_top:
-        each = writer.storage.downward(writer.storage.top(order))
-    elif order is None:
-        each = bits.each(sequences.support(writer, cards), downward=from_top)
-    else:
-        each = sequences.listed(writer, cards, source).each(downward=from_top)
-
-    def link_all() -> None:
-        with each as card:
-            writer.storage.link_in(pile, card, on_top=on_top)
-
-    return link_all
+        return writer.storage.downward(writer.storage.top(order))
+    if order is None:
+        return bits.each(sequences.support(writer, cards), downward=from_top)
+    return sequences.listed(writer, cards, source).each(downward=from_top)

@@ -83,6 +83,11 @@ def compare(writer: Writer, node: t.Compare) -> Value:
         one, other = writer.card(node.left).number, writer.card(node.right).number
         same = one.eq(other) & (one < writer.layout.deck)
         return same if node.operator == "==" else ~same
+    match node:
+        case t.Compare(left=t.Size(collection=t.Distinct(cards=cards)), right=t.Number(value=0)):
+            return (
+                writer.unsorted(cards).count().compare(_PREDICATES[node.operator], 0)
+            )  # copies are no matter
     return _side(writer, node.left).compare(_PREDICATES[node.operator], _side(writer, node.right))
 
 
