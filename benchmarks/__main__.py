@@ -13,6 +13,7 @@ from benchmarks import (
     cluster,
     comparison,
     growth,
+    lanes,
     levels,
     library,
     openspiel,
@@ -32,8 +33,10 @@ from benchmarks.timing import one_core
 SECTIONS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "openspiel": openspiel.measure,
     "yardstick": yardstick.measure,
+    "lanes": lanes.measure,
     "mc": simulation.monte_carlo,
     "games": public_games.measure,
+    "modern": public_games.modern,
     "simulate": simulation.overhead,
     "workers": simulation.workers,
     "compare": comparison.measure,

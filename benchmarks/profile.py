@@ -15,7 +15,7 @@ from time import process_time, sleep
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from benchmarks.timing import Side, playouts
+from benchmarks.timing import Side, playouts, size_for
 from cardsim.compiler.modules import module_text
 from cardsim.compiler.program import Program
 from cardsim.engine import load
@@ -56,7 +56,9 @@ def _traced(program: Program) -> tuple[bytes, list[Origin]]:
     class Lines(list[str]):
         def append(self, text: str) -> None:
             first, newline, rest = text.partition("\n")
-            place = f"line: {origins.setdefault(_origin(program.rules.bundle), len(origins))}, scope: !{_DEBUG}"
+            place = (
+                f"line: {origins.setdefault(_origin(program.rules.bundle), len(origins))}, scope: !{_DEBUG}"
+            )
             super().append(f"{first}, !dbg !DILocation({place}){newline}{rest}")
 
     def begin_traced(f: Function, *arguments: Any) -> None:
@@ -86,13 +88,13 @@ def _output(*command: object) -> str:
 
 def _sample(play: Side, seconds: float, data: Path) -> Counter[int]:
     """How often each address was found running."""
-    play(1)
+    size = size_for(play, 0.05)
     command = f"perf record -q -e cpu-clock -F 10000 -p {os.getpid()} -o".split()
     with subprocess.Popen([*command, data]) as perf:
         sleep(0.3)  # for it to attach
         began = process_time()
         while process_time() - began < seconds:
-            play(50)
+            play(size)
         perf.send_signal(signal.SIGINT)
     return Counter(int(word, 16) for word in _output("perf", "script", "-F", "ip", "-i", data).split())
 

@@ -33,7 +33,7 @@ RANDOM_GAMES, SKILLED_GAMES = 1000, 2
 
 def race(bench: Bench, *sides: Side, turns: int = 15, seconds: float = 0.04) -> list[float]:
     """Each side's CPU seconds for a unit of work: the median over turns of about `seconds` each."""
-    sizes = [_size_for(side, bench.size(seconds, 0.01)) for side in sides]
+    sizes = [size_for(side, bench.size(seconds, 0.01)) for side in sides]
     timed = [partial(cost, side, size) for side, size in zip(sides, sizes, strict=True)]
     return in_turns(bench.size(turns, 3), *timed)
 
@@ -50,7 +50,7 @@ def cost(side: Side, size: int) -> float:
     return (process_time() - began) / units
 
 
-def _size_for(side: Side, seconds: float) -> int:
+def size_for(side: Side, seconds: float) -> int:
     side(1)  # compiles, and warms the caches
     size = 1
     while True:

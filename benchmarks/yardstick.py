@@ -12,7 +12,7 @@ from pathlib import Path
 
 import cardsim
 from benchmarks.bench import HEARTS, Bench, Missing, Row, Wrong, duration, measured
-from benchmarks.timing import DEALS, playouts, race
+from benchmarks.timing import DEALS, Side, playouts, race
 from cardsim.core.streams import deal_key, shuffled, split
 
 DECISIONS = 52
@@ -20,11 +20,14 @@ _Words, _Scores = ctypes.c_uint64 * 4, ctypes.c_int64 * 4
 
 
 class Yardstick:
-    def __init__(self, folder: Path) -> None:
+    """A C program's function `playouts`, which plays so many games `at_once` each time round."""
+
+    def __init__(self, folder: Path, file: str = "hearts.c", at_once: int = 1) -> None:
+        self._at_once = at_once
         name = os.environ.get("CC", "cc")
         if not (compiler := shutil.which(name)):
             raise Missing(f"there is no C compiler `{name}`; name one with CC")
-        source, library = Path(__file__).with_name("hearts.c"), folder / "hearts.so"
+        source, library = Path(__file__).with_name(file), (folder / file).with_suffix(".so")
         command = [compiler, "-O2", "-march=native", "-shared", "-fPIC", "-o", str(library), str(source)]
         built = subprocess.run(command, capture_output=True, text=True)
         if built.returncode:
@@ -39,10 +42,21 @@ class Yardstick:
 
     def scores(self, seed: int, games: int) -> list[list[int]]:
         """Of the games that cardsim's random players play with this seed."""
-        return [self.totals(*_dealt(seed, number), 1) for number in range(games)]
+        return [self.totals(*dealt(seed, number), 1) for number in range(games)]
+
+    def playouts(self) -> Side:
+        """From each of many deals with fresh streams. Counts decisions."""
+        deals, source = [dealt(1, number)[0] for number in range(DEALS)], random.Random(2)
+
+        def play(each: int) -> int:
+            for hands in deals:
+                self.totals(hands, [source.getrandbits(64) for _ in hands], each)
+            return each * self._at_once * DEALS * DECISIONS
+
+        return play
 
 
-def _dealt(seed: int, number: int) -> tuple[list[int], list[int]]:
+def dealt(seed: int, number: int) -> tuple[list[int], list[int]]:
     """Each seat's hand and stream."""
     chance, streams = split(deal_key(seed, number), 4)
     deck = shuffled(range(52), chance)
@@ -60,14 +74,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     game, yardstick, checked = bench.public_game(HEARTS), Yardstick(bench.scratch), bench.size(10_000, 200)
     if yardstick.scores(1, checked) != cardsim_scores(bench.public_file(HEARTS), 1, checked):
         raise Wrong("hearts.c and cardsim score the same games differently")
-    deals, source = [_dealt(1, number)[0] for number in range(DEALS)], random.Random(2)
-
-    def in_c(each: int) -> int:
-        for hands in deals:
-            yardstick.totals(hands, [source.getrandbits(64) for _ in hands], each)
-        return each * DEALS * DECISIONS
-
-    ours, theirs = race(bench, playouts(game), in_c)
+    ours, theirs = race(bench, playouts(game), yardstick.playouts())
     yield measured(
         "Hearts playout, cost against bitboard C",
         ours / theirs,

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from benchmarks import lanes
 from benchmarks.__main__ import main
 from benchmarks.bench import HEARTS, Missing
 from benchmarks.yardstick import Yardstick, cardsim_scores
@@ -17,6 +18,14 @@ def test_the_c_yardstick_scores_every_game_as_cardsim_does(public, tmp_path):
     scores = yardstick.scores(7, 2000)
     assert scores == cardsim_scores(public / HEARTS, 7, 2000)
     assert any(-26 in game for game in scores)
+
+
+def test_vector_lanes_play_the_games_of_the_yardstick(tmp_path):
+    try:
+        in_lanes, plain = lanes.in_lanes(tmp_path), Yardstick(tmp_path)
+    except Missing as missing:
+        pytest.skip(str(missing))
+    assert lanes.agree(in_lanes, plain, 200)
 
 
 def test_a_run_goes_on_without_the_public_files(tmp_path, capsys):
