@@ -19,7 +19,7 @@ from benchmarks.timing import Side, playouts, size_for
 from cardsim.compiler.modules import module_text
 from cardsim.compiler.program import Program
 from cardsim.engine import load
-from cardsim.engine.native.workspace import compiled
+from cardsim.engine.native.code import compiled
 from cardsim.jit.ir import Function
 from cardsim.jit.machine import Library, machine_code
 from cardsim.language import tree as t
@@ -106,7 +106,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--assembly", action="store_true", help="list every instruction with its samples")
     options = parser.parse_args(arguments)
     game = load(options.game)
-    program = compiled(game.rules)[0]
+    program = compiled(game.rules).program
     code, origins = _traced(program)
     program.playing = Library(code, program.target)
     with tempfile.TemporaryDirectory() as folder:

@@ -168,7 +168,25 @@ class Draft:
         ]
         if len(writes) != 1:
             return not writes
-        return point_map.owner == "game" and not computed_entries(writes[0]) and _is_first(writes[0], blocks)
+        return (
+            point_map.owner == "game"
+            and not computed_entries(writes[0])
+            and self._is_first(writes[0], blocks)
+        )
+
+    def _is_first(self, action: t.Action, blocks: Sequence[t.Node]) -> bool:
+        """Whether it has run before any choice of these blocks, unless the settings rule it out."""
+        at, block = next((at, block) for at, block in enumerate(blocks) if action in t.walk(block))
+        if _has_choice(blocks[:at]):
+            return False
+        if isinstance(block, t.Compound):
+            return not _has_choice(blocks[at + 1 :]) and self._is_first(action, block.blocks)
+        if isinstance(block, t.Do | t.Let) or (isinstance(block, t.Guard) and self._is_constant(block.test)):
+            return self._is_first(action, [*t.children(block)])
+        return block is action
+
+    def _is_constant(self, test: t.Expr) -> bool:
+        return not (self.facts.effects.reads(test) or any(isinstance(one, t.Var) for one in t.walk(test)))
 
     def _members(self, slot: t.Binding, kind: t.Type) -> Sequence[int] | None:
         """What it can hold, unless that is a number or a card."""
@@ -187,13 +205,3 @@ class Draft:
 
 def _has_choice(blocks: Sequence[t.Node]) -> bool:
     return any(isinstance(node, t.Choice) for block in blocks for node in t.walk(block))
-
-
-def _is_first(action: t.Action, blocks: Sequence[t.Node]) -> bool:
-    """Whether it is sure to have run before any choice of these blocks."""
-    at, block = next((at, block) for at, block in enumerate(blocks) if action in t.walk(block))
-    if _has_choice(blocks[:at]):
-        return False
-    if isinstance(block, t.Compound):
-        return not _has_choice(blocks[at + 1 :]) and _is_first(action, block.blocks)
-    return block is action or (isinstance(block, t.Do | t.Let) and _is_first(action, [*t.children(block)]))
