@@ -9,7 +9,7 @@ import os
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -210,7 +210,7 @@ class State:
     @property
     def scores(self) -> list[int]:
         """Each seat's final score. It is an error to ask before the game is over."""
-        return list(self._final_scores())
+        return list(self.snapshot.scores or self._no_scores())
 
     @property
     def ranks(self) -> list[int]:
@@ -218,8 +218,7 @@ class State:
 
         The tie-breaks of the rules count here, so equal scores can have different ranks.
         """
-        self._final_scores()
-        return list(self.snapshot.ranks or ())
+        return list(self.snapshot.ranks or self._no_scores())
 
     @property
     def tracked(self) -> dict[str, int]:
@@ -261,11 +260,9 @@ class State:
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self.game, self.snapshot.under(None), self.streams)
 
-    def _final_scores(self) -> tuple[int, ...]:
-        if (scores := self.snapshot.scores) is None:
-            self.snapshot.raise_if_stopped()
-            raise UsageError("the game is not over yet, so it has no scores or ranks")
-        return scores
+    def _no_scores(self) -> NoReturn:
+        self.snapshot.raise_if_stopped()
+        raise UsageError("the game is not over yet, so it has no scores or ranks")
 
 
 class View:

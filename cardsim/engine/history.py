@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from cardsim.errors import UsageError
@@ -35,7 +36,11 @@ class History:
     def __init__(self, find_start: Callable[..., Standing], *given: Any) -> None:
         """Most games are over before anyone has asked for their start."""
         self._find_start, self._given = find_start, given
-        self.watched: dict[Memory, tuple[Trail, Standing]] = {}  # the latest that was worked out, and where
+
+    @cached_property
+    def watched(self) -> dict[Memory, tuple[Trail, Standing]]:
+        """The latest that was worked out, and where."""
+        return {}
 
     @property
     def start(self) -> Standing:

@@ -31,14 +31,13 @@ class Prompt(NamedTuple):
             whose = [seat, snapshot.rules.seats] if blueprint.needs_onlooker else [seat]
             beliefs = {one: snapshot.belief(one, blueprint.memory) for one in whose}
         presenter, _ = self._ask(_OBSERVE_STOPPED if is_stopped else _OBSERVE, seat, beliefs)
-        is_mover = snapshot.option_count and seat == snapshot.seat
-        return presenter.vector.copy(), presenter.mask.copy() if is_mover else np.zeros_like(presenter.mask)
+        return presenter.vector.copy(), presenter.mask.copy()
 
     def mask(self, seat: int) -> NDArray[np.bool_]:
-        return np.where(seat == self.snapshot.seat, self._ask(_MASK, 0, {})[0].mask, False)
+        return self._ask(_MASK, seat, {})[0].mask.copy()
 
     def legal(self) -> list[int]:
-        return self._ask(_MASK, 0, {})[0].mask.nonzero()[0].tolist()
+        return self._ask(_MASK, self.snapshot.seat, {})[0].mask.nonzero()[0].tolist()
 
     def spelling(self, option: int) -> tuple[int, ...]:
         presenter, length = self._ask(_SPELL, option, {})

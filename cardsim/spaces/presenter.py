@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 import numpy as np
 
 from cardsim.core.world import World
-from cardsim.jit.typed import buffer
+from cardsim.jit.typed import buffer, clear
 from cardsim.knowledge.observers import Observers
 from cardsim.language.tree import Rules, once_per_game
 from cardsim.spaces.actions import Actions, compact_actions, literal_actions
@@ -38,7 +38,7 @@ def literal_spaces(rules: Rules) -> Spaces:
 class Ask(IntEnum):
     """Each comes with one number."""
 
-    MASK = 0
+    MASK = 0  # a seat
     OBSERVE = auto()  # a seat. It makes the mask too
     OBSERVE_STOPPED = auto()  # a seat, in a game that met a fault or a limit
     TAKE = auto()  # an action. It gives what `Menu.take` does, and changes the example and the depth
@@ -50,6 +50,7 @@ class Presenter:
 
     asked: memoryview  # an `Ask`, its number, and the menu's example and depth
     menu: Menu
+    _world: World
     _observer: Observer
     _remembers: bool
     _vector: memoryview[float]
@@ -57,7 +58,7 @@ class Presenter:
     _marks: memoryview
 
     def __init__(self, rules: Rules, spaces: Spaces, world: World, observers: Observers) -> None:
-        self.asked, self.menu = buffer(4), Menu(rules, spaces.actions, world)
+        self.asked, self.menu, self._world = buffer(4), Menu(rules, spaces.actions, world), world
         self._observer = Observer(rules, spaces.blueprint, world, self.menu, observers)
         self._vector, self._mask = (
             buffer(spaces.blueprint.size, "float32"),
@@ -76,7 +77,10 @@ class Presenter:
             option = menu.take(number)
             self.asked[2], self.asked[3] = menu.example, menu.depth
             return option
-        menu.mark(self._mask, self._marks)
+        if number == self._world.seat:
+            menu.mark(self._mask, self._marks)
+        else:
+            clear(self._mask)
         if ask != Ask.MASK:
             self._observer.remembers = self._remembers and ask == Ask.OBSERVE
             self._observer.observe(number, self._vector)

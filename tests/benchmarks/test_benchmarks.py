@@ -42,3 +42,12 @@ def test_a_missing_rival_is_named(public, monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert "`openspiel` was not measured: open-spiel is not installed" in printed
     assert "`yardstick` was not measured: there is no C compiler `no-such-compiler`" in printed
+
+
+def test_stepping_is_measured_as_far_as_its_peers_are_there(monkeypatch, capsys):
+    pytest.importorskip("pyspiel")
+    monkeypatch.setitem(sys.modules, "pgx", None)
+    assert main(["--quick", "vector"]) == 0
+    printed = capsys.readouterr().out
+    assert "| `vector_env` of `hearts`, speed against pyspiel with a tensor | " in printed
+    assert "`vector` was not measured: pgx is not installed" in printed

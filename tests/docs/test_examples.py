@@ -140,3 +140,10 @@ def test_the_example_script(capsys):
     assert result.games.finished[0] == 60
     assert "Duck" in capsys.readouterr().out
     assert Path("results/duck/index.html").is_file()
+
+
+def test_the_training_script(capsys):
+    pytest.importorskip("torch", reason="it needs PyTorch, which is too large for the test environment")
+    runpy.run_path("ppo.py")["main"]("kuhn-poker", "4")
+    order = [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]]
+    assert sorted(order) == ["learned", "mc", "ppo", "random"] and order.index("ppo") < order.index("random")

@@ -28,7 +28,9 @@ from cardsim.knowledge.seating import fresh_belief
 from cardsim.language.tree import Rules
 from cardsim.spaces.presenter import Presenter, Spaces
 
+_new = object.__new__
 _OPTION_COUNT = int(Head.OPTION_COUNT)
+_SIGN_BYTE = 8 * Head.STATUS + 7
 _SEAT_BYTE = 8 * Head.SEAT  # a game has at most 250 seats
 
 
@@ -61,8 +63,10 @@ class NativeSnapshot(Snapshot):
         if stepper.loaded is not self.packet:
             stepper.load(self.packet)
         stepper.asked[0] = option
-        trail = self.trail, self._listed_as[option] if self._listed_as else option
-        return _stepped(self._code, stepper, stepper.take, self.history, trail)
+        snapshot = _stepped(self._code, stepper, stepper.take)
+        snapshot.history = self.history
+        snapshot.trail = self.trail, self._listed_as[option] if self._listed_as else option
+        return snapshot
 
     @property
     def rules(self) -> Rules:  # type: ignore[override]
@@ -99,6 +103,10 @@ class NativeSnapshot(Snapshot):
     @property
     def halt(self) -> Halt | None:  # type: ignore[override]
         return halt_of(self._code.format.status(self.packet))
+
+    def raise_if_stopped(self) -> None:
+        if self.packet[_SIGN_BYTE] >= 128:
+            super().raise_if_stopped()
 
     def game_state(self) -> GameState:
         return self._game_state
@@ -199,17 +207,20 @@ def dealt(code: Code, seed: int, number: int) -> Snapshot:
     """As `NativeSnapshot.first`, but it is far quicker to make the stream natively."""
     stepper = code.steppers.own
     stepper.asked[0], stepper.asked[1] = seed, number
-    return _stepped(code, stepper, stepper.deal, History(_before_the_deal, code, seed, number), None)
+    snapshot = _stepped(code, stepper, stepper.deal)
+    snapshot.history, snapshot.trail = History(_before_the_deal, code, seed, number), None
+    return snapshot
 
 
-def _stepped(
-    code: Code, stepper: Stepper, step: Callable[[], int], history: History, trail: Trail
-) -> Snapshot:
+def _stepped(code: Code, stepper: Stepper, step: Callable[[], int]) -> NativeSnapshot:
+    """The caller adds the history and the trail."""
     stepper.loaded = b""  # in case of an interruption
     if error := step():
         raise_if_failed(error)
-    packet = stepper.loaded = stepper.room[: stepper.size[0]].tobytes()
-    return NativeSnapshot(code, packet, stepper.head[_OPTION_COUNT], history, trail)
+    snapshot = _new(NativeSnapshot)  # its `__init__` would take as long as the step
+    snapshot._code, snapshot.option_count = code, stepper.head[_OPTION_COUNT]
+    snapshot.packet = stepper.loaded = stepper.room[: stepper.size[0]]
+    return snapshot
 
 
 def _before_the_deal(code: Code, seed: int, number: int) -> Standing:

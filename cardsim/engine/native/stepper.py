@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Callable
+from typing import Any
 
 from cardsim.compiler.handle import Handle
 from cardsim.compiler.program import Program
@@ -20,7 +22,8 @@ class Stepper:
         space.real.link_steps()
         placed = space.heap.place(packer := space.real.packer)
         self.deal, self.take = placed.method("deal", packer.size), placed.method("take", packer.size)
-        self.head, self.asked, self.room, self.size = packer.head, packer.asked, packer.room, packer.size
+        self.head, self.asked, self.size = packer.head, packer.asked, packer.size
+        self.room: Any = (ctypes.c_char * len(packer.room)).from_buffer(packer.room)  # a slice is bytes
         self.loaded = b""  # the packet that the world stands at, if it is known
         self.presenters: dict[Spaces, tuple[Presenter, Callable[[], int]]] = {}
 
