@@ -83,8 +83,12 @@ def _machine(target: Target) -> Any:
 
 def machine_code(text: str, target: Target) -> bytes:
     # A context keeps every constant that it has ever seen, so each module gets its own.
-    with COMPILING, llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
-        machine = _machine(target)
+    with (
+        COMPILING,
+        llvm.create_context() as context,
+        llvm.parse_assembly(text, context) as module,
+        _machine(target) as machine,
+    ):
         module.triple, module.data_layout = target.triple, str(machine.target_data)
         module.verify()
         _optimise(module, machine)

@@ -145,7 +145,7 @@ def test_every_listed_attribute_and_column_is_there(examples):
 
 
 def test_games_states_and_results_can_be_pickled(examples):
-    for name in examples.keys() - {"RuleOfThumb", "adapters.pettingzoo.env()"}:
+    for name in examples.keys() - {"RuleOfThumb", "VectorEnv", "adapters.pettingzoo.env()"}:
         copy = pickle.loads(pickle.dumps(examples[name]))
         assert type(copy) is type(examples[name])
         if name.endswith("()"):

@@ -181,14 +181,15 @@ def test_inference_leaves_just_the_deals_that_the_rules_allow(way):
         for pile, cards in snapshot.game_state().piles.items()
         if len(cards) == 1 and analyse(rules).piles.is_seen(pile, 0)
     )
-    keys = tuple(traced_back(snapshot.trail)[0])
+    interpreted = trick_with_a_void(Game(rules, engine="interpreter"))
+    keys = tuple(traced_back(interpreted.trail)[0])
     worlds = first_trick_worlds(rules, (*own, keys[0][1]), keys)
     assert len(worlds) < 24
     assert_uniform(
         [arrangement(snapshot.redealt(0, Stream(seed), Memory.INFER).game_state()) for seed in range(400)],
         worlds,
     )
-    belief = trick_with_a_void(Game(rules, engine="interpreter")).belief(0, Memory.INFER)
+    belief = interpreted.belief(0, Memory.INFER)
     remembered = [snapshot.redealt(0, Stream(seed), Memory.SEEN).game_state() for seed in range(300)]
     assert len(set(map(arrangement, remembered))) == 24
     assert {arrangement(state) for state in remembered if allows(belief, rules, state, 0)} == worlds

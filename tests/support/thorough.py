@@ -8,6 +8,8 @@ SKIPPED_GAMES = () if IS_THOROUGH else ("dominion", "gin-rummy", "hearts-100")
 
 # Patterns of test ids.
 SLOW = [
+    r"test_vector.py::test_an_opponent_plays.*\[expert",
+    r"test_benchmarks.py::test_stepping_is_measured",
     r"test_cards.py::test_(planted_cards_are_found(?!\[dealt-useless)|a_sweep_finds_a_fair_price)",
     r"test_recipes.py::test_it_finds_big_money",
     r"test_random_games.py::test_(a_game_stops_only|every_cause_is_met|shrinking_keeps|the_engines_agree\[1\])",
