@@ -98,6 +98,10 @@ class Referee:
 
         return Batcher(self.players, self.batched)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A model's checksum can hold its address, so each process makes its own batcher."""
+        return {name: part for name, part in vars(self).items() if name != "_batcher"}
+
     @contextmanager
     def playing(self) -> Iterator[None]:
         try:

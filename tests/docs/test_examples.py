@@ -142,8 +142,9 @@ def test_the_example_script(capsys):
     assert Path("results/duck/index.html").is_file()
 
 
-def test_the_training_script(capsys):
+def test_the_training_script(capsys, caplog):
     pytest.importorskip("torch", reason="it needs PyTorch, which is too large for the test environment")
     runpy.run_path("ppo.py")["main"]("kuhn-poker", "4")
     order = [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]]
     assert sorted(order) == ["learned", "mc", "ppo", "random"] and order.index("ppo") < order.index("random")
+    assert "one game at a time" not in caplog.text

@@ -1,5 +1,6 @@
 """A player that chooses for many games at once plays the games that it would play one at a time."""
 
+import pickle
 import random
 import threading
 
@@ -10,6 +11,7 @@ from support.paths import DUEL
 import cardsim
 from cardsim.engine.native import log, rounds
 from cardsim.runs import play
+from cardsim.runs.referee import Referee
 
 SIZES = []
 
@@ -97,6 +99,26 @@ def test_a_failure_forfeits_only_the_games_that_it_would_alone(answer, words):
     records, findings = tables(Failing())
     assert records == tables(alone(Failing)())[0] and words in str(findings[0])
     assert ("player_illegal" in records[0]) == (words in ("-1 is not legal", "one whole number for each row"))
+
+
+class Tensor:
+    """Like one of PyTorch, it pickles with its address."""
+
+    def __init__(self, address=0):
+        pass
+
+    def __reduce__(self):
+        return Tensor, (id(self),)
+
+
+def test_a_model_that_goes_to_a_worker_still_plays_in_batches():
+    player, numbers = Sampling(), np.arange(3)
+    player.weights = Tensor()
+    referee, seating = Referee([player]), np.zeros((3, 2), np.int16)
+    for _ in range(2):
+        play.play_batch(cardsim.load(DUEL), referee.players, 1, numbers, numbers, seating, False, referee)
+        assert referee.batched == {0}
+        referee = pickle.loads(pickle.dumps(referee))
 
 
 def test_sampling_follows_the_weights_of_the_legal_actions():
