@@ -83,7 +83,8 @@ def main(game="hearts", rounds="150"):
     for _ in range(int(rounds)):
         step, columns = play(env, step, policy)
         learn(policy, optimiser, columns)
-    result = cardsim.tournament(game, [Entrant(policy), "learned", "mc", "random"], games=4000, seed=1)
+    entrants = [Entrant(policy), "learned", "mc", "random"]
+    result = cardsim.tournament(game, entrants, games=4000, seed=2)  # on deals that it has not trained on
     print(result.standings[["player", "win_share", "rating", "low", "high"]].round(2).to_string(index=False))
 
 
