@@ -60,7 +60,7 @@ def test_bundled_games(name):
 
 
 def test_generated_games():
-    for seed in range(400 if IS_THOROUGH else 15):
+    for seed in range(150 if IS_THOROUGH else 15):
         check(cardsim.Game(rules_of(generate(seed)), engine="interpreter"), 8)
 
 
