@@ -133,9 +133,9 @@ class Belief:
 
     def narrow(self, pile: int, action: Action) -> None:
         """The pile is proved to hold only cards that the action allows."""
-        slot = (
-            self.below[self._head(pile)] if count(action.allowed) < self.deck else END
-        )  # most prove nothing
+        if count(action.allowed) >= self.deck:  # most prove nothing
+            return
+        slot = self.below[self._head(pile)]
         while slot != END:
             self.may_be[slot] &= action.allowed
             slot = self.below[slot]

@@ -24,7 +24,7 @@ from cardsim.engine.native.code import Code
 from cardsim.engine.native.workspace import Workspace
 from cardsim.errors import Cause
 from cardsim.jit.heap import raise_if_failed
-from cardsim.jit.typed import Mask, buffer, count, has, lowest, single
+from cardsim.jit.typed import Mask, buffer, count, each, has, lowest, single
 from cardsim.knowledge.belief import Action, Memory
 from cardsim.knowledge.capacities import Capacities
 from cardsim.knowledge.seating import back_numbers
@@ -178,7 +178,7 @@ class Runner:
             raise_if_failed(self._run() or self._error[0])
             if (place := self._open[0]) >= 0:
                 cards, numbers = self._answers["cards"], self._answers["numbers"]
-                return Draw(place, _each(cards) or range(self._deck, self._deck + numbers))
+                return Draw(place, list(each(cards)) or range(self._deck, self._deck + numbers))
             packet = self._packer.room[: self._packer.size[0]].tobytes()
             keys, sights = tuple(self._keys.tolist()), tuple(self._sights.tolist())
             return Moment(
@@ -196,7 +196,3 @@ class Runner:
 
     def _saved_beliefs(self) -> tuple[bytes, ...]:
         return tuple([placed.bytes.tobytes() for placed in self._beliefs])
-
-
-def _each(cards: int) -> list[int]:
-    return [card for card, bit in enumerate(reversed(bin(cards))) if bit == "1"]
